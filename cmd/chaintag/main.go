@@ -1,0 +1,110 @@
+// Chaintag tags parts of speech and named entities, and trains and scores
+// sequence labellers. Run "chaintag help" for its commands.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// commands holds every subcommand. A command's file adds it in an init function.
+var commands []func(*app) *cobra.Command
+
+// app is what all commands share.
+type app struct {
+	threads  int
+	encoding string
+	out      *bufio.Writer // standard output; a write error surfaces when main flushes it
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	a := &app{out: bufio.NewWriterSize(os.Stdout, 1<<16)}
+	root, started := a.rootCommand()
+	cmd, err := root.ExecuteC()
+	if flushErr := a.out.Flush(); err == nil {
+		err = flushErr
+	}
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "chaintag:", err)
+	if _, wrongCall := errors.AsType[usageError](err); wrongCall || !*started {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return 2
+	}
+	return 1
+}
+
+// rootCommand builds the command tree. The flag it returns is set once the
+// call has been accepted, so any earlier error is a wrong call.
+func (a *app) rootCommand() (root *cobra.Command, started *bool) {
+	started = new(bool)
+	root = &cobra.Command{
+		Use:   "chaintag",
+		Short: "Tag parts of speech and named entities; train and score sequence labellers",
+		Example: `  echo "Susan Miller flew to Chicago." | chaintag tag
+  chaintag train -o ner.model train.conll
+  chaintag eval -m ner.model test.conll`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			if a.threads < 0 || a.threads > maxThreads {
+				return usagef("--threads is %d; give 1 to %d, or 0 for all cores", a.threads, maxThreads)
+			}
+			runtime.GOMAXPROCS(a.threads)
+			*started = true
+			return nil
+		},
+	}
+	root.PersistentFlags().IntVar(&a.threads, "threads", 0, "use `N` threads (default: all cores)")
+	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "read text in the encoding `NAME`, such as latin1 (default: UTF-8, or UTF-16 by its mark)")
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root, started
+}
+
+const maxThreads = 1024
+
+// release is set by the linker in release archives.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); release == "" && ok {
+		return info.Main.Version
+	}
+	return release
+}
+
+// A usageError is a wrong call, which exits with status 2.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// notef tells the user something on standard error.
+func notef(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
+
+// group returns a command that only holds others.
+func group(name, summary string, members ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   name,
+		Short: summary,
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return usagef("%s needs a subcommand", name) },
+	}
+	cmd.AddCommand(members...)
+	return cmd
+}

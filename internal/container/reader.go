@@ -1,0 +1,122 @@
+package container
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+)
+
+// A Reader reads what a [Writer] wrote, in the same order. After the first
+// fault it returns zero values, so callers need only check [Reader.Close].
+// It never allocates more than the bytes that are left could fill.
+type Reader struct {
+	Version uint32 // of the file being read
+
+	format Format
+	rest   []byte
+	err    error
+}
+
+// Failf records that the payload makes no sense.
+func (r *Reader) Failf(format string, args ...any) {
+	if r.err == nil {
+		r.err = r.format.damaged(fmt.Sprintf(format, args...))
+		r.rest = nil
+	}
+}
+
+// Err returns the first fault so far.
+func (r *Reader) Err() error { return r.err }
+
+// Close returns the first fault. Bytes left unread are one.
+func (r *Reader) Close() error {
+	if len(r.rest) > 0 {
+		r.Failf("it has %d bytes too many", len(r.rest))
+	}
+	return r.err
+}
+
+// Int reads a number from 0 to math.MaxInt32.
+func (r *Reader) Int() int {
+	n, size := binary.Uvarint(r.rest)
+	if size <= 0 || n > math.MaxInt32 {
+		r.Failf("a number is out of range")
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return int(n)
+}
+
+// Count reads the length of a list whose items take at least size bytes each.
+func (r *Reader) Count(size int) int {
+	n := r.Int()
+	if n > len(r.rest)/size {
+		r.Failf("a list runs past its end")
+		return 0
+	}
+	return n
+}
+
+// list reads a list of items of one size, and returns their bytes.
+func (r *Reader) list(size int) []byte {
+	n := r.Count(size) * size
+	b := r.rest[:n:n]
+	r.rest = r.rest[n:]
+	return b
+}
+
+// Bool reads a flag.
+func (r *Reader) Bool() bool { return r.Int() != 0 }
+
+// Float64 reads one finite number.
+func (r *Reader) Float64() float64 {
+	if len(r.rest) < 8 {
+		r.Failf("a number is missing")
+		return 0
+	}
+	x := math.Float64frombits(binary.LittleEndian.Uint64(r.rest))
+	r.rest = r.rest[8:]
+	if x-x != 0 {
+		r.Failf("a number is not finite")
+	}
+	return x
+}
+
+// Bytes reads a byte string. The result is part of the file's data, not a copy.
+func (r *Reader) Bytes() []byte { return r.list(1) }
+
+// Text reads a string.
+func (r *Reader) Text() string { return string(r.Bytes()) }
+
+// Texts reads a list of strings.
+func (r *Reader) Texts() []string {
+	list := make([]string, r.Count(1))
+	for i := range list {
+		list[i] = r.Text()
+	}
+	return list
+}
+
+// Uint16s reads a list of numbers.
+func (r *Reader) Uint16s() []uint16 {
+	b := r.list(2)
+	list := make([]uint16, len(b)/2)
+	for i := range list {
+		list[i] = binary.LittleEndian.Uint16(b[2*i:])
+	}
+	return list
+}
+
+// Float32s reads a list of finite numbers.
+func (r *Reader) Float32s() []float32 {
+	b := r.list(4)
+	list := make([]float32, len(b)/4)
+	for i := range list {
+		x := math.Float32frombits(binary.LittleEndian.Uint32(b[4*i:]))
+		if x-x != 0 {
+			r.Failf("a number is not finite")
+		}
+		list[i] = x
+	}
+	return list
+}
