@@ -1,0 +1,205 @@
+package textio
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// MaxLine is the longest line in bytes: room for a book in one JSON record.
+	MaxLine = 16 << 20
+	// MaxFile is the most that ReadAll returns, in bytes.
+	MaxFile = 64 << 20
+
+	bom        = "\ufeff"
+	bufferSize = 64 << 10
+)
+
+// An Error is a fault at a line of a file.
+type Error struct {
+	File string
+	Line int // counted from 1; 0 for the file as a whole
+	Err  error
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return fmt.Sprintf("%s: %v", e.File, e.Err)
+	}
+	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// Lines reads lines of valid UTF-8 that end in LF, CRLF or CR, without their
+// ends and without byte-order marks. It is used like a [bufio.Scanner].
+type Lines struct {
+	r        io.Reader
+	name     string
+	encoding string
+	decoded  bool
+
+	buf     []byte // buf[next:] is read but not yet returned
+	next    int
+	readErr error
+	afterCR bool
+
+	line   []byte
+	number int
+	err    error
+}
+
+// NewLines returns the lines of r, which it passes through [Decode] at the
+// first call of Next. The name is for messages.
+func NewLines(r io.Reader, name, encoding string) *Lines {
+	return &Lines{r: r, name: name, encoding: encoding}
+}
+
+// Next advances to the next line. It returns false at the end or on an error.
+func (l *Lines) Next() bool {
+	if l.err != nil || !l.decoded && !l.decode() {
+		return false
+	}
+	if l.afterCR {
+		l.finishCR()
+	}
+	n, plain := 0, true
+	for {
+		rest := l.buf[l.next:]
+		for ; n < len(rest); n++ {
+			if c := rest[n]; c-' ' < utf8.RuneSelf-' ' || c == '\t' {
+				continue
+			} else if c == '\n' || c == '\r' {
+				l.line, l.afterCR = rest[:n:n], c == '\r'
+				l.next += n + 1
+				l.number++
+				return plain && n <= MaxLine || l.check()
+			}
+			plain = false
+		}
+		if n > MaxLine || !l.fill() {
+			return l.last()
+		}
+	}
+}
+
+// Bytes returns the current line. It is valid until the next call of Next.
+func (l *Lines) Bytes() []byte { return l.line }
+
+// Text returns a copy of the current line.
+func (l *Lines) Text() string { return string(l.line) }
+
+// Number returns the number of the current line, counted from 1.
+func (l *Lines) Number() int { return l.number }
+
+// Err returns the error that stopped Next, or nil at the end of the input.
+func (l *Lines) Err() error { return l.err }
+
+// Errorf returns an [*Error] at the current line.
+func (l *Lines) Errorf(format string, args ...any) error {
+	return &Error{l.name, l.number, fmt.Errorf(format, args...)}
+}
+
+func (l *Lines) decode() bool {
+	r, err := Decode(l.r, l.encoding)
+	if err != nil {
+		l.err = l.Errorf("%w", err)
+		return false
+	}
+	l.r, l.decoded, l.buf = r, true, make([]byte, 0, bufferSize)
+	return true
+}
+
+// finishCR skips the rest of CRLF, or of the CRCRLF that converting twice leaves.
+func (l *Lines) finishCR() {
+	l.afterCR = false
+	has := func(i int, c byte) bool {
+		for l.next+i >= len(l.buf) {
+			if !l.fill() {
+				return false
+			}
+		}
+		return l.buf[l.next+i] == c
+	}
+	if has(0, '\n') {
+		l.next++
+	} else if has(0, '\r') && has(1, '\n') {
+		l.next += 2
+	}
+}
+
+// fill reads once more, and reports whether there was anything left to read.
+func (l *Lines) fill() bool {
+	if l.readErr != nil {
+		return false
+	}
+	if l.next > 0 {
+		l.buf, l.next = l.buf[:copy(l.buf, l.buf[l.next:])], 0
+	}
+	if len(l.buf) == cap(l.buf) {
+		l.buf = append(make([]byte, 0, min(2*len(l.buf), MaxLine+1)), l.buf...)
+	}
+	var n int
+	n, l.readErr = l.r.Read(l.buf[len(l.buf):cap(l.buf)])
+	l.buf = l.buf[:len(l.buf)+n]
+	return true
+}
+
+// last deals with what no line end follows.
+func (l *Lines) last() bool {
+	l.line, l.next = l.buf[l.next:], len(l.buf)
+	if l.readErr != nil && !errors.Is(l.readErr, io.EOF) {
+		l.number++
+		l.err = l.Errorf("%w", l.readErr)
+		return false
+	}
+	l.line = bytes.TrimSuffix(l.line, []byte{0x1a}) // the end-of-file mark of DOS
+	if len(l.line) == 0 {
+		return false
+	}
+	l.number++
+	return l.check()
+}
+
+// check vets a line that is not plain ASCII.
+func (l *Lines) check() bool {
+	// Joining files leaves marks on later lines; one that stands alone there is a token.
+	if rest, ok := bytes.CutPrefix(l.line, []byte(bom)); ok {
+		if l.number == 1 || len(rest) == 0 || rest[0] > ' ' {
+			l.line = rest
+		}
+	}
+	switch {
+	case len(l.line) > MaxLine:
+		l.err = l.Errorf("line is longer than %d MiB; break it up", MaxLine>>20)
+	case bytes.IndexByte(l.line, 0) >= 0:
+		l.err = l.Errorf("zero byte in text; if the file is UTF-16, give --encoding utf-16le or utf-16be")
+	case !utf8.Valid(l.line):
+		l.err = l.Errorf("invalid UTF-8; name the file's encoding, as in --encoding latin1")
+	case l.encoding != "" && bytes.ContainsRune(l.line, utf8.RuneError) && !strings.HasPrefix(strings.ToLower(l.encoding), "utf"):
+		l.err = l.Errorf("bytes that are not valid %s; give another --encoding", l.encoding)
+	}
+	return l.err == nil
+}
+
+// ReadAll returns the whole of a small file as [Lines] reads it, with LF after
+// every line.
+func ReadAll(r io.Reader, name, encoding string) (string, error) {
+	var text strings.Builder
+	lines := NewLines(r, name, encoding)
+	for lines.Next() {
+		text.Write(lines.Bytes())
+		text.WriteByte('\n')
+		if text.Len() > MaxFile {
+			return "", lines.Errorf("file is larger than %d MiB; check that it is the one you meant", MaxFile>>20)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return "", err
+	}
+	return text.String(), nil
+}

@@ -1,0 +1,29 @@
+package textio
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printable makes s safe to show on a terminal. Control characters (tabs and
+// line ends too), direction overrides and invalid bytes become Go escapes.
+func Printable(s string) string {
+	var b strings.Builder
+	done := 0
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		override := '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+		if unicode.IsControl(r) || override || r == utf8.RuneError && size == 1 {
+			b.WriteString(s[done:i])
+			b.WriteString(strings.Trim(strconv.QuoteToASCII(s[i:i+size]), `"`))
+			done = i + size
+		}
+		i += size
+	}
+	if done == 0 {
+		return s
+	}
+	return b.String() + s[done:]
+}
