@@ -1,0 +1,75 @@
+package main
+
+import "fmt"
+
+const x86Scalars = "AX BX CX DX SI DI R8 R9 R10 R11 R12 R13 R15"
+
+func spellX86(l *listing) instructions { return x86{l} }
+
+var (
+	avx2   = level{name: "AVX2", lanes: 8, vectors: 16, scalars: x86Scalars, spell: spellX86}
+	avx512 = level{name: "AVX512", lanes: 16, vectors: 16, scalars: x86Scalars, spell: spellX86}
+)
+
+type x86 struct{ *listing }
+
+var x86Operations = map[operation]string{
+	add: "VADDPS", sub: "VSUBPS", mul: "VMULPS", div: "VDIVPS", maximum: "VMAXPS", minimum: "VMINPS",
+	equal: "VCMPPS $0,", and: "VANDPS", xor: "VXORPS", addInt: "VPADDD", mulAdd: "VFMADD231PS",
+}
+
+func (x86) name(v vector) string {
+	return fmt.Sprint(map[int]string{8: "Y", 16: "Z"}[v.lanes], v.number)
+}
+
+func (x x86) move(dst, src scalar)     { x.emit("MOVQ %s, %s", src, dst) }
+func (x x86) add(dst, src scalar)      { x.emit("ADDQ %s, %s", src, dst) }
+func (x x86) multiply(dst, src scalar) { x.emit("IMULQ %s, %s", src, dst) }
+func (x x86) store64(base, src scalar) { x.emit("MOVQ %s, (%s)", src, base) }
+func (x x86) ret()                     { x.emit("VZEROUPPER\n\tRET") }
+
+func (x x86) loadUint32(dst, base scalar, offset int) {
+	x.emit("MOVL %d(%s), %s", offset, base, dst)
+}
+
+func (x x86) jumpIfBelow(r scalar, limit int, label string) {
+	x.emit("CMPQ %s, $%d\n\tJLT %s", r, limit, label)
+}
+
+func (x x86) jumpIfAtLeast(r scalar, limit int, label string) {
+	x.emit("CMPQ %s, $%d\n\tJGE %s", r, limit, label)
+}
+
+func (x x86) load(dst vector, base scalar, offset int) {
+	x.emit("VMOVUPS %d(%s), %s", offset, base, x.name(dst))
+}
+
+func (x x86) store(base scalar, offset int, src vector) {
+	x.emit("VMOVUPS %s, %d(%s)", x.name(src), offset, base)
+}
+
+func (x x86) broadcast(dst vector, base scalar, offset int) {
+	x.emit("VBROADCASTSS %d(%s), %s", offset, base, x.name(dst))
+}
+
+func (x x86) storeLane(base scalar, src vector) { x.emit("VMOVSS X%d, (%s)", src.number, base) }
+func (x x86) laneBits(dst scalar, src vector)   { x.emit("VMOVD X%d, %s", src.number, dst) }
+
+func (x x86) apply(op operation, dst, a, b vector) {
+	x.emit("%s %s, %s, %s", x86Operations[op], x.name(b), x.name(a), x.name(dst))
+}
+
+func (x x86) horner(p, r, c vector) {
+	x.emit("VFMADD213PS %s, %s, %s", x.name(c), x.name(r), x.name(p))
+}
+
+func (x x86) shiftLeft(dst, src vector, bits int) {
+	x.emit("VPSLLD $%d, %s, %s", bits, x.name(src), x.name(dst))
+}
+
+func (x x86) reduce(op operation, v, spare vector) {
+	for _, swap := range []string{"VPERM2F128 $1, %[1]s, %[1]s, %s", "VPERMILPS $0x4e, %s, %s", "VPERMILPS $0xb1, %s, %s"} {
+		x.emit(swap, x.name(v), x.name(spare))
+		x.apply(op, v, v, spare)
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !purego
+
+package vec
+
+func available() []level { return []level{portable, neon} }

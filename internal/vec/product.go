@@ -1,0 +1,114 @@
+package vec
+
+import "unsafe"
+
+// MulAdd adds a·b to c, over the first b.Rows columns of a.
+func MulAdd(c, a, b Matrix) { mulAdd(c, a.Data, a.Stride, 1, b) }
+
+// MulAddT adds aᵀ·b to c, over the first c.Rows columns of a.
+func MulAddT(c, a, b Matrix) { mulAdd(c, a.Data, 1, a.Stride, b) }
+
+// mulAdd is c[i][j] += Σ_k a[i·rowStep + k·columnStep] · b[k][j].
+func mulAdd(c Matrix, a []float32, rowStep, columnStep int, b Matrix) {
+	if c.Rows == 0 {
+		return
+	}
+	if active == portable {
+		mulAddGo(c, a, rowStep, columnStep, b)
+		return
+	}
+	const maxDepth = 160 // so that a tile of b stays in the first-level cache
+	for k := 0; k < b.Rows; k += maxDepth {
+		depth := min(maxDepth, b.Rows-k)
+		mulAddAsm(c.base(c.Rows, c.Stride),
+			address(a[k*columnStep:], (c.Rows-1)*rowStep+(depth-1)*columnStep+1),
+			b.Slice(k, k+depth).base(depth, c.Stride),
+			c.Rows, c.width(), depth, c.width(), rowStep*floatSize, columnStep*floatSize, b.width())
+	}
+}
+
+// mulAddGo keeps eight sums in registers, which triples its speed.
+func mulAddGo(c Matrix, a []float32, rowStep, columnStep int, b Matrix) {
+	for j := 0; j < c.Stride; j += lanes {
+		for i := range c.Rows {
+			s := (*[lanes]float32)(c.Data[i*c.Stride+j:])
+			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
+			for k := range b.Rows {
+				x, r := a[i*rowStep+k*columnStep], (*[lanes]float32)(b.Data[k*b.Stride+j:])
+				s0, s1, s2, s3 = s0+x*r[0], s1+x*r[1], s2+x*r[2], s3+x*r[3]
+				s4, s5, s6, s7 = s4+x*r[4], s5+x*r[5], s6+x*r[6], s7+x*r[7]
+			}
+			*s = [lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+		}
+	}
+}
+
+// DotRows sets dst[i] = Σ_j a[i][j]·b[i][j].
+func DotRows(dst []float32, a, b Matrix) {
+	if active != portable {
+		dotRowsAsm(address(dst, a.Rows), a.base(a.Rows, a.Stride), b.base(a.Rows, a.Stride), a.Rows, a.width())
+		return
+	}
+	for i := range a.Rows {
+		dst[i] = dotGo(a.Row(i), b.Row(i))
+	}
+}
+
+// Dot returns Σ a[i]·b[i].
+func Dot(a, b []float32) (sum float32) {
+	n := vectorPart(len(a))
+	if n > 0 {
+		dotRowsAsm(unsafe.Pointer(&sum), address(a, n), address(b, n), 1, n*floatSize)
+	}
+	return sum + dotGo(a[n:], b[n:])
+}
+
+func dotGo(a, b []float32) float32 {
+	var s0, s1, s2, s3 float32
+	for ; len(a) >= 4; a, b = a[4:], b[4:] {
+		s0, s1, s2, s3 = s0+a[0]*b[0], s1+a[1]*b[1], s2+a[2]*b[2], s3+a[3]*b[3]
+	}
+	for i, x := range a {
+		s0 += x * b[i]
+	}
+	return s0 + s1 + s2 + s3
+}
+
+// MulRows sets dst[i][j] = a[i][j]·scale[i]·b[i][j]. Any of them may be the same matrix.
+func MulRows(dst, a, b Matrix, scale []float32) {
+	rows, stride := dst.Rows, dst.Stride
+	if active != portable {
+		mulRowsAsm(dst.base(rows, stride), a.base(rows, stride), b.base(rows, stride), address(scale, rows), rows, dst.width())
+		return
+	}
+	for i := range rows {
+		mulGo(dst.Row(i), a.Row(i), b.Row(i), scale[i])
+	}
+}
+
+// Mul sets dst[i] = a[i]·b[i].
+func Mul(dst, a, b []float32) {
+	n, one := vectorPart(len(dst)), float32(1)
+	if n > 0 {
+		mulRowsAsm(address(dst, n), address(a, n), address(b, n), unsafe.Pointer(&one), 1, n*floatSize)
+	}
+	mulGo(dst[n:], a[n:], b[n:], 1)
+}
+
+func mulGo(dst, a, b []float32, scale float32) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := range dst {
+		dst[i] = a[i] * scale * b[i]
+	}
+}
+
+// Scale sets x[i] *= factor.
+func Scale(x []float32, factor float32) {
+	n := vectorPart(len(x))
+	if n > 0 {
+		scaleAsm(address(x, n), unsafe.Pointer(&factor), n*floatSize)
+	}
+	for i := n; i < len(x); i++ {
+		x[i] *= factor
+	}
+}

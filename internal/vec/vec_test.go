@@ -1,0 +1,182 @@
+package vec
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// A fixture makes misaligned random inputs between guard values.
+type fixture struct {
+	*rand.Rand
+	blocks [][]float32
+}
+
+const guard = 12345
+
+func (f *fixture) floats(n int) []float32 {
+	block := slices.Repeat([]float32{guard}, n+35)
+	f.blocks = append(f.blocks, block)
+	x := block[17 : 17+n : 17+n]
+	for i := range x {
+		x[i] = float32(f.NormFloat64())
+	}
+	return x
+}
+
+func (f *fixture) matrix(rows, stride int) Matrix {
+	return Matrix{f.floats(rows * stride), rows, stride}
+}
+
+func (f *fixture) links(n, to, from int) []Link {
+	links := make([]Link, n)
+	for i := range links {
+		links[i] = Link{uint32(f.IntN(to)), uint32(f.IntN(from))}
+	}
+	return links
+}
+
+// at runs body with the kernels of one level.
+func at(l level, body func()) {
+	defer func(old level) { active = old }(active)
+	active = l
+	body()
+}
+
+// A case runs kernels on a fixture. All its inputs and outputs are compared.
+var cases = map[string]struct {
+	tolerance float64
+	run       func(f *fixture, rows, stride int)
+}{
+	"MulAdd": {1e-4, func(f *fixture, rows, stride int) {
+		depth := f.IntN(200)
+		MulAdd(f.matrix(rows, stride), f.matrix(rows, Pad(depth)), f.matrix(depth, stride))
+		MulAddT(f.matrix(rows, stride), f.matrix(depth, Pad(rows)), f.matrix(depth, stride))
+	}},
+	"AddRows": {0, func(f *fixture, rows, stride int) {
+		AddRows(f.matrix(rows, stride), f.matrix(5, stride), f.links(f.IntN(20), rows, 5), nil)
+		AddRowsBack(f.matrix(5, stride), f.matrix(rows, stride), f.links(f.IntN(20), rows, 5), nil)
+	}},
+	"ScaledAddRows": {1e-5, func(f *fixture, rows, stride int) {
+		AddRows(f.matrix(rows, stride), f.matrix(5, stride), f.links(9, rows, 5), f.floats(9))
+	}},
+	"Rows": {1e-4, func(f *fixture, rows, stride int) {
+		DotRows(f.floats(rows), f.matrix(rows, stride), f.matrix(rows, stride))
+		MulRows(f.matrix(rows, stride), f.matrix(rows, stride), f.matrix(rows, stride), f.floats(rows))
+		ExpRows(f.matrix(rows, stride), f.matrix(rows, stride), f.floats(rows))
+	}},
+	"Slices": {1e-4, func(f *fixture, rows, stride int) {
+		n := max(0, stride-rows)
+		f.floats(1)[0] = Dot(f.floats(n), f.floats(n))
+		Axpy(f.floats(n), 0.3, f.floats(n))
+		Mul(f.floats(n), f.floats(n), f.floats(n))
+		Scale(f.floats(n), -2)
+		Sigmoid(f.floats(n))
+	}},
+	"Viterbi": {0, func(f *fixture, rows, stride int) {
+		scores, into := f.matrix(rows, stride), f.matrix(stride, stride)
+		MaxPlus(scores, f.matrix(stride-f.IntN(lanes), stride))
+		if rows%2 == 0 { // many ties
+			for _, x := range [][]float32{scores.Data, into.Data} {
+				for i := range x {
+					x[i] = float32(int(x[i]))
+				}
+			}
+		}
+		path, out := make([]int, rows), f.floats(rows)
+		path[rows-1] = f.IntN(stride)
+		Backtrack(path, scores, into)
+		for t, label := range path {
+			out[t] = float32(label)
+		}
+	}},
+}
+
+func TestKernelsMatchTheirTwins(t *testing.T) {
+	for _, l := range available()[1:] {
+		for name, c := range cases {
+			t.Run(fmt.Sprint(l, "/", name), func(t *testing.T) {
+				for seed := range 54 {
+					rows, stride := 1+seed%11, lanes*(1+seed%27)
+					var results [2][]float32
+					for i, l := range []level{portable, l} {
+						f := &fixture{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+						at(l, func() { c.run(f, rows, stride) })
+						results[i] = slices.Concat(f.blocks...)
+					}
+					for i, want := range results[0] {
+						if got := results[1][i]; !(math.Abs(float64(got-want)) <= c.tolerance) {
+							t.Fatalf("%d×%d: element %d is %v, want %v", rows, stride, i, got, want)
+						}
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestExpAndSigmoidAreAccurate(t *testing.T) {
+	for _, l := range available() {
+		x := NewMatrix(1, 4000)
+		for i := range x.Data {
+			x.Data[i] = -0.02 * float32(i)
+		}
+		x.Data[1] = float32(math.Inf(-1))
+		exp, up, down := NewMatrix(1, 4000), slices.Clone(x.Data), slices.Clone(x.Data)
+		at(l, func() {
+			ExpRows(exp, x, make([]float32, 1))
+			Scale(up, -1)
+			Sigmoid(up)
+			Sigmoid(down)
+		})
+		for i, v := range x.Data {
+			want := math.Exp(max(float64(v), ExpFloor))
+			require.InEpsilon(t, want, exp.Data[i], 3e-7, "%v: exp %v", l, v)
+			require.InEpsilon(t, 1/(1+want), up[i], 4e-7, "%v: sigmoid %v", l, -v)
+			require.InEpsilon(t, want/(1+want), down[i], 4e-7, "%v: sigmoid %v", l, v)
+		}
+	}
+}
+
+func TestProductsAgainstPlainLoops(t *testing.T) {
+	f := &fixture{Rand: rand.New(rand.NewPCG(1, 0))}
+	a, b, transposed := f.matrix(19, 8), f.matrix(5, 16), NewMatrix(5, 19)
+	c, d := NewMatrix(19, 16), NewMatrix(19, 16)
+	MulAdd(c, a, b)
+	Transpose(transposed, a)
+	MulAddT(d, transposed, b)
+	for i := range c.Rows {
+		for j := range c.Stride {
+			var want float32
+			for k := range b.Rows {
+				want += a.Row(i)[k] * b.Row(k)[j]
+			}
+			require.InDelta(t, want, c.Row(i)[j], 1e-5)
+			require.InDelta(t, want, d.Row(i)[j], 1e-5)
+		}
+	}
+}
+
+func TestBacktrackStaysInsideTheRowOnNaN(t *testing.T) {
+	for _, l := range available() {
+		scores := Matrix{slices.Repeat([]float32{float32(math.NaN())}, 3*8), 3, 8}
+		path := make([]int, 3)
+		at(l, func() { Backtrack(path, scores, NewMatrix(8, 8)) })
+		require.Less(t, slices.Max(path), 8)
+		require.GreaterOrEqual(t, slices.Min(path), 0)
+	}
+}
+
+// TestRequestedLevelIsInUse keeps a run for one level from testing another.
+func TestRequestedLevelIsInUse(t *testing.T) {
+	want := os.Getenv("CHAINTAG_KERNELS")
+	if want == "" {
+		want = available()[len(available())-1].String()
+	}
+	require.Equal(t, want, Level())
+}
