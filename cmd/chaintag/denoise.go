@@ -1,0 +1,62 @@
+package main
+
+import (
+	"image"
+	"image/png"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chaintag/chaintag/internal/atomicfile"
+	"github.com/chaintag/chaintag/undirected/denoise"
+)
+
+func init() { commands = append(commands, denoiseCommand) }
+
+func denoiseCommand(a *app) *cobra.Command {
+	var output string
+	var opts denoise.Options
+	cmd := &cobra.Command{
+		Use:   "denoise [-o CLEAN.png] [NOISY.png]",
+		Short: "Remove the specks from a black-and-white PNG",
+		Long: `Remove the specks from a black-and-white PNG.
+
+The result is the most probable image under an Ising model, found exactly by a
+minimum cut. Grey and colour pixels are first rounded to black or white.`,
+		Example: "  chaintag denoise -o clean.png scan.png",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			input := orStdin(args)[0]
+			if ok := opts.Eta > 0 && opts.Beta > 0; !ok {
+				return usagef("--eta is %v and --beta is %v; both must be positive", opts.Eta, opts.Beta)
+			}
+			if output != "-" {
+				if err := checkOutput(output, input); err != nil {
+					return err
+				}
+			} else if isTerminal(os.Stdout) {
+				return usagef("a PNG cannot be shown on a terminal; name a file with -o")
+			}
+			var clean image.Image
+			err := withInput(input, func(r io.Reader, name string) error {
+				noisy, err := denoise.ReadPNG(r, name)
+				if err == nil {
+					clean, err = denoise.Image(cmd.Context(), noisy, opts)
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+			if output == "-" {
+				return png.Encode(a.out, clean)
+			}
+			return atomicfile.Write(output, func(w io.Writer) error { return png.Encode(w, clean) })
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the clean image to `FILE`")
+	cmd.Flags().Float64Var(&opts.Eta, "eta", 1, "trust each noisy pixel by `X`")
+	cmd.Flags().Float64Var(&opts.Beta, "beta", 0.8, "pull neighbours together by `X`: more removes larger specks, less keeps thin lines")
+	return cmd
+}

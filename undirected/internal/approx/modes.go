@@ -1,0 +1,45 @@
+package approx
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/chaintag/chaintag/undirected/internal/factor"
+)
+
+// ConditionalModes climbs from a greedy state to one that no change of a single
+// variable improves.
+func ConditionalModes(ctx context.Context, g *factor.Graph, s Settings) (Estimate, error) {
+	states, err := greedyState(ctx, g)
+	if err != nil {
+		return Estimate{}, err
+	}
+	s.Tolerance = 0
+	e, err := iterate(ctx, s, func() float64 { return float64(climb(g, states)) })
+	e.Best = states
+	return e, err
+}
+
+// polish climbs until no variable moves.
+func polish(ctx context.Context, g *factor.Graph, states []int) error {
+	for moving := true; moving && ctx.Err() == nil; {
+		moving = climb(g, states) > 0
+	}
+	return ctx.Err()
+}
+
+// climb gives each variable in turn its best state, and counts those that moved.
+func climb(g *factor.Graph, states []int) int {
+	const margin = 1e-12 // rounding must not send it round in circles
+	moved := 0
+	var scores []float64
+	for v, state := range states {
+		scores = g.Local(scores, v, states)
+		if best := floats.MaxIdx(scores); scores[best] > scores[state]+margin {
+			states[v] = best
+			moved++
+		}
+	}
+	return moved
+}

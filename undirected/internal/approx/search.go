@@ -1,0 +1,115 @@
+package approx
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/chaintag/chaintag/undirected/internal/factor"
+)
+
+// maxDeadEnds bounds the search for a possible state, which is NP-hard.
+const maxDeadEnds = 200_000
+
+// ErrNoState reports that the search gave up: a possible state may yet exist.
+var ErrNoState = errors.New("found no state of positive probability to start from; check the evidence, or use an exact method")
+
+// A search looks for a joint state that meets no zero potential.
+type search struct {
+	*factor.Graph
+	guide, bias [][]float64
+	domains     *factor.Domains
+	order       []int
+	states      []int
+	culprit     int // the variable of the last dead end, which is tried first
+	deadEnds    int
+}
+
+// find returns a possible state. A variable prefers the state with the highest
+// bias plus, from each of its tables, the best guide value still open to it.
+func find(ctx context.Context, g *factor.Graph, guide, bias [][]float64) ([]int, error) {
+	s := &search{Graph: g, guide: guide, bias: bias, domains: factor.NewDomains(g), culprit: factor.Free}
+	s.states = slices.Repeat([]int{factor.Free}, len(g.Card))
+	s.order, _, _ = breadthFirst(g)
+	return s.states, s.extend(ctx, 0)
+}
+
+// greedyState returns a possible state that takes each table's best in turn.
+func greedyState(ctx context.Context, g *factor.Graph) ([]int, error) {
+	guide := make([][]float64, len(g.Tables))
+	for t, table := range g.Tables {
+		guide[t] = table.Log
+	}
+	return find(ctx, g, guide, g.PerState())
+}
+
+// randomState returns a possible state, without regard to its probability.
+func randomState(ctx context.Context, g *factor.Graph, rng *rand.Rand) ([]int, error) {
+	bias := g.PerState()
+	for _, row := range bias {
+		for s := range row {
+			row[s] = rng.Float64()
+		}
+	}
+	return find(ctx, g, g.PerCell(), bias)
+}
+
+// extend gives states to the variables that lack one, of which none comes
+// before order[next], and backtracks from dead ends.
+func (s *search) extend(ctx context.Context, next int) error {
+	for next < len(s.order) && s.states[s.order[next]] != factor.Free {
+		next++
+	}
+	if next == len(s.order) {
+		return nil
+	}
+	v := s.order[next]
+	if s.culprit != factor.Free && s.states[s.culprit] == factor.Free {
+		v = s.culprit
+	}
+	for scores, mark := s.preferences(v), s.domains.Mark(); ; s.domains.Undo(mark) {
+		state := floats.MaxIdx(scores)
+		if scores[state] == factor.Impossible {
+			break
+		}
+		scores[state], s.states[v] = factor.Impossible, state
+		if s.domains.Fix(v, state); !s.domains.Propagate() {
+			continue
+		}
+		if s.culprit == v {
+			s.culprit = factor.Free
+		}
+		if err := s.extend(ctx, next); !errors.Is(err, factor.ErrImpossible) {
+			return err
+		}
+	}
+	s.states[v] = factor.Free
+	if s.culprit == factor.Free {
+		s.culprit = v
+	}
+	if s.deadEnds++; s.deadEnds > maxDeadEnds {
+		return ErrNoState
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return factor.ErrImpossible
+}
+
+// preferences scores the states of v; those ruled out are Impossible.
+func (s *search) preferences(v int) []float64 {
+	scores, best := slices.Clone(s.bias[v]), make([]float64, s.Card[v])
+	for _, l := range s.OfVar[v] {
+		fill(best, factor.Impossible)
+		for cell, x := range s.guide[l.Table] {
+			if state := l.State(cell); x > best[state] && s.domains.LiveCell(l.Table, cell) {
+				best[state] = x
+			}
+		}
+		floats.Add(scores, best)
+	}
+	return scores
+}

@@ -1,0 +1,146 @@
+package undirected
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/chaintag/chaintag/undirected/internal/approx"
+	"github.com/chaintag/chaintag/undirected/internal/factor"
+)
+
+// A loss is a part of an objective. It returns its value at a graph's present
+// potentials, and adds to slopes its derivative by each log potential.
+type loss func(ctx context.Context, slopes [][]float64) (float64, error)
+
+// lossesOf returns the parts of a group's objective. The negative
+// log-likelihood of an example is log Z − log Z(example), so its derivative is
+// a cell's probability in the free phase less that in the clamped phase.
+func (o *objective) lossesOf(ctx context.Context, g *group, rng *rand.Rand) ([]loss, error) {
+	var complete, partial []*observation
+	total := 0.0
+	for _, seen := range g.seen {
+		total += seen.count
+		switch {
+		case slices.Contains(seen.states, Hidden):
+			partial = append(partial, seen)
+		case g.graph.Score(seen.states) == factor.Impossible:
+			return nil, fmt.Errorf("example %d meets a zero potential: given it, %w", seen.first, ErrImpossible)
+		default:
+			complete = append(complete, seen)
+		}
+	}
+	if o.Estimator == PseudoLikelihood {
+		if len(partial) > 0 {
+			return nil, fmt.Errorf("example %d has hidden states, which pseudo-likelihood cannot sum out; use another estimator", partial[0].first)
+		}
+		return []loss{pseudoLikelihood(g.graph, complete)}, nil
+	}
+	free, err := o.phase(ctx, g.graph, nil, total, rng)
+	if err != nil {
+		return nil, err
+	}
+	losses := []loss{free, negatedScore(g.graph, complete)}
+	for _, seen := range partial {
+		clamped, err := o.phase(ctx, g.graph, seen.states, -seen.count, rng)
+		if err != nil {
+			return nil, fmt.Errorf("example %d: %w", seen.first, err)
+		}
+		losses = append(losses, clamped)
+	}
+	return losses, nil
+}
+
+// phase returns the loss scale·log Z(observed).
+func (o *objective) phase(ctx context.Context, g *factor.Graph, observed []int, scale float64, rng *rand.Rand) (loss, error) {
+	r, err := factor.Reduce(g, observed)
+	if err != nil {
+		return nil, err
+	}
+	if o.Estimator == StochasticLikelihood {
+		chains := math.Ceil(float64(cmp.Or(o.Chains, 100)) * math.Abs(scale) / o.examples)
+		return sampledPhase(ctx, r, scale, int(chains), rng)
+	}
+	tree, err := plan(ctx, r.Graph, o.MemoryLimit, "the estimator PseudoLikelihood or StochasticLikelihood")
+	if err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, slopes [][]float64) (float64, error) {
+		r.Refresh()
+		p, err := tree.Posterior(ctx)
+		if err == nil {
+			r.AddCells(slopes, scale, p.Tables)
+		}
+		return scale * p.LogZ, err
+	}, nil
+}
+
+// sampledPhase estimates the slopes of a phase, but not its value, from chains
+// that move one sweep at each call.
+func sampledPhase(ctx context.Context, r *factor.Reduced, scale float64, n int, rng *rand.Rand) (loss, error) {
+	chains := make([]*approx.Chain, n)
+	for i := range chains {
+		var err error
+		if chains[i], err = approx.NewChain(ctx, r.Graph, rng); err != nil {
+			return nil, err
+		}
+	}
+	return func(_ context.Context, slopes [][]float64) (float64, error) {
+		r.Refresh()
+		for _, chain := range chains {
+			chain.Sweep()
+			for t := range slopes {
+				slopes[t][r.FullCell(t, chain.States)] += scale / float64(n)
+			}
+		}
+		return 0, nil
+	}, nil
+}
+
+// negatedScore is the clamped phase of examples that hide nothing.
+func negatedScore(g *factor.Graph, complete []*observation) loss {
+	counts := g.PerCell()
+	for _, seen := range complete {
+		for t := range counts {
+			counts[t][g.Cell(t, seen.states)] += seen.count
+		}
+	}
+	return func(_ context.Context, slopes [][]float64) (float64, error) {
+		value := 0.0
+		for t := range counts {
+			for cell, count := range counts[t] {
+				if count > 0 {
+					value -= count * g.Tables[t].Log[cell]
+					slopes[t][cell] -= count
+				}
+			}
+		}
+		return value, nil
+	}
+}
+
+// pseudoLikelihood is −Σ log p(variable | all others).
+func pseudoLikelihood(g *factor.Graph, complete []*observation) loss {
+	return func(_ context.Context, slopes [][]float64) (float64, error) {
+		value := 0.0
+		var local []float64
+		for _, seen := range complete {
+			for v, state := range seen.states {
+				local = g.Local(local, v, seen.states)
+				score := local[state]
+				value += seen.count * (factor.Softmax(local) - score)
+				local[state]--
+				for _, l := range g.OfVar[v] {
+					row := slopes[l.Table][g.Cell(l.Table, seen.states)-state*l.Stride:]
+					for s, slope := range local {
+						row[s*l.Stride] += seen.count * slope
+					}
+				}
+			}
+		}
+		return value, nil
+	}
+}

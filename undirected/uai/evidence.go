@@ -1,0 +1,81 @@
+package uai
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"github.com/chaintag/chaintag/internal/textio"
+	"github.com/chaintag/chaintag/undirected"
+)
+
+// A number is a word of an evidence file.
+type number struct{ value, line int }
+
+// ReadEvidence reads the sets of evidence for m in a file: at least one, which
+// may be empty. It recognises both layouts:
+//
+//	2 1 0 2 1      plain: a count, then as many pairs of variable and state
+//	1 2 1 0 2 1    counted: the number of sets, then each in the plain layout
+//
+// A file that fits both is read as plain.
+func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.Evidence, error) {
+	t := newTokens(r, name)
+	var numbers []number
+	for t.more() {
+		value := t.integer(role{"a count, variable or state", -1}, 0, math.MaxInt32)
+		numbers = append(numbers, number{value, t.lines.Number()})
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
+	if len(numbers) == 0 {
+		return nil, &textio.Error{File: name, Err: errors.New("the file is empty; write 0 for no evidence")}
+	}
+	sets, ok := split(numbers, 1)
+	if !ok {
+		sets, ok = split(numbers[1:], numbers[0].value)
+	}
+	if !ok {
+		t.failf("the file starts with %d and holds %d numbers, which fits neither layout; "+
+			"give a count and then as many pairs of variable and state", numbers[0].value, len(numbers))
+		return nil, t.err
+	}
+	all := make([]undirected.Evidence, len(sets))
+	for i, pairs := range sets {
+		all[i] = undirected.Evidence{}
+		for ; len(pairs) > 0; pairs = pairs[2:] {
+			if err := observe(all[i], m, undirected.Var(pairs[0].value), pairs[1].value); err != nil {
+				return nil, &textio.Error{File: name, Line: pairs[0].line, Err: err}
+			}
+		}
+	}
+	return all, nil
+}
+
+// split returns the pairs of each of n plain sets, if numbers is just those.
+func split(numbers []number, n int) (sets [][]number, ok bool) {
+	for range n {
+		if len(numbers) == 0 || 2*numbers[0].value >= len(numbers) {
+			return nil, false
+		}
+		end := 1 + 2*numbers[0].value
+		sets, numbers = append(sets, numbers[1:end]), numbers[end:]
+	}
+	return sets, len(numbers) == 0
+}
+
+func observe(e undirected.Evidence, m *undirected.Model, v undirected.Var, state int) error {
+	if int(v) >= m.Len() {
+		return fmt.Errorf("there is no variable %d; the model has %d, numbered from 0", v, m.Len())
+	}
+	if state >= m.States(v) {
+		return fmt.Errorf("variable %d has no state %d; give 0 to %d", v, state, m.States(v)-1)
+	}
+	if earlier, ok := e[v]; ok && earlier != state {
+		return fmt.Errorf("variable %d is given states %d and %d; keep one", v, earlier, state)
+	}
+	e[v] = state
+	return nil
+}
