@@ -59,6 +59,11 @@ func NewLines(r io.Reader, name, encoding string) *Lines {
 	return &Lines{r: r, name: name, encoding: encoding}
 }
 
+// NewDecodedLines is like [NewLines] for a reader that [Decode] has returned.
+func NewDecodedLines(r io.Reader, name, encoding string) *Lines {
+	return &Lines{r: r, name: name, encoding: encoding, decoded: true}
+}
+
 // Next advances to the next line. It returns false at the end or on an error.
 func (l *Lines) Next() bool {
 	if l.err != nil || !l.decoded && !l.decode() {
@@ -110,7 +115,7 @@ func (l *Lines) decode() bool {
 		l.err = l.Errorf("%w", err)
 		return false
 	}
-	l.r, l.decoded, l.buf = r, true, make([]byte, 0, bufferSize)
+	l.r, l.decoded = r, true
 	return true
 }
 
@@ -141,7 +146,7 @@ func (l *Lines) fill() bool {
 		l.buf, l.next = l.buf[:copy(l.buf, l.buf[l.next:])], 0
 	}
 	if len(l.buf) == cap(l.buf) {
-		l.buf = append(make([]byte, 0, min(2*len(l.buf), MaxLine+1)), l.buf...)
+		l.buf = append(make([]byte, 0, min(max(2*len(l.buf), bufferSize), MaxLine+1)), l.buf...)
 	}
 	var n int
 	n, l.readErr = l.r.Read(l.buf[len(l.buf):cap(l.buf)])

@@ -1,0 +1,240 @@
+package corpus
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The fields of CoNLL-U that are not just carried along.
+const (
+	idField    = 0
+	formField  = 1
+	lemmaField = 2
+	uposField  = 3
+	miscField  = 9
+	fieldCount = 10
+)
+
+var conlluLayout = &Layout{
+	Format: CoNLLU,
+	Names:  []string{"id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"},
+	Word:   formField,
+	Label:  uposField,
+	layers: []string{"", "", "", "upos", "xpos"},
+}
+
+// MISC separates its entries with bars, and writes a bar in a value as \p.
+var (
+	escapeMisc   = strings.NewReplacer(`\`, `\\`, "|", `\p`)
+	unescapeMisc = strings.NewReplacer(`\\`, `\`, `\p`, "|")
+)
+
+type conlluParser struct {
+	block
+	words []string // the cells of the sentence, row by row
+}
+
+func (p *conlluParser) parse() *Sentence {
+	if !p.gather() {
+		return nil
+	}
+	n := 0
+	for n < len(p.rows) && trim(p.rows[n])[0] == '#' {
+		n++
+	}
+	if p.setAside(n); len(p.rows) == 0 {
+		return nil
+	}
+	comments := p.comments
+	p.comments, p.words = nil, p.words[:0]
+	var asides []aside
+	var first, words, rangeEnd, rangeLine int
+	for i, row := range p.rows {
+		line := p.line + i
+		p.cells = splitTabs(p.cells[:0], row, fieldCount)
+		if row[0] == '#' {
+			p.faultf(line, "comment inside a sentence; put an empty line before it")
+			words = 0
+			continue
+		}
+		id := p.cells[idField]
+		isWord := !strings.ContainsAny(id, "-.")
+		if len(p.cells) != fieldCount {
+			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or give --from conll", plural(len(p.cells), "column"))
+		}
+		if isWord {
+			if words++; first == 0 {
+				first = line
+			}
+			if n, err := strconv.Atoi(id); n != words {
+				p.faultf(line, "word is numbered %.20q, want %d; count from 1, with an empty line after each sentence", id, words)
+				if err == nil {
+					words = n
+				}
+			}
+			p.words = append(p.words, p.cells...)
+			continue
+		}
+		if from, to, ok := parseRange(id); ok && from == words+1 && from > rangeEnd {
+			rangeEnd, rangeLine = to, line
+		} else if whole, part, _ := strings.Cut(id, "."); isNotNumber(whole) || isNotNumber(part) {
+			p.faultf(line, "bad ID %.20q; a range such as %d-%d must come just before its words, and overlap no other", id, words+1, words+2)
+		}
+		if strings.Count(row, "\t") != fieldCount-1 {
+			row = strings.Join(p.cells, "\t")
+		}
+		asides = append(asides, aside{words, row})
+	}
+	if len(p.faults) == 0 && rangeEnd > words {
+		p.faultf(rangeLine, "range ends at word %d of %d; shorten it", rangeEnd, words)
+	} else if len(p.faults) == 0 && words == 0 {
+		p.faultf(p.line, "sentence has no words; remove it")
+	}
+	if len(p.faults) > 0 {
+		return nil
+	}
+	s := newTable(words, fieldCount)
+	for i, cell := range p.words {
+		s.Columns[i%fieldCount][i/fieldCount] = cell
+	}
+	s.Layout, s.Comments, s.asides, s.Line = conlluLayout, comments, asides, first
+	return s
+}
+
+func parseRange(id string) (from, to int, ok bool) {
+	a, b, _ := strings.Cut(id, "-")
+	from, errFrom := strconv.Atoi(a)
+	to, errTo := strconv.Atoi(b)
+	return from, to, errFrom == nil && errTo == nil && from <= to
+}
+
+func (s *Sentence) treebankTokens() []Token {
+	tokens := make([]Token, 0, s.Len())
+	asides := s.asides
+	for t := 0; t < s.Len(); t = tokens[len(tokens)-1].End {
+		form, misc, end := s.Columns[formField][t], s.Columns[miscField][t], t+1
+		for ; len(asides) > 0 && asides[0].word <= t; asides = asides[1:] {
+			cells := splitTabs(nil, asides[0].text, fieldCount)
+			if _, to, ok := parseRange(cells[idField]); ok {
+				form, misc, end = cells[formField], cells[miscField], to
+			}
+		}
+		space, _ := miscValue(misc, "SpaceAfter")
+		tokens = append(tokens, Token{form, space != "No", t, end})
+	}
+	return tokens
+}
+
+func miscValue(misc, key string) (string, bool) {
+	for entry := range strings.SplitSeq(misc, "|") {
+		if k, value, ok := strings.Cut(entry, "="); ok && strings.EqualFold(k, key) {
+			return value, true
+		}
+	}
+	return "", false
+}
+
+// miscLayer returns the values of a MISC key, with O for words that lack it,
+// or nil if all do.
+func (s *Sentence) miscLayer(key string) []string {
+	if s.layout().Format != CoNLLU {
+		return nil
+	}
+	var labels []string
+	for t, misc := range s.Columns[miscField] {
+		if value, ok := miscValue(misc, key); ok {
+			if labels == nil {
+				labels = slices.Repeat([]string{"O"}, s.Len())
+			}
+			labels[t] = unescapeMisc.Replace(value)
+		}
+	}
+	return labels
+}
+
+// setMisc returns misc with key set to value.
+func setMisc(misc, key, value string) string {
+	entry := key + "=" + escapeMisc.Replace(value)
+	if misc == "_" || misc == "" {
+		return entry
+	}
+	entries := strings.Split(misc, "|")
+	for i, old := range entries {
+		if _, ok := miscValue(old, key); ok {
+			entries[i] = entry
+			return strings.Join(entries, "|")
+		}
+	}
+	return misc + "|" + entry
+}
+
+// appendCoNLLU writes a sentence as CoNLL-U.
+func appendCoNLLU(dst []byte, s *Sentence, added []Layer) []byte {
+	if s.layout().Format != CoNLLU {
+		s, added = s.asTreebank(), append(s.layers(), added...)
+	}
+	var columns [fieldCount][]string
+	copy(columns[:], s.Columns)
+	var inMisc []Layer
+	for _, layer := range added {
+		if c, err := findColumn(layer.Name, conlluLayout.Names, fieldCount); layer.Name == "" {
+			columns[uposField] = layer.Labels
+		} else if err == nil && c >= lemmaField {
+			columns[c] = layer.Labels
+		} else {
+			inMisc = append(inMisc, layer)
+		}
+	}
+	dst = appendComments(dst, s)
+	asides := s.asides
+	for t := 0; ; t++ {
+		for ; len(asides) > 0 && asides[0].word <= t; asides = asides[1:] {
+			dst = append(append(dst, asides[0].text...), '\n')
+		}
+		if t == s.Len() {
+			return append(dst, '\n')
+		}
+		for _, column := range columns[:miscField] {
+			dst = append(appendCell(dst, column[t], '\t'), '\t')
+		}
+		misc := columns[miscField][t]
+		for _, layer := range inMisc {
+			misc = setMisc(misc, layer.Name, layer.Labels[t])
+		}
+		dst = append(appendCell(dst, misc, '\t'), '\n')
+	}
+}
+
+// asTreebank returns the words and tokens of s in the layout of CoNLL-U.
+func (s *Sentence) asTreebank() *Sentence {
+	u := newTable(s.Len(), fieldCount)
+	u.Layout, u.Weight, u.NewDocument, u.NewParagraph = conlluLayout, s.Weight, s.NewDocument, s.NewParagraph
+	u.Comments = slices.Clip(s.Comments)
+	u.Columns[formField] = s.Words()
+	for t := range s.Len() {
+		u.Columns[idField][t] = strconv.Itoa(t + 1)
+	}
+	tokens := s.Tokens()
+	for _, token := range tokens {
+		misc := "_"
+		if !token.SpaceAfter {
+			misc = "SpaceAfter=No"
+		}
+		if token.End-token.Start == 1 {
+			u.Columns[miscField][token.Start] = misc
+			continue
+		}
+		id := strconv.Itoa(token.Start+1) + "-" + strconv.Itoa(token.End) + "\t"
+		row := string(appendCell([]byte(id), token.Form, '\t')) + "\t_\t_\t_\t_\t_\t_\t_\t" + misc
+		u.asides = append(u.asides, aside{token.Start, row})
+	}
+	if _, ok := s.comment("sent_id"); !ok && s.number > 0 {
+		u.Comments = append(u.Comments, "# sent_id = "+strconv.Itoa(s.number))
+	}
+	if _, ok := s.comment("text"); !ok {
+		text, _ := join(tokens)
+		u.Comments = append(u.Comments, "# text = "+text)
+	}
+	return u
+}

@@ -1,0 +1,138 @@
+package corpus
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+const weightDeclaration = "@weight:"
+
+var (
+	crfsuiteLayout = &Layout{Format: CRFsuite, Word: -1, layers: []string{"label"}}
+	escapeCRFsuite = strings.NewReplacer(`\`, `\\`, ":", `\:`, "\t", " ", "\n", " ", "\r", " ")
+)
+
+type crfsuiteParser struct{ block }
+
+func (p *crfsuiteParser) parse() *Sentence {
+	if !p.gather() {
+		return nil
+	}
+	s := newSentence(1)
+	s.Layout = crfsuiteLayout
+	labels, items := make([]string, 0, len(p.rows)), make([][]Attribute, 0, len(p.rows))
+	tabs := 0
+	for _, row := range p.rows {
+		tabs += strings.Count(row, "\t")
+	}
+	attributes := make([]Attribute, 0, tabs)
+	for i, row := range p.rows {
+		line := p.line + i
+		if value, ok := strings.CutPrefix(row, weightDeclaration); ok {
+			s.Weight = p.weight(trim(value), line)
+			continue
+		}
+		if len(labels) == 0 {
+			s.Line = line
+		}
+		field, rest, _ := strings.Cut(row, "\t")
+		label, _, hasValue := splitAttribute(trim(field))
+		switch {
+		case row[0] == '@':
+			p.faultf(line, "unknown declaration %.40q; the only one is @weight:NUMBER", field)
+		case label == "":
+			p.faultf(line, `empty label; start the line with one, and write a colon as \:`)
+		case hasValue:
+			p.faultf(line, `label %.40q has a colon; write it as \:, and separate fields with tabs`, field)
+		}
+		start := len(attributes)
+		for field := range strings.SplitSeq(rest, "\t") {
+			if field = trim(field); field != "" {
+				attributes = append(attributes, p.attribute(field, line))
+			}
+		}
+		labels, items = append(labels, label), append(items, attributes[start:len(attributes):len(attributes)])
+	}
+	if len(labels) == 0 {
+		p.faultf(p.line, "weight without a sequence; remove the empty line after it")
+	}
+	s.Columns[0], s.Attributes = labels, items
+	return s
+}
+
+func (p *crfsuiteParser) attribute(field string, line int) Attribute {
+	name, text, _ := splitAttribute(field)
+	if text == "" {
+		return Attribute{name, 1}
+	}
+	value, err := strconv.ParseFloat(text, 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		p.faultf(line, `value in %.60q is not a number; write a colon in a name as \:`, field)
+	} else if !(math.Abs(value) <= math.MaxFloat32) {
+		p.faultf(line, "value in %.60q is not finite or too large; scale or remove it", field)
+	}
+	return Attribute{name, value}
+}
+
+// splitAttribute cuts a field at its first unescaped colon and unescapes the name.
+func splitAttribute(field string) (name, value string, hasValue bool) {
+	if strings.IndexByte(field, '\\') < 0 {
+		return strings.Cut(field, ":")
+	}
+	var b strings.Builder
+	for i := 0; i < len(field); i++ {
+		if field[i] == ':' {
+			return b.String(), field[i+1:], true
+		}
+		if field[i] == '\\' && i+1 < len(field) && (field[i+1] == ':' || field[i+1] == '\\') {
+			i++
+		}
+		b.WriteByte(field[i])
+	}
+	return b.String(), "", false
+}
+
+// appendCRFsuite writes the added labels alone, as CRFsuite's tagger does, or
+// without any the sequence itself.
+func appendCRFsuite(dst []byte, s *Sentence, added []Layer) []byte {
+	if len(added) > 0 {
+		for t := range s.Len() {
+			for _, layer := range added {
+				dst = append(appendCell(dst, layer.Labels[t], '\t'), '\t')
+			}
+			dst[len(dst)-1] = '\n'
+		}
+		return append(dst, '\n')
+	}
+	if s.Weight != 0 {
+		dst = append(appendNumber(append(dst, weightDeclaration...), s.Weight), '\n')
+	}
+	described := []Layer{{"w", s.Words()}} // the columns that serve as attributes
+	described = append(described, s.layers()...)
+	labels, err := s.Column("")
+	if err == nil {
+		described = described[:len(described)-1]
+	}
+	for t := range s.Len() {
+		label := "?"
+		if labels != nil {
+			label = labels[t]
+		}
+		dst = append(dst, escapeCRFsuite.Replace(label)...)
+		if s.Attributes == nil {
+			for _, layer := range described {
+				dst = append(append(dst, '\t'), escapeCRFsuite.Replace(layer.Name+"="+layer.Labels[t])...)
+			}
+		} else {
+			for _, a := range s.Attributes[t] {
+				if dst = append(append(dst, '\t'), escapeCRFsuite.Replace(a.Name)...); a.Value != 1 || a.Name == "" {
+					dst = appendNumber(append(dst, ':'), a.Value)
+				}
+			}
+		}
+		dst = append(dst, '\n')
+	}
+	return append(dst, '\n')
+}

@@ -1,0 +1,276 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// Limits, far above real use, that keep a wrong file from filling memory.
+const (
+	maxWords         = 1_000_000 // in a sentence
+	maxSentenceBytes = 256 << 20
+	maxColumns       = 10_000
+	maxToken         = 1 << 20 // bytes
+)
+
+// Options adjust a [Reader]. The zero value detects everything.
+type Options struct {
+	Format Format
+	// Encoding names the file's encoding, such as "latin1". By default it is
+	// UTF-8, or what a byte-order mark shows.
+	Encoding string
+	// WordColumn is the heading or number of the words in CoNLL and CSV files.
+	WordColumn string
+	// SentenceColumn is the heading or number of a column in a CSV file that
+	// changes with each sentence.
+	SentenceColumn string
+	// Offsets is what the spans of JSON records count.
+	Offsets Unit
+	// Tokenize splits the text of a JSON record that has no tokens into
+	// sentences; see [NewSentence]. The tokens must spell the text.
+	Tokenize func(text string) []*Sentence
+	// Warn is told of each span that had to be widened to whole tokens, or
+	// dropped for overlapping another. If it is nil these are errors.
+	Warn func(*ParseError)
+}
+
+// A ParseError reports a fault in a corpus.
+type ParseError struct {
+	File string
+	Line int // counted from 1; 0 for the file as a whole
+	Err  error
+}
+
+func (e *ParseError) Error() string {
+	if e.File == "" && e.Line == 0 {
+		return e.Err.Error()
+	}
+	return (*textio.Error)(e).Error()
+}
+
+func (e *ParseError) Unwrap() error { return e.Err }
+
+// A Reader reads sentences one by one. It returns each as soon as its end has
+// arrived, so it suits slow pipes.
+type Reader struct {
+	source io.Reader
+	name   string
+	opts   Options
+	format Format
+
+	lines   *textio.Lines
+	parse   func() *Sentence // returns nil if it has no sentence this time
+	faults  []error          // found but not yet returned
+	err     error            // ends the reading
+	count   int
+	markers int
+}
+
+// NewReader returns a reader of r. The name is for messages, and its extension
+// helps to detect the format.
+func NewReader(r io.Reader, name string, opts Options) *Reader {
+	return &Reader{source: r, name: name, opts: opts}
+}
+
+// ReadFile returns all the sentences in a file.
+func ReadFile(path string, opts Options) ([]*Sentence, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return NewReader(f, path, opts).ReadAll()
+}
+
+// Format returns the format given in the options, or else the one that the name
+// and the first lines suggest. A slow pipe is judged by what has arrived.
+func (r *Reader) Format() (Format, error) {
+	if r.format != Auto {
+		return r.format, nil
+	}
+	if r.err != nil {
+		return Auto, r.err
+	}
+	source, err := textio.Decode(r.source, r.opts.Encoding)
+	format := r.opts.Format
+	if err == nil && format == Auto {
+		var head []byte
+		head, source, err = textio.Peek(source, hasContent)
+		format = detect(r.name, string(head))
+	}
+	if err != nil {
+		r.err = &ParseError{r.name, 0, err}
+		return Auto, r.err
+	}
+	r.source, r.format = source, format
+	return format, nil
+}
+
+// Rest returns the whole input in UTF-8, for a caller that has asked for its
+// format and reads raw text or JSON itself. It replaces calls of Read.
+func (r *Reader) Rest() (io.Reader, error) {
+	_, err := r.Format()
+	return r.source, err
+}
+
+// Read returns the next sentence, which is never empty, or [io.EOF]. Other
+// errors are of type [*ParseError]. A file that only looks like raw text is
+// tried as CoNLL, since the caller expects sentences.
+func (r *Reader) Read() (*Sentence, error) {
+	if r.parse == nil {
+		if err := r.start(); err != nil {
+			return nil, err
+		}
+	}
+	for len(r.faults) == 0 && r.err == nil {
+		s := r.parse()
+		if s != nil && (r.err == nil || errors.Is(r.err, io.EOF)) && r.finish(s) {
+			return s, nil
+		}
+	}
+	if len(r.faults) > 0 {
+		fault := r.faults[0]
+		r.faults = r.faults[1:]
+		return nil, fault
+	}
+	return nil, r.err
+}
+
+// ReadAll returns the remaining sentences.
+func (r *Reader) ReadAll() ([]*Sentence, error) {
+	var all []*Sentence
+	for {
+		s, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return all, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+}
+
+// Markers returns the number of -DOCSTART- lines read so far. They are not
+// words, though conlleval counts them as such.
+func (r *Reader) Markers() int { return r.markers }
+
+func (r *Reader) start() error {
+	format, err := r.Format()
+	if err != nil {
+		return err
+	}
+	switch {
+	case format == CoNLL, format == Text && r.opts.Format == Auto:
+		r.parse = (&conllParser{block: block{Reader: r}}).parse
+	case format == CoNLLU:
+		r.parse = (&conlluParser{block: block{Reader: r}}).parse
+	case format == CRFsuite:
+		r.parse = (&crfsuiteParser{block{Reader: r}}).parse
+	case format == CSV:
+		r.parse = (&csvParser{Reader: r}).parse
+	case format == JSONL:
+		r.parse = (&jsonlParser{Reader: r}).parse
+	case format == Lines:
+		r.parse = r.parseLine
+	default:
+		r.err = &ParseError{r.name, 0, fmt.Errorf("format %v has no tokens; tag the text first, or give --from lines", format)}
+		return r.err
+	}
+	r.lines = textio.NewDecodedLines(r.source, r.name, r.opts.Encoding)
+	return nil
+}
+
+// next advances to the next line, or records why there is none.
+func (r *Reader) next() bool {
+	if r.err != nil {
+		return false
+	}
+	if r.lines.Next() {
+		return true
+	}
+	r.err = io.EOF
+	if e, ok := errors.AsType[*textio.Error](r.lines.Err()); ok {
+		r.err = (*ParseError)(e)
+	}
+	return false
+}
+
+// faultf records an error after which the file can be read on.
+func (r *Reader) faultf(line int, format string, args ...any) {
+	r.faults = append(r.faults, &ParseError{r.name, line, fmt.Errorf(format, args...)})
+}
+
+// stopf records an error that ends the reading.
+func (r *Reader) stopf(line int, format string, args ...any) {
+	r.err = &ParseError{r.name, line, fmt.Errorf(format, args...)}
+}
+
+// fits reports whether a sentence of this size is within the limits.
+func (r *Reader) fits(words, bytes int) bool {
+	if words <= maxWords && bytes <= maxSentenceBytes {
+		return true
+	}
+	r.stopf(r.lines.Number(), "sentence has more than %d words or %d MiB; mark where sentences end", maxWords, maxSentenceBytes>>20)
+	return false
+}
+
+// finish does what all formats share, and reports whether s is sound.
+func (r *Reader) finish(s *Sentence) bool {
+	if len(r.faults) > 0 {
+		return false
+	}
+	r.count++
+	s.File, s.number = r.name, r.count
+	for i, line := range s.Comments {
+		switch key, value := splitComment(line); key {
+		case "newdoc":
+			s.NewDocument = true
+		case "newpar":
+			s.NewParagraph = true
+		case "weight":
+			s.Weight = r.weight(value, max(1, s.Line-len(s.Comments)+i))
+		}
+	}
+	s.NewParagraph = s.NewParagraph || s.NewDocument
+	if c := s.Layout.Word; c >= 0 {
+		for t, word := range s.Columns[c] {
+			if len(word) > maxToken {
+				r.faultf(s.LineOf(t), "token is longer than %d MiB; split it", maxToken>>20)
+			}
+		}
+	}
+	return len(r.faults) == 0
+}
+
+func (r *Reader) weight(text string, line int) float64 {
+	w, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(w > 0) || math.IsInf(w, 0) {
+		r.faultf(line, "weight is %.40q; give a positive number, such as 0.5", text)
+	}
+	return w
+}
+
+var linesLayout = &Layout{Format: Lines, Names: []string{"word"}, Label: -1}
+
+// parseLine reads a sentence in the Lines format.
+func (r *Reader) parseLine() *Sentence {
+	if !r.next() {
+		return nil
+	}
+	line := r.lines.Text()
+	words := appendFields(make([]string, 0, min(strings.Count(line, " "), maxWords)+1), line)
+	if len(words) == 0 || !r.fits(len(words), 0) {
+		return nil
+	}
+	s := newSentence(1)
+	s.Columns[0], s.Layout, s.Line = words, linesLayout, r.lines.Number()
+	return s
+}

@@ -1,0 +1,131 @@
+package corpus
+
+import (
+	"bufio"
+	"io"
+	"strconv"
+)
+
+// Append appends a sentence to dst in the given format, with further layers of
+// labels. Auto means the format that it was read in, and Text its text alone.
+// It is safe to call from many goroutines.
+//
+// In CoNLL and CSV each layer is a new last column. In CoNLL-U a layer fills
+// the field of its name, such as "upos", or else a MISC entry. The CRFsuite
+// format shows the layers alone. Lines shows word/label.
+//
+// In its own format a sentence keeps all its columns, comments, ranges and
+// empty nodes. In another it keeps its words and labels. Tabs and line ends
+// that would break a row become spaces.
+func Append(dst []byte, s *Sentence, format Format, layers ...Layer) []byte {
+	if format == Auto {
+		format = s.layout().Format
+	}
+	switch format {
+	case Text:
+		return append(appendCell(dst, s.Text(), '\n'), '\n')
+	case Lines:
+		return appendLine(dst, s, layers)
+	case CoNLLU:
+		return appendCoNLLU(dst, s, layers)
+	case CRFsuite:
+		return appendCRFsuite(dst, s, layers)
+	case CSV:
+		return appendCSV(dst, s, layers)
+	case JSONL:
+		return appendJSONL(dst, s, layers, Runes)
+	}
+	return appendCoNLL(dst, s, layers)
+}
+
+// A Writer writes sentences as [Append] does, and numbers them where the
+// format needs it.
+type Writer struct {
+	// Offsets is what the offsets in JSON records count.
+	Offsets Unit
+
+	w      *bufio.Writer
+	format Format
+	count  int
+	buf    []byte
+}
+
+// NewWriter returns a buffered writer; call Flush at the end.
+func NewWriter(w io.Writer, format Format) *Writer {
+	return &Writer{w: bufio.NewWriterSize(w, 64<<10), format: format}
+}
+
+// Write writes a sentence with further layers of labels.
+func (w *Writer) Write(s *Sentence, layers ...Layer) error {
+	if w.format == Auto {
+		w.format = s.layout().Format
+	}
+	if w.count++; s.number != w.count {
+		numbered := *s
+		numbered.number, s = w.count, &numbered
+	}
+	if w.format == JSONL {
+		w.buf = appendJSONL(w.buf[:0], s, layers, w.Offsets)
+	} else {
+		w.buf = Append(w.buf[:0], s, w.format, layers...)
+	}
+	_, err := w.w.Write(w.buf)
+	return err
+}
+
+// Flush writes what is buffered.
+func (w *Writer) Flush() error { return w.w.Flush() }
+
+func appendLine(dst []byte, s *Sentence, added []Layer) []byte {
+	for t, word := range s.Words() {
+		if t > 0 {
+			dst = append(dst, ' ')
+		}
+		dst = appendCell(dst, word, ' ')
+		for _, layer := range added {
+			dst = appendCell(append(dst, '/'), layer.Labels[t], ' ')
+		}
+	}
+	return append(dst, '\n')
+}
+
+// appendComments writes the comments, adding those that the fields of s imply.
+func appendComments(dst []byte, s *Sentence) []byte {
+	lacks := func(key string) bool {
+		_, ok := s.comment(key)
+		return !ok
+	}
+	marked := s.markers != nil
+	if s.NewDocument && !marked && lacks("newdoc") {
+		dst = append(dst, "# newdoc\n"...)
+	} else if s.NewParagraph && !s.NewDocument && lacks("newpar") {
+		dst = append(dst, "# newpar\n"...)
+	}
+	for _, line := range s.Comments {
+		dst = append(appendCell(dst, line, '\n'), '\n')
+	}
+	if s.Weight != 0 && lacks("weight") {
+		dst = append(appendNumber(append(dst, "# weight = "...), s.Weight), '\n')
+	}
+	return dst
+}
+
+// appendCell appends a cell so that it stays one: neither empty nor broken by
+// the separator or a line end.
+func appendCell(dst []byte, cell string, separator byte) []byte {
+	if cell == "" {
+		return append(dst, '_')
+	}
+	start := len(dst)
+	dst = append(dst, cell...)
+	for i := range len(cell) {
+		if c := cell[i]; c <= ' ' && (c == separator || c == '\n' || c == '\r' || c == '\t' || c == 0) {
+			if dst[start+i] = ' '; separator == ' ' {
+				dst[start+i] = '_'
+			}
+		}
+	}
+	return dst
+}
+
+func appendNumber(dst []byte, x float64) []byte { return strconv.AppendFloat(dst, x, 'g', -1, 64) }
