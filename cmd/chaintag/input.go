@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"regexp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// input holds the flags of a command that reads corpora.
+type input struct {
+	app  *app
+	opts corpus.Options
+	// markers counts the -DOCSTART- lines in the files that sentences has finished.
+	markers int
+}
+
+// newInput adds the flags for reading corpora to cmd.
+func newInput(a *app, cmd *cobra.Command) *input {
+	in := &input{app: a}
+	flags := cmd.Flags()
+	flags.TextVar(&in.opts.Format, "from", corpus.Auto, "read the `FORMAT` text, lines, conll, conllu, crfsuite, csv or jsonl")
+	flags.StringVar(&in.opts.WordColumn, "word-column", "", "take the words of conll and csv files from this `COLUMN`, a heading or a number from 0")
+	flags.StringVar(&in.opts.SentenceColumn, "sentence-column", "", "start a sentence in csv files where this `COLUMN` changes")
+	flags.TextVar(&in.opts.Offsets, "offsets", corpus.Runes, "count offsets in this `UNIT`: bytes, runes or utf16")
+	complete(cmd, "from", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl")
+	complete(cmd, "offsets", "bytes", "runes", "utf16")
+	return in
+}
+
+// complete offers a flag's values to the shell.
+func complete(cmd *cobra.Command, flag string, values ...string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// options returns what the flags ask for.
+func (in *input) options() corpus.Options {
+	opts := in.opts
+	opts.Encoding, opts.Tokenize = in.app.encoding, splitText
+	opts.Warn = func(e *corpus.ParseError) { notef("warning: %v", e) }
+	return opts
+}
+
+// each calls read for each file in turn. No file, or "-", is standard input.
+func (in *input) each(paths []string, read func(r *corpus.Reader, name string) error) error {
+	if err := textio.CheckEncoding(in.app.encoding); err != nil {
+		return usageError{err}
+	}
+	for _, path := range orStdin(paths) {
+		err := withInput(path, func(r io.Reader, name string) error {
+			return read(corpus.NewReader(r, name, in.options()), name)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sentences yields the sentences of the files, and ends after any error.
+func (in *input) sentences(paths ...string) iter.Seq2[*corpus.Sentence, error] {
+	return func(yield func(*corpus.Sentence, error) bool) {
+		stopped := errors.New("stopped")
+		err := in.each(paths, func(r *corpus.Reader, _ string) error {
+			for {
+				s, err := r.Read()
+				if errors.Is(err, io.EOF) {
+					in.markers += r.Markers()
+					return nil
+				}
+				if err != nil {
+					return err
+				}
+				if !yield(s, nil) {
+					return stopped
+				}
+			}
+		})
+		if err != nil && !errors.Is(err, stopped) {
+			yield(nil, err)
+		}
+	}
+}
+
+// readAll returns the sentences of the files.
+func (in *input) readAll(paths ...string) ([]*corpus.Sentence, error) {
+	var all []*corpus.Sentence
+	for s, err := range in.sentences(paths...) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, s)
+	}
+	return all, nil
+}
+
+var wordPattern = regexp.MustCompile(`[\pL\pM\pN]+|[^\s\pZ]`)
+
+// splitText tokenizes the text of a JSON record.
+func splitText(text string) []*corpus.Sentence {
+	return []*corpus.Sentence{corpus.NewSentence(wordPattern.FindAllString(text, -1), nil)}
+}
