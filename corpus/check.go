@@ -1,0 +1,214 @@
+package corpus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	maxProblems  = 100_000
+	longSentence = 1000 // words
+)
+
+// garbled matches the replacement character, and UTF-8 that was read as Latin-1.
+var garbled = regexp.MustCompile("\ufffd|Ã[\u0080-\u00bf]|â€")
+
+// A Summary says what a corpus holds and what is wrong with it. Sentences that
+// cannot be read are not counted.
+type Summary struct {
+	File       string         `json:"file"`
+	Format     Format         `json:"format"`
+	Scheme     Scheme         `json:"scheme"`
+	Documents  int            `json:"documents"` // that are marked
+	Sentences  int            `json:"sentences"`
+	Duplicates int            `json:"duplicates"` // sentences with the words of an earlier one
+	Tokens     int            `json:"tokens"`
+	Longest    int            `json:"longest"` // words in a sentence
+	Labels     map[string]int `json:"labels"`
+	Spans      map[string]int `json:"spans"`    // by type
+	Problems   []Problem      `json:"problems"` // in order of line
+}
+
+// A Problem is an error in a corpus, or a warning about what may be one.
+type Problem struct {
+	Line    int    `json:"line"` // 0 for the file as a whole
+	Warning bool   `json:"warning"`
+	Message string `json:"message"`
+}
+
+// Check reads on past errors to the end of the file, and examines the words
+// and the named column of labels; see [Sentence.ColumnOrLast].
+func (r *Reader) Check(label string) *Summary {
+	c := &Summary{File: r.name, Labels: map[string]int{}, Spans: map[string]int{}, Problems: []Problem{}}
+	r.opts.Warn = func(e *ParseError) { c.warnf(e.Line, "%v", e.Err) }
+	var sentences []*Sentence
+	var columns [][]string
+	seen, unlabelled := map[string]bool{}, false
+	for len(c.Problems) < maxProblems {
+		s, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			if c.add(err); errors.Is(err, r.err) {
+				break
+			}
+			continue
+		}
+		c.checkWords(s, seen)
+		if labels, err := s.ColumnOrLast(label); err == nil {
+			sentences, columns = append(sentences, s), append(columns, labels)
+		} else if !unlabelled {
+			c.add(err)
+			c.Problems[len(c.Problems)-1].Warning, unlabelled = label == "", true
+		}
+	}
+	if len(c.Problems) >= maxProblems {
+		c.errorf(0, "stopped after %d problems; mend those first, or give --from", maxProblems)
+	} else if c.Sentences == 0 && len(c.Problems) == 0 {
+		c.errorf(0, "no sentences; check that it is the file you meant")
+	}
+	if c.Format = r.format; c.Format == Text && c.Sentences > 0 {
+		c.Format = CoNLL
+	}
+	c.checkLabels(sentences, columns)
+	slices.SortStableFunc(c.Problems, func(a, b Problem) int { return a.Line - b.Line })
+	return c
+}
+
+func (c *Summary) add(err error) {
+	line := 0
+	if e, ok := errors.AsType[*ParseError](err); ok {
+		line, err = e.Line, e.Err
+	}
+	c.errorf(line, "%v", err)
+}
+
+func (c *Summary) errorf(line int, format string, args ...any) {
+	c.Problems = append(c.Problems, Problem{line, false, fmt.Sprintf(format, args...)})
+}
+
+func (c *Summary) warnf(line int, format string, args ...any) {
+	c.Problems = append(c.Problems, Problem{line, true, fmt.Sprintf(format, args...)})
+}
+
+func (c *Summary) checkWords(s *Sentence, seen map[string]bool) {
+	c.Sentences, c.Tokens, c.Longest = c.Sentences+1, c.Tokens+s.Len(), max(c.Longest, s.Len())
+	if s.NewDocument {
+		c.Documents++
+	}
+	if s.Len() > longSentence {
+		c.warnf(s.Line, "sentence has %d words; if it is several, mark where they end", s.Len())
+	}
+	if s.Layout.Word < 0 {
+		return
+	}
+	key := norm.NFC.String(strings.Join(s.Words(), "\n"))
+	if seen[key] {
+		c.Duplicates++
+	}
+	seen[key] = true
+	for t, word := range s.Words() {
+		if strings.TrimSpace(word) == "" {
+			c.warnf(s.LineOf(t), "blank token; remove it, or fill it in")
+		} else if garbled.MatchString(word) {
+			c.warnf(s.LineOf(t), "token %.40q seems to have been decoded wrongly; check --encoding, or export the file again", word)
+		}
+	}
+}
+
+func (c *Summary) checkLabels(sentences []*Sentence, columns [][]string) {
+	firstLine, prefixed := map[string]int{}, 0
+	for i, labels := range columns {
+		labels = slices.Clone(labels)
+		for t, label := range labels {
+			labels[t] = norm.NFC.String(label)
+			if c.Labels[labels[t]]++; c.Labels[labels[t]] == 1 {
+				firstLine[labels[t]] = sentences[i].LineOf(t)
+			}
+			if _, typ := SplitLabel(label); typ != "" {
+				prefixed++
+			}
+		}
+		columns[i] = labels
+	}
+	// A few strays among labels of spans are slips, not another kind of label.
+	isStray := func(label string) bool {
+		prefix, _ := SplitLabel(label)
+		return prefix == 0 && !isPartial(label)
+	}
+	strays := 0
+	for label, n := range c.Labels {
+		if isStray(label) {
+			strays += n
+		}
+	}
+	if 0 < strays && strays <= prefixed && 2*strays < c.Tokens {
+		for i, labels := range columns {
+			for t, label := range labels {
+				if isStray(label) {
+					c.errorf(sentences[i].LineOf(t), "label %.40q is not a label of spans, unlike most; write O, or a prefix and a type as in B-PER", label)
+					labels[t] = "?"
+				}
+			}
+		}
+	}
+	if c.Scheme = DetectScheme(slices.Values(columns)); c.Scheme != None {
+		for i, labels := range columns {
+			c.checkSpans(sentences[i], labels)
+		}
+	}
+	c.checkSpelling(firstLine)
+}
+
+func (c *Summary) checkSpans(s *Sentence, labels []string) {
+	for _, span := range AppendSpans(nil, labels) {
+		if !isPartial(labels[span.Start]) {
+			c.Spans[span.Type]++
+		}
+	}
+	const mend = "relabel it, or repair all with convert --scheme"
+	prev := ""
+	for t, label := range labels {
+		switch {
+		case isPartial(prev) || isPartial(label) || c.Scheme.Allows(prev, label):
+		case t == 0:
+			c.errorf(s.LineOf(t), "%.40q cannot start a sentence in %v; %s", label, c.Scheme, mend)
+		default:
+			c.errorf(s.LineOf(t), "%.40q cannot follow %.40q in %v; %s", label, prev, c.Scheme, mend)
+		}
+		prev = label
+	}
+	if !isPartial(prev) && !c.Scheme.Allows(prev, "") {
+		c.errorf(s.LineOf(len(labels)-1), "%.40q cannot end a sentence in %v; %s", prev, c.Scheme, mend)
+	}
+}
+
+// checkSpelling warns of labels that differ from commoner ones only in case.
+func (c *Summary) checkSpelling(firstLine map[string]int) {
+	byCount := func(a, b string) int { return cmp.Or(c.Labels[b]-c.Labels[a], strings.Compare(a, b)) }
+	usual := map[string]string{}
+	for _, label := range slices.SortedFunc(maps.Keys(c.Labels), byCount) {
+		prefix, name := SplitLabel(label)
+		if c.Scheme == None {
+			name = label
+		} else if prefix == 0 {
+			continue
+		}
+		// In rich sets of tags, such as the Czech, case tells tags apart.
+		other, ok := usual[strings.ToUpper(name)]
+		if !ok {
+			usual[strings.ToUpper(name)] = name
+		} else if other != name && (c.Scheme != None || name == strings.ToLower(name) || other == strings.ToLower(other)) {
+			c.warnf(firstLine[label], "%.40q differs from %.40q only in case; spell them alike if they mean the same", name, other)
+		}
+	}
+}

@@ -1,0 +1,137 @@
+package score
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// WriteJSON writes the report as one JSON object.
+func (r *Report) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+// WriteConlleval writes the report in the layout of conlleval, which counts
+// document markers as tokens. Labels without a scheme appear as with its -r.
+func (r *Report) WriteConlleval(w io.Writer) error {
+	var b bytes.Buffer
+	// The arithmetic is conlleval's, so that halves round the same way.
+	percent := func(a, b int) float64 { return ratio(100*a, b) }
+	scores := func(c Counts) string {
+		p, r, f := percent(c.Correct, c.Found), percent(c.Correct, c.Gold), 0.0
+		if p+r > 0 {
+			f = 2 * p * r / (p + r)
+		}
+		return fmt.Sprintf("precision: %6.2f%%; recall: %6.2f%%; FB1: %6.2f", p, r, f)
+	}
+	tokens := r.Tokens + r.markers
+	fmt.Fprintf(&b, "processed %d tokens with %d phrases; found: %d phrases; correct: %d.\n", tokens, r.Gold, r.Found, r.Correct)
+	if tokens > 0 {
+		fmt.Fprintf(&b, "accuracy: %6.2f%%; %s\n", percent(r.right+r.markers, tokens), scores(r.Counts))
+	}
+	for _, label := range r.labels() {
+		name := textio.Printable(label)
+		padding := strings.Repeat(" ", max(0, 17-len(name))) // in bytes, not characters
+		fmt.Fprintf(&b, "%s%s: %s  %d\n", padding, name, scores(r.Labels[label]), r.Labels[label].Found)
+	}
+	_, err := w.Write(b.Bytes())
+	return err
+}
+
+// WriteTable writes the report for people, in percentages.
+func (r *Report) WriteTable(w io.Writer) error {
+	var b bytes.Buffer
+	for _, line := range r.summary() {
+		fmt.Fprintln(&b, line)
+	}
+	for _, table := range r.tables() {
+		b.WriteString("\n" + textio.Table(table.Rows, table.TextColumns))
+	}
+	_, err := w.Write(b.Bytes())
+	return err
+}
+
+func percent(x float64) string { return strconv.FormatFloat(100*x, 'f', 2, 64) }
+
+// summary returns the main findings as sentences.
+func (r *Report) summary() []string {
+	accuracy := fmt.Sprintf("Accuracy %s on %d tokens in %d sentences", percent(r.Accuracy), r.Tokens, r.Sentences)
+	if r.Alignment != nil {
+		accuracy = fmt.Sprintf("Accuracy %s on the %d of %d gold words that align", percent(r.Accuracy), r.Alignment.Words.Correct, r.Tokens)
+	}
+	lines := []string{accuracy}
+	if r.Known != nil && r.Unknown != nil {
+		lines = append(lines, fmt.Sprintf("Accuracy %s on %d known words, %s on %d unknown words",
+			percent(r.Known.Accuracy), r.Known.Tokens, percent(r.Unknown.Accuracy), r.Unknown.Tokens))
+	}
+	f1 := fmt.Sprintf("F1 %s on %v spans, by the %s rule", percent(r.F1), r.Scheme, r.Rule)
+	if r.Scheme == corpus.None {
+		f1 = fmt.Sprintf("F1 %s on single words, as the labels are not spans", percent(r.F1))
+	}
+	if i := r.Interval; i != nil {
+		f1 += fmt.Sprintf(" (95%% interval %s to %s)", percent(i.Low), percent(i.High))
+	}
+	lines = append(lines, f1)
+	if c := r.Comparison; c != nil {
+		verdict := "could be chance"
+		if c.P < 0.05 {
+			verdict = "is significant"
+		}
+		lines = append(lines, fmt.Sprintf("The other system has F1 %s; the difference of %+.2f %s (p = %.4f)", percent(c.OtherF1), 100*c.Difference, verdict, c.P))
+	}
+	return lines
+}
+
+// A table has headings in its first row, and numbers after its text columns.
+type table struct {
+	Rows        [][]string
+	TextColumns int
+}
+
+func countsTable(heading string) table {
+	return table{[][]string{{heading, "precision", "recall", "F1", "gold", "found", "correct"}}, 1}
+}
+
+func (t *table) add(name string, c Counts) {
+	t.Rows = append(t.Rows, []string{
+		name, percent(c.Precision), percent(c.Recall), percent(c.F1),
+		strconv.Itoa(c.Gold), strconv.Itoa(c.Found), strconv.Itoa(c.Correct),
+	})
+}
+
+func (r *Report) tables() []table {
+	var tables []table
+	if a := r.Alignment; a != nil {
+		t := countsTable("metric")
+		t.add("Tokens", a.Tokens)
+		t.add("Sentences", a.Sentences)
+		t.add("Words", a.Words)
+		for _, layer := range a.Layers {
+			t.add(cmp.Or(strings.ToUpper(layer.Name), "Labels"), layer.Counts)
+		}
+		tables = append(tables, t)
+	}
+	t := countsTable("label")
+	for _, label := range r.labels() {
+		t.add(cmp.Or(label, "(no type)"), r.Labels[label])
+	}
+	t.add("all", r.Counts)
+	tables = append(tables, t)
+	if len(r.Confusions) > 0 {
+		t := table{[][]string{{"gold", "predicted", "errors"}}, 2}
+		for _, c := range r.Confusions {
+			t.Rows = append(t.Rows, []string{c.Gold, c.Predicted, strconv.Itoa(c.Count)})
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}

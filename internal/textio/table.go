@@ -1,0 +1,47 @@
+package textio
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// Table lines up printable cells for a terminal: the first textColumns to the
+// left, and the rest, which are numbers, to the right.
+func Table(rows [][]string, textColumns int) string {
+	var widths []int
+	for _, row := range rows {
+		for c, cell := range row {
+			if c == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[c] = max(widths[c], displayWidth(Printable(cell)))
+		}
+	}
+	var b strings.Builder
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for c, cell := range row {
+			cell = Printable(cell)
+			padding := strings.Repeat(" ", widths[c]-displayWidth(cell))
+			if cells[c] = padding + cell; c < textColumns {
+				cells[c] = cell + padding
+			}
+		}
+		b.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n")
+	}
+	return b.String()
+}
+
+func displayWidth(s string) int {
+	n := 0
+	for _, r := range s {
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			n += 2
+		} else if !unicode.Is(unicode.Mn, r) {
+			n++
+		}
+	}
+	return n
+}
