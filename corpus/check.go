@@ -143,7 +143,7 @@ func (c *Summary) checkLabels(sentences []*Sentence, columns [][]string) {
 	// A few strays among labels of spans are slips, not another kind of label.
 	isStray := func(label string) bool {
 		prefix, _ := SplitLabel(label)
-		return prefix == 0 && !isPartial(label)
+		return prefix == 0 && !IsPartial(label)
 	}
 	strays := 0
 	for label, n := range c.Labels {
@@ -171,7 +171,7 @@ func (c *Summary) checkLabels(sentences []*Sentence, columns [][]string) {
 
 func (c *Summary) checkSpans(s *Sentence, labels []string) {
 	for _, span := range AppendSpans(nil, labels) {
-		if !isPartial(labels[span.Start]) {
+		if !IsPartial(labels[span.Start]) {
 			c.Spans[span.Type]++
 		}
 	}
@@ -179,7 +179,7 @@ func (c *Summary) checkSpans(s *Sentence, labels []string) {
 	prev := ""
 	for t, label := range labels {
 		switch {
-		case isPartial(prev) || isPartial(label) || c.Scheme.Allows(prev, label):
+		case IsPartial(prev) || IsPartial(label) || c.Scheme.Allows(prev, label):
 		case t == 0:
 			c.errorf(s.LineOf(t), "%.40q cannot start a sentence in %v; %s", label, c.Scheme, mend)
 		default:
@@ -187,7 +187,7 @@ func (c *Summary) checkSpans(s *Sentence, labels []string) {
 		}
 		prev = label
 	}
-	if !isPartial(prev) && !c.Scheme.Allows(prev, "") {
+	if !IsPartial(prev) && !c.Scheme.Allows(prev, "") {
 		c.errorf(s.LineOf(len(labels)-1), "%.40q cannot end a sentence in %v; %s", prev, c.Scheme, mend)
 	}
 }

@@ -2,8 +2,9 @@ package corpus
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 const documentMarker = "-DOCSTART-"
@@ -121,7 +122,7 @@ func (p *conllParser) isComment(row string) bool {
 	}
 	cells := p.split(row)
 	last := cells[len(cells)-1]
-	return len(cells) != p.width || p.spans && !isSpanLabel(last) && !isPartial(last)
+	return len(cells) != p.width || p.spans && !isSpanLabel(last) && !IsPartial(last)
 }
 
 func (p *conllParser) split(row string) []string {
@@ -146,7 +147,7 @@ func (p *conllParser) table(rows []string, line int) *Sentence {
 		case row[0] == '#' && isMetadata(row):
 			p.faultf(line+t, "comment inside a sentence; put an empty line before it")
 		case len(cells) != p.width:
-			p.faultf(line+t, "got %s, want %d as on line %d; %s", plural(len(cells), "column"), p.width, p.widthLine, p.advice(len(cells)))
+			p.faultf(line+t, "got %s, want %d as on line %d; %s", textio.Plural(len(cells), "column"), p.width, p.widthLine, p.advice(len(cells)))
 		case s != nil:
 			for c, cell := range cells {
 				s.Columns[c][t] = cell
@@ -171,13 +172,6 @@ func (p *conllParser) advice(got int) string {
 		return "add what is missing"
 	}
 	return "remove what is extra, or separate columns with tabs if a token holds spaces"
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // appendCoNLL writes a sentence in columns.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // The fields of CoNLL-U that are not just carried along.
@@ -61,7 +63,7 @@ func (p *conlluParser) parse() *Sentence {
 		id := p.cells[idField]
 		isWord := !strings.ContainsAny(id, "-.")
 		if len(p.cells) != fieldCount {
-			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or give --from conll", plural(len(p.cells), "column"))
+			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or give --from conll", textio.Plural(len(p.cells), "column"))
 		}
 		if isWord {
 			if words++; first == 0 {

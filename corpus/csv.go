@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 const (
@@ -62,7 +64,7 @@ func (p *csvParser) parse() *Sentence {
 		}
 		if len(next) != p.width {
 			p.faultf(row.line, "got %s, want %d as on line %d; fill every cell, and put quotes around one that holds %q",
-				plural(len(next), "column"), p.width, p.widthLine, p.separator)
+				textio.Plural(len(next), "column"), p.width, p.widthLine, p.separator)
 			break
 		}
 		// Some exports give the number on a sentence's first row only.

@@ -30,25 +30,33 @@ func hasContent(head []byte) bool {
 	return false
 }
 
-// detect guesses a file's format from its name and its first bytes.
-func detect(name, head string) Format {
-	sample := newSample(head)
+// FormatOf returns the format that a file's extension stands for, or Auto.
+func FormatOf(name string) Format {
 	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
+	case ".conll", ".iob", ".iob2", ".bio", ".tsv":
+		return CoNLL
 	case ".conllu":
 		return CoNLLU
 	case ".crfsuite":
 		return CRFsuite
-	case ".jsonl", ".ndjson":
-		return JSONL
 	case ".csv":
 		return CSV
-	case ".conll", ".iob", ".iob2", ".bio", ".tsv":
-		if format := sample.format(); format != Text {
-			return format
-		}
-		return CoNLL
+	case ".jsonl", ".ndjson":
+		return JSONL
 	}
-	return sample.format()
+	return Auto
+}
+
+// detect guesses a file's format from its name and its first bytes.
+func detect(name, head string) Format {
+	named := FormatOf(name)
+	if named != Auto && named != CoNLL { // people call any columns CoNLL
+		return named
+	}
+	if format := newSample(head).format(); format != Text || named == Auto {
+		return format
+	}
+	return CoNLL
 }
 
 // A sample is the start of a file.

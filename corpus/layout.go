@@ -103,7 +103,7 @@ const unerWidth = 5
 
 // isUniversalNER recognises an index, a word, a label and two columns of notes.
 func isUniversalNER(s *Sentence) bool {
-	isLabel := func(label string) bool { return isSpanLabel(label) || isPartial(label) }
+	isLabel := func(label string) bool { return isSpanLabel(label) || IsPartial(label) }
 	return len(s.Columns) >= unerWidth && countsUp(s.Columns[0]) && all(s.Columns[2], isLabel) &&
 		!all(s.Columns[unerWidth-1], isSpanLabel)
 }
@@ -133,7 +133,7 @@ func nameLayers(s *Sentence, l *Layout, skip []bool) []string {
 		switch {
 		case c == l.Word || skip[c]:
 			continue
-		case c < len(l.Names) && l.Names[c] != "":
+		case c < len(l.Names) && l.Names[c] != "" && isNotNumber(l.Names[c]):
 			guesses = l.Names[c : c+1]
 		case all(column, isSpanLabel):
 			guesses = []string{"ner", "chunk"}

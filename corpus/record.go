@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // A record is a line of JSON, freed of the differences between the tools that
@@ -169,7 +171,7 @@ func (r *record) readList(key string, items []any) error {
 			r.layers = append(r.layers, Layer{name, labels})
 		}
 	case len(labels) > 0 && r.words != nil && roleOf(name) == labelRole && slices.ContainsFunc(labels, isTag), len(labels) > 0 && name != key:
-		return fmt.Errorf("%.40q has %s for %s; give one for each", key, plural(len(labels), "label"), plural(len(r.words), "token"))
+		return fmt.Errorf("%.40q has %s for %s; give one for each", key, textio.Plural(len(labels), "label"), textio.Plural(len(r.words), "token"))
 	case len(labels) == 0 && len(r.spans) == 0 && slices.Contains([]string{"spans", "entities", "ents", "label", "labels", "annotations"}, key):
 		r.hasSpans = true
 		for i, item := range items {

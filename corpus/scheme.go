@@ -193,7 +193,7 @@ func DetectScheme(sentences iter.Seq[[]string]) Scheme {
 	for labels := range sentences {
 		prev := "O"
 		for _, label := range labels {
-			if isPartial(label) {
+			if IsPartial(label) {
 				for member := range strings.SplitSeq(label, "|") {
 					prefix, _ := SplitLabel(member)
 					seen[prefix] = seen[prefix] || member != label
@@ -230,7 +230,8 @@ func DetectScheme(sentences iter.Seq[[]string]) Scheme {
 	return IOB2
 }
 
-// isPartial reports whether a label of spans leaves its word open to several.
-func isPartial(label string) bool {
+// IsPartial reports whether, among labels of spans, a label leaves its word
+// open to several: "?" or "_" to any, and "A|B" to those listed.
+func IsPartial(label string) bool {
 	return label == "?" || label == "_" || strings.IndexByte(label, '|') >= 0
 }

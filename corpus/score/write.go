@@ -64,7 +64,7 @@ func percent(x float64) string { return strconv.FormatFloat(100*x, 'f', 2, 64) }
 
 // summary returns the main findings as sentences.
 func (r *Report) summary() []string {
-	accuracy := fmt.Sprintf("Accuracy %s on %d tokens in %d sentences", percent(r.Accuracy), r.Tokens, r.Sentences)
+	accuracy := fmt.Sprintf("Accuracy %s on %s in %s", percent(r.Accuracy), textio.Plural(r.Tokens, "token"), textio.Plural(r.Sentences, "sentence"))
 	if r.Alignment != nil {
 		accuracy = fmt.Sprintf("Accuracy %s on the %d of %d gold words that align", percent(r.Accuracy), r.Alignment.Words.Correct, r.Tokens)
 	}

@@ -27,3 +27,11 @@ func Printable(s string) string {
 	}
 	return b.String() + s[done:]
 }
+
+// Plural returns a count with its noun, as in "1 column" and "2 columns".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

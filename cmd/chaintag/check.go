@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+func init() { commands = append(commands, checkCommand) }
+
+func checkCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [FILE...]",
+		Short: "List a corpus's problems with their lines, and count what it holds",
+		Long: `Check lists every malformed row and ill-formed label sequence as an error, and
+what is merely suspicious as a warning. It fails if there is an error.`,
+		Example: "  chaintag check train.conll\n  chaintag check --label xpos --json treebank.conllu",
+	}
+	in := newInput(a, cmd)
+	label := cmd.Flags().String("label", "", "check the labels in this `COLUMN`, a name or a number from 0 (default: the last; upos in CoNLL-U)")
+	asJSON := cmd.Flags().Bool("json", false, "print one JSON object for each file")
+	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+		files, failures := 0, 0
+		err := in.each(paths, func(r *corpus.Reader, _ string) error {
+			summary := r.Check(*label)
+			for _, p := range summary.Problems {
+				if !p.Warning {
+					failures++
+				}
+			}
+			if *asJSON {
+				return json.NewEncoder(a.out).Encode(summary)
+			}
+			if files++; files > 1 {
+				fmt.Fprintln(a.out)
+			}
+			printSummary(a.out, summary)
+			return nil
+		})
+		if err == nil && failures > 0 {
+			err = fmt.Errorf("found %s", textio.Plural(failures, "error"))
+		}
+		return err
+	}
+	return cmd
+}
+
+func printSummary(w io.Writer, s *corpus.Summary) {
+	name := textio.Printable(s.File)
+	for _, p := range s.Problems {
+		place, kind := name, "error"
+		if p.Line > 0 {
+			place += ":" + strconv.Itoa(p.Line)
+		}
+		if p.Warning {
+			kind = "warning"
+		}
+		fmt.Fprintf(w, "%s: %s: %s\n", place, kind, textio.Printable(p.Message))
+	}
+	if s.Sentences == 0 {
+		return
+	}
+	fmt.Fprintf(w, "%s: %v, ", name, s.Format)
+	if s.Documents > 0 {
+		fmt.Fprintf(w, "%s, ", textio.Plural(s.Documents, "document"))
+	}
+	fmt.Fprintf(w, "%s (%d repeated, longest %d), %s, %s\n", textio.Plural(s.Sentences, "sentence"),
+		s.Duplicates, s.Longest, textio.Plural(s.Tokens, "token"), textio.Plural(len(s.Labels), "label"))
+	counts, headings := s.Labels, []string{"label", "tokens"}
+	if len(s.Spans) > 0 {
+		counts, headings = s.Spans, []string{"type", s.Scheme.String() + " spans"}
+	}
+	rows := [][]string{headings}
+	byCount := func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }
+	for _, label := range slices.SortedFunc(maps.Keys(counts), byCount) {
+		rows = append(rows, []string{label, strconv.Itoa(counts[label])})
+	}
+	if len(counts) > 0 {
+		fmt.Fprint(w, textio.Table(rows, 1))
+	}
+}
