@@ -1,0 +1,123 @@
+package tokenize
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Prose is wrapped at a width between these, in characters.
+const narrowestWrap, widestWrap = 50, 132
+
+// A line is the atoms from first to last, inclusive.
+type line struct {
+	first, last int
+	width       int
+}
+
+// resolveLineEnds decides which line ends only wrap a sentence, and which
+// close a heading, a list item or a message. Treebanks do not record line
+// ends, so this is never learned. It returns its working memory.
+func (p paragraph) resolveLineEnds(lines []line) []line {
+	lines = append(lines[:0], line{})
+	for i := range p.atoms {
+		if p.atoms[i].gap == lineEnd {
+			lines[len(lines)-1].last = i - 1
+			lines = append(lines, line{first: i})
+		}
+	}
+	if len(lines) == 1 {
+		return lines
+	}
+	lines[len(lines)-1].last = len(p.atoms) - 1
+
+	widest, full, punctuated := 0, 0, false
+	for i, l := range lines {
+		lines[i].width = utf8.RuneCountInString(p.text[p.atoms[l.first].start:p.atoms[l.last].end])
+		widest = max(widest, lines[i].width)
+		punctuated = punctuated || p.endsInStop(l.last)
+	}
+	for i := range lines[1:] {
+		if p.isFull(lines, i) {
+			full++
+		}
+	}
+	wrapped := 2*full >= len(lines)-1 && (punctuated || widest >= narrowestWrap)
+
+	for i, next := range lines[1:] {
+		p.atoms[next.first].gap = space
+		if p.breaksAfter(lines, i, wrapped, punctuated) {
+			p.atoms[next.first].gap = hardBreak
+		}
+	}
+	return lines
+}
+
+// breaksAfter reports whether no sentence runs on from line i to the next.
+func (p paragraph) breaksAfter(lines []line, i int, wrapped, punctuated bool) bool {
+	l, next := lines[i], lines[i+1]
+	full, small := p.isFull(lines, i), p.kind(next.first) == lower
+	switch {
+	case p.standsAlone(l) || p.standsAlone(next) || p.startsItem(next.first):
+		return true
+	case p.kind(l.last) == comma:
+		const greeting = 4 // atoms, as in "Dear Ms Reed,"
+		return !full && !small && l.last-l.first < greeting
+	case p.kind(l.last) == hyphen || wordClass(p.word(l.last))&connective != 0 && p.kind(l.last) == lower:
+		return false
+	case small:
+		return !wrapped && (!punctuated || p.endsInStop(l.last)) && (!full || l.width < narrowestWrap)
+	}
+	return !full || !wrapped && l.width < narrowestWrap
+}
+
+// isFull reports whether line i looks wrapped: with the next word, it would
+// be nearly as wide as its neighbours.
+func (p paragraph) isFull(lines []line, i int) bool {
+	width := 0
+	for _, l := range lines[max(0, i-1):min(len(lines), i+3)] {
+		width = max(width, l.width)
+	}
+	next := lines[i+1]
+	last := next.first
+	for last < next.last && p.attached(last+1) {
+		last++
+	}
+	needed := lines[i].width + 1 + utf8.RuneCountInString(p.text[p.atoms[next.first].start:p.atoms[last].end])
+	return lines[i].width <= widestWrap && 4*needed > 3*min(width, widestWrap)
+}
+
+// standsAlone recognises a Markdown heading, table row, rule or fence, and a
+// header of an e-mail.
+func (p paragraph) standsAlone(l line) bool {
+	switch word := p.word(l.first); word[0] {
+	case '#':
+		return p.kind(l.first) == symbol && !p.attached(l.first+1)
+	case '|':
+		return true
+	case '`', '~':
+		return len(word) >= len("```")
+	case '=', '-', '_', '*':
+		return l.first == l.last
+	default:
+		return p.word(l.first+1) == ":" && wordClass(word)&header != 0 && p.kind(l.first) == title
+	}
+}
+
+// startsItem reports whether atom i is a bullet or a list item's number.
+func (p paragraph) startsItem(i int) bool {
+	word := p.word(i)
+	if p.kind(i) == number {
+		return len(word) <= 2 && p.attached(i+1) && (p.word(i+1) == "." || p.word(i+1) == ")") &&
+			!p.attached(i+2) && i+2 < len(p.atoms) && p.atoms[i+2].gap == space
+	}
+	return utf8.RuneCountInString(word) == 1 && strings.Contains("-*+•◦‣▪●", word) && !p.attached(i+1)
+}
+
+// endsInStop reports whether atom i is a stop, or closes a quotation after one.
+func (p paragraph) endsInStop(i int) bool {
+	const maxClosers = 4
+	for n := 0; n < maxClosers && p.kind(i).mayClose(); n++ {
+		i--
+	}
+	return p.kind(i).isTerminal()
+}

@@ -1,0 +1,67 @@
+package tokenize
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A class is a set of facts about a word that the rules know beforehand.
+// Stored models depend on the numbers.
+type class uint8
+
+const (
+	leading      class = 1 << iota // an abbreviation that never ends a sentence: "Dr."
+	trailing                       // one that may: "Inc."
+	numbering                      // one only before a number: "No. 5"
+	honorific                      // one only with a capital, before a name: "Gen. Lee"
+	starter                        // with a capital, it very likely starts a sentence
+	connective                     // a sentence very seldom ends with it
+	header                         // of an e-mail
+	elided                         // a word before an apostrophe: "l'eau"
+	abbreviation = leading | trailing | numbering | honorific
+)
+
+const maxListedBytes = 12
+
+var classes = func() map[string]class {
+	m := map[string]class{}
+	for c, words := range map[class]string{
+		leading: `mr mrs messrs mme mlle dr drs prof profs vs cf viz approx eg ie sgt lt lieut capt cmdr cdr cpl pvt
+			supt insp govt dept univ incl esp fr sra dra bzw ggf vgl evtl mgr msgr`,
+		trailing: `etc inc ltd corp co bros jr sr esq ave blvd rd st mt ft al assn plc intl dist
+			jan feb apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri
+			calif fla ariz colo conn mich minn okla tenn wis wyo ala kan neb nev
+			lb lbs oz sq hrs yrs eds ibid misc asst atty usw`,
+		numbering: `no nos nr fig figs vol vols p pp ch chap sec sect art para eq ref op ext tel c ca b d r fl est
+			mar mon wed sat sun rs pt ed apt ste`,
+		honorific: `ms gen sen sens rep reps gov col maj adm brig rev hon pres det amb sec st mt ft ste rt prof spc pfc`,
+		starter: `the a an this that these those there it he she they we i you his her their its our my your
+			in on at as but and or so if when while after before however although though since because then
+			what who why how where for from with by to some many most both all one no not now yet also
+			despite during according meanwhile today later other such is are do does did please thanks`,
+		connective: `the a an of to and or but in on at by for from with as than that which whose into
+			is are was were its their his our my your between`,
+		header: `from to cc bcc subject date sent`,
+		elided: `l d j c m n s t qu jusqu lorsqu puisqu dell nell all dall sull un`,
+	} {
+		for word := range strings.FieldsSeq(words) {
+			m[word] |= c
+		}
+	}
+	return m
+}()
+
+// wordClass returns what is known of a word, in whichever case it is written.
+func wordClass(word string) class {
+	var folded [maxListedBytes]byte
+	if len(word) > len(folded) {
+		return 0
+	}
+	for i := range len(word) {
+		if word[i] >= utf8.RuneSelf {
+			return 0
+		}
+		folded[i] = word[i] | 0x20
+	}
+	return classes[string(folded[:len(word)])]
+}
