@@ -1,0 +1,133 @@
+package crf
+
+import (
+	"slices"
+
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// A packing lays out several sequences, longest first, with one row for each
+// item: all first items, then all second items, and so on. One step of a
+// recurrence on all of them is then a single matrix product. Step t has the
+// rows from p[t] to p[t+1].
+type packing []int32
+
+func pack(p packing, lengths ...int) packing {
+	p = append(p[:0], 0)
+	for t := range lengths[0] {
+		for lengths[len(lengths)-1] <= t {
+			lengths = lengths[:len(lengths)-1]
+		}
+		p = append(p, p[t]+int32(len(lengths)))
+	}
+	return p
+}
+
+func (p packing) steps() int { return len(p) - 1 }
+func (p packing) rows() int  { return int(p[len(p)-1]) }
+
+// row returns the row of item t of sequence s.
+func (p packing) row(s, t int) int { return int(p[t]) + s }
+
+// count returns how many sequences reach step t.
+func (p packing) count(t int) int {
+	if t >= p.steps() {
+		return 0
+	}
+	return int(p[t+1] - p[t])
+}
+
+// length returns the number of items of sequence s.
+func (p packing) length(s int) (n int) {
+	for p.count(n) > s {
+		n++
+	}
+	return n
+}
+
+// at returns the rows of m for the first n sequences at step t.
+func (p packing) at(m vec.Matrix, t, n int) vec.Matrix { return m.Slice(int(p[t]), int(p[t])+n) }
+
+// chains is the scores of some packed sequences: all that inference needs.
+type chains struct {
+	*transitions
+	packing
+	nodes vec.Matrix // [row][label]
+	pairs vec.Matrix // [row][previous·stride + label], transitions included; no rows if only those count
+}
+
+// pairScores returns the scores of moving into the item in the given row.
+func (c *chains) pairScores(row int) []float32 {
+	if c.pairs.Rows == 0 {
+		return c.scores.Data
+	}
+	return c.pairs.Row(row)
+}
+
+// pair is pairScores as a matrix.
+func (c *chains) pair(row int) vec.Matrix { return c.square(c.pairScores(row)) }
+
+// reset sets the scores to those of items without attributes.
+func (c *chains) reset(withPairs bool) {
+	c.nodes.Resize(c.rows(), c.labels)
+	clear(c.nodes.Data)
+	for t := range c.steps() {
+		for s := c.count(t + 1); s < c.count(t); s++ {
+			copy(c.nodes.Row(c.row(s, t)), c.last)
+		}
+	}
+	for s := range c.count(0) {
+		vec.Axpy(c.nodes.Row(s), 1, c.first)
+	}
+	c.pairs.Rows = 0
+	if withPairs {
+		c.resetPairs()
+	}
+}
+
+func (c *chains) resetPairs() {
+	c.pairs.Resize(c.rows(), len(c.scores.Data))
+	for row := range c.rows() {
+		copy(c.pairs.Row(row), c.scores.Data)
+	}
+}
+
+// viterbi fills path with the best labels of the only sequence, using best
+// as working memory. It reports whether any path is possible.
+func (c *chains) viterbi(path []int, best *vec.Matrix) bool {
+	if len(path) == 0 {
+		return true
+	}
+	best.Resize(len(path), c.labels)
+	copy(best.Data, c.nodes.Data)
+	if c.pairs.Rows == 0 {
+		vec.MaxPlus(*best, c.scores)
+		path[len(path)-1] = argmax(best.Row(len(path) - 1)[:c.labels])
+		vec.Backtrack(path, *best, c.into)
+	} else {
+		c.viterbiWithPairs(path, *best)
+	}
+	for t, y := range path {
+		if y >= c.labels || !isPossible(float64(best.Row(t)[y])) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *chains) viterbiWithPairs(path []int, best vec.Matrix) {
+	for t := 1; t < len(path); t++ {
+		vec.MaxPlus(best.Slice(t-1, t+1), c.pair(t))
+	}
+	for t := len(path) - 1; t >= 0; t-- {
+		row := best.Row(t)[:c.labels]
+		if t+1 < len(path) {
+			for y := range row {
+				row[y] += c.pair(t + 1).Row(y)[path[t+1]]
+			}
+		}
+		path[t] = argmax(row)
+	}
+}
+
+func argmax(x []float32) int { return max(0, slices.Index(x, slices.Max(x))) }

@@ -1,0 +1,198 @@
+package crf
+
+import (
+	"errors"
+	"math"
+
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// ErrNoPath means that the allowed labels and the constraint leave no way to
+// label a sequence.
+var ErrNoPath = errors.New("no label sequence obeys the constraints")
+
+// A Lattice holds the scores of one sequence and answers questions about its
+// labels. Call Reset, describe the items, then ask. It reuses its memory from
+// one sequence to the next, and is not safe for concurrent use.
+//
+// Probabilities are accurate to about 1e-6, whatever the length and weights.
+type Lattice struct {
+	model     *Model
+	chains    chains
+	best      vec.Matrix
+	scaled    scaledPass
+	exact     logPass
+	posterior posterior // nil until it is needed
+	logZ      float64
+	mass      [2][]float64 // for Probability
+	bare      *transitions // for Posterior: the constraint without weights
+}
+
+// A posterior is a finished forward-backward pass.
+type posterior interface {
+	marginal(t, label int) float64
+	pairMarginal(t, previous, label int) float64
+}
+
+// NewLattice returns a lattice of no items.
+func (m *Model) NewLattice() *Lattice {
+	l := &Lattice{model: m, chains: chains{transitions: &m.transitions}}
+	l.Reset(0)
+	return l
+}
+
+// Reset starts a sequence of n items, as yet without attributes.
+func (l *Lattice) Reset(n int) {
+	l.chains.packing = pack(l.chains.packing, n)
+	l.chains.reset(false)
+	l.posterior = nil
+}
+
+// Len returns the number of items.
+func (l *Lattice) Len() int { return l.chains.steps() }
+
+// Add gives item t an attribute that speaks of its label.
+func (l *Lattice) Add(t, attribute int, value float32) {
+	l.model.AddScores(l.chains.nodes.Row(t), attribute, value)
+	l.posterior = nil
+}
+
+// AddPair gives item t an attribute that speaks of its label and the one before.
+func (l *Lattice) AddPair(t, attribute int, value float32) {
+	if l.chains.pairs.Rows == 0 {
+		l.chains.resetPairs()
+	}
+	l.model.pairs.addTo(l.chains.pairs.Row(t), attribute, value)
+	l.posterior = nil
+}
+
+// Scores returns the lattice's own table, in which label y of item t has the
+// score scores[t·stride + y]. The caller may add to those scores, such as a
+// bias or sums from [Model.AddScores], until it asks the next question.
+func (l *Lattice) Scores() (scores []float32, stride int) {
+	l.posterior = nil
+	return l.chains.nodes.Data, l.chains.nodes.Stride
+}
+
+// Allow limits item t to the given labels.
+func (l *Lattice) Allow(t int, labels ...int) {
+	restrict(l.chains.nodes.Row(t), labels)
+	l.posterior = nil
+}
+
+// Best returns the most probable labels, in the memory of path if it is large
+// enough. Its only error is [ErrNoPath], after which no other answer has meaning.
+func (l *Lattice) Best(path []int) ([]int, error) {
+	path = vec.Resize(path, l.Len())
+	if !l.chains.viterbi(path, &l.best) {
+		return path[:0], ErrNoPath
+	}
+	return path, nil
+}
+
+// Score returns the score of a path, or −∞ if it is not allowed. The path's
+// probability is exp(Score − LogZ).
+func (l *Lattice) Score(path []int) (score float64) {
+	for t, y := range path {
+		score += float64(l.chains.nodes.Row(t)[y])
+		if t > 0 {
+			score += float64(l.chains.pair(t).Row(path[t-1])[y])
+		}
+	}
+	if !isPossible(score) {
+		return math.Inf(-1)
+	}
+	return score
+}
+
+func (l *Lattice) infer() posterior {
+	switch {
+	case l.posterior != nil:
+	case l.scaled.run(&l.chains):
+		l.posterior, l.logZ = &l.scaled, l.scaled.logZ(0)
+	default:
+		l.exact.run(&l.chains, 0)
+		l.posterior, l.logZ = &l.exact, l.exact.logZ
+	}
+	return l.posterior
+}
+
+// LogZ returns the logarithm of the sum of exp(score) over all paths.
+func (l *Lattice) LogZ() float64 {
+	if l.infer(); !isPossible(l.logZ) {
+		return math.Inf(-1)
+	}
+	return l.logZ
+}
+
+// Marginal returns the probability that item t has the label.
+func (l *Lattice) Marginal(t, label int) float64 { return min(l.infer().marginal(t, label), 1) }
+
+// PairMarginal returns the probability that items t−1 and t have the labels.
+func (l *Lattice) PairMarginal(t, previous, label int) float64 {
+	return min(l.infer().pairMarginal(t, previous, label), 1)
+}
+
+// Probability returns the probability that holds(t, y[t−1], y[t]) is true for
+// every t from first to last, inclusive. Labels outside the sequence are
+// [None], so last may be Len().
+func (l *Lattice) Probability(first, last int, holds func(t, previous, label int) bool) float64 {
+	const negligible = 1e-10
+	p, labels := l.infer(), l.model.labels
+	// mass[y] is the probability that item t has label y and all has held so far.
+	mass, next := vec.Resize(l.mass[0], labels), vec.Resize(l.mass[1], labels)
+	l.mass = [2][]float64{mass, next}
+	start := max(first-1, 0)
+	for y := range mass {
+		if mass[y] = p.marginal(start, y); first == 0 && !holds(0, None, y) {
+			mass[y] = 0
+		}
+	}
+	for t := start + 1; t <= min(last, l.Len()-1); t++ {
+		clear(next)
+		for i, m := range mass {
+			if m < negligible {
+				continue
+			}
+			share := m / p.marginal(t-1, i) // the posterior is a Markov chain
+			for y := range next {
+				if joint := p.pairMarginal(t, i, y); joint >= negligible && holds(t, i, y) {
+					next[y] += share * joint
+				}
+			}
+		}
+		mass, next = next, mass
+	}
+	total := 0.0
+	for y, m := range mass {
+		if m >= negligible && (last < l.Len() || holds(last, y, None)) {
+			total += m
+		}
+	}
+	return min(total, 1)
+}
+
+// Posterior is like Best, but returns the allowed path with the highest
+// expected number of right labels.
+func (l *Lattice) Posterior(path []int) ([]int, error) {
+	if math.IsInf(l.LogZ(), -1) {
+		return path[:0], ErrNoPath
+	}
+	g := l.model.grammar
+	if l.bare == nil {
+		l.bare = new(newTransitions(g))
+		l.bare.update()
+	}
+	gains := chains{transitions: l.bare, packing: l.chains.packing}
+	gains.reset(false)
+	for t := range l.Len() {
+		for y, score := range l.chains.nodes.Row(t)[:g.labels] {
+			if gains.nodes.Row(t)[y] = score; isPossible(float64(score)) {
+				gains.nodes.Row(t)[y] = float32(l.Marginal(t, y))
+			}
+		}
+	}
+	path = vec.Resize(path, l.Len())
+	gains.viterbi(path, &l.best)
+	return path, nil
+}

@@ -1,0 +1,134 @@
+package crf
+
+import "slices"
+
+// A layout says which weights exist, and where each is in the vector that is
+// trained: those of single labels by attribute, then those of label pairs by
+// attribute, then the transitions.
+type layout struct {
+	*grammar
+	ends            [kinds][]uint32 // attribute a has the weights from ends[a] to ends[a+1]
+	firstTransition int
+	cells           []uint32 // by weight, ascending within an attribute
+}
+
+func (l *layout) span(k kind, attribute int32) (from, to uint32) {
+	return l.ends[k][attribute], l.ends[k][attribute+1]
+}
+
+// width returns the length of a row of scores.
+func (g *grammar) width(k kind) int {
+	if k == pairKind {
+		return g.labels * g.stride
+	}
+	return g.stride
+}
+
+// allCells lists the cells of an attribute that has every weight.
+func (g *grammar) allCells(k kind) (cells []uint32) {
+	for cell := range g.width(k) {
+		if k == nodeKind && cell < g.labels || k == pairKind && g.mask[cell] == 1 {
+			cells = append(cells, uint32(cell))
+		}
+	}
+	return cells
+}
+
+// cell returns where a weight adds to a row of scores.
+func (g *grammar) cell(w Weight) (kind, uint32) {
+	if w.Previous == None {
+		return nodeKind, uint32(w.Label)
+	}
+	return pairKind, uint32(w.Previous*g.stride + w.Label)
+}
+
+// arrange returns the layout, and how often each weight's feature was seen.
+func (c *census) arrange() (l *layout, counts []float32) {
+	l = &layout{grammar: c.grammar}
+	for k := range kinds {
+		l.ends[k] = append(make([]uint32, 0, len(c.sizes[k])+1), uint32(l.firstTransition))
+		for _, size := range c.sizes[k] {
+			l.firstTransition += int(size)
+			l.ends[k] = append(l.ends[k], uint32(l.firstTransition))
+		}
+	}
+	l.cells = make([]uint32, l.firstTransition, l.firstTransition+c.labels*c.labels)
+	for k := range kinds {
+		all, next := c.allCells(k), slices.Clone(l.ends[k])
+		for _, s := range c.sightings[k] {
+			l.cells[next[s.attribute]] = s.cell
+			next[s.attribute]++
+		}
+		for a, uses := range c.uses[k] {
+			if c.isDense(uses) {
+				copy(l.cells[l.ends[k][a]:], all)
+			}
+		}
+	}
+	switch {
+	case c.options.NoTransitions:
+	case c.options.DenseCount > 0:
+		l.cells = append(l.cells, c.allCells(pairKind)...)
+	default:
+		for _, s := range c.transitions {
+			l.cells = append(l.cells, s.cell)
+		}
+	}
+
+	counts = make([]float32, len(l.cells))
+	for k, sightings := range [][]sighting{c.sightings[nodeKind], c.sightings[pairKind], c.transitions} {
+		for _, s := range sightings {
+			l.set(counts, kind(k), int(s.attribute), s.cell, s.count)
+		}
+	}
+	return l, counts
+}
+
+// set stores value at a weight's place in x, if the weight exists.
+func (l *layout) set(x []float32, k kind, attribute int, cell uint32, value float32) {
+	from, to := uint32(l.firstTransition), uint32(len(l.cells))
+	if attribute != None {
+		from, to = l.span(k, int32(attribute))
+	}
+	if i, ok := slices.BinarySearch(l.cells[from:to], cell); ok {
+		x[int(from)+i] = value
+	}
+}
+
+// weightsFrom returns the weights of a model, which may be nil, in this layout.
+func (l *layout) weightsFrom(m *Model) []float32 {
+	weights := make([]float32, len(l.cells))
+	if m != nil {
+		for w := range m.Weights() {
+			k, cell := l.cell(w)
+			l.set(weights, k, w.Attribute, cell, w.Value)
+		}
+	}
+	return weights
+}
+
+// model returns the model that has the given weights.
+func (l *layout) model(weights []float32) (*Model, error) {
+	return newModel(l.grammar, func(yield func(Weight) bool) {
+		emit := func(k kind, attribute int, from, to uint32) bool {
+			for i := from; i < to; i++ {
+				w := Weight{attribute, None, int(l.cells[i]), weights[i]}
+				if k == pairKind {
+					w.Previous, w.Label = w.Label/l.stride, w.Label%l.stride
+				}
+				if !yield(w) {
+					return false
+				}
+			}
+			return true
+		}
+		more := emit(pairKind, None, uint32(l.firstTransition), uint32(len(l.cells)))
+		for a := range max(len(l.ends[nodeKind]), len(l.ends[pairKind])) - 1 {
+			for k := range kinds {
+				if more && a+1 < len(l.ends[k]) {
+					more = emit(k, a, l.ends[k][a], l.ends[k][a+1])
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,163 @@
+// Package crf is the linear-chain conditional random field, over integer
+// attributes and labels. To label text, use package tagger, which builds on it.
+//
+// A model gives the labels y of a sequence the probability exp(score(y))/Z, where
+//
+//	score(y) = Σ_t Σ_a value(a,t)·(w[a, y_t] + w[a, y_t−1, y_t]) + Σ_t w[y_t−1, y_t]
+//
+// Collect examples in a [Dataset], call [Train], and ask questions of the
+// resulting [Model] through a [Lattice].
+package crf
+
+import (
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+const (
+	// None stands where there is no attribute or label.
+	None = -1
+	// MaxLabels is the most labels that a model may have.
+	MaxLabels = vec.MaxLabels
+	// MaxValue is the greatest magnitude of a weight, an attribute's value or
+	// a sequence's weight. It keeps every score within float32.
+	MaxValue = 1e9
+)
+
+// A Weight is one parameter of a model. It counts where the attribute is
+// present and the labels match. Previous is [None] in a weight for one label,
+// and Attribute is [None] in a plain transition.
+type Weight struct {
+	Attribute, Previous, Label int
+	Value                      float32
+}
+
+// A Constraint says whether one label may follow another. It is passed [None]
+// for the places before and after a sequence. A nil Constraint allows all.
+type Constraint func(previous, label int) bool
+
+// A Model is immutable, and safe for concurrent use.
+type Model struct {
+	transitions
+	nodes, pairs weightTable
+}
+
+// A weightTable lists the weights of each attribute. A cell is the index of a
+// score: a label, or previous·stride + label.
+type weightTable struct {
+	ends    []uint32 // attribute a has entries[ends[a]:ends[a+1]]
+	entries []entry
+}
+
+type entry struct {
+	cell   uint32
+	weight float32
+}
+
+func (t *weightTable) of(attribute int) []entry {
+	if attribute < 0 || attribute+1 >= len(t.ends) {
+		return nil
+	}
+	return t.entries[t.ends[attribute]:t.ends[attribute+1]]
+}
+
+func (t *weightTable) append(attribute int, e entry) {
+	for len(t.ends) < attribute+2 {
+		t.ends = append(t.ends, uint32(len(t.entries)))
+	}
+	t.entries = append(t.entries, e)
+	t.ends[attribute+1]++
+}
+
+func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
+	for _, e := range t.of(attribute) {
+		// The conversion forbids a fused multiply-add, so all processors agree.
+		scores[e.cell] += float32(value * e.weight)
+	}
+}
+
+// NewModel returns the model with the given weights, which must come in order
+// of attribute. Those that are zero are dropped.
+func NewModel(labels int, allowed Constraint, weights iter.Seq[Weight]) (*Model, error) {
+	g, err := newGrammar(labels, allowed)
+	if err != nil {
+		return nil, err
+	}
+	return newModel(g, weights)
+}
+
+func newModel(g *grammar, weights iter.Seq[Weight]) (*Model, error) {
+	m := &Model{transitions: newTransitions(g)}
+	last := None
+	for w := range weights {
+		switch {
+		case w.Label < 0 || w.Label >= g.labels || w.Previous < None || w.Previous >= g.labels,
+			w.Attribute == None && w.Previous == None:
+			return nil, fmt.Errorf("crf: weight %v does not name labels from 0 to %d", w, g.labels-1)
+		case w.Attribute < last || w.Attribute >= math.MaxInt32:
+			return nil, fmt.Errorf("crf: weight %v follows attribute %d; sort the weights by attribute", w, last)
+		case !inRange(float64(w.Value)):
+			return nil, fmt.Errorf("crf: weight %v is not a number within ±%g", w, MaxValue)
+		case w.Value == 0:
+		case w.Attribute == None:
+			m.weights.Row(w.Previous)[w.Label] = w.Value
+		case w.Previous == None:
+			m.nodes.append(w.Attribute, entry{uint32(w.Label), w.Value})
+		default:
+			m.pairs.append(w.Attribute, entry{uint32(w.Previous*g.stride + w.Label), w.Value})
+		}
+		last = w.Attribute
+	}
+	m.update()
+	return m, nil
+}
+
+func inRange(x float64) bool { return math.Abs(x) <= MaxValue }
+
+// Labels returns the number of labels.
+func (m *Model) Labels() int { return m.labels }
+
+// Weights yields all weights that are not zero, in order of attribute.
+func (m *Model) Weights() iter.Seq[Weight] {
+	return func(yield func(Weight) bool) {
+		for attribute := None; attribute < max(len(m.nodes.ends), len(m.pairs.ends)); attribute++ {
+			for w := range m.WeightsOf(attribute) {
+				if !yield(w) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// WeightsOf yields the weights of one attribute, or the transitions for [None].
+func (m *Model) WeightsOf(attribute int) iter.Seq[Weight] {
+	return func(yield func(Weight) bool) {
+		if attribute == None {
+			for cell, w := range m.weights.Data {
+				if w != 0 && !yield(Weight{None, cell / m.stride, cell % m.stride, w}) {
+					return
+				}
+			}
+		}
+		for _, e := range m.nodes.of(attribute) {
+			if !yield(Weight{attribute, None, int(e.cell), e.weight}) {
+				return
+			}
+		}
+		for _, e := range m.pairs.of(attribute) {
+			if !yield(Weight{attribute, int(e.cell) / m.stride, int(e.cell) % m.stride, e.weight}) {
+				return
+			}
+		}
+	}
+}
+
+// AddScores adds to scores[y] what an attribute of the given value says for
+// each label y. An attribute that the model does not know says nothing.
+func (m *Model) AddScores(scores []float32, attribute int, value float32) {
+	m.nodes.addTo(scores, attribute, value)
+}

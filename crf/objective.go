@@ -1,0 +1,135 @@
+package crf
+
+import (
+	"slices"
+
+	"github.com/chaintag/chaintag/internal/parallel"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// An objective is the negative log-likelihood of a dataset.
+type objective struct {
+	*layout
+	projections []*projection
+	batches     []batch
+	threads     int
+
+	transitions        transitions
+	transitionGradient []float32
+	workers            []worker
+	round              []residuals // of the batches in progress
+}
+
+// newObjective compiles a dataset, of which it keeps only the labels. It also
+// returns how often each weight's feature was seen.
+func newObjective(d *Dataset, o *Options) (f *objective, counts []float32, err error) {
+	d = d.Filter(func(i int) bool { return d.sequences[i].length > 0 && d.sequences[i].weight > 0 })
+	if d.Len() == 0 {
+		return nil, nil, errNoData
+	}
+	c := takeCensus(d, o)
+	f = &objective{threads: parallel.Threads(o.Threads)}
+	var groups [][]*sequence
+	if o.Algorithm == LBFGS {
+		groups = groupSequences(d.sequences)
+	} else { // the weights change after every sequence
+		groups, f.threads = slices.Collect(slices.Chunk(d.sequences, 1)), 1
+	}
+	for k := range kinds {
+		if c.uses[k] != nil {
+			f.projections = append(f.projections, planProjection(c, k, o.Algorithm == LBFGS))
+		}
+	}
+	if err := c.checkMemory(f, groups); err != nil {
+		return nil, nil, err
+	}
+	f.layout, counts = c.arrange()
+	f.link(groups, d.bundles)
+	f.transitions = newTransitions(f.grammar)
+	f.transitionGradient = make([]float32, f.width(pairKind))
+	f.workers, f.round = make([]worker, f.threads), make([]residuals, roundSize(f.threads, f.stride))
+	return f, counts, nil
+}
+
+func (f *objective) link(groups [][]*sequence, bundles [][]Attribute) {
+	for _, p := range f.projections {
+		p.allocate(f.layout, bundles, f.threads)
+	}
+	f.batches = make([]batch, len(groups))
+	linkers := make([]linker, f.threads)
+	parallel.For(f.threads, len(groups), func(worker, i int) {
+		f.batches[i] = newBatch(groups[i], f.projections, bundles, &linkers[worker])
+	})
+	for _, p := range f.projections {
+		p.shard(len(f.batches), func(i int) *links { return &f.batches[i].links[p.kind] }, f.threads)
+		p.attributeRows, p.bundleRows = nil, nil
+	}
+}
+
+// roundSize returns how many batches are evaluated before their residuals are
+// passed on. One thread does best to pass each on while it is in the cache;
+// several need enough work to make waiting for each other cheap.
+func roundSize(threads, stride int) int {
+	if threads == 1 {
+		return 1
+	}
+	return threads * min(max(768/stride, 4), 32)
+}
+
+// setTransitions takes the transitions from the end of the weights.
+func (f *objective) setTransitions(weights []float32, scale float32) {
+	for i := f.firstTransition; i < len(weights); i++ {
+		f.transitions.weights.Data[f.cells[i]] = scale * weights[i]
+	}
+	f.transitions.update()
+}
+
+// addTransitions adds a matrix to the transitions at the end of x.
+func (f *objective) addTransitions(x, matrix []float32) {
+	for i := f.firstTransition; i < len(x); i++ {
+		x[i] += matrix[f.cells[i]]
+	}
+}
+
+// loss returns the objective, and adds its gradient to a vector of zeros.
+//
+// In each round the threads first share out the batches, to find their
+// residuals, and then share out the weights, to sum those into the gradient.
+func (f *objective) loss(weights, gradient []float32) (loss float64) {
+	f.setTransitions(weights, 1)
+	clear(f.transitionGradient)
+	for _, p := range f.projections {
+		p.begin(weights, f.threads)
+	}
+	var batches []batch
+	evaluate := func(worker, i int) {
+		w := &f.workers[worker]
+		w.begin(&batches[i], &f.transitions)
+		for _, p := range f.projections {
+			batches[i].links[p.kind].forward(w.of(p.kind), p.rows, weights)
+		}
+		w.likelihood(&batches[i], &f.round[i])
+	}
+	gather := func(_, shard int) {
+		n := len(f.transitionGradient)
+		from, to := shard*n/f.threads, (shard+1)*n/f.threads
+		for i := range batches {
+			for _, p := range f.projections {
+				batches[i].links[p.kind].backward(shard, p.rowGradients, gradient, f.round[i].of(p.kind))
+			}
+			vec.Axpy(f.transitionGradient[from:to], 1, f.round[i].transitions.Data[from:to])
+		}
+	}
+	for batches = range slices.Chunk(f.batches, len(f.round)) {
+		parallel.For(f.threads, len(batches), evaluate)
+		parallel.For(f.threads, f.threads, gather)
+		for i := range batches {
+			loss += f.round[i].loss
+		}
+	}
+	for _, p := range f.projections {
+		p.end(gradient, f.threads)
+	}
+	f.addTransitions(gradient, f.transitionGradient)
+	return loss
+}

@@ -1,0 +1,134 @@
+package crf
+
+import (
+	"math"
+	"slices"
+
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// sgd is stochastic gradient descent, in which each of the N sequences carries
+// 1/N of the penalties. Both are lazy, so a step costs only what it touches.
+// For L2, the weights are scale·current, and only the scale shrinks (Bottou
+// 2012). For L1, a weight pays what it owes when next touched (Tsuruoka, Tsujii
+// and Ananiadou 2009).
+type sgd struct {
+	online
+	options   *Options
+	firstRate float64
+	seen      int
+	scale     float64
+	owed      float32 // the L1 shrinkage that every weight is due, in units of current
+	paid      spread  // the signed shrinkage that each has had
+}
+
+func newSGD(f *objective, weights []float32, o *Options) *sgd {
+	s := &sgd{online: newOnline(f, weights, o.Seed), options: o, scale: 1}
+	if o.C1 > 0 {
+		s.paid = f.spread(make([]float32, len(weights)))
+	}
+	s.calibrate()
+	return s
+}
+
+// calibrate chooses the first rate: from a small one it doubles, or failing
+// that halves, for as long as a pass over a sample ends with a lower objective.
+func (s *sgd) calibrate() {
+	const sampleSize, maxTrials = 1000, 30
+	sample := s.order[:min(sampleSize, len(s.order))]
+	start := s.f.spread(slices.Clone(s.current.flat))
+	try := func(rate float64) float64 {
+		s.firstRate = rate
+		value := s.pass(sample)
+		for i, part := range s.current.parts() {
+			copy(part, start.parts()[i])
+			clear(s.paid.parts()[i])
+		}
+		s.seen, s.owed = 0, 0
+		if math.IsNaN(value) {
+			return math.Inf(1)
+		}
+		return value
+	}
+	rate := 0.05
+	best := try(rate)
+	for _, factor := range []float64{2, 0.5} {
+		for range maxTrials {
+			value := try(rate * factor)
+			if value >= best && !math.IsInf(best, 1) || value > best {
+				break
+			}
+			rate, best = rate*factor, value
+		}
+	}
+	s.firstRate = rate
+}
+
+func (s *sgd) step() bool {
+	s.shuffle()
+	s.value = s.pass(s.order)
+	return true
+}
+
+// pass learns from the given sequences, and returns the sum of their losses
+// and their share of the penalties.
+func (s *sgd) pass(order []int) (loss float64) {
+	n := float64(len(s.order))
+	lambda := 2 * s.options.C2 / n
+	// The rate falls as 1/(λt), which is best for L2, but never so slowly that a weak penalty leaves it noisy.
+	slowing := max(lambda*s.firstRate, 0.5/n)
+	for _, i := range order {
+		b := &s.f.batches[i]
+		rate := s.firstRate / (1 + slowing*float64(s.seen))
+		s.score(b, float32(s.scale))
+		s.likelihood(b, &s.residuals)
+		loss += s.residuals.loss
+		s.add(&s.current, b, float32(-rate/s.scale))
+		if s.options.C1 > 0 {
+			s.owed += float32(rate * s.options.C1 / n / s.scale)
+			s.shrinkTouched(b)
+		}
+		s.seen++
+		if s.scale /= 1 + rate*lambda; s.scale < 1e-6 {
+			s.settle()
+		}
+	}
+	s.settle()
+	return loss + s.options.penalty(s.weights())*float64(len(order))/n
+}
+
+// settle applies the pending penalties to every weight.
+func (s *sgd) settle() {
+	for i, part := range s.current.parts() {
+		paid := s.paid.parts()[i]
+		s.shrink(part[:len(paid)], paid)
+		vec.Scale(part, float32(s.scale))
+		vec.Scale(paid, float32(s.scale))
+	}
+	s.owed, s.scale = s.owed*float32(s.scale), 1
+}
+
+func (s *sgd) shrinkTouched(b *batch) {
+	s.shrink(s.current.flat[s.f.firstTransition:], s.paid.flat[s.f.firstTransition:])
+	for _, p := range s.f.projections {
+		links := &b.links[p.kind]
+		s.touch(links, func(row int) { s.shrink(p.rows.Row(row), s.paid.rows[p.kind].Row(row)) })
+		for _, l := range links.cells.links {
+			s.shrink(s.current.flat[l.From:l.From+1], s.paid.flat[l.From:])
+		}
+	}
+}
+
+// shrink moves weights towards zero by what they owe, but not past it.
+func (s *sgd) shrink(weights, paid []float32) {
+	for i, w := range weights {
+		if w > 0 {
+			weights[i] = max(0, w-(s.owed+paid[i]))
+		} else if w < 0 {
+			weights[i] = min(0, w+(s.owed-paid[i]))
+		}
+		paid[i] += weights[i] - w
+	}
+}
+
+func (s *sgd) weights() []float32 { return s.flatten(&s.current) }

@@ -1,0 +1,151 @@
+package crf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/chaintag/chaintag/internal/lbfgs"
+)
+
+var errNoData = errors.New("there is nothing to train on: every sequence is empty or has weight 0")
+
+// Train fits a model to the dataset. If the context ends first, it returns the
+// model so far along with the context's error.
+//
+// Train soon drops its reference to d, so a caller that keeps none saves memory.
+func Train(ctx context.Context, d *Dataset, o Options) (*Model, Result, error) {
+	if err := o.complete(d.labels); err != nil {
+		return nil, Result{}, err
+	}
+	f, counts, err := newObjective(d, &o)
+	if err != nil {
+		return nil, Result{}, err
+	}
+	weights := f.weightsFrom(o.Start)
+	var t trainer
+	switch o.Algorithm {
+	case SGD:
+		t = newSGD(f, weights, &o)
+	case Perceptron:
+		t = newPerceptron(f, weights, &o)
+	default:
+		t = newQuasiNewton(f, weights, counts, &o)
+	}
+
+	weights, r := iterate(ctx, t, f.layout, &o)
+	if o.Algorithm == SGD { // its running sum is not the objective of any one model
+		r.Objective = f.loss(weights, make([]float32, len(weights))) + o.penalty(weights)
+	}
+	r.Weights = len(weights)
+	for _, w := range weights {
+		if w != 0 {
+			r.NonZero++
+		}
+	}
+	m, err := f.model(weights)
+	if err != nil {
+		return nil, r, fmt.Errorf("training diverged; raise c2, or scale the attributes' values down: %w", err)
+	}
+	if r.Stop == Interrupted {
+		err = ctx.Err()
+	}
+	return m, r, err
+}
+
+func (o *Options) penalty(weights []float32) (sum float64) {
+	for _, w := range weights {
+		sum += o.C1*math.Abs(float64(w)) + o.C2*float64(w)*float64(w)
+	}
+	return sum
+}
+
+// A trainer improves weights one pass over the data at a time.
+type trainer interface {
+	step() (moved bool)
+	objective() float64
+	weights() []float32 // valid until the next step
+}
+
+// iterate steps until there is a reason to stop, and returns the weights to keep.
+func iterate(ctx context.Context, t trainer, l *layout, o *Options) (kept []float32, r Result) {
+	model := func() (*Model, error) { return l.model(t.weights()) }
+	trend := trend{tolerance: o.Tolerance}
+	for r.Stop == "" {
+		if ctx.Err() != nil {
+			r.Stop = Interrupted
+			break
+		}
+		if !t.step() {
+			r.Stop = Converged
+			break
+		}
+		r.Iterations++
+		p := Progress{Iteration: r.Iterations, Objective: t.objective(), Model: model}
+		if o.Validate != nil {
+			if m, err := model(); err == nil {
+				p.Score = o.Validate(m)
+			}
+			// A tie goes to the later model, which is nearer the optimum.
+			if o.Patience == 0 || kept == nil || p.Score >= r.Score {
+				r.Objective, r.Score, r.BestIteration = p.Objective, p.Score, r.Iterations
+				kept = append(kept[:0], t.weights()...)
+			}
+		}
+		trend.add(p.Objective)
+		switch {
+		case trend.done == 1 && o.Algorithm != Perceptron:
+			r.Stop = Converged
+		case o.Validate != nil && o.Patience > 0 && r.Iterations-r.BestIteration >= o.Patience:
+			r.Stop = OutOfPatience
+		case r.Iterations == o.MaxIterations:
+			r.Stop = IterationLimit
+		}
+		if p.Done = max(trend.done, float64(r.Iterations)/float64(o.MaxIterations)); o.Progress != nil {
+			o.Progress(p)
+		}
+	}
+	if kept == nil {
+		kept, r.Objective = t.weights(), t.objective()
+	}
+	return kept, r
+}
+
+// A trend follows the objective, to tell when it has stopped falling.
+type trend struct {
+	tolerance float64
+	values    []float64
+	done      float64 // 1 once converged
+}
+
+func (t *trend) add(value float64) {
+	const window = 10
+	t.values = append(t.values, value)
+	if len(t.values) <= window {
+		return
+	}
+	// The fall shrinks about geometrically, so its logarithm measures progress.
+	fall := math.Abs(t.values[len(t.values)-1-window]-value) / max(value, 1)
+	if fall < t.tolerance {
+		t.done = 1
+	} else {
+		t.done = max(t.done, min(math.Log(fall)/math.Log(t.tolerance), 0.99))
+	}
+}
+
+// quasiNewton trains by L-BFGS.
+type quasiNewton struct{ *lbfgs.Minimiser }
+
+func newQuasiNewton(f *objective, weights, counts []float32, o *Options) quasiNewton {
+	// The objective curves more steeply along frequent features. The exponent
+	// is well short of −1 because frequent features also overlap most.
+	for i, count := range counts {
+		counts[i] = float32(math.Exp(-0.35 * math.Log(10+float64(count))))
+	}
+	return quasiNewton{lbfgs.New(lbfgs.Problem{Loss: f.loss, L1: o.C1, L2: o.C2, Diagonal: counts, Threads: o.Threads}, weights)}
+}
+
+func (q quasiNewton) step() bool         { return q.Step() }
+func (q quasiNewton) objective() float64 { return q.Value }
+func (q quasiNewton) weights() []float32 { return q.Weights }
