@@ -37,7 +37,7 @@ const (
 	// Gibbs gives marginals and samples from four chains, and a probable state
 	// by annealing one. Zero potentials can keep a chain from reaching all states.
 	Gibbs
-	// ICM, iterated conditional modes, finds a state that no change of one
+	// ICM (iterated conditional modes) finds a state that no change of one
 	// variable improves.
 	ICM
 )

@@ -25,8 +25,10 @@ func denoiseCommand(a *app) *cobra.Command {
 The result is the most probable image under an Ising model, found exactly by a
 minimum cut. Grey and colour pixels are first rounded to black or white.`,
 		Example: "  chaintag denoise -o clean.png scan.png",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return usagef("got %d files; give one image, and name the output with -o", len(args))
+			}
 			input := orStdin(args)[0]
 			if ok := opts.Eta > 0 && opts.Beta > 0; !ok {
 				return usagef("--eta is %v and --beta is %v; both must be positive", opts.Eta, opts.Beta)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,8 +64,10 @@ func (t mrfTask[A]) command(a *app) *cobra.Command {
 The answer is exact if that fits in --memory, and otherwise comes from loopy
 belief propagation. Standard error says which. --method exact refuses instead.`,
 		Example: "  chaintag mrf " + t.name + " model.uai --evidence model.uai.evid",
-		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return usagef("got %d files; give one model, and name evidence with --evidence", len(args))
+			}
 			opts, err := f.options(methods)
 			if err != nil {
 				return err
@@ -90,13 +94,21 @@ func (t mrfTask[A]) run(ctx context.Context, a *app, modelPath, evidencePath str
 	if err != nil {
 		return err
 	}
+	bar := newProgress()
+	if isTerminal(os.Stderr) {
+		opts.Progress = func(p undirected.Progress) {
+			bar.show(float64(p.Iteration)/float64(p.Iterations), fmt.Sprint("sweep ", p.Iteration))
+		}
+	}
 	answers := make([]A, len(sets))
 	for i, evidence := range sets {
 		which := ""
 		if len(sets) > 1 {
 			which = fmt.Sprintf("evidence set %d: ", i+1)
 		}
-		if answers[i], err = t.ask(model, ctx, evidence, opts); err != nil {
+		answers[i], err = t.ask(model, ctx, evidence, opts)
+		bar.clear()
+		if err != nil {
 			if _, ok := errors.AsType[*undirected.MemoryError](err); ok {
 				err = fmt.Errorf("%w (see --memory and --method)", err)
 			}
@@ -148,7 +160,7 @@ type mrfFlags struct {
 
 func (f mrfFlags) options(methods string) (opts undirected.Options, err error) {
 	opts = f.Options
-	if opts.Method, err = undirected.ParseMethod(f.method); err != nil || !strings.Contains(methods, f.method) {
+	if opts.Method, err = undirected.ParseMethod(f.method); err != nil || !slices.Contains(strings.Split(methods, ", "), f.method) {
 		return opts, usagef("--method is %q; give one of %s", f.method, methods)
 	}
 	var ok bool

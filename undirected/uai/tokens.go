@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/chaintag/chaintag/internal/textio"
 )
@@ -77,6 +78,9 @@ func (t *tokens) potential(r role) float64 {
 	if err != nil || x < 0 || math.IsNaN(x) || math.IsInf(x, 0) {
 		t.failf("%v is %.40q; want a number that is finite and not negative, such as 0.25 (not its logarithm)", r, word)
 		return 0
+	}
+	if digits, _, _ := strings.Cut(strings.ToLower(word), "e"); x == 0 && strings.ContainsAny(digits, "123456789") {
+		t.failf("%v is %.40q, too small to tell from 0; scale the table up", r, word)
 	}
 	return x
 }

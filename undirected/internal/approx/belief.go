@@ -117,12 +117,8 @@ func (p *propagation) update(t int) float64 {
 		floats.Add(next, message)
 		floats.AddConst(-slices.Max(next), next)
 		for s, x := range next {
-			was, now := math.Exp(message[s]), math.Exp(x)
-			change = max(change, math.Abs(now-was))
-			if p.damping > 0 {
-				x = logAdd(math.Log(p.damping)+message[s], math.Log(1-p.damping)+x)
-			}
-			x = max(x, messageFloor)
+			change = max(change, math.Abs(math.Exp(x)-math.Exp(message[s])))
+			x = max(p.damping*message[s]+(1-p.damping)*x, messageFloor)
 			belief[s] += x - message[s]
 			message[s] = x
 		}
@@ -163,9 +159,4 @@ func (p *propagation) decode(ctx context.Context) ([]int, error) {
 		floats.ScaleTo(bias[v], float64(1-len(p.OfVar[v])), p.beliefs[v])
 	}
 	return find(ctx, p.Graph, guide, bias)
-}
-
-// logAdd returns log(eᵃ + eᵇ).
-func logAdd(a, b float64) float64 {
-	return max(a, b) + math.Log1p(math.Exp(-math.Abs(a-b)))
 }

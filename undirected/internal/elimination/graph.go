@@ -111,8 +111,9 @@ func (g *graph) touch(v int) {
 	}
 }
 
-// sweep ranks the variables breadth first from a far end of each component.
-// On a lattice that moves a short front across it, whatever its numbering.
+// sweep ranks the variables breadth first from a far end of each component
+// (the Cuthill–McKee order). On a lattice that moves a short front across it,
+// whatever its numbering.
 func (g *graph) sweep() []float64 {
 	rank := make([]float64, len(g.adjacent))
 	visits := make([]int, len(g.adjacent))
@@ -124,12 +125,14 @@ func (g *graph) sweep() []float64 {
 			for i := 0; i < len(queue); i++ {
 				start = queue[i]
 				rank[start] = float64(i)
+				met := len(queue)
 				for _, u := range g.adjacent[start] {
 					if visits[u] < pass {
 						visits[u] = pass
 						queue = append(queue, u)
 					}
 				}
+				slices.SortStableFunc(queue[met:], func(a, b int) int { return len(g.adjacent[a]) - len(g.adjacent[b]) })
 			}
 		}
 	}

@@ -90,10 +90,11 @@ func (n *Network) Solve(ctx context.Context) error {
 				return ctx.Err()
 			}
 			n.augment(bridge)
-			for k := 0; k < len(n.orphans); k++ {
-				n.adopt(n.orphans[k])
+			for len(n.orphans) > 0 {
+				orphan := n.orphans[0]
+				n.orphans = n.orphans[1:]
+				n.adopt(orphan)
 			}
-			n.orphans = n.orphans[:0]
 		}
 	}
 	return ctx.Err()
