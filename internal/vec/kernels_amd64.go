@@ -117,3 +117,17 @@ func backtrackAVX2(path, scores, into, ranks unsafe.Pointer, steps, width, back 
 func backtrackAsm(path, scores, into, ranks unsafe.Pointer, steps, width, back int) {
 	backtrackAVX2(path, scores, into, ranks, steps, width, back)
 }
+
+//go:noescape
+func mulAddSparseAVX2(c, b, entries, counts unsafe.Pointer, rows, width, cStride int)
+
+//go:noescape
+func mulAddSparseAVX512(c, b, entries, counts unsafe.Pointer, rows, width, cStride int)
+
+func mulAddSparseAsm(c, b, entries, counts unsafe.Pointer, rows, width, cStride int) {
+	if active == avx512 {
+		mulAddSparseAVX512(c, b, entries, counts, rows, width, cStride)
+		return
+	}
+	mulAddSparseAVX2(c, b, entries, counts, rows, width, cStride)
+}

@@ -3779,3 +3779,383 @@ done5:
 done1:
 	VZEROUPPER
 	RET
+
+// func mulAddSparseAVX2(c, b, entries, counts unsafe.Pointer, rows, width, cStride int)
+TEXT ·mulAddSparseAVX2(SB), NOSPLIT, $0-56
+	MOVQ c+0(FP), AX
+	MOVQ b+8(FP), BX
+	MOVQ width+40(FP), CX
+	CMPQ CX, $256
+	JLT done1
+loop1:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done2
+loop2:
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	VMOVUPS 128(DX), Y4
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 192(DX), Y6
+	VMOVUPS 224(DX), Y7
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done3
+loop3:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Y8
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Y9
+	VFMADD231PS Y9, Y8, Y0
+	VMOVUPS 32(R10), Y9
+	VFMADD231PS Y9, Y8, Y1
+	VMOVUPS 64(R10), Y9
+	VFMADD231PS Y9, Y8, Y2
+	VMOVUPS 96(R10), Y9
+	VFMADD231PS Y9, Y8, Y3
+	VMOVUPS 128(R10), Y9
+	VFMADD231PS Y9, Y8, Y4
+	VMOVUPS 160(R10), Y9
+	VFMADD231PS Y9, Y8, Y5
+	VMOVUPS 192(R10), Y9
+	VFMADD231PS Y9, Y8, Y6
+	VMOVUPS 224(R10), Y9
+	VFMADD231PS Y9, Y8, Y7
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop3
+done3:
+	VMOVUPS Y0, 0(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VMOVUPS Y4, 128(DX)
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS Y6, 192(DX)
+	VMOVUPS Y7, 224(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop2
+done2:
+	ADDQ $256, AX
+	ADDQ $256, BX
+	ADDQ $-256, CX
+	CMPQ CX, $256
+	JGE loop1
+done1:
+	CMPQ CX, $128
+	JLT done4
+loop4:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done5
+loop5:
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done6
+loop6:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Y4
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Y5
+	VFMADD231PS Y5, Y4, Y0
+	VMOVUPS 32(R10), Y5
+	VFMADD231PS Y5, Y4, Y1
+	VMOVUPS 64(R10), Y5
+	VFMADD231PS Y5, Y4, Y2
+	VMOVUPS 96(R10), Y5
+	VFMADD231PS Y5, Y4, Y3
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop6
+done6:
+	VMOVUPS Y0, 0(DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop5
+done5:
+	ADDQ $128, AX
+	ADDQ $128, BX
+	ADDQ $-128, CX
+	CMPQ CX, $128
+	JGE loop4
+done4:
+	CMPQ CX, $64
+	JLT done7
+loop7:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done8
+loop8:
+	VMOVUPS 0(DX), Y0
+	VMOVUPS 32(DX), Y1
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done9
+loop9:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Y2
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Y3
+	VFMADD231PS Y3, Y2, Y0
+	VMOVUPS 32(R10), Y3
+	VFMADD231PS Y3, Y2, Y1
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop9
+done9:
+	VMOVUPS Y0, 0(DX)
+	VMOVUPS Y1, 32(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop8
+done8:
+	ADDQ $64, AX
+	ADDQ $64, BX
+	ADDQ $-64, CX
+	CMPQ CX, $64
+	JGE loop7
+done7:
+	CMPQ CX, $32
+	JLT done10
+loop10:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done11
+loop11:
+	VMOVUPS 0(DX), Y0
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done12
+loop12:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Y1
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Y2
+	VFMADD231PS Y2, Y1, Y0
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop12
+done12:
+	VMOVUPS Y0, 0(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop11
+done11:
+	ADDQ $32, AX
+	ADDQ $32, BX
+	ADDQ $-32, CX
+	CMPQ CX, $32
+	JGE loop10
+done10:
+	VZEROUPPER
+	RET
+
+// func mulAddSparseAVX512(c, b, entries, counts unsafe.Pointer, rows, width, cStride int)
+TEXT ·mulAddSparseAVX512(SB), NOSPLIT, $0-56
+	MOVQ c+0(FP), AX
+	MOVQ b+8(FP), BX
+	MOVQ width+40(FP), CX
+	CMPQ CX, $256
+	JLT done1
+loop1:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done2
+loop2:
+	VMOVUPS 0(DX), Z0
+	VMOVUPS 64(DX), Z1
+	VMOVUPS 128(DX), Z2
+	VMOVUPS 192(DX), Z3
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done3
+loop3:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Z4
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Z5
+	VFMADD231PS Z5, Z4, Z0
+	VMOVUPS 64(R10), Z5
+	VFMADD231PS Z5, Z4, Z1
+	VMOVUPS 128(R10), Z5
+	VFMADD231PS Z5, Z4, Z2
+	VMOVUPS 192(R10), Z5
+	VFMADD231PS Z5, Z4, Z3
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop3
+done3:
+	VMOVUPS Z0, 0(DX)
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS Z2, 128(DX)
+	VMOVUPS Z3, 192(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop2
+done2:
+	ADDQ $256, AX
+	ADDQ $256, BX
+	ADDQ $-256, CX
+	CMPQ CX, $256
+	JGE loop1
+done1:
+	CMPQ CX, $128
+	JLT done4
+loop4:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done5
+loop5:
+	VMOVUPS 0(DX), Z0
+	VMOVUPS 64(DX), Z1
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done6
+loop6:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Z2
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Z3
+	VFMADD231PS Z3, Z2, Z0
+	VMOVUPS 64(R10), Z3
+	VFMADD231PS Z3, Z2, Z1
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop6
+done6:
+	VMOVUPS Z0, 0(DX)
+	VMOVUPS Z1, 64(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop5
+done5:
+	ADDQ $128, AX
+	ADDQ $128, BX
+	ADDQ $-128, CX
+	CMPQ CX, $128
+	JGE loop4
+done4:
+	CMPQ CX, $64
+	JLT done7
+loop7:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done8
+loop8:
+	VMOVUPS 0(DX), Z0
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done9
+loop9:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Z1
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Z2
+	VFMADD231PS Z2, Z1, Z0
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop9
+done9:
+	VMOVUPS Z0, 0(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop8
+done8:
+	ADDQ $64, AX
+	ADDQ $64, BX
+	ADDQ $-64, CX
+	CMPQ CX, $64
+	JGE loop7
+done7:
+	CMPQ CX, $32
+	JLT done10
+loop10:
+	MOVQ AX, DX
+	MOVQ entries+16(FP), SI
+	MOVQ counts+24(FP), DI
+	MOVQ rows+32(FP), R8
+	CMPQ R8, $1
+	JLT done11
+loop11:
+	VMOVUPS 0(DX), Y0
+	MOVL 0(DI), R9
+	ADDQ $4, DI
+	CMPQ R9, $1
+	JLT done12
+loop12:
+	MOVL 0(SI), R10
+	ADDQ BX, R10
+	VBROADCASTSS 4(SI), Z1
+	ADDQ $8, SI
+	VMOVUPS 0(R10), Y2
+	VFMADD231PS Y2, Y1, Y0
+	ADDQ $-1, R9
+	CMPQ R9, $1
+	JGE loop12
+done12:
+	VMOVUPS Y0, 0(DX)
+	ADDQ cStride+48(FP), DX
+	ADDQ $-1, R8
+	CMPQ R8, $1
+	JGE loop11
+done11:
+	ADDQ $32, AX
+	ADDQ $32, BX
+	ADDQ $-32, CX
+	CMPQ CX, $32
+	JGE loop10
+done10:
+	VZEROUPPER
+	RET

@@ -75,3 +75,10 @@ func backtrackNEON(path, scores, into, ranks unsafe.Pointer, steps, width, back 
 func backtrackAsm(path, scores, into, ranks unsafe.Pointer, steps, width, back int) {
 	backtrackNEON(path, scores, into, ranks, steps, width, back)
 }
+
+//go:noescape
+func mulAddSparseNEON(c, b, entries, counts unsafe.Pointer, rows, width, cStride int)
+
+func mulAddSparseAsm(c, b, entries, counts unsafe.Pointer, rows, width, cStride int) {
+	mulAddSparseNEON(c, b, entries, counts, rows, width, cStride)
+}

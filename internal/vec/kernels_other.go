@@ -45,3 +45,7 @@ func maxPlusAsm(scores, pairs unsafe.Pointer, steps, labels, width int) {
 func backtrackAsm(path, scores, into, ranks unsafe.Pointer, steps, width, back int) {
 	panic("vec: no kernels for this processor")
 }
+
+func mulAddSparseAsm(c, b, entries, counts unsafe.Pointer, rows, width, cStride int) {
+	panic("vec: no kernels for this processor")
+}

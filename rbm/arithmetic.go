@@ -1,0 +1,123 @@
+package rbm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/chaintag/chaintag/internal/parallel"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// newSpacious returns a matrix with a spare row, so that its columns from any
+// offset can be viewed as a matrix.
+func newSpacious(rows, cols int) vec.Matrix {
+	m := vec.NewMatrix(rows+1, cols)
+	return m.Slice(0, rows)
+}
+
+// A multiplication adds a product of a and b to c.
+type multiplication func(c, a, b vec.Matrix)
+
+// product sets c to a·b.
+func product(mulAdd multiplication, c, a, b vec.Matrix) {
+	clear(c.Data)
+	mulAdd(c, a, b)
+}
+
+// outerProducts sets c to aᵀ·b. The matrix a must be from newSpacious.
+func outerProducts(mulAddT multiplication, c, a, b vec.Matrix, threads int) {
+	inShares(threads, c.Rows, func(from, to int) {
+		clear(c.Slice(from, to).Data)
+		columns := vec.Matrix{Data: a.Data[from : from+a.Rows*a.Stride], Rows: a.Rows, Stride: a.Stride}
+		mulAddT(c.Slice(from, to), columns, b)
+	})
+}
+
+// transpose is vec.Transpose, unrolled for weights, which it must follow after every update.
+func transpose(dst, src vec.Matrix) {
+	const band = 8
+	whole := src.Rows &^ (band - 1)
+	for i := 0; i < whole; i += band {
+		row := func(k int) []float32 { return src.Row(i + k)[:dst.Rows] }
+		r0, r1, r2, r3, r4, r5, r6, r7 := row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)
+		for j := range r0 {
+			d := (*[band]float32)(dst.Data[j*dst.Stride+i:])
+			d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = r0[j], r1[j], r2[j], r3[j], r4[j], r5[j], r6[j], r7[j]
+		}
+	}
+	for i := whole; i < src.Rows; i++ {
+		for j, x := range src.Row(i)[:dst.Rows] {
+			dst.Row(j)[i] = x
+		}
+	}
+}
+
+// inShares gives each thread one run of the numbers below n.
+func inShares(threads, n int, do func(from, to int)) {
+	threads = parallel.Threads(threads)
+	each := vec.Pad((n + threads - 1) / threads)
+	parallel.For(threads, (n+each-1)/each, func(_, i int) { do(i*each, min(n, (i+1)*each)) })
+}
+
+func dot(x, y []float32) float64 {
+	var sum float64
+	for i := range min(len(x), len(y)) {
+		sum += float64(x[i]) * float64(y[i])
+	}
+	return sum
+}
+
+func sum[T float32 | float64](x []T) float64 {
+	var total float64
+	for _, v := range x {
+		total += float64(v)
+	}
+	return total
+}
+
+var ones = slices.Repeat([]float32{1}, 512)
+
+// quickSum is sum in float32.
+func quickSum(x []float32) (total float32) {
+	for run := range slices.Chunk(x, len(ones)) {
+		total += vec.Dot(run, ones)
+	}
+	return total
+}
+
+func abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
+
+// softplusSum returns Σ log(1+eˣ), and overwrites x. It takes one logarithm
+// for many terms, by log(1+eˣ) = max(x,0) − log σ(|x|) with σ(|x|) ≥ ½.
+func softplusSum(x []float32) float64 {
+	var total float64
+	for len(x) > 0 {
+		run := x[:min(len(x), 1000)]
+		x = x[len(run):]
+		for i, v := range run {
+			run[i] = abs(v)
+			total += float64(v+run[i]) / 2
+		}
+		vec.Sigmoid(run)
+		all := 1.0
+		for _, v := range run {
+			all *= float64(v)
+		}
+		total -= math.Log(all)
+	}
+	return total
+}
+
+// logSumExp returns log Σ eˣ.
+func logSumExp[T float32 | float64](x []T) float64 {
+	highest := math.Inf(-1)
+	for _, v := range x {
+		highest = max(highest, float64(v))
+	}
+	var total float64
+	for _, v := range x {
+		total += math.Exp(float64(v) - highest)
+	}
+	return highest + math.Log(total)
+}

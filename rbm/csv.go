@@ -1,0 +1,141 @@
+package rbm
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error) {
+	if opts.SkipColumns < 0 {
+		return nil, fmt.Errorf("cannot skip %d columns", opts.SkipColumns)
+	}
+	m := &Matrix{}
+	var separator rune
+	first, widthLine := true, 0
+	for lines.Next() {
+		line := lines.Text()
+		if strings.Trim(line, " \t,;") == "" || line[0] == '#' || first && strings.HasPrefix(line, "sep=") {
+			continue
+		}
+		if widthLine == 0 {
+			separator = guessSeparator(line)
+		}
+		fields, err := splitFields(line, separator)
+		if err != nil {
+			return nil, lines.Errorf("%w; mend the quotes", err)
+		}
+		if len(fields) <= opts.SkipColumns {
+			return nil, lines.Errorf("no column is left after skipping %d", opts.SkipColumns)
+		}
+		if fields = fields[opts.SkipColumns:]; first {
+			first = false
+			if header, err := isHeader(fields, opts.Header); err != nil {
+				return nil, lines.Errorf("%w", err)
+			} else if header {
+				continue
+			}
+		}
+		if widthLine == 0 {
+			m.Columns, widthLine = len(fields), lines.Number()
+		}
+		if len(fields) != m.Columns {
+			return nil, lines.Errorf("got %d numbers, want %d as on line %d", len(fields), m.Columns, widthLine)
+		}
+		if len(m.Values)+len(fields) > maxFloats {
+			return nil, lines.Errorf("%w", errTooManyValues)
+		}
+		for i, field := range fields {
+			x, ok := parseNumber(field, separator)
+			if !ok {
+				return nil, lines.Errorf("column %d is %.40q, not a finite number; fill it in, or skip leading columns with --skip-columns", opts.SkipColumns+i+1, field)
+			}
+			m.Values = append(m.Values, x)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return nil, err
+	}
+	if len(m.Values) == 0 {
+		return nil, &textio.Error{File: name, Err: errNoData}
+	}
+	return m, nil
+}
+
+func guessSeparator(line string) rune {
+	for _, separator := range ";,\t" {
+		if strings.ContainsRune(strings.Trim(line, " \t"), separator) && (separator != ',' || !hasDecimalCommas(line)) {
+			return separator
+		}
+	}
+	return ' '
+}
+
+// hasDecimalCommas reports whether blanks stand between numbers on a line with commas.
+func hasDecimalCommas(line string) bool {
+	return slices.ContainsFunc(strings.Split(line, ","), func(s string) bool {
+		parts := strings.Fields(s)
+		return len(parts) > 1 && strings.Trim(strings.Join(parts, ""), "0123456789+-") == ""
+	})
+}
+
+// splitFields leaves out the empty fields at the end of a line.
+func splitFields(line string, separator rune) (fields []string, err error) {
+	switch {
+	case separator == ' ':
+		return strings.Fields(line), nil
+	case strings.Contains(line, `"`):
+		r := csv.NewReader(strings.NewReader(strings.TrimRight(line, " \t")))
+		r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
+		if fields, err = r.Read(); err != nil {
+			return nil, errors.Unwrap(err)
+		}
+	default:
+		fields = strings.Split(line, string(separator))
+	}
+	for i := range fields {
+		fields[i] = strings.TrimSpace(fields[i])
+	}
+	for len(fields) > 1 && fields[len(fields)-1] == "" {
+		fields = fields[:len(fields)-1]
+	}
+	return fields, nil
+}
+
+// parseNumber takes a decimal comma only between semicolons, as elsewhere it may mark thousands.
+func parseNumber(field string, separator rune) (float32, bool) {
+	if separator == ';' {
+		field = strings.Replace(field, ",", ".", 1)
+	}
+	x, err := strconv.ParseFloat(field, 32)
+	return float32(x), err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+}
+
+// numberLike also matches faulty numbers, which must be reported rather than taken for names.
+var numberLike = regexp.MustCompile(`(?i)^\W*(\d[\d\We]*|nan?|inf)$`)
+
+func isHeader(fields []string, declared bool) (bool, error) {
+	numbers, counting := 0, 0
+	for i, field := range fields {
+		if numberLike.MatchString(field) {
+			numbers++
+		}
+		if field == strconv.Itoa(i) {
+			counting++
+		}
+	}
+	switch {
+	case fields[0] == "" && (declared || numbers == 0 || len(fields) > 2 && fields[1] == "0" && fields[2] == "1"):
+		return false, errors.New("the first column has no name, so it may number the rows; leave it out with --skip-columns 1")
+	case !declared && counting == len(fields) && counting >= 6:
+		return false, errors.New("the first row counts from 0, so it may name the columns; pass --header, or move it down if it is data")
+	}
+	return declared || numbers == 0, nil
+}

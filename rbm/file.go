@@ -1,0 +1,91 @@
+package rbm
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/chaintag/chaintag/internal/atomicfile"
+	"github.com/chaintag/chaintag/internal/container"
+)
+
+var format = container.Format{Kind: "RBMM", Name: "RBM", Version: 1}
+
+// sizes lists the numbers of a spec in the order of the file.
+func (s *Spec) sizes() []*int {
+	return []*int{(*int)(&s.Kind), &s.Visible, &s.Hidden, &s.Image.Height, &s.Image.Width, &s.Image.Channels,
+		&s.Trials, &s.Bags, &s.Vocabulary, &s.Embedding}
+}
+
+// MarshalBinary returns the model as [Parse] reads it.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	w, p := format.NewWriter(), m.Parameters()
+	for _, n := range m.spec.sizes() {
+		w.Int(*n)
+	}
+	w.Int(len(m.spec.Filters))
+	for _, f := range m.spec.Filters {
+		w.Int(f.Count)
+		w.Int(f.Height)
+		w.Int(f.Width)
+	}
+	for _, field := range p.fields() {
+		w.Float32s(*field)
+	}
+	w.Float32s(m.baseBias)
+	return w.Finish(), nil
+}
+
+// Parse reads what [Model.MarshalBinary] wrote.
+func Parse(data []byte) (*Model, error) {
+	r, err := format.NewReader(data)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		spec Spec
+		p    Parameters
+	)
+	for _, n := range spec.sizes() {
+		*n = r.Int()
+	}
+	for range r.Count(3) {
+		spec.Filters = append(spec.Filters, FilterBank{r.Int(), r.Int(), r.Int()})
+	}
+	for _, field := range p.fields() {
+		*field = r.Float32s()
+	}
+	baseBias := r.Float32s()
+	m, err := New(spec, p)
+	if err != nil {
+		r.Failf("%v", err)
+	} else if len(baseBias) != len(m.baseBias) {
+		r.Failf("%v", wrongLength("the base bias", len(baseBias), len(m.baseBias)))
+	}
+	if err := r.Close(); err != nil {
+		return nil, err
+	}
+	m.baseBias = baseBias
+	return m, nil
+}
+
+// Save writes the model to a file, which it replaces atomically.
+func (m *Model) Save(path string) error {
+	data, err := m.MarshalBinary()
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteFile(path, data)
+}
+
+// Load reads a file that [Model.Save] wrote.
+func Load(path string) (*Model, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return m, nil
+}
