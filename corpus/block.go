@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"errors"
+	"io"
 	"slices"
 	"strings"
 )
@@ -36,6 +38,9 @@ func (b *block) gather() bool {
 		if b.ends = append(b.ends, len(b.buf)); !b.fits(len(b.ends)+len(b.comments), len(b.buf)) {
 			return false
 		}
+	}
+	if len(b.ends) > 0 && errors.Is(b.err, io.EOF) {
+		b.err = nil // the block may hold several sentences; the next call meets the end again
 	}
 	text, start := string(b.buf), 0
 	for _, end := range b.ends {

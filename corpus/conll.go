@@ -44,6 +44,9 @@ func (p *conllParser) parse() *Sentence {
 	}
 	if p.layout == nil {
 		p.layout = p.newLayout(s, CoNLL, p.names, p.separator)
+		if p.width == 1 {
+			p.layout.separator = '\t' // for the columns that get added
+		}
 	}
 	s.Layout, s.Comments, s.markers, s.NewDocument = p.layout, comments, markers, markers != nil
 	return s

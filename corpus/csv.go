@@ -108,7 +108,7 @@ func (p *csvParser) sentence(cells []string, lines []int) *Sentence {
 // readHeader finds the separator and the headings, below any title.
 func (p *csvParser) readHeader() bool {
 	var rows []csvRow
-	for filled := 0; filled < maxTitleRows && p.names == nil && p.next(); {
+	for filled := 0; filled < maxTitleRows && p.names == nil && p.lines.Next(); {
 		row := csvRow{p.lines.Text(), p.lines.Number()}
 		empty := strings.Trim(row.text, csvSeparators+" ") == ""
 		if empty && (len(rows) == 0 || rows[len(rows)-1].text == "") || isSeparatorHint(row.text) {
@@ -123,6 +123,7 @@ func (p *csvParser) readHeader() bool {
 		}
 	}
 	if len(rows) == 0 {
+		p.next() // records why there are none
 		return false
 	}
 	if p.names == nil {

@@ -19,11 +19,18 @@ var (
 
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
+// isAnnotation reports whether a line stands before a sentence in corpora, and
+// hardly anywhere else.
+func isAnnotation(line string) bool {
+	key, _ := splitComment(line)
+	return isMarker(line) || line[0] == '#' && slices.Contains([]string{"newdoc", "newpar", "sent_id", "text", "weight"}, key)
+}
+
 // hasContent reports whether head has a whole line that is more than metadata.
 func hasContent(head []byte) bool {
 	whole := head[:bytes.LastIndexAny(head, "\r\n")+1]
 	for line := range bytes.FieldsFuncSeq(whole, isLineEnd) {
-		if !isBlank(line) && !isMetadata(string(line)) {
+		if !isBlank(line) && !isMetadata(string(line)) && !isMarker(string(line)) {
 			return true
 		}
 	}
@@ -64,7 +71,7 @@ type sample struct {
 	head      string
 	rows      []string // lines other than empty ones, markers and leading comments
 	blocks    int      // runs of rows
-	annotated bool     // there are document markers or comments such as "# sent_id = 1"
+	annotated bool     // see isAnnotation
 }
 
 func newSample(head string) sample {
@@ -82,7 +89,7 @@ func newSample(head string) sample {
 			return s
 		case isBlank(line):
 			inside = false
-		case isMarker(line) || isMetadata(line):
+		case isAnnotation(line):
 			s.annotated = true
 		case line[0] == '#' && !inside && !strings.Contains(line, "\t") && !isSpanLabel(lastField(line)):
 		default:
@@ -103,6 +110,9 @@ func lastField(line string) string {
 func (s sample) format() Format {
 	if jsonStart.MatchString(s.head) {
 		return JSONL
+	}
+	if len(s.rows) == 0 && s.annotated {
+		return CoNLL
 	}
 	if len(s.rows) == 0 {
 		return Text

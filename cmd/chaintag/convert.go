@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"compress/gzip"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -51,7 +54,13 @@ into tokens. Each span that is not on token boundaries is reported.`,
 		if c.to == corpus.Auto {
 			c.to = corpus.FormatOf(*output)
 		}
-		return atomicfile.Write(*output, func(w io.Writer) error { return c.run(w, paths) })
+		return atomicfile.Write(*output, func(w io.Writer) error {
+			if !strings.HasSuffix(*output, ".gz") {
+				return c.run(w, paths)
+			}
+			zipped := gzip.NewWriter(w)
+			return cmp.Or(c.run(zipped, paths), zipped.Close())
+		})
 	}
 	return cmd
 }
