@@ -1,17 +1,44 @@
 package tokenize
 
 import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/corpus"
 )
 
 // Limits on a contraction.
 const maxContractionBytes, maxContractionWords = 64, 8
+
+// minStems is how many words an ending must have followed to be trusted after others.
+const minStems = 3
 
 // contractions says how to take a token of several words apart. All its
 // strings are folded.
 type contractions struct {
 	whole    map[string][]string // "du": de, le
 	suffixes map[string][]string // words that may follow any other: "n't"
+	capitals map[string]string   // the first words of whole, capitalised
+}
+
+func newContractions(whole, suffixes map[string][]string) *contractions {
+	c := &contractions{whole, suffixes, map[string]string{}}
+	for _, words := range whole {
+		r, size := utf8.DecodeRuneInString(words[0])
+		c.capitals[words[0]] = string(unicode.ToTitle(r)) + words[0][size:]
+	}
+	return c
+}
+
+// usable reports whether the words are fit to stand for a token.
+func usable(token string, words []string) bool {
+	return len(token) <= maxContractionBytes && 0 < len(words) && len(words) <= maxContractionWords &&
+		!slices.ContainsFunc(words, func(word string) bool {
+			return word == "" || len(word) > maxContractionBytes || !utf8.ValidString(word) || strings.ContainsFunc(word, isSpace)
+		})
 }
 
 var englishClitics = &contractions{suffixes: map[string][]string{
@@ -42,10 +69,10 @@ func (c *contractions) expand(dst []Word, token Word) []Word {
 		if spells(words, folded) {
 			return cutOff(dst, token, words[1:])
 		}
-		return substitute(dst, token, words)
+		return c.substitute(dst, token, words)
 	}
 	for i := 1; i < len(folded); i++ {
-		if words, ok := c.suffixes[string(folded[i:])]; ok {
+		if words, ok := c.suffixes[string(folded[i:])]; ok && spells(words, folded[i:]) {
 			return cutOff(dst, token, words)
 		}
 	}
@@ -84,9 +111,55 @@ func cutOff(dst []Word, token Word, endings []string) []Word {
 }
 
 // substitute appends words that the token stands for without spelling them.
-func substitute(dst []Word, token Word, words []string) []Word {
+func (c *contractions) substitute(dst []Word, token Word, words []string) []Word {
 	for i, word := range words {
+		if first, _ := utf8.DecodeRuneInString(token.Text); i == 0 && unicode.IsUpper(first) {
+			word = c.capitals[word]
+		}
 		dst = append(dst, Word{word, token.Start, token.End, i > 0})
 	}
 	return dst
+}
+
+// learnContractions keeps each ending that follows several words, and the
+// commonest reading of each token that those endings do not explain.
+func learnContractions(sentences []*corpus.Sentence) *contractions {
+	const separator = " "
+	readings := map[string]map[string]int{}
+	for _, s := range sentences {
+		for _, token := range s.Tokens() {
+			if token.End-token.Start < 2 {
+				continue
+			}
+			var words []string
+			for _, word := range s.Words()[token.Start:token.End] {
+				words = append(words, string(appendFolded(nil, word)))
+			}
+			if form := string(appendFolded(nil, token.Form)); usable(form, words) {
+				if readings[form] == nil {
+					readings[form] = map[string]int{}
+				}
+				readings[form][strings.Join(words, separator)]++
+			}
+		}
+	}
+
+	whole, suffixes, stems := map[string][]string{}, map[string][]string{}, map[string]int{}
+	for _, form := range slices.Sorted(maps.Keys(readings)) {
+		counts := readings[form]
+		best := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })
+		words := strings.Split(best, separator)
+		if whole[form] = words; spells(words, []byte(form)) {
+			ending := form[len(words[0]):]
+			if stems[ending]++; stems[ending] == minStems {
+				suffixes[ending] = words[1:]
+			}
+		}
+	}
+	byEnding := newContractions(nil, suffixes)
+	maps.DeleteFunc(whole, func(form string, words []string) bool {
+		found := byEnding.expand(nil, Word{Text: form, End: len(form)})
+		return slices.EqualFunc(found, words, func(w Word, text string) bool { return w.Text == text })
+	})
+	return newContractions(whole, suffixes)
 }

@@ -86,14 +86,16 @@ func (p paragraph) isFull(lines []line, i int) bool {
 	return lines[i].width <= widestWrap && 4*needed > 3*min(width, widestWrap)
 }
 
-// standsAlone recognises a Markdown heading, table row, rule or fence, and a
-// header of an e-mail.
+// standsAlone recognises a Markdown heading, table row, rule or fence, a line of
+// markup, and a header of an e-mail.
 func (p paragraph) standsAlone(l line) bool {
 	switch word := p.word(l.first); word[0] {
 	case '#':
 		return p.kind(l.first) == symbol && !p.attached(l.first+1)
 	case '|':
 		return true
+	case '<':
+		return paragraph{p.text, p.atoms[l.first : l.last+1]}.isMarkup()
 	case '`', '~':
 		return len(word) >= len("```")
 	case '=', '-', '_', '*':
@@ -120,4 +122,9 @@ func (p paragraph) endsInStop(i int) bool {
 		i--
 	}
 	return p.kind(i).isTerminal()
+}
+
+// isMarkup reports whether the atoms start with an HTML or XML tag and end with one.
+func (p paragraph) isMarkup() bool {
+	return p.word(0) == "<" && p.attached(1) && (p.kind(1) == lower || p.word(1) == "/") && p.word(len(p.atoms)-1) == ">"
 }

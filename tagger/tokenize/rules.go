@@ -129,7 +129,13 @@ func (p paragraph) isStarter(i int) bool {
 func (p paragraph) startsSentence(i, first int) bool {
 	const maxMarks = 4 // quotes and brackets on either side of the boundary
 	end, next := i-1, i
-	for i-end <= maxMarks && p.kind(end).mayClose() && p.attached(end) {
+	if p.isCitation(i) {
+		return false
+	}
+	for p.isCitation(end - 2) {
+		end -= 3
+	}
+	for n := 0; n < maxMarks && p.kind(end).mayClose() && p.attached(end); n++ {
 		end--
 	}
 	if !p.kind(end).isTerminal() && p.kind(end) != emoji {
@@ -155,4 +161,9 @@ func (p paragraph) startsSentence(i, first int) bool {
 		return p.kind(first) == lower && end == i-1
 	}
 	return true
+}
+
+// isCitation reports whether atom i opens a mark such as "[12]".
+func (p paragraph) isCitation(i int) bool {
+	return p.kind(i+1) == number && p.word(i) == "[" && p.word(i+2) == "]"
 }

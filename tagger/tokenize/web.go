@@ -17,7 +17,7 @@ func (s *scanner) url(text string, before gap) int {
 	head, rest := text[:n], text[n:]
 	switch at(rest, 0) {
 	case ':':
-		if !strings.HasPrefix(rest, "://") {
+		if !strings.HasPrefix(rest, "://") && (head != "mailto" || !isAlphanumeric(at(rest, 1))) {
 			return 0
 		}
 	case '.':
@@ -76,7 +76,7 @@ func (s *scanner) addAddress(i int, rest string) bool {
 	for j := first - 1; j >= 0 && i-s.atoms[j].start <= maxLocalBytes; j-- {
 		if s.atoms[j].kind.isAlphanumeric() {
 			first = j
-		} else if word := s.word(j); len(word) > 1 || !strings.Contains("._-+%", word) {
+		} else if word := s.word(j); !strings.Contains("..._-+%", word) {
 			break
 		}
 		if !s.attached(j) {

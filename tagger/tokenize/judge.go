@@ -1,0 +1,172 @@
+package tokenize
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/labeller"
+)
+
+// The CRF's label for an atom is its role, and whether it ends a contraction.
+const labels = 2 * int(roles)
+
+func (a atom) label() int {
+	if a.contracted {
+		return int(a.role + roles)
+	}
+	return int(a.role)
+}
+
+func (a *atom) setLabel(label int) {
+	a.role, a.contracted = role(label)%roles, role(label) >= roles
+}
+
+// reach is how many atoms the templates see on each side.
+const reach = 2
+
+// A judge has the CRF revise what the rules decided.
+type judge struct {
+	model  *model
+	scorer *labeller.Scorer
+	table  table
+	doubts []int // atoms
+	kept   []int // those, and the atoms within reach of them
+	path   []int
+}
+
+// revise relabels the doubtful atoms of a paragraph.
+func (j *judge) revise(m *model, p paragraph) {
+	if j.model != m {
+		j.model, j.scorer = m, m.labeller.NewScorer()
+		j.table.bind(m.labeller.Plan)
+	}
+	for len(p.atoms) > 0 {
+		n := 1
+		for n < len(p.atoms) && p.atoms[n].gap != hardBreak {
+			n++
+		}
+		// Treebanks have nothing to teach about markup.
+		if block := (paragraph{p.text, p.atoms[:n]}); !block.isMarkup() {
+			j.reviseBlock(block)
+		}
+		p.atoms = p.atoms[n:]
+	}
+}
+
+// reviseBlock labels the atoms between two hard breaks.
+func (j *judge) reviseBlock(p paragraph) {
+	j.doubts = j.model.gate.settle(j.doubts[:0], p)
+	if len(j.doubts) > 0 {
+		j.decide(p)
+	}
+	p.atoms[0].role = startsSentence
+	for i := range p.atoms {
+		if a := &p.atoms[i]; a.role == continues && a.gap != noGap && (!j.model.spacedWords || !p.spaceWithinWord(i)) {
+			a.role = startsToken
+		}
+	}
+}
+
+// decide labels the doubtful atoms. They form one sequence with their
+// neighbours, whose labels are held fixed; so each sees just what it would in
+// the whole block.
+func (j *judge) decide(p paragraph) {
+	j.kept = j.kept[:0]
+	next := 0
+	for _, doubt := range j.doubts {
+		for next = max(next, doubt-reach); next <= doubt+reach && next < len(p.atoms); next++ {
+			j.kept = append(j.kept, next)
+		}
+	}
+	lattice, err := j.scorer.Score(j.table.describe(p, j.kept))
+	if err != nil {
+		return // only templates that read numbers can fail; the rules stand
+	}
+	doubts := j.doubts
+	for t, i := range j.kept {
+		if len(doubts) > 0 && doubts[0] == i {
+			doubts = doubts[1:]
+		} else {
+			lattice.Allow(t, p.atoms[i].label())
+		}
+	}
+	if j.path, err = lattice.Best(j.path); err != nil {
+		return
+	}
+	for t, i := range j.kept {
+		p.atoms[i].setLabel(j.path[t])
+	}
+}
+
+// spaceWithinWord reports whether the gap before atom i could be part of a word.
+func (p paragraph) spaceWithinWord(i int) bool {
+	gap := p.text[p.atoms[i-1].end:p.atoms[i].start]
+	return gap == " " || gap == "\u00A0" || gap == "\u202F"
+}
+
+// The columns that templates may read.
+const (
+	wordColumn = iota
+	formColumn
+	ruleColumn
+	placeColumn
+)
+
+var columnNames = [...]string{"word", "form", "rule", "place"}
+
+// A table describes atoms to the templates.
+type table struct {
+	columns [len(columnNames)][]string
+	order   []int // of the columns in the plan
+	input   [][]string
+}
+
+func (t *table) bind(plan *features.Plan) {
+	t.order = t.order[:0]
+	for _, name := range plan.Columns() {
+		t.order = append(t.order, slices.Index(columnNames[:], name))
+	}
+}
+
+// Distances are told to the templates as powers of two, up to this many.
+const distances = 6
+
+// codes spells the numbers that columns hold.
+var codes = func() (codes [256]string) {
+	for n := range codes {
+		codes[n] = fmt.Sprint(n)
+	}
+	return codes
+}()
+
+// describe returns the input for some atoms of a block, given in order.
+func (t *table) describe(p paragraph, atoms []int) labeller.Input {
+	for c := range t.columns {
+		t.columns[c] = slices.Grow(t.columns[c][:0], len(atoms))[:len(atoms)]
+	}
+	start, end, stopped := 0, 0, 0 // of the sentence that holds the atom before
+	for row, i := range atoms {
+		for end < max(i, 1) {
+			for start, end = end, end+1; end < len(p.atoms) && p.atoms[end].role != startsSentence; {
+				end++
+			}
+			if stopped = 0; p.endsInStop(end - 1) {
+				stopped = 1
+			}
+		}
+		a := &p.atoms[i]
+		t.columns[wordColumn][row] = p.word(i)
+		t.columns[formColumn][row] = codes[int(a.gap)*int(kinds)+int(a.kind)]
+		t.columns[ruleColumn][row] = codes[a.label()]
+		t.columns[placeColumn][row] = codes[(distance(i-start)*distances+distance(end-i))*2+stopped]
+	}
+	t.input = t.input[:0]
+	for _, c := range t.order {
+		t.input = append(t.input, t.columns[c])
+	}
+	return labeller.Input{Len: len(atoms), Columns: t.input}
+}
+
+func distance(atoms int) int { return min(bits.Len(uint(atoms)), distances-1) }

@@ -1,0 +1,106 @@
+package tokenize
+
+import (
+	"context"
+	_ "embed" // for the templates
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/tagger/internal/labeller"
+)
+
+var (
+	//go:embed templates/common.tpl
+	commonTemplates string
+	//go:embed templates/unspaced.tpl
+	unspacedTemplates string
+)
+
+// Options say how to train. The zero value means the defaults.
+type Options struct {
+	Threads  int    // default all cores; the result does not depend on it
+	Seed     uint64 // of the variations that are made of the text
+	Progress func(crf.Progress)
+}
+
+// Train learns how a treebank cuts its text into sentences and words. The
+// sentences must be in their order, and show how they are written, as those of
+// CoNLL-U do by SpaceAfter and ranges; see [corpus.Sentence.Tokens].
+func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*Tokenizer, error) {
+	examples := makeExamples(sentences, opts.Seed)
+	if len(examples) == 0 {
+		return nil, errors.New("no text to learn a tokenizer from; give at least one sentence")
+	}
+	m := &model{
+		templates:    commonTemplates,
+		gate:         learnGate(examples),
+		contractions: learnContractions(sentences),
+		spacedWords:  slices.ContainsFunc(sentences, hasSpacedWord),
+	}
+	if oftenUnspaced(examples) {
+		m.templates += unspacedTemplates
+	}
+	builder, err := m.newDataset(ctx, examples)
+	if err != nil {
+		return nil, err
+	}
+	weights, _, err := crf.Train(ctx, builder.Dataset(), crf.Options{
+		C1: 0.2, C2: 0.3, DenseCount: 5, Tolerance: 5e-3, Threads: opts.Threads, Progress: opts.Progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if m.labeller, err = builder.Finish(weights); err != nil {
+		return nil, err
+	}
+	return &Tokenizer{m}, nil
+}
+
+func hasSpacedWord(s *corpus.Sentence) bool {
+	return slices.ContainsFunc(s.Words(), func(word string) bool {
+		return strings.ContainsFunc(strings.TrimFunc(word, isSpace), isSpace)
+	})
+}
+
+// oftenUnspaced reports whether a tenth of the atoms are of scripts without spaces.
+func oftenUnspaced(examples []example) bool {
+	all, found := 0, 0
+	for _, e := range examples {
+		for _, a := range e.atoms {
+			if all++; a.kind == unspaced {
+				found++
+			}
+		}
+	}
+	return 10*found > all
+}
+
+func (m *model) newDataset(ctx context.Context, examples []example) (*labeller.Builder, error) {
+	plan, err := compile(m.templates)
+	if err != nil {
+		return nil, err
+	}
+	builder, err := labeller.NewBuilder(plan, labels, nil)
+	if err != nil {
+		return nil, err
+	}
+	var t table
+	t.bind(plan)
+	for _, e := range examples {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		m.gate.settle(nil, e.paragraph)
+		all, gold := make([]int, len(e.atoms)), make([][]int, len(e.atoms))
+		for i := range all {
+			all[i], gold[i] = i, e.labels[i:i+1]
+		}
+		if err := builder.Add(t.describe(e.paragraph, all), gold, 1); err != nil {
+			return nil, err
+		}
+	}
+	return builder, nil
+}
