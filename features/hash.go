@@ -1,0 +1,73 @@
+package features
+
+import "math/bits"
+
+// An attribute is looked up by the polynomial hash of its name, modulo 2⁶⁴. The
+// hash of a concatenation follows from those of its pieces in two operations,
+// so tagging never builds a name, and yet names mean just what they mean to
+// CRF++ and Wapiti. Two names that share a hash share their weights: among ten
+// million attributes, the chance of any such pair is about 1 in 400,000.
+//
+// Files hold names, not hashes, so this is no part of any format.
+const hashBase = 0x9e3779b97f4a7c15
+
+// extend returns the hash of a string with one more byte.
+func extend(key uint64, c byte) uint64 { return key*hashBase + uint64(c) + 1 }
+
+// A piece is the hash of a string, and hashBase to the power of its length.
+type piece struct{ hash, power uint64 }
+
+func hashOf(s string) piece {
+	p := piece{0, 1}
+	for i := range len(s) {
+		p = piece{extend(p.hash, s[i]), p.power * hashBase}
+	}
+	return p
+}
+
+// after returns the hash of the string whose hash is key, followed by p.
+func (p piece) after(key uint64) uint64 { return key*p.power + p.hash }
+
+// An index is a hash table from hashes to ids, with linear probing.
+type index struct {
+	slots []slot
+	shift uint
+}
+
+// A slot splits its key so as to take 12 bytes, not 16.
+type slot struct {
+	low, high uint32
+	id        int32 // plus 1; 0 if the slot is free
+}
+
+func (s *slot) key() uint64 { return uint64(s.high)<<32 | uint64(s.low) }
+
+// reserve makes room for n ids in all.
+func (x *index) reserve(n int) {
+	if 3*n < 2*len(x.slots) {
+		return
+	}
+	old, size := x.slots, bits.Len(uint(3*n/2+4))
+	x.slots, x.shift = make([]slot, 1<<size), uint(64-size)
+	for _, s := range old {
+		if s.id != 0 {
+			*x.find(s.key()) = s
+		}
+	}
+}
+
+// find returns the slot that has the key, or the free one where it belongs.
+func (x *index) find(key uint64) *slot {
+	for i := int((key ^ key>>32) * hashBase >> x.shift); ; i = (i + 1) & (len(x.slots) - 1) {
+		if s := &x.slots[i]; s.id == 0 || s.key() == key {
+			return s
+		}
+	}
+}
+
+// id returns the id for a key, or −1.
+func (x *index) id(key uint64) int32 { return x.find(key).id - 1 }
+
+func (x *index) set(key uint64, id int) {
+	*x.find(key) = slot{uint32(key), uint32(key >> 32), int32(id + 1)}
+}

@@ -1,0 +1,200 @@
+// Package features turns tokens into the attributes that a CRF weighs.
+//
+// [Parse] reads and checks a template file, in chaintag's language or that of
+// CRF++ or Wapiti. [Templates.Compile] binds it to word tables and gazetteers
+// and gives a [Plan]. An [Extractor] runs the plan over sentences, and yields
+// the integers that a [Dictionary] has for the attributes.
+//
+// The language has one template on a line:
+//
+//	bias
+//	lower(word)[-2..2]
+//	suffix(lower(word), 1..4)[0]
+//	shape(word)[-1] & shape(word)[0]
+//	pair: title(word)[0]
+//
+// docs/templates.md describes it in full.
+package features
+
+import (
+	"embed"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// Limits on a template file, far above what any needs.
+const (
+	maxSource    = 1 << 20 // bytes
+	maxTemplates = 10_000  // once ranges are expanded
+	maxTerms     = 32      // in one conjunction
+	maxNesting   = 16
+	maxOffset    = 100
+)
+
+// A Dialect is a language of template files.
+type Dialect string
+
+// The dialects.
+const (
+	Chaintag Dialect = "chaintag"
+	CRFPP    Dialect = "crf++"
+	Wapiti   Dialect = "wapiti"
+)
+
+// Templates is a parsed template file. It is immutable.
+type Templates struct {
+	name, source string
+	dialect      Dialect
+	settings     Settings
+	list         []template
+}
+
+// Settings are what a template file says about training.
+type Settings struct {
+	C1, C2               float64 // the penalties; by default 0 and 1
+	MinCount, DenseCount int     // as in crf.Options
+	// Scheme, if not None, is how spans are labelled inside the model, which
+	// then never gives an ill-formed sequence.
+	Scheme corpus.Scheme
+	// Transitions says whether label pairs have weights of their own. They do
+	// unless a CRF++ or Wapiti file lacks a bare B.
+	Transitions bool
+}
+
+// A template makes one attribute at a token. The attribute's name is the
+// values of the terms with the literals before, between and after them.
+type template struct {
+	literals []string
+	terms    []term
+	pair     bool
+	optional bool
+	line     int
+}
+
+// A term is the value of an expression at another token.
+type term struct {
+	*expr
+	offset   int
+	absolute bool // the offset counts from 1 at the start, or from −1 at the end
+}
+
+// An expr is a column, or a function of another expr.
+type expr struct {
+	name     string // in a canonical spelling, so equal names are computed once
+	column   string
+	function *function
+	argument *expr
+	number   int
+	text     string
+	at       position
+}
+
+type position struct{ line, column int }
+
+// An Error is a fault in a template file.
+type Error struct {
+	File         string
+	Line, Column int // counted from 1, the column in characters
+	Err          error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d:%d: %v", e.File, e.Line, e.Column, e.Err) }
+func (e *Error) Unwrap() error { return e.Err }
+
+func (t *Templates) errorf(at position, format string, args ...any) error {
+	return &Error{t.name, at.line, at.column, fmt.Errorf(format, args...)}
+}
+
+// Read is [Parse] for a file in any encoding; the empty one means UTF-8 or UTF-16.
+func Read(r io.Reader, name, encoding string) (*Templates, error) {
+	source, err := textio.ReadAll(r, name, encoding)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, source)
+}
+
+var (
+	foreignLine = regexp.MustCompile(`(?m)^([uUbB*][^("#\n]*%[xXtTmM]\[|[uUbB*][0-9]*:?\s*(#.*)?$)`)
+	wapitiLine  = regexp.MustCompile(`(?m)^([ub*]|[UB].*%([XtTmM]\[|x\[[@+]))`)
+)
+
+// Parse parses a template file in the dialect that its lines suggest, without
+// regard to white space around them. The name is for messages.
+func Parse(name, source string) (*Templates, error) {
+	lines := strings.Split(strings.TrimPrefix(source, "\ufeff"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	switch trimmed := strings.Join(lines, "\n"); {
+	case !foreignLine.MatchString(trimmed):
+		return ParseAs(Chaintag, name, strings.TrimPrefix(source, "\ufeff"))
+	case wapitiLine.MatchString(trimmed):
+		return ParseAs(Wapiti, name, trimmed)
+	default:
+		return ParseAs(CRFPP, name, trimmed)
+	}
+}
+
+// ParseAs parses source exactly as it stands, in the given dialect.
+func ParseAs(dialect Dialect, name, source string) (*Templates, error) {
+	t := &Templates{name: name, source: source, dialect: dialect, settings: Settings{C2: 1, Transitions: dialect == Chaintag}}
+	parseLine, known := map[Dialect]func(*scanner){
+		Chaintag: (*scanner).chaintagLine, CRFPP: (*scanner).crfppLine, Wapiti: (*scanner).wapitiLine,
+	}[dialect]
+	if !known {
+		return nil, fmt.Errorf("%s: unknown dialect %q", name, dialect)
+	}
+	if len(source) > maxSource {
+		return nil, t.errorf(position{1, 1}, "the file has %d bytes, and a template file may have %d; is it a corpus?", len(source), maxSource)
+	}
+	for i, line := range strings.Split(source, "\n") {
+		s := &scanner{Templates: t, text: line, line: i + 1}
+		if parseLine(s); s.err != nil {
+			return nil, s.err
+		}
+	}
+	if len(t.list) == 0 && (dialect == Chaintag || !t.settings.Transitions) {
+		return nil, t.errorf(position{1, 1}, "there are no templates; start with a line such as word[0]")
+	}
+	return t, nil
+}
+
+// Name returns the name that the templates were parsed under.
+func (t *Templates) Name() string { return t.name }
+
+// Source returns text from which [ParseAs] gives the same templates.
+func (t *Templates) Source() string { return t.source }
+
+// Dialect returns the language of the source.
+func (t *Templates) Dialect() Dialect { return t.dialect }
+
+// Settings returns what the file says about training.
+func (t *Templates) Settings() Settings { return t.settings }
+
+//go:embed presets/*.template
+var presets embed.FS
+
+// Presets lists the names that [Preset] knows.
+func Presets() (names []string) {
+	files, _ := presets.ReadDir("presets")
+	for _, f := range files {
+		names = append(names, strings.TrimSuffix(f.Name(), ".template"))
+	}
+	return names
+}
+
+// Preset returns built-in templates that suit a task in any language: "pos"
+// for parts of speech, "ner" for named entities and "chunk" for phrases.
+func Preset(name string) (*Templates, error) {
+	source, err := presets.ReadFile("presets/" + name + ".template")
+	if err != nil {
+		return nil, fmt.Errorf("there is no preset %q; choose one of %s", name, strings.Join(Presets(), ", "))
+	}
+	return ParseAs(Chaintag, name, string(source))
+}

@@ -1,0 +1,159 @@
+package features
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+func isASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// compose makes composed and decomposed accents alike.
+func compose(s string) string {
+	if isASCII(s) {
+		return s
+	}
+	return norm.NFC.String(s)
+}
+
+// lower is Unicode case folding, under which Straße and STRASSE are alike.
+func lower(s string) string {
+	if isASCII(s) {
+		return strings.ToLower(s)
+	}
+	return cases.Fold().String(s)
+}
+
+func capitalize(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if !unicode.IsLetter(first) {
+		return s
+	}
+	rest := strings.ToLower(s[size:])
+	if first == unicode.ToTitle(first) && rest == s[size:] {
+		return s
+	}
+	return string(unicode.ToTitle(first)) + rest
+}
+
+func unaccent(s string) string {
+	return compose(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(s)))
+}
+
+// typography maps the ways of writing quotes, dashes and brackets to one each.
+var typography = strings.NewReplacer(
+	"‘", "'", "’", "'", "‚", "'", "′", "'", "´", "'", "``", `"`, "''", `"`, "`", "'",
+	"“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`, "″", `"`,
+	"‐", "-", "‑", "-", "‒", "-", "–", "-", "−", "-", "—", "--", "―", "--", "…", "...",
+	"-LRB-", "(", "-RRB-", ")", "-LSB-", "[", "-RSB-", "]", "-LCB-", "{", "-RCB-", "}",
+)
+
+func straighten(s string) string {
+	if isASCII(s) && !strings.ContainsAny(s, "`'-") {
+		return s
+	}
+	return typography.Replace(s)
+}
+
+func zeroDigits(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return '0'
+		}
+		return r
+	}, s)
+}
+
+// class maps capitals to X, small letters to x, letters without case to a and
+// digits to d. It drops accents, and keeps all else.
+func class(r rune) rune {
+	switch {
+	case unicode.IsLower(r):
+		return 'x'
+	case isCapital(r):
+		return 'X'
+	case unicode.IsLetter(r):
+		return 'a'
+	case unicode.IsDigit(r):
+		return 'd'
+	case unicode.IsMark(r):
+		return -1
+	}
+	return r
+}
+
+// shape is the classes of the characters, with each run written once.
+func shape(s string) string {
+	classes, last := make([]byte, 0, 32), rune(-1)
+	for _, r := range s {
+		if c := class(r); c != last && c >= 0 {
+			classes, last = utf8.AppendRune(classes, c), c
+		}
+	}
+	return string(classes)
+}
+
+var scripts = slices.Sorted(maps.Keys(unicode.Scripts))
+
+// script names the writing system of the first letter.
+func script(s string) string {
+	for _, r := range s {
+		if r < utf8.RuneSelf && unicode.IsLetter(r) {
+			return "Latin"
+		} else if unicode.IsLetter(r) {
+			if i := slices.IndexFunc(scripts, func(name string) bool { return unicode.Is(unicode.Scripts[name], r) }); i >= 0 {
+				return scripts[i]
+			}
+		}
+	}
+	return ""
+}
+
+func isCapital(r rune) bool { return unicode.IsUpper(r) || unicode.IsTitle(r) }
+func isDash(r rune) bool    { return unicode.Is(unicode.Pd, r) }
+
+func isTitle(s string) bool {
+	first, _ := utf8.DecodeRuneInString(s)
+	return isCapital(first)
+}
+
+// prefix returns the first n characters, or nothing if there are fewer.
+func prefix(s string, n int) string {
+	end := 0
+	for ; n > 0; n-- {
+		_, size := utf8.DecodeRuneInString(s[end:])
+		if end += size; size == 0 {
+			return ""
+		}
+	}
+	return s[:end]
+}
+
+// suffix returns the last n characters, or nothing if there are fewer.
+func suffix(s string, n int) string {
+	start := len(s)
+	for ; n > 0; n-- {
+		_, size := utf8.DecodeLastRuneInString(s[:start])
+		if start -= size; size == 0 {
+			return ""
+		}
+	}
+	return s[start:]
+}

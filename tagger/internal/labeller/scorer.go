@@ -1,0 +1,97 @@
+package labeller
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// A Scorer turns sequences into lattices. It sums each shared set of attributes
+// into a row of scores once, so a known word costs a few vector additions. It
+// is not safe for concurrent use.
+type Scorer struct {
+	model     *Model
+	lattice   *crf.Lattice
+	extractor *features.Extractor
+	rows      vec.Matrix // by shared set
+	maxSets   int
+	links     []vec.Link
+}
+
+// The rows that a Scorer keeps are bounded in number and in bytes.
+const (
+	maxSets      = 160_000
+	maxRowsBytes = 36 << 20
+)
+
+// NewScorer returns a scorer that knows no words yet.
+func (m *Model) NewScorer() *Scorer {
+	s := &Scorer{model: m, lattice: m.CRF.NewLattice(), rows: vec.NewMatrix(0, m.CRF.Labels())}
+	if m.Plan != nil {
+		s.maxSets = min(maxSets, maxRowsBytes/(4*s.rows.Stride))
+		s.extractor = m.Plan.NewExtractor(m.Dictionary, features.ExtractorOptions{Define: s.define, MaxSets: s.maxSets})
+	}
+	return s
+}
+
+func (s *Scorer) define(set int, attributes []features.Attribute) {
+	if set >= s.rows.Rows {
+		s.grow()
+	}
+	row := s.rows.Row(set)
+	clear(row)
+	for _, a := range attributes {
+		s.model.CRF.AddScores(row, int(a.ID), a.Value)
+	}
+}
+
+// grow takes few steps, as the pages of a large matrix cost nothing until used.
+func (s *Scorer) grow() {
+	old, rows := s.rows, 16*s.rows.Rows+512
+	if old.Rows < s.maxSets {
+		rows = min(rows, s.maxSets+s.maxSets/16)
+	} else {
+		rows = old.Rows + old.Rows/2
+	}
+	s.rows = vec.NewMatrix(rows, old.Stride)
+	copy(s.rows.Data, old.Data)
+}
+
+// Score returns the lattice of a sequence, which is valid until the next call.
+func (s *Scorer) Score(in Input) (*crf.Lattice, error) { return s.lattice, s.Fill(s.lattice, in) }
+
+// Fill is like Score, but puts the sequence in the caller's lattice.
+func (s *Scorer) Fill(l *crf.Lattice, in Input) error {
+	l.Reset(in.Len)
+	for t, attributes := range in.Attributes {
+		for _, a := range attributes {
+			if !(math.Abs(a.Value) <= crf.MaxValue) {
+				return &features.ValueError{Token: t, Err: fmt.Errorf("%q has the value %g; give one within ±%g", a.Name, a.Value, crf.MaxValue)}
+			}
+			l.Add(t, s.model.Dictionary.ID(a.Name), float32(a.Value))
+		}
+	}
+	if s.extractor == nil {
+		return nil
+	}
+	found, err := s.extractor.Extract(in.Columns, in.Len)
+	if err != nil {
+		return err
+	}
+	s.links = vec.Resize(s.links, len(found.Sets))
+	for i, hit := range found.Sets {
+		s.links[i] = vec.Link{To: uint32(hit.Token), From: uint32(hit.ID)}
+	}
+	scores, stride := l.Scores()
+	vec.AddRows(vec.Matrix{Data: scores, Rows: in.Len, Stride: stride}, s.rows, s.links, nil)
+	for _, hit := range found.Singles {
+		s.model.CRF.AddScores(scores[int(hit.Token)*stride:], int(hit.ID), 1)
+	}
+	for _, hit := range found.Pairs {
+		l.AddPair(int(hit.Token), int(hit.ID), 1)
+	}
+	return nil
+}
