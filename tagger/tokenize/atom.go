@@ -183,6 +183,7 @@ func isLower(c byte) bool        { return c-'a' < 26 }
 func isUpper(c byte) bool        { return c-'A' < 26 }
 func isLetter(c byte) bool       { return isLower(c | 0x20) }
 func isDigit(c byte) bool        { return c-'0' < 10 }
+func isVisibleASCII(c byte) bool { return c-'!' <= '~'-'!' }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 
 // at returns s[i], or 0 past the end.

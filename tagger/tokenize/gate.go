@@ -2,7 +2,7 @@ package tokenize
 
 // A gate settles the easy atoms, so that the CRF can skip most of a text. It
 // knows the treebank's usual answer in each situation. An atom is in doubt if
-// that answer often fails there, or has failed beside one of its two words.
+// that answer has failed for its word or the one before, or often fails anyway.
 type gate struct {
 	verdicts [situations]byte      // the usual role, and perhaps the flag unsettled
 	suspects [suspectBits / 8]byte // a bit for each hash of a word at a boundary
@@ -80,94 +80,5 @@ func (g *gate) settle(doubts []int, p paragraph) []int {
 func (a *atom) assume(verdict byte) {
 	if usual := role(verdict&^unsettled) % roles; usual != a.role {
 		a.role, a.contracted = usual, false
-	}
-}
-
-// How the gate trades accuracy for speed.
-const (
-	priorVotes       = 3        // the weight of a broader case in a rare one
-	maxSituationRisk = 1.0 / 8  // the share of failures that unsettles a situation
-	maxWordRisk      = 1.0 / 15 // the share that makes a word a suspect,
-	minWordFailures  = 2        // given this many
-)
-
-// learnGate finds the usual answers, and where they can be trusted.
-func learnGate(examples []example) *gate {
-	g := new(gate)
-	g.learnVerdicts(examples)
-	g.learnSuspects(examples)
-	return g
-}
-
-// sights calls visit with each atom of the examples and its right label.
-func sights(examples []example, visit func(s sight, a atom, right int)) {
-	for _, e := range examples {
-		l := lookout{kind: edge}
-		for i, a := range e.atoms {
-			visit(l.see(e.paragraph, i), a, e.labels[i])
-		}
-	}
-}
-
-// votes counts the right roles, and last the contractions that the rules miss.
-type votes [roles + 1]float64
-
-// shares returns the votes as fractions, after adding a few that follow the prior.
-func (v votes) shares(prior votes) votes {
-	total := 0.0
-	for r := range v {
-		v[r] += priorVotes * prior[r]
-		total += v[r]
-	}
-	for r := range v {
-		v[r] /= total
-	}
-	return v
-}
-
-// learnVerdicts lets a rare situation follow its boundary, and a rare boundary the rules.
-func (g *gate) learnVerdicts(examples []example) {
-	byBoundary, bySituation := make([]votes, boundaries), make([]votes, situations)
-	sights(examples, func(s sight, a atom, right int) {
-		var gold atom
-		if gold.setLabel(right); gold.contracted != a.contracted {
-			gold.role = roles
-		}
-		byBoundary[s.boundary][gold.role]++
-		bySituation[s.situation][gold.role]++
-	})
-	for n, v := range bySituation {
-		var rules votes
-		usual := n / sequels % int(roles)
-		rules[usual] = 1
-		shares := v.shares(byBoundary[n/sequels].shares(rules))
-		for r := range int(roles) {
-			if shares[r] > shares[usual] {
-				usual = r
-			}
-		}
-		if g.verdicts[n] = byte(usual); 1-shares[usual] > maxSituationRisk {
-			g.verdicts[n] |= unsettled
-		}
-	}
-}
-
-func (g *gate) learnSuspects(examples []example) {
-	tried, failed := make([]int, suspectBits), make([]int, suspectBits)
-	sights(examples, func(s sight, a atom, right int) {
-		verdict := g.verdicts[s.situation]
-		if a.assume(verdict); verdict&unsettled != 0 {
-			return
-		}
-		for _, n := range []uint32{s.before, s.word} {
-			if tried[n]++; a.label() != right {
-				failed[n]++
-			}
-		}
-	})
-	for n := range tried {
-		if failed[n] >= minWordFailures && float64(failed[n]) >= maxWordRisk*float64(tried[n]) {
-			g.suspects[n/8] |= 1 << (n % 8)
-		}
 	}
 }

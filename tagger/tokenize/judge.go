@@ -26,6 +26,11 @@ func (a *atom) setLabel(label int) {
 // reach is how many atoms the templates see on each side.
 const reach = 2
 
+// runOnPenalty is taken from the score of a sentence that starts with no stop
+// before it. Most of those in a treebank once followed a line end, which it did
+// not keep; real text has its line ends, so such starts are rarer there.
+const runOnPenalty = 1.5
+
 // A judge has the CRF revise what the rules decided.
 type judge struct {
 	model  *model
@@ -85,11 +90,15 @@ func (j *judge) decide(p paragraph) {
 		return // only templates that read numbers can fail; the rules stand
 	}
 	doubts := j.doubts
+	scores, stride := lattice.Scores()
 	for t, i := range j.kept {
-		if len(doubts) > 0 && doubts[0] == i {
-			doubts = doubts[1:]
-		} else {
+		if len(doubts) == 0 || doubts[0] != i {
 			lattice.Allow(t, p.atoms[i].label())
+			continue
+		}
+		if doubts = doubts[1:]; j.model.punctuated && p.atoms[i].role != startsSentence && !p.endsInStop(i-1) && p.kind(i-1) != emoji {
+			scores[t*stride+int(startsSentence)] -= runOnPenalty
+			scores[t*stride+int(startsSentence+roles)] -= runOnPenalty
 		}
 	}
 	if j.path, err = lattice.Best(j.path); err != nil {

@@ -32,7 +32,7 @@ func (p paragraph) resolveLineEnds(lines []line) []line {
 
 	widest, full, punctuated := 0, 0, false
 	for i, l := range lines {
-		lines[i].width = utf8.RuneCountInString(p.text[p.atoms[l.first].start:p.atoms[l.last].end])
+		lines[i].width = p.width(l.first, l.last)
 		widest = max(widest, lines[i].width)
 		punctuated = punctuated || p.endsInStop(l.last)
 	}
@@ -52,6 +52,16 @@ func (p paragraph) resolveLineEnds(lines []line) []line {
 	return lines
 }
 
+// width counts the characters from one atom to another, until it is plainly
+// more than a wrapped line holds.
+func (p paragraph) width(first, last int) int {
+	text := p.text[p.atoms[first].start:p.atoms[last].end]
+	if len(text) > 3*widestWrap {
+		return len(text)
+	}
+	return utf8.RuneCountInString(text)
+}
+
 // breaksAfter reports whether no sentence runs on from line i to the next.
 func (p paragraph) breaksAfter(lines []line, i int, wrapped, punctuated bool) bool {
 	l, next := lines[i], lines[i+1]
@@ -62,7 +72,7 @@ func (p paragraph) breaksAfter(lines []line, i int, wrapped, punctuated bool) bo
 	case p.kind(l.last) == comma:
 		const greeting = 4 // atoms, as in "Dear Ms Reed,"
 		return !full && !small && l.last-l.first < greeting
-	case p.kind(l.last) == hyphen || wordClass(p.word(l.last))&connective != 0 && p.kind(l.last) == lower:
+	case p.kind(l.last) == hyphen || p.kind(l.last) == lower && wordClass(p.word(l.last))&connective != 0:
 		return false
 	case small:
 		return !wrapped && (!punctuated || p.endsInStop(l.last)) && (!full || l.width < narrowestWrap)
@@ -82,7 +92,7 @@ func (p paragraph) isFull(lines []line, i int) bool {
 	for last < next.last && p.attached(last+1) {
 		last++
 	}
-	needed := lines[i].width + 1 + utf8.RuneCountInString(p.text[p.atoms[next.first].start:p.atoms[last].end])
+	needed := lines[i].width + 1 + p.width(next.first, last)
 	return lines[i].width <= widestWrap && 4*needed > 3*min(width, widestWrap)
 }
 

@@ -17,6 +17,7 @@ type model struct {
 	gate         *gate
 	contractions *contractions
 	spacedWords  bool // a word may hold a space, as in Vietnamese
+	punctuated   bool // most sentences end in a stop
 }
 
 // compile returns the plan for a model's templates.
@@ -43,6 +44,7 @@ func (t *Tokenizer) MarshalBinary() ([]byte, error) {
 		m := t.model
 		w.Text(m.templates)
 		w.Bool(m.spacedWords)
+		w.Bool(m.punctuated)
 		w.Bytes(m.gate.verdicts[:])
 		w.Bytes(m.gate.suspects[:])
 		writeTable(w, m.contractions.whole)
@@ -69,7 +71,7 @@ func Parse(data []byte) (*Tokenizer, error) {
 }
 
 func readModel(r *container.Reader) *model {
-	m := &model{templates: r.Text(), spacedWords: r.Bool(), gate: new(gate)}
+	m := &model{templates: r.Text(), spacedWords: r.Bool(), punctuated: r.Bool(), gate: new(gate)}
 	for _, bits := range [][]byte{m.gate.verdicts[:], m.gate.suspects[:]} {
 		if stored := r.Bytes(); len(stored) == len(bits) {
 			copy(bits, stored)

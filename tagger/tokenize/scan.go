@@ -29,21 +29,20 @@ func (s *scanner) nextParagraph() bool {
 	s.atoms = s.atoms[:0]
 	text, i, before := s.text, s.position, hardBreak
 	for i < len(text) {
-		// Most atoms are a plain word and one space.
-		end, k := i+1, lower
-		for limit := min(len(text), i+maxWordBytes); end < limit && isLower(text[end]); {
-			end++
-		}
-		if isLetter(text[i]) && at(text, end) == ' ' && at(text, end+1)-'!' <= '~'-'!' {
-			if isUpper(text[i]) {
-				k = title
-			}
+		end, k := plainWord(text, i)
+		if end > i {
 			s.atoms = append(s.atoms, atom{start: i, end: end, kind: k, gap: before})
+		} else {
+			end = s.add(i, before)
+		}
+		if isVisibleASCII(at(text, end)) {
+			i, before = end, noGap
+			continue
+		}
+		if at(text, end) == ' ' && isVisibleASCII(at(text, end+1)) {
 			i, before = end+1, space
 			continue
 		}
-
-		end = s.add(i, before)
 		next, ends := skipSpace(text, end)
 		switch i = next; {
 		case ends > 1:
@@ -59,6 +58,24 @@ func (s *scanner) nextParagraph() bool {
 	}
 	s.position = i
 	return len(s.atoms) > 0
+}
+
+// plainWord is the fast path for most atoms. It returns the end of the ASCII
+// word at i, or i if there is none or it may be the start of something longer.
+func plainWord(text string, i int) (end int, k kind) {
+	if k = lower; isUpper(text[i]) {
+		k = title
+	} else if !isLower(text[i]) {
+		return i, k
+	}
+	end = i + 1
+	for limit := min(len(text), i+maxWordBytes); end < limit && isLower(text[end]); {
+		end++
+	}
+	if c := at(text, end); c != ' ' && (c >= utf8.RuneSelf || isUpper(c) || c == ':' || c == '/' || c == '.' && text[i]|0x20 == 'w') {
+		return i, k
+	}
+	return end, k
 }
 
 // skipSpace returns the end of the white space at i, and the lines that it ends.
@@ -212,6 +229,10 @@ func mark(text string, afterWord bool) (n int, k kind) {
 	case (r == '@' || r == '#') && !afterWord:
 		if handle := handleLength(text); handle > 0 {
 			return handle, link
+		}
+	case r == '&':
+		if entity := entityLength(text); entity > 0 {
+			return entity, symbol
 		}
 	case isFlagLetter(r):
 		if next, size := utf8.DecodeRuneInString(text[n:]); isFlagLetter(next) {

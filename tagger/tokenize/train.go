@@ -39,6 +39,7 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*To
 		gate:         learnGate(examples),
 		contractions: learnContractions(sentences),
 		spacedWords:  slices.ContainsFunc(sentences, hasSpacedWord),
+		punctuated:   mostlyPunctuated(examples),
 	}
 	if oftenUnspaced(examples) {
 		m.templates += unspacedTemplates
@@ -63,6 +64,23 @@ func hasSpacedWord(s *corpus.Sentence) bool {
 	return slices.ContainsFunc(s.Words(), func(word string) bool {
 		return strings.ContainsFunc(strings.TrimFunc(word, isSpace), isSpace)
 	})
+}
+
+// mostlyPunctuated reports whether two in three sentences follow a stop,
+// leaving aside those that open a paragraph.
+func mostlyPunctuated(examples []example) bool {
+	all, found := 0, 0
+	for _, e := range examples {
+		for i, label := range e.labels[1:] {
+			if role(label)%roles != startsSentence {
+				continue
+			}
+			if all++; e.endsInStop(i) {
+				found++
+			}
+		}
+	}
+	return 3*found > 2*all
 }
 
 // oftenUnspaced reports whether a tenth of the atoms are of scripts without spaces.

@@ -102,6 +102,16 @@ func handleLength(text string) int {
 	}))
 }
 
+// entityLength measures an HTML escape such as "&amp;", or returns 0.
+func entityLength(text string) int {
+	for _, entity := range []string{"&amp;", "&lt;", "&gt;", "&quot;", "&nbsp;"} {
+		if strings.HasPrefix(text, entity) {
+			return len(entity)
+		}
+	}
+	return 0
+}
+
 // emoticonLength measures a face such as ":-)", or returns 0.
 func emoticonLength(text string, afterWord bool) (n int) {
 	switch text[0] {
