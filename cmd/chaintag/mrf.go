@@ -148,9 +148,9 @@ func describeStatus(s undirected.Status) string {
 	case s.Exact:
 		return fmt.Sprintf("exact, by %v", s.Method)
 	case s.Converged:
-		return fmt.Sprintf("approximate, by %v: converged in %d sweeps", s.Method, s.Iterations)
+		return fmt.Sprintf("approximate, by %v: converged at sweep %d", s.Method, s.Iterations)
 	}
-	return fmt.Sprintf("approximate, by %v: not converged in %d sweeps", s.Method, s.Iterations)
+	return fmt.Sprintf("approximate, by %v: not converged by sweep %d", s.Method, s.Iterations)
 }
 
 type mrfFlags struct {

@@ -19,7 +19,7 @@ import (
 )
 
 // MaxPixels is the size of the largest image: more than an A4 page at 600 dpi.
-// A pixel takes about 100 bytes.
+// A pixel takes about 130 bytes.
 const MaxPixels = 40_000_000
 
 // Options set the energy. Only the ratio of the two matters: the higher β/η,

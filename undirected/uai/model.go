@@ -14,9 +14,14 @@ import (
 	"github.com/chaintag/chaintag/undirected"
 )
 
-// maxScope is the most variables in a factor, of which at most 28 can have more
-// than one state.
-const maxScope = 1024
+const (
+	// maxScope is the most variables in a factor, of which at most 28 can have
+	// more than one state.
+	maxScope = 1024
+	// maxIdleStates bounds the states, past two each, of the variables in no
+	// factor. No table vouches for those, yet a query allocates for them.
+	maxIdleStates = 1 << 20
+)
 
 // ReadModel reads a MARKOV or BAYES file. Its tables are used as they stand,
 // normalised or not, and its variables are named by their numbers. The name of
@@ -54,10 +59,29 @@ func ReadModel(r io.Reader, name string) (*undirected.Model, error) {
 	if t.more() {
 		t.failf("%.40q follows the last of the %d tables; check the number of factors", t.word(role{}), len(scopes))
 	}
+	if t.err == nil && idleStates(m, scopes) > maxIdleStates {
+		t.failf("the variables that are in no factor have over %d states; drop them", maxIdleStates)
+	}
 	if t.err != nil {
 		return nil, t.err
 	}
 	return m, nil
+}
+
+func idleStates(m *undirected.Model, scopes [][]undirected.Var) int {
+	used := make([]bool, m.Len())
+	for _, scope := range scopes {
+		for _, v := range scope {
+			used[v] = true
+		}
+	}
+	states := 0
+	for v, ok := range used {
+		if !ok {
+			states += max(m.States(undirected.Var(v))-2, 0)
+		}
+	}
+	return states
 }
 
 func readScope(t *tokens, m *undirected.Model, f int) []undirected.Var {

@@ -44,6 +44,7 @@ func TestMalformedModels(t *testing.T) {
 		"2 1 0 2 1":                                `m.uai:1: the file starts with "2"`,
 		"MARKOV 33554432 2":                        "ends before the number of states of variable 1",
 		"MARKOV 2 33554432 2 0":                    "a model may have 33554432 in all",
+		"MARKOV 1 33554432 0":                      "in no factor have over 1048576 states",
 		"MARKOV 1\n0":                              `m.uai:2: the number of states of variable 0 is "0"; want a whole number from 1`,
 		"MARKOV 1 2 2000000000":                    "ends before the number of variables of factor 0",
 		"MARKOV 1 2 1 1 1":                         `a variable of factor 0 is "1"; want a whole number from 0 to 0`,
