@@ -43,6 +43,9 @@ func (p *conllParser) parse() *Sentence {
 		return nil
 	}
 	if p.layout == nil {
+		if last := s.Columns[p.width-1]; marksSpans(last[1:]) && !isSpanLabel(last[0]) && !IsPartial(last[0]) {
+			p.faultf(line, "%.40q is unlike the labels below it; mend it, or if this is a header remove it or give --from csv", last[0])
+		}
 		p.layout = p.newLayout(s, CoNLL, p.names, p.separator)
 		if p.width == 1 {
 			p.layout.separator = '\t' // for the columns that get added
@@ -145,6 +148,9 @@ func (p *conllParser) table(rows []string, line int) *Sentence {
 		s.Line = line
 	}
 	for t, row := range rows {
+		if s != nil && fillPlain(s.Columns, t, row, p.separator) {
+			continue
+		}
 		cells := p.split(row)
 		switch {
 		case row[0] == '#' && isMetadata(row):
@@ -167,6 +173,23 @@ func (p *conllParser) table(rows []string, line int) *Sentence {
 	return s
 }
 
+// fillPlain is the fast path for a row with one separator between cells and no
+// other white space. It reports whether the row was such, and filled the columns.
+func fillPlain(columns [][]string, t int, row string, separator byte) bool {
+	c, start := 0, 0
+	for i := range len(row) {
+		if row[i] > ' ' {
+			continue
+		}
+		if row[i] != separator || i == start || c == len(columns)-1 {
+			return false
+		}
+		columns[c][t], c, start = row[start:i], c+1, i+1
+	}
+	columns[c][t] = row[start:]
+	return c == len(columns)-1 && start < len(row) && row[0] != '#'
+}
+
 func (p *conllParser) advice(got int) string {
 	switch {
 	case p.format == Text && !p.spans && (p.width > 4 || got > 4):
@@ -180,6 +203,7 @@ func (p *conllParser) advice(got int) string {
 // appendCoNLL writes a sentence in columns.
 func appendCoNLL(dst []byte, s *Sentence, added []Layer) []byte {
 	l, columns := s.layout(), s.Columns
+	// Cells that were read as columns cannot break a row, and need no check.
 	separator, trusted := l.separator, l.Format == CoNLL && l.separator != 0
 	if l.Format != CoNLL {
 		columns = [][]string{s.Words()}
@@ -199,29 +223,29 @@ func appendCoNLL(dst []byte, s *Sentence, added []Layer) []byte {
 		dst = append(dst, '\n')
 	}
 	dst = appendComments(dst, s)
-	padded := s.padded
+	if trusted && s.padded != nil {
+		columns = slices.Clone(columns)
+		columns[0] = slices.Clone(columns[0])
+		for _, a := range s.padded {
+			if a.word < s.Len() && trim(a.text) == columns[0][a.word] {
+				columns[0][a.word] = a.text
+			}
+		}
+	}
 	for t := range s.Len() {
-		for c, column := range columns {
-			cell := column[t]
-			if len(padded) > 0 && padded[0].word == t {
-				if trusted && trim(padded[0].text) == cell {
-					cell = padded[0].text
-				}
-				padded = padded[1:]
+		if trusted {
+			for _, column := range columns {
+				dst = append(append(dst, column[t]...), separator)
 			}
-			if c > 0 {
-				dst = append(dst, separator)
-			}
-			if trusted {
-				dst = append(dst, cell...)
-			} else {
-				dst = appendCell(dst, cell, separator)
+		} else {
+			for _, column := range columns {
+				dst = append(appendCell(dst, column[t], separator), separator)
 			}
 		}
-		for _, layer := range added {
-			dst = appendCell(append(dst, separator), layer.Labels[t], separator)
+		for i := range added {
+			dst = append(appendCell(dst, added[i].Labels[t], separator), separator)
 		}
-		dst = append(dst, '\n')
+		dst[len(dst)-1] = '\n'
 	}
 	return append(dst, '\n')
 }

@@ -94,7 +94,9 @@ func (p *csvParser) sentence(cells []string, lines []int) *Sentence {
 			p.layout.Label = -1 // waiting to be filled in
 		}
 	}
-	s.Layout = p.layout
+	if s.Layout = p.layout; all(s.Words(), isEmpty) {
+		p.faultf(s.Line, "the sentence has no words; remove its rows, or give --word-column")
+	}
 	if c := p.layout.Label; c >= 0 {
 		for t, label := range s.Columns[c] {
 			if label == "" {

@@ -13,6 +13,7 @@ import (
 
 var (
 	jsonStart = regexp.MustCompile(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\["[^\n]*", *\{")`)
+	quotedRow = regexp.MustCompile(`^".*"[\t,;]"[^" ]+"$`)
 	conlluID  = regexp.MustCompile(`^\d+([-.]\d+)?$`)
 	attribute = regexp.MustCompile(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
 )
@@ -159,6 +160,9 @@ func (s sample) isCSV() bool {
 		}
 	}
 	return len(s.rows) > 1 && mostly(s.rows, func(row string) bool {
+		if quotedRow.MatchString(row) {
+			return true
+		}
 		return !strings.ContainsAny(row, " \t") && isWordTag(row[strings.LastIndexAny(row, ",;")+1:]) && strings.ContainsAny(row, ",;")
 	})
 }

@@ -88,6 +88,9 @@ func (r *Reader) newLayout(first *Sentence, format Format, names []string, separ
 		if l.Word, err = findColumn(r.opts.WordColumn, names, width); err != nil {
 			r.stopf(first.Line, "%w", err)
 		}
+	} else if format == CSV && names != nil && roleOf(names[l.Word]) == labelRole ||
+		marksSpans(first.Columns[l.Word]) && !all(first.Columns[width-1], isSpanLabel) {
+		r.stopf(first.Line, "column %d holds labels, not words; give --word-column", l.Word)
 	}
 	named := findRole(names, labelRole) >= 0
 	for c := range width {
@@ -172,6 +175,11 @@ func (s *Sentence) layers() []Layer {
 func isSpanLabel(label string) bool {
 	prefix, typ := SplitLabel(label)
 	return prefix == 'O' || typ != ""
+}
+
+// marksSpans reports whether cells are beyond doubt labels of spans.
+func marksSpans(cells []string) bool {
+	return len(cells) > 1 && all(cells, isSpanLabel) && slices.ContainsFunc(cells, func(cell string) bool { return cell != "O" })
 }
 
 var (

@@ -103,7 +103,9 @@ func (r *Reader) Format() (Format, error) {
 	if err == nil && format == Auto {
 		var head []byte
 		head, source, err = textio.Peek(source, hasContent)
-		format = detect(r.name, string(head))
+		if format = detect(r.name, string(head)); format == CRFsuite && r.opts.WordColumn != "" {
+			format = CoNLL // with the label first
+		}
 	}
 	if err != nil {
 		r.err = &ParseError{r.name, 0, err}

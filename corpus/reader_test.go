@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bufio"
 	"io"
 	"os"
 	"path/filepath"
@@ -119,6 +120,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"Universal NER":   "# sent_id = 1\n1\tOsk\tB-PER\t-\tx\n2\t,\tO\t-\t-\n3\t\"\tO\t-\t-\n\n1\tRain\tO\t-\t-\n2\tfell\tO\t-\t-\n",
 		"CSV":             "word,tag\nOsk,B-PER\n\",\",O\n\"\"\"\",O\n,\nRain,O\nfell,O\n",
 		"CSV, no header":  "Osk,B-PER\n\",\",O\n\"\"\"\",O\n\nRain,O\nfell,O\n",
+		"all quoted":      "\"Osk\"\t\"B-PER\"\n\",\"\t\"O\"\n\"\"\"\"\t\"O\"\n\n\"Rain\"\t\"O\"\n\"fell\"\t\"O\"\n",
 		"first row only":  "Sentence #,Word,Tag\nSentence: 1,Osk,B-PER\n,\",\",O\n,\"\"\"\",O\nSentence: 2,Rain,O\n,fell,O\n",
 		"title and notes": "sep=;\nNames;;\n\ntag;token;sent_id;notes;\nB-PER;Osk;7;sure?;\nO;,;7;;\n;;;;\nO;\";7;;\nO;Rain;8;;\nO;fell;8;;\n",
 		"pandas TSV":      "\tsentence_id\twords\tlabels\n0\t0\tOsk\tB-PER\n1\t0\t,\tO\n2\t0\t\"\tO\n3\t1\tRain\tO\n4\t1\tfell\tO\n",
@@ -157,6 +159,9 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		{"f.conllu", "1" + rest + "1-2" + rest + "2" + rest, `:2: bad ID "1-2"`},
 		{"f.conllu", "1\tx\tX\n", ":1: got 3 columns, want the 10"},
 		{"f.crfsuite", "@size:2\nA\tx\n", ":1: unknown declaration"},
+		{"f.conll", "Wort Klasse\nOsk B-PER\nrudert O\n", `:1: "Klasse" is unlike the labels below it`},
+		{"f.conll", "B-PER Osk\nO rows\n", ":1: column 0 holds labels, not words"},
+		{"f.csv", "sentence,word,tag\n1,,O\n", ":2: the sentence has no words"},
 		{"f.csv", "word,tag\n,,O\n", ":2: got 3 columns, want 2"},
 		{"f.csv", "word,tag\na,O\nb,\n", ":3: the label is empty"},
 	} {
@@ -286,12 +291,24 @@ func BenchmarkReadAndWrite(b *testing.B) {
 	const words, sentences = 24, 5000
 	file := strings.Repeat(strings.Repeat("Confidence NN B-NP\nin IN B-PP\nthe DT B-NP\n", words/3)+"\n", sentences)
 	var out []byte
-	b.ReportAllocs()
-	for b.Loop() {
-		r := NewReader(strings.NewReader(file), "f", Options{})
+	run := func(name string, copyFile func(io.Reader)) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				copyFile(strings.NewReader(file))
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*words*sentences), "ns/token")
+		})
+	}
+	run("corpus", func(file io.Reader) {
+		r := NewReader(file, "f", Options{})
 		for s, err := r.Read(); err == nil; s, err = r.Read() {
 			out = Append(out[:0], s, Auto, Layer{"chunk", s.Columns[2]})
 		}
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*words*sentences), "ns/token")
+	})
+	run("bufio and strings", func(file io.Reader) {
+		for lines := bufio.NewScanner(file); lines.Scan(); {
+			out = append(out[:0], strings.Join(append(strings.Fields(lines.Text()), "O"), " ")...)
+		}
+	})
 }

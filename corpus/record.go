@@ -32,16 +32,18 @@ type textSpan struct {
 	label, text string
 }
 
+const oneRecordALine = "put one whole JSON record on each line, as jq -c '.[]' does for an array"
+
 type object = map[string]any
 
 func parseRecord(line []byte) (*record, error) {
 	var value any
 	if err := json.Unmarshal(line, &value); err != nil {
-		return nil, fmt.Errorf("%w; put one whole JSON record on each line, as jq -c does", err)
+		return nil, fmt.Errorf("%w; %s", err, oneRecordALine)
 	}
 	fields, ok := flatten(value)
 	if !ok {
-		return nil, errors.New("not a JSON object; put one record on each line, as jq -c '.[]' does for an array")
+		return nil, errors.New("not a JSON object; " + oneRecordALine)
 	}
 	r := &record{rejected: fields["answer"] == "reject" || fields["answer"] == "ignore", hasSpans: fields["answer"] == "accept"}
 	text, hasText := field[string](fields, "text", "content", "data", "sentence")
@@ -125,7 +127,7 @@ func scalar(value any) (string, bool) {
 		return strconv.Itoa(n), true
 	}
 	s, ok := value.(string)
-	return s, ok && s != ""
+	return trim(s), ok && trim(s) != ""
 }
 
 func (r *record) readTokens(tokens []any) error {
@@ -170,7 +172,7 @@ func (r *record) readList(key string, items []any) error {
 		if roleOf(name) == labelRole || strings.HasPrefix(name, "lemma") || name == "feats" || name != key {
 			r.layers = append(r.layers, Layer{name, labels})
 		}
-	case len(labels) > 0 && r.words != nil && roleOf(name) == labelRole && slices.ContainsFunc(labels, isTag), len(labels) > 0 && name != key:
+	case r.words != nil && (name != key && len(items)+len(r.words) > 0 || roleOf(name) == labelRole && slices.ContainsFunc(labels, isWordTag)):
 		return fmt.Errorf("%.40q has %s for %s; give one for each", key, textio.Plural(len(labels), "label"), textio.Plural(len(r.words), "token"))
 	case len(labels) == 0 && len(r.spans) == 0 && slices.Contains([]string{"spans", "entities", "ents", "label", "labels", "annotations"}, key):
 		r.hasSpans = true

@@ -177,8 +177,12 @@ func (e *evaluation) scoreFile(gold []*corpus.Sentence, markers int, path string
 	if err != nil {
 		return result{}, err
 	}
+	label := e.label
+	if label == "" && len(gold) > 0 && len(system) > 0 {
+		label = sharedLayer(gold[0], system[0])
+	}
 	if !slices.EqualFunc(gold, system, sameWords) {
-		layers := []string{e.label}
+		layers := []string{label}
 		isTreebank := func(all []*corpus.Sentence) bool { return len(all) > 0 && all[0].Layout.Format == corpus.CoNLLU }
 		if e.label == "" && isTreebank(gold) && isTreebank(system) {
 			layers = []string{"upos", "xpos"}
@@ -188,11 +192,11 @@ func (e *evaluation) scoreFile(gold []*corpus.Sentence, markers int, path string
 	}
 	scorer := score.New(e.opts)
 	for i, g := range gold {
-		want, err := g.ColumnOrLast(e.label)
+		want, err := g.ColumnOrLast(label)
 		if err != nil {
 			return result{}, err
 		}
-		got, err := e.predictedColumn(g, system[i])
+		got, err := predictedColumn(g, system[i], label)
 		if err != nil {
 			return result{}, err
 		}
@@ -204,8 +208,21 @@ func (e *evaluation) scoreFile(gold []*corpus.Sentence, markers int, path string
 	return result{scorer.Report(), scorer}, nil
 }
 
+// sharedLayer returns the name of gold's default label if s, in another format,
+// has that layer too: its own default may be a different one.
+func sharedLayer(gold, s *corpus.Sentence) string {
+	l := gold.Layout
+	if l.Format == s.Layout.Format || l.Names == nil || l.Label < 0 {
+		return ""
+	}
+	if _, err := s.Column(l.Names[l.Label]); err != nil {
+		return ""
+	}
+	return l.Names[l.Label]
+}
+
 // predictedColumn returns the labels of s that answer those of gold.
-func (e *evaluation) predictedColumn(gold, s *corpus.Sentence) ([]string, error) {
+func predictedColumn(gold, s *corpus.Sentence, label string) ([]string, error) {
 	columns := s.Layout.Format == corpus.CoNLL || s.Layout.Format == corpus.CSV
 	switch {
 	case len(s.Columns) == 1 && !equalWords(gold, s):
@@ -213,7 +230,7 @@ func (e *evaluation) predictedColumn(gold, s *corpus.Sentence) ([]string, error)
 	case columns && s.Layout.Format == gold.Layout.Format && len(s.Columns) != len(gold.Columns):
 		return s.Column("") // --label counts the gold file's columns, not these
 	}
-	return s.ColumnOrLast(e.label)
+	return s.ColumnOrLast(label)
 }
 
 // sameWords reports whether s labels the words of gold. One column may be labels alone.

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"io"
 	"iter"
-	"regexp"
 
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/textio"
+	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
 // input holds the flags of a command that reads corpora.
@@ -99,9 +99,16 @@ func (in *input) readAll(paths ...string) ([]*corpus.Sentence, error) {
 	return all, nil
 }
 
-var wordPattern = regexp.MustCompile(`[\pL\pM\pN]+|[^\s\pZ]`)
-
-// splitText tokenizes the text of a JSON record.
+// splitText tokenizes the text of a JSON record. Each word is a token of its
+// own, so that a span may end before "'s".
 func splitText(text string) []*corpus.Sentence {
-	return []*corpus.Sentence{corpus.NewSentence(wordPattern.FindAllString(text, -1), nil)}
+	var sentences []*corpus.Sentence
+	for _, s := range tokenize.Split(text) {
+		words := make([]string, len(s.Words))
+		for t, word := range s.Words {
+			words[t] = word.Text
+		}
+		sentences = append(sentences, corpus.NewSentence(words, nil))
+	}
+	return sentences
 }
