@@ -118,12 +118,20 @@ func (t *WordTable) setWords(text string, lengths []byte) error {
 		return errors.New("a word is empty or cut short")
 	}
 	t.slots = make([]uint32, 1<<bits.Len(uint(len(lengths)*3/2)))
-	for row := range lengths {
-		slot, tag := t.probe(t.Word(row))
-		if *slot != 0 {
-			return fmt.Errorf("the word %q is listed twice; keep one", t.Word(row))
+	// Hashing a run of words before placing them lets the cache misses overlap.
+	var hashes [256]uint64
+	for first := 0; first < len(lengths); first += len(hashes) {
+		run := hashes[:min(len(hashes), len(lengths)-first)]
+		for i := range run {
+			run[i] = maphash.String(t.seed, t.Word(first+i))
 		}
-		*slot = tag<<tableRowBits | uint32(row+1)
+		for i, hash := range run {
+			slot, tag := t.probe(t.Word(first+i), hash)
+			if *slot != 0 {
+				return fmt.Errorf("the word %q is listed twice; keep one", t.Word(first+i))
+			}
+			*slot = tag<<tableRowBits | uint32(first+i+1)
+		}
 	}
 	return nil
 }
@@ -143,8 +151,7 @@ func (t *WordTable) checkSizes(words int) error {
 }
 
 // probe returns the slot that holds key, or the empty one where it belongs.
-func (t *WordTable) probe(key string) (slot *uint32, tag uint32) {
-	hash := maphash.String(t.seed, key)
+func (t *WordTable) probe(key string, hash uint64) (slot *uint32, tag uint32) {
 	tag = uint32(hash >> (32 + tableRowBits))
 	for i := hash; ; i++ {
 		slot = &t.slots[i&uint64(len(t.slots)-1)]
@@ -169,7 +176,7 @@ func (t *WordTable) Find(word string) int {
 }
 
 func (t *WordTable) find(key string) int {
-	slot, _ := t.probe(key)
+	slot, _ := t.probe(key, maphash.String(t.seed, key))
 	return int(*slot&maxTableWords) - 1
 }
 

@@ -3,12 +3,14 @@ package features
 import (
 	"bufio"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,7 +46,17 @@ func LoadWordTable(path, encoding string) (*WordTable, error) {
 // The name is for messages. An empty encoding means UTF-8 or UTF-16.
 func ReadWordTable(r io.Reader, name, encoding string) (*WordTable, error) {
 	in := bufio.NewReader(r)
-	head, _ := in.Peek(len("chaintagWORD") + 4) // a read error comes again below
+	if head, _ := in.Peek(2); string(head) == "\x1f\x8b" { // a read error comes again below
+		unzipped, err := gzip.NewReader(in)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		in = bufio.NewReader(unzipped)
+	}
+	head, _ := in.Peek(1024)
+	if binaryWord2Vec.Match(head) {
+		return nil, fmt.Errorf("%s: these vectors are in word2vec's binary format; save them as text", name)
+	}
 	if !isStoredFile(head) {
 		return readTextTable(textio.NewLines(in, name, encoding), name)
 	}
@@ -59,9 +71,12 @@ func ReadWordTable(r io.Reader, name, encoding string) (*WordTable, error) {
 	return t, nil
 }
 
+// binaryWord2Vec matches a header line followed by control bytes.
+var binaryWord2Vec = regexp.MustCompile(`^\d+ \d+\n(?s:.*)[\x00-\x08]`)
+
 // isStoredFile tells chaintag's files of every kind from text about the word "chaintag".
 func isStoredFile(head []byte) bool {
-	return wordTableFormat.Matches(head) || strings.HasPrefix(string(head), "chaintag") && slices.Contains(head, 0)
+	return wordTableFormat.Matches(head) || strings.HasPrefix(string(head), "chaintag") && slices.Contains(head[:min(16, len(head))], 0)
 }
 
 // A tableLayout gathers the lines of one kind of text table.

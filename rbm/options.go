@@ -10,7 +10,7 @@ import (
 // A Method says where the chains that stand for the model start in each update.
 type Method int
 
-// The zero Method is the one that suits the kind: [Contrastive] for Gaussian,
+// The zero Method is the one that suits the kind: [Contrastive] for
 // ReplicatedSoftmax and WordWindow, and [Persistent] for the others.
 const (
 	// Contrastive divergence (CD-k) starts the chains at the batch's data.
@@ -54,6 +54,17 @@ type Options struct {
 	// should be on. SparsityCost is how hard it is pushed there; default 1.
 	Sparsity, SparsityCost float64
 
+	// Restart sends each persistent chain back to noise once in so many updates.
+	// At the price of some bias, the model learns to lead noise to data, and so
+	// gives more varied samples. Negative means never, which is the default
+	// except for images of real numbers, where it is 100.
+	Restart int
+	// Noise is the standard deviation of noise that is added to real numbers,
+	// once standardised. It keeps values that repeat exactly, such as a black
+	// background, from making modes so sharp that chains never leave them.
+	// Negative means none, which is the default except for images, where it is 0.5.
+	Noise float64
+
 	// Uncentred turns off centring, by which Binary, Gaussian, Binomial and
 	// ReplicatedSoftmax weights learn from each layer's departure from its mean.
 	Uncentred bool
@@ -88,11 +99,17 @@ func (o Options) Check() error {
 // complete fills in the defaults and checks the result.
 func (o Options) complete(s Spec) (Options, error) {
 	method, optimizer, sgdRate, adaGradRate := Persistent, SGD, 0.05/float64(max(1, s.Trials)), 0.05
-	if s.Kind == Gaussian || s.Kind == ReplicatedSoftmax || s.Kind == WordWindow {
+	if s.Kind == ReplicatedSoftmax || s.Kind == WordWindow {
 		method, optimizer = Contrastive, AdaGrad
 	}
 	if s.Kind.continuous() {
 		optimizer, sgdRate = RMSProp, 0.002
+	}
+	if s.Kind.continuous() && s.Image != (Image{}) {
+		o.Restart, o.Noise = cmp.Or(o.Restart, 100), cmp.Or(o.Noise, 0.5)
+	}
+	if o.Restart, o.Noise = max(0, o.Restart), max(0, o.Noise); !s.Kind.continuous() {
+		o.Noise = 0
 	}
 	if s.Kind == WordWindow {
 		adaGradRate = 0.2
@@ -106,10 +123,12 @@ func (o Options) complete(s Spec) (Options, error) {
 		within("the optimiser", int(o.Optimizer), int(RMSProp)),
 		within("the number of Gibbs steps", o.Steps, math.MaxInt32),
 		within("the number of epochs", o.Epochs, math.MaxInt32),
+		below("the updates between restarts", float64(o.Restart), math.MaxInt32),
 		within("the batch size", o.BatchSize, math.MaxInt32),
 		below("the learning rate", o.LearningRate, math.Inf(1)),
 		below("the momentum", o.Momentum, 1),
 		below("the weight decay", o.WeightDecay, math.Inf(1)),
+		below("the noise", o.Noise, 100),
 		below("the sparsity", o.Sparsity, 1),
 		below("the sparsity cost", o.SparsityCost, math.Inf(1)),
 	)

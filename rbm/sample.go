@@ -31,6 +31,10 @@ func (m *Model) Sample(ctx context.Context, n int, opts SampleOptions) (*Matrix,
 	if err != nil {
 		return nil, err
 	}
+	start, err := m.independent()
+	if err != nil {
+		return nil, err
+	}
 	blank := m.blank(length)
 	starts := cycled{&Matrix{Values: blank, Columns: len(blank)}, n}
 	if opts.Start != nil {
@@ -42,7 +46,7 @@ func (m *Model) Sample(ctx context.Context, n int, opts SampleOptions) (*Matrix,
 	err = m.eachBatch(ctx, starts, false, opts.Threads, func(b batch, first int) {
 		b.seed(opts.Seed, first)
 		if opts.Start == nil {
-			m.drawUnconnected(b, blank)
+			start.drawUnconnected(b, blank)
 		}
 		for step := 1; step <= steps && ctx.Err() == nil; step++ {
 			m.infer(b)

@@ -50,6 +50,7 @@ type update struct {
 type trainer struct {
 	update
 	model     *Model
+	start     *Model // what chains restart from
 	data      Data
 	opts      Options
 	optimizer *optimizer
@@ -81,6 +82,11 @@ func newTrainer(ctx context.Context, spec Spec, data Data, opts Options) (*train
 	t := &trainer{data: data, opts: opts, half: min(opts.BatchSize, data.Len()), rng: rand.New(rand.NewPCG(opts.Seed, math.MaxUint64))}
 	if t.model, err = initialModel(spec, summary, t.rng); err != nil {
 		return nil, err
+	}
+	if opts.Restart > 0 {
+		if t.start, err = t.model.independent(); err != nil {
+			return nil, err
+		}
 	}
 	if 2*t.half*t.model.floatsPerRow() > maxFloats {
 		return nil, fmt.Errorf("a batch of %d rows would take over 2 GB; use a smaller batch or model", t.half)
@@ -146,12 +152,20 @@ func (t *trainer) sample(first, from, to int) {
 		v := data.v.Row(i)[:m.spec.Visible]
 		t.data.Row(t.order[(first+from+i)%len(t.order)], v)
 		m.standardise(v)
+		if t.opts.Noise > 0 {
+			for k := range v {
+				v[k] += float32(t.opts.Noise * data.rows[i].rng.NormFloat64())
+			}
+		}
 	}
 	m.infer(data)
 	restart, slabs := t.opts.Method == Contrastive || t.updates == 0, m.spec.Kind.hasSlabs()
 	if restart {
 		copy(chains.v.Data, data.v.Data)
 		copy(chains.q.Data, data.q.Data)
+	}
+	if t.opts.Restart > 0 && !restart {
+		t.restartChains(chains, from)
 	}
 	if slabs {
 		m.infer(chains) // slabs are drawn from the filters' present responses
@@ -168,6 +182,18 @@ func (t *trainer) sample(first, from, to int) {
 		m.drawHidden(data)
 		copy(data.q.Data, data.h.Data)
 		copy(chains.q.Data, chains.h.Data)
+	}
+}
+
+// restartChains sends back to noise those whose turn it is. Turns are spread evenly.
+func (t *trainer) restartChains(chains batch, first int) {
+	for i := range chains.rows {
+		if (t.updates+(first+i)*t.opts.Restart/t.half)%t.opts.Restart == 0 {
+			chain := chains.slice(i, i+1)
+			t.start.drawUnconnected(chain, chain.v.Data)
+			t.model.infer(chain)
+			t.model.drawHidden(chain)
+		}
 	}
 }
 
@@ -204,7 +230,7 @@ func (t *trainer) learn(rate float64) {
 // One weight of 100 already means odds of e¹⁰⁰.
 func (t *trainer) sane() bool {
 	for _, tensor := range t.model.family.tensors() {
-		limit := float32(1e6)
+		limit := float32(1e4)
 		if tensor.role.isWeight() {
 			limit = 100
 		}

@@ -48,7 +48,7 @@ func gain(t *testing.T, spec Spec, opts Options) float64 {
 func TestTrainingRaisesTheExactLikelihood(t *testing.T) {
 	forEachKind(t, func(t *testing.T, spec Spec) {
 		for _, method := range []Method{Contrastive, Persistent} {
-			require.Greater(t, gain(t, spec, Options{Method: method}), 0.15, "method %d", method)
+			require.Greater(t, gain(t, spec, Options{Method: method, Noise: -1, Restart: -1}), 0.15, "method %d", method)
 		}
 	})
 }
@@ -57,7 +57,7 @@ func TestEveryOptionStillLearns(t *testing.T) {
 	seen := map[float64]bool{}
 	for _, opts := range []Options{
 		{}, {Steps: 3}, {Momentum: 0.5}, {WeightDecay: 1e-3}, {Sparsity: 0.4}, {Uncentred: true}, {HiddenStates: true},
-		{VisibleMeans: true, Method: Contrastive}, {Optimizer: AdaGrad, LearningRate: 0.2}, {Optimizer: RMSProp, LearningRate: 0.01}, {Seed: 1},
+		{VisibleMeans: true, Method: Contrastive}, {Optimizer: AdaGrad, LearningRate: 0.2}, {Optimizer: RMSProp, LearningRate: 0.01}, {Seed: 1}, {Restart: 50},
 	} {
 		g := gain(t, tiny["binary"], opts)
 		require.Greater(t, g, 0.5, "%+v", opts)

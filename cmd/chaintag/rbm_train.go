@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -25,6 +26,13 @@ func (a *app) rbmTrainCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := errors.Join(checkRBMFlags(cmd, spec.Kind), opts.Check()); err != nil {
 			return usageError{err}
+		}
+		// The library takes 0 for its default, and a negative number for none.
+		if cmd.Flags().Changed("restart") {
+			opts.Restart = cmp.Or(opts.Restart, -1)
+		}
+		if cmd.Flags().Changed("noise") {
+			opts.Noise = cmp.Or(opts.Noise, -1)
 		}
 		path := orStdin(args)[0]
 		if err := checkOutput(*output, path); err != nil {
@@ -112,6 +120,7 @@ func rbmOptionFlags(cmd *cobra.Command) *rbm.Options {
 	choiceVar(cmd, &opts.Optimizer, "optimizer", "how gradients become steps (default: by kind)",
 		map[string]rbm.Optimizer{"sgd": rbm.SGD, "adagrad": rbm.AdaGrad, "rmsprop": rbm.RMSProp})
 	flags.IntVar(&opts.Steps, "steps", 1, "take `K` Gibbs steps in an update")
+	flags.IntVar(&opts.Restart, "restart", 0, "send each persistent chain back to noise once in `N` updates, or with 0 never (default: 100 for images of real numbers)")
 	flags.IntVar(&opts.Epochs, "epochs", 10, "pass over the data `N` times")
 	flags.IntVar(&opts.BatchSize, "batch", 64, "learn from `N` rows at a time")
 	flags.Float64Var(&opts.LearningRate, "learning-rate", 0, "start at the rate `X` (default: by kind and optimiser)")
@@ -119,6 +128,7 @@ func rbmOptionFlags(cmd *cobra.Command) *rbm.Options {
 	flags.Float64Var(&opts.WeightDecay, "weight-decay", 0, "penalise weights by `X`·ΣW²/2")
 	flags.Float64Var(&opts.Sparsity, "sparsity", 0, "aim for hidden units that are on the part `X` of the time")
 	flags.Float64Var(&opts.SparsityCost, "sparsity-cost", 1, "weigh the sparsity target by `X`")
+	flags.Float64Var(&opts.Noise, "noise", 0, "add noise of `X` standard deviations to real numbers (default: 0.5 for images)")
 	flags.BoolVar(&opts.Uncentred, "no-centring", false, "do not centre the layers")
 	flags.BoolVar(&opts.HiddenStates, "hidden-states", false, "update from sampled hidden states, not probabilities")
 	flags.BoolVar(&opts.VisibleMeans, "visible-means", false, "move chains to the visible means, not to samples")
