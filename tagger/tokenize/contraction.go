@@ -41,9 +41,9 @@ func usable(token string, words []string) bool {
 		})
 }
 
-var englishClitics = &contractions{suffixes: map[string][]string{
+var englishClitics = newContractions(map[string][]string{"cannot": {"can", "not"}}, map[string][]string{
 	"n't": {"n't"}, "'s": {"'s"}, "'m": {"'m"}, "'d": {"'d"}, "'re": {"'re"}, "'ve": {"'ve"}, "'ll": {"'ll"},
-}}
+})
 
 // isClitic reports whether the letters after an apostrophe are one of englishClitics.
 func isClitic(word string) bool {

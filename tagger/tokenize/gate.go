@@ -20,6 +20,15 @@ const (
 	suspectBits = 1 << 18
 )
 
+// newGate returns a gate that agrees with the rules and doubts nothing.
+func newGate() *gate {
+	g := new(gate)
+	for n := range g.verdicts {
+		g.verdicts[n] = byte(n / sequels % int(roles))
+	}
+	return g
+}
+
 // A sight is what the gate sees of one atom.
 type sight struct {
 	boundary, situation int

@@ -13,10 +13,7 @@ const (
 // learnGate finds the usual answers, then the words for which they fail, then
 // the situations in which they still fail too often.
 func learnGate(examples []example) *gate {
-	g := new(gate)
-	for n := range g.verdicts {
-		g.verdicts[n] = byte(n / sequels % int(roles)) // the rules' answer
-	}
+	g := newGate()
 	for n, shares := range g.poll(examples) {
 		// Only the rules and the CRF may start a sentence.
 		for _, r := range []role{continues, startsToken} {

@@ -1,8 +1,10 @@
 package tokenize
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 
@@ -56,4 +58,47 @@ func align(t *testing.T, tokenizer *Tokenizer, gold []*corpus.Sentence) *score.A
 	report, err := score.Align(gold, system, nil, score.Options{})
 	require.NoError(t, err)
 	return report.Alignment
+}
+
+// requireSound checks every promise that a result makes about its text.
+func requireSound(t require.TestingT, text string, sentences []Sentence) {
+	end := 0
+	for i, s := range sentences {
+		require.NotEmpty(t, s.Words)
+		require.LessOrEqual(t, len(s.Words), maxSentenceWords)
+		require.Equal(t, [2]int{s.Words[0].Start, s.Words[len(s.Words)-1].End}, [2]int{s.Start, s.End})
+		require.False(t, s.Words[0].Joined)
+		_, lines := skipSpace(text, end)
+		require.Equal(t, i == 0 || lines > 1, s.NewParagraph)
+		for j, w := range s.Words {
+			require.True(t, w.Text != "" && len(w.Text) <= maxWordBytes && w.Start < w.End, "%+v", w)
+			require.Equal(t, w.Text, strings.TrimFunc(w.Text, isSpace))
+			if w.Joined && w.Start == s.Words[j-1].Start {
+				require.Equal(t, end, w.End)
+				continue
+			}
+			if shared := j+1 < len(s.Words) && s.Words[j+1].Start == w.Start; !shared {
+				require.Equal(t, text[w.Start:w.End], w.Text)
+			}
+			require.Empty(t, strings.TrimFunc(text[end:w.Start], isSpace))
+			require.True(t, !utf8.ValidString(text) || utf8.ValidString(w.Text), "%+v", w)
+			end = w.End
+		}
+	}
+	require.Empty(t, strings.TrimFunc(text[end:], isSpace))
+}
+
+// fragments are what awkward texts are made of.
+var fragments = []string{
+	"a", "The", "U", "cannot", "du", "Du", "don", "t", "s", "Dr", "www", "com", "http://", "İ", "é", "e\u0301", "12", "ไม่", "เ", "字", "한", "שלום",
+	" ", " ", " ", "\t", "\n", "\n", "\r\n", "\r", "\u2028", "\u2029", "\u00A0", "\uFEFF", "\u200D", "\x00", "\xFF", "\xE2\x80",
+	".", ".", ",", "!", "。", "'", "’", "\"", "-", "@", "#", ":", ")", "(", "[", "]", "<", ">", "/", "&", "…", "👩", "🇬",
+}
+
+func randomText(random *rand.Rand, n int) string {
+	var text strings.Builder
+	for range n {
+		text.WriteString(fragments[random.IntN(len(fragments))])
+	}
+	return text.String()
 }

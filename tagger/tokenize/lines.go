@@ -75,7 +75,9 @@ func (p paragraph) breaksAfter(lines []line, i int, wrapped, punctuated bool) bo
 	case p.kind(l.last) == hyphen || p.kind(l.last) == lower && wordClass(p.word(l.last))&connective != 0:
 		return false
 	case small:
-		return !wrapped && (!punctuated || p.endsInStop(l.last)) && (!full || l.width < narrowestWrap)
+		// Messages, unlike prose, may start with a small letter.
+		casual := !punctuated || p.kind(0) == lower || p.endsInStop(l.last)
+		return casual && !wrapped && (!full || l.width < narrowestWrap)
 	}
 	return !full || !wrapped && l.width < narrowestWrap
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/container"
@@ -18,6 +19,8 @@ type model struct {
 	contractions *contractions
 	spacedWords  bool // a word may hold a space, as in Vietnamese
 	punctuated   bool // most sentences end in a stop
+
+	buffers sync.Pool // of *Buffer, for Split
 }
 
 // compile returns the plan for a model's templates.
@@ -45,8 +48,9 @@ func (t *Tokenizer) MarshalBinary() ([]byte, error) {
 		w.Text(m.templates)
 		w.Bool(m.spacedWords)
 		w.Bool(m.punctuated)
-		w.Bytes(m.gate.verdicts[:])
-		w.Bytes(m.gate.suspects[:])
+		blank := newGate()
+		writeChanges(w, blank.verdicts[:], m.gate.verdicts[:])
+		writeChanges(w, blank.suspects[:], m.gate.suspects[:])
 		writeTable(w, m.contractions.whole)
 		writeTable(w, m.contractions.suffixes)
 		m.labeller.Encode(w)
@@ -71,14 +75,9 @@ func Parse(data []byte) (*Tokenizer, error) {
 }
 
 func readModel(r *container.Reader) *model {
-	m := &model{templates: r.Text(), spacedWords: r.Bool(), punctuated: r.Bool(), gate: new(gate)}
-	for _, bits := range [][]byte{m.gate.verdicts[:], m.gate.suspects[:]} {
-		if stored := r.Bytes(); len(stored) == len(bits) {
-			copy(bits, stored)
-		} else {
-			r.Failf("a table has the wrong size")
-		}
-	}
+	m := &model{templates: r.Text(), spacedWords: r.Bool(), punctuated: r.Bool(), gate: newGate()}
+	readChanges(r, m.gate.verdicts[:])
+	readChanges(r, m.gate.suspects[:])
 	m.contractions = newContractions(readTable(r), readTable(r))
 	plan, err := compile(m.templates)
 	if err != nil {
@@ -87,6 +86,35 @@ func readModel(r *container.Reader) *model {
 	}
 	m.labeller = labeller.Decode(r, plan, labels, nil)
 	return m
+}
+
+// writeChanges writes the bytes of table that differ from blank, each after
+// the number of bytes that did not.
+func writeChanges(w *container.Writer, blank, table []byte) {
+	same := 0
+	for i, b := range table {
+		if b == blank[i] {
+			same++
+			continue
+		}
+		w.Int(same)
+		w.Int(int(b))
+		same = 0
+	}
+	w.Int(same)
+}
+
+func readChanges(r *container.Reader, table []byte) {
+	for r.Err() == nil {
+		switch same := r.Int(); {
+		case same == len(table):
+			return
+		case same > len(table):
+			r.Failf("a table is too long")
+		default:
+			table[same], table = byte(r.Int()), table[same+1:]
+		}
+	}
 }
 
 func writeTable(w *container.Writer, table map[string][]string) {

@@ -22,6 +22,9 @@ func (p paragraph) applyRules() {
 		default:
 			a.role = startsToken
 		}
+		if a.end-a.start == len("cannot") && p.text[a.start]|0x20 == 'c' {
+			a.contracted = strings.EqualFold(p.word(i), "cannot")
+		}
 	}
 }
 
@@ -80,7 +83,7 @@ func (p paragraph) bridges(i int) bool {
 
 // elides reports whether atom i is a short word that leans on the next, as in "l'eau".
 func (p paragraph) elides(i int) bool {
-	return p.attachedLetters(i+2) && wordClass(p.word(i))&elided != 0 && !isClitic(p.word(i+2))
+	return p.attachedLetters(i+2) && p.kind(i-1) != apostrophe && wordClass(p.word(i))&elided != 0 && !isClitic(p.word(i+2))
 }
 
 // isInitial reports whether atom i is a single letter.

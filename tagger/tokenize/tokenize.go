@@ -55,7 +55,20 @@ type Buffer struct {
 func Split(text string) []Sentence { return (*Tokenizer)(nil).Split(text) }
 
 // Split returns the sentences of text.
-func (t *Tokenizer) Split(text string) []Sentence { return t.SplitInto(new(Buffer), text) }
+func (t *Tokenizer) Split(text string) []Sentence {
+	if t == nil || t.model == nil {
+		return t.SplitInto(new(Buffer), text)
+	}
+	// The words that a buffer has met are worth keeping.
+	b, ok := t.model.buffers.Get().(*Buffer)
+	if !ok {
+		b = new(Buffer)
+	}
+	sentences := t.SplitInto(b, text)
+	*b = Buffer{judge: b.judge}
+	t.model.buffers.Put(b)
+	return sentences
+}
 
 // SplitInto is like [Tokenizer.Split], but its result lives in b and holds
 // only until b is next used. Once b is warm, it does not allocate.
