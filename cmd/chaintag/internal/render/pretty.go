@@ -1,0 +1,74 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// A style says how running text shows its parts.
+type style struct {
+	word  func(dst []byte, t *tagger.Token) []byte
+	open  func(dst []byte, e *tagger.Entity) []byte
+	close func(dst []byte, e *tagger.Entity) []byte
+}
+
+// run appends a sentence as running text, with one space for any gap. Only the
+// first layer that has entities shows them, since layers may overlap.
+func (st style) run(dst []byte, s *tagger.Sentence, spaceAll bool) []byte {
+	entities := s.Entities
+	for i := range s.Tokens {
+		t := &s.Tokens[i]
+		if i > 0 && (spaceAll || t.Start != s.Tokens[i-1].End) {
+			dst = append(dst, ' ')
+		}
+		shown := len(entities) > 0 && entities[0].Layer == s.Entities[0].Layer
+		if shown && entities[0].FirstToken == i {
+			dst = st.open(dst, &entities[0])
+		}
+		if dst = st.word(dst, t); shown && entities[0].EndToken == i+1 {
+			dst, entities = st.close(dst, &entities[0]), entities[1:]
+		}
+	}
+	return dst
+}
+
+const colours = 6
+
+// colourOf gives each type a colour of its own, as far as they go round.
+func colourOf(typ string) int {
+	if i, common := map[string]int{"PER": 4, "ORG": 2, "LOC": 1, "MISC": 5}[typ]; common {
+		return i
+	}
+	sum := 0
+	for _, c := range []byte(typ) {
+		sum = (sum*5 + int(c)) % 251
+	}
+	return sum % colours
+}
+
+// Pretty appends a sentence as one line for a terminal. If the tagger has no
+// spans to show, it shows each word's labels.
+func Pretty(dst []byte, s *tagger.Sentence, spans, colour bool) []byte {
+	paint := func(dst []byte, code int) []byte {
+		if !colour {
+			return dst
+		}
+		return fmt.Appendf(dst, "\x1b[%dm", code)
+	}
+	const reset, bold, faint, red = 0, 1, 2, 31
+	return append(style{
+		word: func(dst []byte, t *tagger.Token) []byte {
+			if dst = append(dst, textio.Printable(t.Text)...); spans {
+				return dst
+			}
+			return paint(append(paint(dst, faint), textio.Printable("/"+strings.Join(t.Labels, "/"))...), reset)
+		},
+		open: func(dst []byte, e *tagger.Entity) []byte { return append(paint(dst, red+colourOf(e.Type)), '[') },
+		close: func(dst []byte, e *tagger.Entity) []byte {
+			return paint(append(paint(append(dst, ' '), bold), textio.Printable(e.Type)+"]"...), reset)
+		},
+	}.run(dst, s, !spans), '\n')
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/english"
+)
+
+const englishName = "english"
+
+// modelFlags are the flags of a command that runs a model.
+type modelFlags struct {
+	paths   []string
+	options tagger.Options
+	bias    map[string]string
+}
+
+func addModelFlags(cmd *cobra.Command, usage string) *modelFlags {
+	m := new(modelFlags)
+	cmd.Flags().StringArrayVarP(&m.paths, "model", "m", nil, usage)
+	return m
+}
+
+// addDecoding adds the flags that change which labels a model chooses.
+func (m *modelFlags) addDecoding(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&m.options.Posterior, "posterior", false, "choose the labels with the most right on average, not the likeliest sequence")
+	cmd.Flags().StringToStringVar(&m.bias, "bias", nil, "add to the score of a label or a type, given as `LABEL=X`; O=-1 finds more entities")
+}
+
+// load returns the tagger that the flags ask for, by default the English one.
+func (m *modelFlags) load() (*tagger.Tagger, error) {
+	m.options.Bias = map[string]float64{}
+	for label, text := range m.bias {
+		x, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			return nil, usagef("--bias has %q for %s; give a number such as -1.5", text, label)
+		}
+		m.options.Bias[label] = x
+	}
+	paths, only := m.paths, m.options.Layers
+	if len(paths) == 0 {
+		paths = []string{englishName}
+	} else if len(paths) > 1 {
+		only = nil // no one file need have them all
+	}
+	var parts []*tagger.Tagger
+	for _, path := range paths {
+		part, err := loadModel(path, only...)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	t, err := tagger.Combine(parts...)
+	if err != nil {
+		return nil, err
+	}
+	if t, err = t.With(m.options); err != nil {
+		return nil, usageError{err}
+	}
+	return t, nil
+}
+
+func loadModel(path string, layers ...string) (*tagger.Tagger, error) {
+	if path == englishName {
+		return english.Load(layers...)
+	}
+	t, err := tagger.Load(path, layers...)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is no model %s; make one with 'chaintag train', or use %s", path, englishName)
+	}
+	return t, err
+}

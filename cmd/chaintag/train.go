@@ -1,0 +1,267 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+func init() { commands = append(commands, trainCommand) }
+
+// training holds the flags of train.
+type training struct {
+	app     *app
+	in      *input
+	options tagger.TrainOptions
+
+	output, templates, words, start string
+	gazetteers, dev, weights        []string
+	c1, c2                          []float64
+	folds, memory                   int
+	search, resume, json            bool
+	checkpoint                      time.Duration
+}
+
+var algorithms = []string{string(crf.LBFGS), string(crf.SGD), string(crf.Perceptron)}
+
+func trainCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "train -o MODEL [FILE...]",
+		Short: "Train a model on labelled sentences",
+		Long: `Train fits a CRF to labelled sentences, and writes one self-contained model file.
+
+It minimises the negative log-likelihood + c1·Σ|w| + c2·Σw². Without -t it chooses
+a preset from the labels. From a CoNLL-U treebank it also learns to split raw
+text. Ctrl-C stops it and saves the model so far.`,
+		Example: `  chaintag train -o ner.model train.conll
+  chaintag train -o pos.model --label upos,xpos --dev dev.conllu train.conllu
+  chaintag train -o chunk.model -t crfpp.template --c1 1 --c2 0 train.txt
+  chaintag train --folds 5 --c2 0.01,0.1,1 train.conll`,
+	}
+	c := &training{app: a, in: newInput(a, cmd)}
+	flags, o := cmd.Flags(), &c.options
+	flags.SortFlags = false
+	flags.StringVarP(&c.output, "output", "o", "", "write the model to `FILE`")
+	flags.StringVarP(&c.templates, "templates", "t", "", "use the `PRESET` "+strings.Join(features.Presets(), ", ")+", or a template file of ours, CRF++ or Wapiti")
+	flags.StringSliceVar(&o.Labels, "label", nil, "learn this `COLUMN`, a name or a number from 0; upos,xpos learns both together")
+	flags.StringVar(&o.Name, "name", "", "call the layer `NAME` (default: after its column or its kind of labels)")
+	flags.StringVar(&c.words, "words", "", "use the word classes or vectors in `FILE`")
+	flags.StringArrayVar(&c.gazetteers, "gazetteer", nil, "use the phrases in `FILE`, one on each line; may be repeated")
+	flags.BoolVar(&o.Partial, "partial", false, "read the label ? as unknown and A|B as either (always so for spans)")
+	flags.StringArrayVar(&c.weights, "weight", nil, "count a file's sentences X times, given as `FILE=X`; may be repeated")
+	flags.StringVar((*string)(&o.Algorithm), "algorithm", string(crf.LBFGS), "train by `METHOD`: "+strings.Join(algorithms, ", "))
+	flags.Float64SliceVar(&c.c1, "c1", nil, "the L1 penalty `X`, or a list to search (default: the templates', or 0)")
+	flags.Float64SliceVar(&c.c2, "c2", nil, "the L2 penalty `X`, or a list to search (default: the templates', or 1)")
+	flags.BoolVar(&o.Dense, "dense", false, "give every attribute a weight for every label, as CRF++ does")
+	flags.IntVar(&o.MinCount, "min-count", 0, "leave out attributes seen fewer than `N` times")
+	flags.IntVar(&o.MaxIterations, "max-iterations", 0, "stop after `N` iterations (default 2000; 50 for sgd, 20 for the perceptron)")
+	flags.Float64Var(&o.Tolerance, "tolerance", 1e-4, "stop when ten iterations lower the objective by less than this `FRACTION`")
+	flags.StringArrayVar(&c.dev, "dev", nil, "score `FILE` after each iteration, and keep the best model")
+	flags.IntVar(&o.Patience, "patience", 30, "stop after `N` iterations without a better --dev score; 0 only reports it")
+	flags.IntVar(&c.folds, "folds", 0, "cross-validate in `K` folds first; -o may then be left out")
+	flags.BoolVar(&c.search, "search", false, "search a grid of c1 and c2 on --dev or --folds, and train with the best")
+	flags.StringVar(&c.start, "init", "", "start from the weights and templates of `MODEL`")
+	flags.DurationVar(&c.checkpoint, "checkpoint", time.Minute, "save to MODEL.checkpoint at this `INTERVAL`; 0 never does")
+	flags.BoolVar(&c.resume, "resume", false, "go on from MODEL.checkpoint, if there is one")
+	flags.IntVar(&c.memory, "max-memory", 0, "refuse if training needs more than this many `MB` (default: what is free)")
+	flags.BoolVar(&o.NoTokenizer, "no-tokenizer", false, "do not learn to split raw text from a treebank")
+	flags.Uint64Var(&o.Seed, "seed", 0, "seed the order of sentences for sgd and the perceptron with `N`")
+	flags.StringVar(&o.Note, "note", "", "store `TEXT` in the model, such as credits for its data")
+	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
+	flags.Lookup("c1").DefValue, flags.Lookup("c2").DefValue = "", ""
+	complete(cmd, "algorithm", algorithms...)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), orStdin(paths)) }
+	return cmd
+}
+
+func (c *training) isSearch() bool { return c.search || c.folds != 0 || len(c.c1) > 1 || len(c.c2) > 1 }
+
+// check finds a wrong call, and an output that cannot be written, before any work.
+func (c *training) check(paths []string) error {
+	o := &c.options
+	switch {
+	case c.output == "" && (!c.isSearch() || c.resume):
+		return usagef("name the model to write with -o")
+	case c.output == "-":
+		return usagef("-o needs the name of a file")
+	case !slices.Contains(algorithms, string(o.Algorithm)):
+		return usagef("--algorithm is %q; choose one of %s", o.Algorithm, strings.Join(algorithms, ", "))
+	case slices.ContainsFunc(slices.Concat(c.c1, c.c2, []float64{o.Tolerance}), func(x float64) bool { return !(x >= 0 && x <= crf.MaxValue) }):
+		return usagef("--c1, --c2 and --tolerance take numbers from 0 up")
+	case min(o.MinCount, o.MaxIterations, o.Patience, c.memory, c.folds) < 0 || c.folds == 1:
+		return usagef("counts must not be negative, and --folds takes 2 or more")
+	case c.isSearch() && c.folds == 0 && c.dev == nil:
+		return usagef("a search needs sentences to score on; give --dev or --folds")
+	case c.output == "":
+		return nil
+	}
+	inputs := slices.Concat(paths, c.dev, c.gazetteers, []string{c.templates, c.words, c.start})
+	if slices.Contains(inputs, c.checkpointPath()) { // it would be replaced, and at last removed
+		return usagef("%s is where checkpoints go; use --resume, or another -o", c.checkpointPath())
+	}
+	return checkOutput(c.output, inputs...)
+}
+
+func (c *training) run(ctx context.Context, paths []string) error {
+	if err := c.check(paths); err != nil {
+		return err
+	}
+	// The heap is a few large arrays without pointers, so collecting often is
+	// nearly free, and keeps the peak close to what is live.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(15)
+	}
+	report := &trainingReport{training: c, bar: newProgress(), started: time.Now()}
+	c.options.Progress = report.iteration
+	trainer, err := c.newTrainer(ctx, paths)
+	if err != nil {
+		return err
+	}
+	report.begin(trainer.Description())
+	if c.isSearch() {
+		if c.search {
+			c.c1, c.c2 = orDefault(c.c1, 0, 0.03, 0.3), orDefault(c.c2, 0.01, 0.1, 1)
+		}
+		if report.trials, err = trainer.Search(ctx, c.c1, c.c2, c.folds); err != nil {
+			return err
+		}
+		if report.bar.clear(); c.output == "" {
+			return report.end(trainer.Description())
+		}
+	}
+
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
+	t, err := trainer.Train(ctx)
+	if report.bar.clear(); t == nil {
+		return err
+	}
+	if err := t.Save(c.output); err != nil {
+		return err
+	}
+	if report.saved || c.resume {
+		_ = os.Remove(c.checkpointPath())
+	}
+	d := t.Models()[0].Description()
+	if err != nil {
+		notef("interrupted after %d iterations; saved a usable model to %s, from which --init can go on", d.Iterations, c.output)
+	}
+	return report.end(d)
+}
+
+func orDefault(list []float64, fallback ...float64) []float64 {
+	if list == nil {
+		return fallback
+	}
+	return list
+}
+
+func (c *training) checkpointPath() string { return c.output + ".checkpoint" }
+
+// newTrainer reads all the inputs. Only the trainer outlives it.
+func (c *training) newTrainer(ctx context.Context, paths []string) (*tagger.Trainer, error) {
+	o := c.options
+	o.Threads, o.MemoryLimit = c.app.threads, cmp.Or(int64(c.memory)<<20, freeMemory())
+	if c.c1 != nil {
+		o.C1 = &c.c1[0]
+	}
+	if c.c2 != nil {
+		o.C2 = &c.c2[0]
+	}
+	if err := c.loadResources(&o); err != nil {
+		return nil, err
+	}
+	weights, err := c.fileWeights(paths)
+	if err != nil {
+		return nil, err
+	}
+	var sentences []*corpus.Sentence
+	for _, path := range paths {
+		all, err := c.in.readAll(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range all {
+			s.Weight = cmp.Or(s.Weight, 1) * cmp.Or(weights[path], 1)
+		}
+		sentences = append(sentences, all...)
+	}
+	if len(sentences) == 0 {
+		return nil, fmt.Errorf("%s: there are no sentences to train on", strings.Join(paths, ", "))
+	}
+	if c.dev != nil {
+		if o.Dev, err = c.in.readAll(c.dev...); err == nil && len(o.Dev) == 0 {
+			err = errors.New("there are no sentences in --dev")
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return tagger.NewTrainer(ctx, sentences, o)
+}
+
+func (c *training) fileWeights(paths []string) (map[string]float64, error) {
+	weights := map[string]float64{}
+	for _, flag := range c.weights {
+		cut := strings.LastIndexByte(flag, '=')
+		x, err := strconv.ParseFloat(flag[cut+1:], 64)
+		if cut < 0 || err != nil || !(x > 0) || math.IsInf(x, 0) || !slices.Contains(paths, flag[:cut]) {
+			return nil, usagef("--weight is %q; give one of the training files and a positive number, as in %s=0.5", flag, paths[0])
+		}
+		weights[flag[:cut]] = x
+	}
+	return weights, nil
+}
+
+func (c *training) loadResources(o *tagger.TrainOptions) (err error) {
+	if c.templates != "" {
+		if o.Templates, err = loadTemplates(c.templates, c.app.encoding); err != nil {
+			return err
+		}
+	}
+	if c.words != "" {
+		if o.Words, err = features.LoadWordTable(c.words, c.app.encoding); err != nil {
+			return err
+		}
+	}
+	for _, path := range c.gazetteers {
+		err := withInput(path, func(r io.Reader, name string) error {
+			g, err := features.ReadGazetteer(r, name, c.app.encoding)
+			o.Gazetteers = append(o.Gazetteers, g)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	start := c.start
+	if _, missing := os.Stat(c.checkpointPath()); c.resume && missing == nil {
+		start = c.checkpointPath()
+		notef("going on from %s", start)
+	} else if c.resume {
+		notef("there is no %s, so training starts afresh", c.checkpointPath())
+	}
+	if start != "" {
+		o.Start, err = loadModel(start)
+	}
+	return err
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/textio"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// A trainingReport tells the user how training goes, and saves checkpoints.
+type trainingReport struct {
+	*training
+	bar             progress
+	started, synced time.Time
+	saved           bool // whether a checkpoint has been
+	measure         string
+	trials          []tagger.Trial
+}
+
+func (r *trainingReport) begin(d tagger.Description) {
+	what, using := "labels", cmp.Or(r.templates, "the templates of the model to start from")
+	if r.measure = "accuracy"; d.Scheme != corpus.None {
+		r.measure, what = "F1", d.Scheme.String()+" spans"
+	}
+	switch {
+	case d.Preset != "":
+		using = "the preset " + d.Preset
+	case d.Inputs == nil && d.Attributes:
+		using = "the file's own attributes"
+	}
+	notef("learning %s (%s) from %d sentences, %d tokens, with %s", textio.Printable(strings.Join(d.Layers, ", ")), what, d.Sentences, d.Tokens, using)
+	r.synced = time.Now()
+}
+
+func (r *trainingReport) iteration(p tagger.Progress) {
+	status := fmt.Sprintf("iteration %d  objective %.2f", p.Iteration, p.Objective)
+	if p.Task != tagger.LearningLabels {
+		status = fmt.Sprintf("%s: %s", p.Task, status)
+	} else if r.dev != nil {
+		status += fmt.Sprintf("  dev %s %.2f", r.measure, 100*p.Score)
+	}
+	r.bar.show(p.Done, fmt.Sprintf("%s  %.2fs", status, time.Since(r.started).Seconds()))
+	if p.Tagger == nil || r.checkpoint <= 0 || time.Since(r.synced) < r.checkpoint {
+		return
+	}
+	t, err := p.Tagger()
+	if err == nil {
+		err = t.Save(r.checkpointPath())
+	}
+	if r.saved, r.synced = r.saved || err == nil, time.Now(); err != nil {
+		r.bar.clear()
+		notef("warning: no checkpoint: %v", err)
+	}
+}
+
+func (r *trainingReport) end(d tagger.Description) error {
+	seconds := time.Since(r.started).Seconds()
+	if r.json {
+		return writeJSON(r.app.out, struct {
+			tagger.Description
+			Seconds float64        `json:"seconds"`
+			Trials  []tagger.Trial `json:"trials,omitzero"`
+		}{d, seconds, r.trials})
+	}
+	for _, trial := range r.trials {
+		fmt.Fprintf(r.app.out, "c1 %-6g c2 %-6g %s %.2f", trial.C1, trial.C2, r.measure, 100*trial.Score)
+		for i := 0; len(trial.Folds) > 1 && i < len(trial.Folds); i++ {
+			fmt.Fprintf(r.app.out, "%s %.2f", map[bool]string{true: "  folds"}[i == 0], 100*trial.Folds[i])
+		}
+		if len(r.trials) > 1 && trial.C1 == d.C1 && trial.C2 == d.C2 {
+			fmt.Fprint(r.app.out, "  best")
+		}
+		fmt.Fprintln(r.app.out)
+	}
+	if r.output == "" {
+		return nil
+	}
+	if d.BestIteration > 0 {
+		notef("kept iteration %d, with dev %s %.2f", d.BestIteration, r.measure, 100*d.Score)
+	}
+	if d.Stop == crf.IterationLimit && d.Algorithm == crf.LBFGS && r.options.MaxIterations == 0 {
+		notef("warning: training did not converge; raise --c2 or --max-iterations")
+	}
+	notef("wrote %s: %d of %d weights not zero, objective %.2f after %d iterations (%s), %.1fs",
+		r.output, d.NonZero, d.Weights, d.Objective, d.Iterations, d.Stop, seconds)
+	return nil
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

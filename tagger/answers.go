@@ -1,0 +1,274 @@
+package tagger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// An answer is a sentence's labels as its file gives them: for each token, the
+// number of a spelling in a labelReader.
+type answer []int32
+
+// A spelling is what a file says of one token.
+type spelling struct {
+	labels  []string   // by layer
+	choices [][]string // by layer, if it is partial; an empty list allows any
+	matches []int      // the model's labels that agree with it
+}
+
+// A labelReader turns the labels of training files into those of a model.
+type labelReader struct {
+	columns   []string
+	scheme    corpus.Scheme
+	partial   bool
+	task      string // the preset that suits the labels
+	numbers   map[string]int32
+	spellings []spelling
+	set       *labelSet
+	inner     map[string][]int // each of the model's labels as a list of one
+	encoded   [][]int
+}
+
+const unknownLabel = "?"
+
+// readLabels finds out what the labels of the sentences are like.
+func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error) {
+	o, d, first := &tr.options, &tr.description, sentences[0]
+	r := &labelReader{columns: slices.Clone(o.Labels), numbers: map[string]int32{}, task: "pos"}
+	if len(r.columns) == 0 {
+		r.columns = []string{""}
+	}
+	for i, name := range r.columns {
+		r.columns[i] = columnName(first, name)
+		var all [][]string
+		for _, s := range sentences {
+			labels, err := s.ColumnOrLast(r.columns[i])
+			if err == nil && (len(s.Columns) == 1 && s.Attributes == nil || len(labels) != s.Len()) {
+				err = errors.New("there must be a label for each word, in a column of its own")
+			}
+			if err != nil {
+				return nil, locate(s, err)
+			}
+			all = append(all, labels)
+		}
+		if r.scheme = corpus.DetectScheme(slices.Values(all)); r.scheme != corpus.None {
+			if r.task = spanTask(all); len(r.columns) > 1 {
+				return nil, fmt.Errorf("column %q marks spans, so it needs a model of its own; train it alone", name)
+			}
+		}
+	}
+	r.partial = o.Partial || r.scheme != corpus.None
+	for _, s := range sentences {
+		if _, err := r.read(s); err != nil {
+			return nil, locate(s, err)
+		}
+	}
+	d.Columns, d.Scheme = r.columns, r.scheme
+	for _, name := range r.columns {
+		_, err := strconv.Atoi(name)
+		switch isNumber := err == nil; {
+		case len(r.columns) == 1 && (o.Name != "" || name == "" || isNumber):
+			name = cmp.Or(o.Name, r.task)
+		case isNumber:
+			name = "column" + name
+		}
+		if slices.Contains(d.Layers, name) {
+			return nil, fmt.Errorf("the column %q is named twice", name)
+		}
+		d.Layers = append(d.Layers, name)
+	}
+	return r, nil
+}
+
+// columnName prefers a column's own name, by which other files will have it too.
+func columnName(s *corpus.Sentence, name string) string {
+	if s.Layout != nil {
+		for _, own := range s.Layout.Names {
+			if own != "" && sameColumn(s, name, own) {
+				return own
+			}
+		}
+	}
+	return name
+}
+
+// spanTask tells phrases, which cover most words, from names.
+func spanTask(all [][]string) string {
+	balance := 0
+	for _, labels := range all {
+		for _, label := range labels {
+			if prefix, _ := corpus.SplitLabel(label); prefix == 'O' {
+				balance--
+			} else if prefix != 0 {
+				balance++
+			}
+		}
+	}
+	if balance > 0 {
+		return "chunk"
+	}
+	return "ner"
+}
+
+// read returns a sentence's labels, and notes any new spellings.
+func (r *labelReader) read(s *corpus.Sentence) (answer, error) {
+	columns := make([][]string, len(r.columns))
+	for i, name := range r.columns {
+		var err error
+		if columns[i], err = s.ColumnOrLast(name); err != nil {
+			return nil, err
+		} else if len(columns[i]) != s.Len() {
+			return nil, fmt.Errorf("there are %d labels for %d words", len(columns[i]), s.Len())
+		}
+	}
+	a := make(answer, s.Len())
+	for t := range a {
+		key := columns[0][t]
+		for _, column := range columns[1:] {
+			key += layerSeparator + column[t]
+		}
+		number, known := r.numbers[key]
+		if !known {
+			key, number = strings.Clone(key), int32(len(r.spellings))
+			r.numbers[key], r.spellings = number, append(r.spellings, r.parse(norm.NFC.String(key)))
+			if slices.Contains(r.spellings[number].labels, "") {
+				return nil, &corpus.ParseError{File: s.File, Line: s.LineOf(t), Err: errors.New("the label is empty; fill it in, or write ? and use --partial")}
+			}
+		}
+		a[t] = number
+	}
+	return a, nil
+}
+
+func (r *labelReader) parse(key string) spelling {
+	s := spelling{labels: strings.SplitN(key, layerSeparator, len(r.columns))}
+	choices, isPartial := make([][]string, len(s.labels)), false
+	for i, label := range s.labels {
+		blank := label == "_" && (r.partial || r.columns[i] == "upos" || r.columns[i] == "xpos")
+		switch {
+		case blank, r.partial && label == unknownLabel:
+			isPartial = true
+		case r.partial && len(label) > 1 && strings.Contains(label, "|"):
+			choices[i], isPartial = strings.Split(label, "|"), true
+		default:
+			choices[i] = []string{label}
+		}
+	}
+	if isPartial {
+		s.choices = choices
+	}
+	return s
+}
+
+// labelSet returns the labels of the model: those of start, which may be nil,
+// and then those that the spellings so far call for.
+func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) {
+	var inner []string
+	if start != nil {
+		if start.InnerScheme != d.InnerScheme || len(start.Layers) != len(d.Layers) {
+			return nil, fmt.Errorf("the model to start from has %d layers and encodes spans as %v, and this training has %d and %v; use its templates and its kind of labels",
+				len(start.Layers), start.InnerScheme, len(d.Layers), d.InnerScheme)
+		}
+		inner = start.labels.inner
+	}
+	var fresh []string
+	for _, s := range r.spellings {
+		if s.choices == nil {
+			fresh = append(fresh, encodings(strings.Join(s.labels, layerSeparator), d.InnerScheme)...)
+		} else if len(s.choices) == 1 {
+			for _, label := range s.choices[0] {
+				fresh = append(fresh, encodings(label, d.InnerScheme)...)
+			}
+		}
+	}
+	if len(fresh) == 0 {
+		return nil, fmt.Errorf("no token has a label in column %q; choose another with --label", strings.Join(d.Columns, ","))
+	}
+	slices.Sort(fresh)
+	fresh = slices.DeleteFunc(slices.Compact(fresh), func(label string) bool { return slices.Contains(inner, label) })
+	var err error
+	if r.set, err = newLabelSet(slices.Concat(inner, fresh), d); err != nil {
+		return nil, err
+	}
+	r.inner = map[string][]int{}
+	for y, label := range r.set.inner {
+		r.inner[label] = []int{y}
+	}
+	for i := range r.spellings {
+		r.match(&r.spellings[i])
+	}
+	return r.set, nil
+}
+
+// encodings returns the labels that a model needs for one of a file's labels.
+func encodings(label string, inner corpus.Scheme) []string {
+	if inner == corpus.None {
+		return []string{label}
+	}
+	labels := []string{"O"}
+	if prefix, typ := corpus.SplitLabel(label); prefix != 0 && prefix != 'O' {
+		labels = inner.Encode([]corpus.Span{{Type: typ, Start: 0, End: 3}, {Type: typ, Start: 4, End: 5}}, 5)
+	}
+	return labels
+}
+
+// match finds the labels that agree with a spelling. Where all do, it lists none.
+func (r *labelReader) match(s *spelling) {
+	if s.choices == nil && r.set.innerScheme == corpus.None {
+		s.matches = r.inner[strings.Join(s.labels, layerSeparator)]
+		return
+	}
+	for y := range r.set.inner {
+		agrees := true
+		for layer := range s.labels {
+			choices := s.labels[layer : layer+1]
+			if s.choices != nil {
+				choices = s.choices[layer]
+			}
+			agrees = agrees && (len(choices) == 0 || slices.ContainsFunc(choices, func(label string) bool { return r.set.mayShow(layer, y, label) }))
+		}
+		if agrees {
+			s.matches = append(s.matches, y)
+		}
+	}
+	if len(s.matches) == len(r.set.inner) && s.choices != nil {
+		s.matches = nil
+	}
+}
+
+// gold returns one layer of an answer, or false if any of it is partial.
+func (r *labelReader) gold(a answer, layer int) ([]string, bool) {
+	labels := make([]string, len(a))
+	for t, number := range a {
+		s := &r.spellings[number]
+		if labels[t] = s.labels[layer]; s.choices != nil && len(s.choices[layer]) != 1 {
+			return nil, false
+		}
+	}
+	return labels, true
+}
+
+// encode returns the model's labels that each token may have.
+func (r *labelReader) encode(a answer) [][]int {
+	r.encoded = r.encoded[:0]
+	if scheme := r.set.innerScheme; scheme != corpus.None {
+		if labels, whole := r.gold(a, 0); whole { // conversion also mends ill-formed spans
+			for _, label := range scheme.Convert(labels) {
+				r.encoded = append(r.encoded, r.inner[label])
+			}
+			return r.encoded
+		}
+	}
+	for _, number := range a {
+		r.encoded = append(r.encoded, r.spellings[number].matches)
+	}
+	return r.encoded
+}

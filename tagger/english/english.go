@@ -1,0 +1,32 @@
+// Package english has models for English built in: sentences, words, the layers
+// "upos" and "xpos" for parts of speech, and "ner" for people, organisations
+// and places.
+//
+// The models are under CC BY-SA 4.0. NOTICE credits their data, and
+// docs/english.md says what they are good for.
+package english
+
+import (
+	_ "embed"
+	"sync"
+
+	"github.com/chaintag/chaintag/tagger"
+)
+
+//go:embed english.model
+var model []byte
+
+// Tagger returns the tagger for all layers, which it loads at the first call.
+func Tagger() *tagger.Tagger { return shared() }
+
+var shared = sync.OnceValue(func() *tagger.Tagger {
+	t, err := Load()
+	if err != nil {
+		panic("english: this build is broken: " + err.Error())
+	}
+	return t
+})
+
+// Load returns a new tagger for the named layers, or for all if none is named.
+// It loads only what they need.
+func Load(layers ...string) (*tagger.Tagger, error) { return tagger.Parse(model, layers...) }

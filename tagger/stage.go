@@ -1,0 +1,129 @@
+package tagger
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/labeller"
+)
+
+const wordColumn = "word"
+
+// A stage is one CRF with all that it needs. It makes one layer, or several
+// whose labels it chooses together.
+type stage struct {
+	Description
+	labels *labelSet
+	model  *labeller.Model
+	// The training words are kept packed, as only scoring needs them.
+	packedWords []byte
+	words       func() *features.Dictionary
+}
+
+// A Description says what one model of a tagger does and how it was made.
+type Description struct {
+	Layers []string `json:"layers"`
+	// Columns says where each layer was in the training files. It is a name for
+	// [corpus.Sentence.Column].
+	Columns []string `json:"columns"`
+	// Inputs are the columns that it reads, "word" being the word.
+	Inputs []string `json:"inputs"`
+	// Attributes says whether it reads attributes that come with the input.
+	Attributes bool `json:"attributes,omitzero"`
+	// Scheme is that of its labels, and InnerScheme how it encodes spans for
+	// itself. If that is not None, it never gives an ill-formed sequence.
+	Scheme      corpus.Scheme `json:"scheme"`
+	InnerScheme corpus.Scheme `json:"inner_scheme"`
+	Preset      string        `json:"preset,omitzero"`
+	// Origin names the tool that trained it, if that was not chaintag.
+	Origin string `json:"origin,omitzero"`
+	Note   string `json:"note,omitzero"`
+
+	Sentences  int           `json:"sentences"`
+	Tokens     int           `json:"tokens"`
+	Algorithm  crf.Algorithm `json:"algorithm,omitzero"`
+	C1         float64       `json:"c1"`
+	C2         float64       `json:"c2"`
+	MinCount   int           `json:"min_count,omitzero"`
+	DenseCount int           `json:"dense_count,omitzero"`
+	Seed       uint64        `json:"seed,omitzero"`
+	crf.Result
+}
+
+func newStage(d Description, labels *labelSet, model *labeller.Model, packedWords []byte) *stage {
+	return &stage{d, labels, model, packedWords, sync.OnceValue(func() *features.Dictionary {
+		words := features.NewDictionary()
+		_ = words.UnmarshalBinary(packedWords) // a damaged list knows no words
+		return words
+	})}
+}
+
+// A Model is a view of one CRF in a tagger.
+type Model struct{ stage *stage }
+
+// Models returns the models that t runs, in order.
+func (t *Tagger) Models() (models []Model) {
+	for _, s := range t.stages {
+		models = append(models, Model{s})
+	}
+	return models
+}
+
+// Description says what the model does and how it was made.
+func (m Model) Description() Description {
+	d := m.stage.Description
+	d.Layers, d.Columns, d.Inputs = slices.Clone(d.Layers), slices.Clone(d.Columns), slices.Clone(d.Inputs)
+	return d
+}
+
+// Labels lists the labels that the model can give in one of its layers.
+func (m Model) Labels(layer string) []string {
+	part := slices.Index(m.stage.Layers, layer)
+	if part < 0 {
+		return nil
+	}
+	return m.stage.labels.distinct(part)
+}
+
+// Plan returns the model's compiled templates, or nil if it has none.
+func (m Model) Plan() *features.Plan { return m.stage.model.Plan }
+
+// Knows reports whether a word was in the training data. The second result is
+// false if the model does not record that.
+func (m Model) Knows(word string) (known, recorded bool) {
+	return m.stage.words().ID(norm.NFC.String(word)) >= 0, len(m.stage.packedWords) > 0
+}
+
+// A Feature is one weight of a model. It counts where the attribute is present
+// and the labels match. Previous is empty if it speaks of one label only, and
+// Attribute is empty in a plain transition. The labels are those of the inner
+// scheme, with "+" between layers that are chosen together.
+type Feature struct {
+	Attribute string  `json:"attribute,omitzero"`
+	Previous  string  `json:"previous,omitzero"`
+	Label     string  `json:"label"`
+	Weight    float32 `json:"weight"`
+}
+
+// Features yields the transitions, and then the other weights by attribute.
+func (m Model) Features() iter.Seq[Feature] {
+	return func(yield func(Feature) bool) {
+		attributes := slices.AppendSeq([]string{""}, m.stage.model.Dictionary.Names())
+		labels := []string{""}
+		for _, label := range m.stage.labels.inner {
+			labels = append(labels, strings.ReplaceAll(label, layerSeparator, "+"))
+		}
+		for w := range m.stage.model.CRF.Weights() {
+			if !yield(Feature{attributes[w.Attribute+1], labels[w.Previous+1], labels[w.Label+1], w.Value}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package tagger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/tokenize"
+)
+
+// TrainOptions say how to train. The zero value means the defaults.
+type TrainOptions struct {
+	// Templates default to those of Start, or to the preset that suits the
+	// labels, or to none if the sentences have attributes of their own.
+	Templates  *features.Templates
+	Words      *features.WordTable
+	Gazetteers []features.Gazetteer
+
+	// Labels names the column to learn, as for [corpus.Sentence.Column].
+	// Several, such as "upos" and "xpos", are learnt together by one model.
+	Labels []string
+	// Name is the name of a single layer. It defaults to that of the column, or
+	// to "pos", "ner" or "chunk" by the look of the labels.
+	Name string
+	// Partial reads the label "?" as unknown and "A|B" as one of those. Labels
+	// that mark spans are always read so, as is "_" for upos and xpos.
+	Partial bool
+
+	Algorithm crf.Algorithm
+	// C1, C2 and MinCount default to the templates' settings.
+	C1, C2   *float64
+	MinCount int
+	// Dense gives every attribute a weight for every label.
+	Dense         bool
+	MaxIterations int
+	Tolerance     float64
+
+	// Dev, if set, is scored after each iteration: by F1 if the labels mark
+	// spans, and else by accuracy. With a Patience, the best model is kept, and
+	// training stops once that many iterations have not bettered it.
+	Dev      []*corpus.Sentence
+	Patience int
+
+	// Start is a model to go on from. The data may have new labels and attributes.
+	Start *Tagger
+
+	// Tokenizer is stored with the model. By default one is learnt if the
+	// sentences are a CoNLL-U treebank with its text, unless NoTokenizer is set.
+	Tokenizer   *tokenize.Tokenizer
+	NoTokenizer bool
+
+	Note        string // stored in the model; say where the data came from
+	MemoryLimit int64  // if set, the bytes past which training is refused
+	Threads     int    // default all cores; the model does not depend on it
+	Seed        uint64
+	Progress    func(Progress)
+}
+
+// Progress describes training after an iteration.
+type Progress struct {
+	Task      Task
+	Iteration int
+	Objective float64 // as in [crf.Progress]
+	Score     float64 // on TrainOptions.Dev
+	Done      float64 // a rough guess at the fraction of this task
+	// Tagger returns the model so far, for a checkpoint. It is set for
+	// [LearningLabels], and may be called only during the report.
+	Tagger func() (*Tagger, error)
+}
+
+// A Task is a part of training.
+type Task string
+
+// The parts of training.
+const (
+	Searching         Task = "search"
+	LearningLabels    Task = "labels"
+	LearningTokenizer Task = "tokenizer"
+)
+
+// Train learns a tagger from labelled sentences. If the context ends first, it
+// may return the tagger so far along with the context's error.
+func Train(ctx context.Context, sentences []*corpus.Sentence, o TrainOptions) (*Tagger, error) {
+	tr, err := NewTrainer(ctx, sentences, o)
+	if err != nil {
+		return nil, err
+	}
+	return tr.Train(ctx)
+}
+
+// Train learns the tagger, as the function [Train] does. It uses up the trainer.
+func (tr *Trainer) Train(ctx context.Context) (*Tagger, error) {
+	if tr.data == nil {
+		return nil, errUsedUp
+	}
+	o := tr.crfOptions(LearningLabels)
+	data, dev := tr.split(func(i int) bool { return i >= tr.description.Sentences })
+	if o.Patience = tr.options.Patience; dev.data.Len() > 0 {
+		o.Validate = dev.score
+	}
+	tr.data, tr.answers = nil, nil
+	m, result, interrupted := crf.Train(ctx, data, o)
+	if m == nil {
+		return nil, tr.blame(interrupted)
+	}
+	tr.description.Result = result
+	if interrupted == nil && tr.treebank != nil {
+		interrupted = tr.learnTokenizer(ctx)
+		if interrupted != nil && ctx.Err() == nil {
+			return nil, fmt.Errorf("learning the tokenizer: %w", interrupted)
+		}
+	}
+	t, err := tr.tagger(m, tr.description)
+	return t, cmp.Or(err, interrupted)
+}
+
+var errUsedUp = errors.New("this trainer has trained already; make a new one")
+
+func (tr *Trainer) learnTokenizer(ctx context.Context) error {
+	tokenizer, err := tokenize.Train(ctx, tr.treebank, tokenize.Options{Threads: tr.options.Threads, Progress: tr.reporter(LearningTokenizer)})
+	if err == nil {
+		tr.options.Tokenizer = tokenizer
+	}
+	return err
+}
+
+func (tr *Trainer) crfOptions(task Task) crf.Options {
+	d, o := &tr.description, &tr.options
+	return crf.Options{
+		Algorithm: d.Algorithm, C1: d.C1, C2: d.C2, MinCount: d.MinCount, DenseCount: d.DenseCount, Seed: d.Seed,
+		NoTransitions: !tr.settings.Transitions, Start: tr.start, Tolerance: o.Tolerance, MaxIterations: o.MaxIterations,
+		MemoryLimit: o.MemoryLimit, Threads: o.Threads, Progress: tr.reporter(task),
+	}
+}
+
+func (tr *Trainer) reporter(task Task) func(crf.Progress) {
+	if tr.options.Progress == nil {
+		return nil
+	}
+	return func(p crf.Progress) {
+		report := Progress{Task: task, Iteration: p.Iteration, Objective: p.Objective, Score: p.Score, Done: p.Done}
+		if task == LearningLabels {
+			report.Tagger = func() (*Tagger, error) {
+				m, err := p.Model()
+				if err != nil {
+					return nil, err
+				}
+				d := tr.description
+				d.Result = crf.Result{Objective: p.Objective, Iterations: p.Iteration, Stop: crf.Interrupted}
+				return tr.tagger(m, d)
+			}
+		}
+		tr.options.Progress(report)
+	}
+}
+
+func (tr *Trainer) tagger(m *crf.Model, d Description) (*Tagger, error) {
+	model, err := tr.builder.Finish(m)
+	if err != nil {
+		return nil, err
+	}
+	return newTagger(tr.options.Tokenizer, newStage(d, tr.labels, model, tr.packedWords)), nil
+}
+
+// blame adds to a lack of memory the template that takes the most.
+func (tr *Trainer) blame(err error) error {
+	lack, ok := errors.AsType[*crf.MemoryError](err)
+	if !ok {
+		return err
+	}
+	const advice = "raise --min-count or --max-memory, or leave out --dense"
+	costs, id := map[int]int64{}, 0
+	for name := range tr.builder.Dictionary.Names() {
+		if tr.plan != nil && id < len(lack.Costs) {
+			costs[tr.plan.Line(name)] += lack.Costs[id]
+		}
+		id++
+	}
+	if delete(costs, 0); len(costs) == 0 {
+		return fmt.Errorf("%w; %s", err, advice)
+	}
+	line := slices.MaxFunc(slices.Sorted(maps.Keys(costs)), func(a, b int) int { return cmp.Compare(costs[a], costs[b]) })
+	templates := tr.plan.Templates()
+	text := strings.TrimSpace(strings.Split(templates.Source(), "\n")[line-1])
+	return fmt.Errorf("%w; %d MB is for %s:%d, %q: drop that template, %s", err, costs[line]>>20, templates.Name(), line, text, advice)
+}

@@ -1,0 +1,249 @@
+package tagger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/labeller"
+)
+
+// A Trainer holds sentences whose attributes have been extracted, so that
+// several settings can be tried on them before training.
+type Trainer struct {
+	options     TrainOptions
+	description Description
+	settings    features.Settings
+	plan        *features.Plan
+	reader      *labelReader
+	labels      *labelSet
+	start       *crf.Model
+	builder     *labeller.Builder
+	data        *crf.Dataset // the training sentences, then those of Dev
+	answers     []answer     // by sentence
+	packedWords []byte
+	treebank    []*corpus.Sentence // if a tokenizer is to be learnt
+}
+
+// NewTrainer checks the sentences and extracts their attributes.
+func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOptions) (*Trainer, error) {
+	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s *corpus.Sentence) bool { return s.Len() == 0 })
+	if len(sentences) == 0 {
+		return nil, errors.New("there are no sentences to train on")
+	}
+	tr := &Trainer{options: o}
+	tr.options.Dev = nil
+	start, err := tr.inherit()
+	if err != nil {
+		return nil, err
+	}
+	if tr.reader, err = tr.readLabels(sentences); err != nil {
+		return nil, err
+	}
+	if err := tr.compile(sentences[0], tr.reader.task); err != nil {
+		return nil, err
+	}
+	if tr.labels, err = tr.reader.labelSet(&tr.description, start); err != nil {
+		return nil, err
+	}
+	if tr.builder, err = labeller.NewBuilder(tr.plan, len(tr.labels.inner), tr.labels.constraint()); err != nil {
+		return nil, err
+	}
+	words := map[string]bool{}
+	if start != nil {
+		tr.start = start.model.CRF
+		for name := range start.model.Dictionary.Names() {
+			tr.builder.Dictionary.Add(name)
+		}
+		for word := range start.words().Names() {
+			words[word] = true
+		}
+	}
+	if err := tr.extract(ctx, sentences, o.Dev); err != nil {
+		return nil, err
+	}
+	tr.noteWords(sentences, words)
+	if o.Tokenizer == nil && !o.NoTokenizer && !slices.ContainsFunc(sentences, lacksText) {
+		tr.treebank = sentences
+	}
+	return tr, nil
+}
+
+// Description says what will be trained, with every default filled in.
+func (tr *Trainer) Description() Description {
+	return Model{&stage{Description: tr.description}}.Description()
+}
+
+func lacksText(s *corpus.Sentence) bool {
+	return s.Layout == nil || s.Layout.Format != corpus.CoNLLU ||
+		!slices.ContainsFunc(s.Comments, func(c string) bool { return strings.HasPrefix(c, "# text =") })
+}
+
+// inherit takes the defaults of the model to start from, and returns its stage.
+func (tr *Trainer) inherit() (*stage, error) {
+	o := &tr.options
+	if o.Start == nil {
+		return nil, nil
+	}
+	i, _ := o.Start.find(cmp.Or(append([]string{o.Name}, o.Labels...)...))
+	if len(o.Start.stages) == 1 {
+		i = 0
+	} else if i < 0 {
+		return nil, fmt.Errorf("the model to start from has the layers %q; choose one with --label", o.Start.layers)
+	}
+	start := o.Start.stages[i]
+	if len(o.Labels) == 0 || len(o.Labels) < len(start.Layers) && slices.Contains(start.Layers, o.Labels[0]) {
+		o.Labels = start.Columns
+	}
+	if len(start.Layers) == 1 {
+		o.Name = cmp.Or(o.Name, start.Layers[0])
+	}
+	if o.Templates == nil && start.model.Plan != nil {
+		o.Templates, tr.description.Preset = start.model.Plan.Templates(), start.Preset
+	}
+	if o.Gazetteers == nil {
+		o.Gazetteers = start.needs().Gazetteers
+	}
+	if start.Origin == "" {
+		o.C1, o.C2, o.MinCount = cmp.Or(o.C1, &start.C1), cmp.Or(o.C2, &start.C2), cmp.Or(o.MinCount, start.MinCount)
+	}
+	o.Words, o.Tokenizer = cmp.Or(o.Words, start.needs().Words), cmp.Or(o.Tokenizer, o.Start.tokenizer)
+	o.Note = cmp.Or(o.Note, start.Note)
+	return start, nil
+}
+
+// compile settles the templates and the settings, by the first sentence.
+func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
+	o, d := &tr.options, &tr.description
+	d.Attributes = first.Attributes != nil
+	if o.Templates == nil && !d.Attributes {
+		if o.Templates, err = features.Preset(task); err != nil {
+			return err
+		}
+	}
+	tr.settings = features.Settings{C2: 1, Transitions: true}
+	if o.Templates != nil {
+		if preset, err := features.Preset(o.Templates.Name()); err == nil && preset.Source() == o.Templates.Source() {
+			d.Preset = preset.Name()
+		}
+		tr.settings = o.Templates.Settings()
+		tr.plan, err = o.Templates.Compile(features.Environment{
+			Words: o.Words, Gazetteers: o.Gazetteers,
+			CheckColumn: func(name string) error { return checkInput(first, name, d.Columns) },
+		})
+		if err != nil {
+			return err
+		}
+		for _, name := range tr.plan.Columns() {
+			d.Inputs = append(d.Inputs, inputName(first, name))
+		}
+	}
+	d.Algorithm, d.Seed, d.Note = cmp.Or(o.Algorithm, crf.LBFGS), o.Seed, o.Note
+	d.C1, d.C2 = *cmp.Or(o.C1, &tr.settings.C1), *cmp.Or(o.C2, &tr.settings.C2)
+	d.MinCount, d.DenseCount = cmp.Or(o.MinCount, tr.settings.MinCount), tr.settings.DenseCount
+	if o.Dense {
+		d.DenseCount = 1
+	}
+	if d.Scheme != corpus.None {
+		d.InnerScheme = tr.settings.Scheme
+	}
+	if d.InnerScheme == corpus.IOB2 && (d.Scheme == corpus.BIOES || d.Scheme == corpus.BILOU) {
+		d.InnerScheme = corpus.BIOES // each label must tell what users see
+	}
+	return nil
+}
+
+// sameColumn reports whether two names mean one column of s.
+func sameColumn(s *corpus.Sentence, a, b string) bool {
+	x, errX := s.ColumnOrLast(a)
+	y, errY := s.ColumnOrLast(b)
+	return strings.EqualFold(a, b) || errX == nil && errY == nil && len(x) > 0 && len(y) > 0 && &x[0] == &y[0]
+}
+
+// checkInput says why templates may not read a column.
+func checkInput(s *corpus.Sentence, name string, labels []string) error {
+	if name == wordColumn && s.Layout != nil && s.Layout.Word < 0 {
+		return errors.New("the training file has attributes and no words; train it without templates")
+	}
+	if _, err := s.Column(name); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(labels, func(label string) bool { return sameColumn(s, name, label) }) {
+		return fmt.Errorf("column %s is the label, which is not there when tagging; read another column", name)
+	}
+	return nil
+}
+
+// inputName calls the column of words by that name, so that it is found in any input.
+func inputName(s *corpus.Sentence, name string) string {
+	if sameColumn(s, name, wordColumn) {
+		return wordColumn
+	}
+	return name
+}
+
+func (tr *Trainer) extract(ctx context.Context, training, dev []*corpus.Sentence) error {
+	d := &tr.description
+	d.Sentences = len(training)
+	in := labeller.Input{Columns: make([][]string, len(d.Inputs))}
+	add := func(s *corpus.Sentence, isDev bool) (err error) {
+		if in.Len, in.Attributes = s.Len(), s.Attributes; d.Attributes != (s.Attributes != nil) || d.Attributes && len(s.Attributes) != s.Len() {
+			return errors.New("either every token has attributes of its own or none has; do not mix the formats")
+		}
+		for c, name := range d.Inputs {
+			if in.Columns[c], err = readColumn(s, name); err != nil {
+				return err
+			}
+		}
+		answer, err := tr.reader.read(s)
+		if err != nil {
+			return err
+		}
+		var labels [][]int
+		if tr.answers = append(tr.answers, answer); !isDev {
+			labels, d.Tokens = tr.reader.encode(answer), d.Tokens+s.Len()
+		}
+		if err = tr.builder.Add(in, labels, cmp.Or(s.Weight, 1)); errors.Is(err, crf.ErrNoPath) {
+			err = fmt.Errorf("no choice for the unknown labels makes this sentence well-formed %v; correct the known ones", d.Scheme)
+		}
+		return err
+	}
+	for i, s := range slices.Concat(training, dev) {
+		if err := add(s, i >= len(training)); err != nil {
+			return locate(s, err)
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	tr.data = tr.builder.Dataset()
+	return nil
+}
+
+// noteWords packs the words of the sentences, and those given, for [Model.Knows].
+func (tr *Trainer) noteWords(sentences []*corpus.Sentence, words map[string]bool) {
+	if !slices.Contains(tr.description.Inputs, wordColumn) {
+		return
+	}
+	for _, s := range sentences {
+		for _, word := range s.Words() {
+			if !words[word] {
+				words[norm.NFC.String(word)] = true
+			}
+		}
+	}
+	packed := features.NewDictionary()
+	for _, word := range slices.Sorted(maps.Keys(words)) {
+		packed.Add(word)
+	}
+	tr.packedWords, _ = packed.MarshalBinary()
+}
