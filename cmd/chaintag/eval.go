@@ -19,6 +19,8 @@ func init() { commands = append(commands, evalCommand) }
 type evaluation struct {
 	app             *app
 	in              *input
+	model           *modelFlags
+	raw             bool
 	opts            score.Options
 	label           string
 	conlleval, json bool
@@ -33,20 +35,25 @@ type result struct {
 
 func evalCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "eval [FILE [PREDICTED]]",
-		Short: "Score predicted labels against gold ones",
+		Use:   "eval [-m MODEL] [FILE [PREDICTED]]",
+		Short: "Score a model, or predicted labels, against gold ones",
 		Long: `Eval gives accuracy, and precision, recall and F1 for each type of span or label.
 
-With one file, its last two columns are the gold and the predicted label.
+With -m, the model tags the file's words, or with --raw its text.
+With one file alone, its last two columns are the gold and the predicted label.
 With two, the first is gold. If their tokens or sentences differ, words are
 aligned as the CoNLL 2018 UD scorer does.`,
-		Example: `  chaintag eval tagged.conll
+		Example: `  chaintag eval -m ner.model test.conll
+  chaintag eval -m english --raw test.conllu
+  chaintag eval tagged.conll
   chaintag eval --label xpos gold.conllu predicted.conllu
   chaintag eval --against old.conll --html report.html new.conll`,
 		Args: cobra.MaximumNArgs(2),
 	}
-	e := &evaluation{app: a, in: newInput(a, cmd)}
+	e := &evaluation{app: a, in: newInput(a, cmd), model: addModelFlags(cmd, "tag the file with this `MODEL`, or english")}
+	e.model.addDecoding(cmd)
 	flags := cmd.Flags()
+	flags.BoolVar(&e.raw, "raw", false, "have the model split the file's text into sentences and words")
 	flags.StringVar(&e.label, "label", "", "take the gold labels from this `COLUMN`, a name such as xpos or a number from 0")
 	flags.BoolVar(&e.opts.Strict, "strict", false, "drop ill-formed spans instead of reading them as conlleval does")
 	flags.StringSliceVar(&e.opts.Ignore, "ignore", nil, "read spans of these `TYPES` as O")
@@ -54,7 +61,7 @@ aligned as the CoNLL 2018 UD scorer does.`,
 	flags.BoolVar(&e.conlleval, "conlleval", false, "print conlleval's layout")
 	flags.BoolVar(&e.json, "json", false, "print JSON")
 	flags.StringVar(&e.html, "html", "", "also write a page with a heat map and the errors to `FILE`")
-	flags.StringVar(&e.against, "against", "", "test the difference from the predictions in `FILE`")
+	flags.StringVar(&e.against, "against", "", "test the difference from the predictions in `FILE`, or with -m from another model")
 	cmd.MarkFlagsMutuallyExclusive("conlleval", "json")
 	cmd.MarkFlagsMutuallyExclusive("conlleval", "against")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error { return e.run(orStdin(paths)) }
@@ -66,27 +73,27 @@ func (e *evaluation) run(paths []string) error {
 	if i := slices.Index(inputs, "-"); i >= 0 && slices.Contains(inputs[i+1:], "-") {
 		return usagef("only one file can be standard input")
 	}
+	hasModel := len(e.model.paths) > 0
+	if hasModel && len(paths) == 2 {
+		return usagef("give a model or a file of predictions, not both")
+	} else if !hasModel && (e.raw || e.model.options.Posterior || len(e.model.bias) > 0) {
+		return usagef("--raw, --posterior and --bias need a model; name one with -m")
+	}
 	if e.html != "" && e.html != "-" {
-		if err := checkOutput(e.html, inputs...); err != nil {
+		if err := checkOutput(e.html, append(inputs, e.model.paths...)...); err != nil {
 			return err
 		}
 	}
-	// scoreSystem scores the predictions in a file.
-	scoreSystem := e.scoreColumns
-	if len(paths) == 2 {
-		gold, err := e.in.readAll(paths[0])
-		if err != nil {
-			return err
-		}
-		markers := e.in.markers
-		scoreSystem = func(path string) (result, error) { return e.scoreFile(gold, markers, path) }
+	scoreOurs, scoreTheirs, err := e.systems(paths)
+	if err != nil {
+		return err
 	}
-	ours, err := scoreSystem(paths[len(paths)-1])
+	ours, err := scoreOurs()
 	if err != nil {
 		return err
 	}
 	if e.against != "" {
-		theirs, err := scoreSystem(e.against)
+		theirs, err := scoreTheirs()
 		if err != nil {
 			return err
 		}
@@ -96,6 +103,24 @@ func (e *evaluation) run(paths []string) error {
 	}
 	return e.write(ours)
 }
+
+// systems returns how to score the main system, and the one of --against.
+func (e *evaluation) systems(paths []string) (ours, theirs func() (result, error), err error) {
+	both := func(score func(path string) (result, error), path string) (ours, theirs func() (result, error), err error) {
+		return func() (result, error) { return score(path) }, func() (result, error) { return score(e.against) }, nil
+	}
+	if len(paths) == 1 && len(e.model.paths) == 0 {
+		return both(e.scoreColumns, paths[0])
+	}
+	gold, err := e.in.readAll(paths[0])
+	if markers := e.in.markers; err == nil && len(paths) == 2 {
+		return both(func(path string) (result, error) { return e.scoreFile(gold, markers, path) }, paths[1])
+	}
+	return func() (result, error) { return e.scoreModel(*e.model, gold) },
+		func() (result, error) { return e.scoreModel(modelFlags{paths: []string{e.against}}, gold) }, err
+}
+
+var errNothingToScore = errors.New("there are no words to score; check that the file is the one you meant")
 
 func (r result) compare(other result) (err error) {
 	if r.scorer == nil || other.scorer == nil {
@@ -108,7 +133,7 @@ func (r result) compare(other result) (err error) {
 // write prints a result as the flags ask.
 func (e *evaluation) write(r result) error {
 	if r.report.Tokens == 0 && !e.conlleval {
-		return errors.New("there are no words to score; check that the file is the one you meant")
+		return errNothingToScore
 	}
 	if r.scorer != nil {
 		r.report.Interval = r.scorer.Interval()
