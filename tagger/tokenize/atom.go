@@ -10,7 +10,8 @@ import (
 type atom struct {
 	start, end int
 	kind       kind
-	gap        gap // before it
+	gap        gap  // before it
+	decomposed bool // it has an accent as a character of its own
 
 	role       role
 	contracted bool // it ends a token of several words
@@ -97,6 +98,9 @@ func (k kind) isCapitalised() bool  { return k == title || k == upper }
 func (k kind) isTerminal() bool     { return period <= k && k <= stop }
 func (k kind) mayClose() bool       { return k == apostrophe || k == quote || k == closer }
 
+// mayEnd reports whether the rules let a sentence end with an atom of this kind.
+func (k kind) mayEnd() bool { return k.isTerminal() || k.mayClose() || k == emoji }
+
 // markKind classifies a character that is no letter, digit or space.
 func markKind(r rune) kind {
 	switch r {
@@ -166,6 +170,17 @@ func lineEnds(previous, r rune) int {
 // variation selectors, joiners and skin tones do.
 func extends(r rune) bool {
 	return r >= 0xAD && r != byteOrderMark && (unicode.In(r, unicode.M, unicode.Cf) || 0x1F3FB <= r && r <= 0x1F3FF)
+}
+
+// isDecomposed reports whether s may have a combining accent: a character
+// from U+0300 to U+037F.
+func isDecomposed(s string) bool {
+	for i := range len(s) {
+		if s[i]|1 == 0xCD {
+			return true
+		}
+	}
+	return false
 }
 
 func isPictograph(r rune) bool {

@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/chaintag/chaintag/corpus"
 )
 
@@ -70,6 +72,12 @@ func (c *contractions) expand(dst []Word, token Word) []Word {
 			return cutOff(dst, token, words[1:])
 		}
 		return c.substitute(dst, token, words)
+	}
+	if isDecomposed(token.Text) {
+		composed := norm.NFC.Bytes(slices.Clone(folded))
+		if words, ok := c.whole[string(composed)]; ok && !spells(words, composed) {
+			return c.substitute(dst, token, words)
+		}
 	}
 	for i := 1; i < len(folded); i++ {
 		if words, ok := c.suffixes[string(folded[i:])]; ok && spells(words, folded[i:]) {

@@ -1,5 +1,7 @@
 package tokenize
 
+import "golang.org/x/text/unicode/norm"
+
 // A gate settles the easy atoms, so that the CRF can skip most of a text. It
 // knows the treebank's usual answer in each situation. An atom is in doubt if
 // that answer has failed for its word or the one before, or often fails anyway.
@@ -48,8 +50,11 @@ func (l *lookout) see(p paragraph, i int) sight {
 		sequel = p.atoms[i+1].outline()
 	}
 	boundary := (int(l.kind)*sequels+a.outline())*int(roles) + int(a.role)
-	before := l.sketch
-	*l = lookout{a.kind, sketch(p.text[a.start:a.end])}
+	before, word := l.sketch, p.text[a.start:a.end]
+	if a.decomposed {
+		word = norm.NFC.String(word)
+	}
+	*l = lookout{a.kind, sketch(word)}
 	return sight{
 		boundary, boundary*sequels + sequel,
 		(before ^ uint32(boundary)) * mix / perBit, (l.sketch ^ ^uint32(boundary)) * mix / perBit,

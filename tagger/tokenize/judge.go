@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
@@ -166,7 +167,7 @@ func (t *table) describe(p paragraph, atoms []int) labeller.Input {
 			}
 		}
 		a := &p.atoms[i]
-		t.columns[wordColumn][row] = p.word(i)
+		t.columns[wordColumn][row] = p.spelling(i)
 		t.columns[formColumn][row] = codes[int(a.gap)*int(kinds)+int(a.kind)]
 		t.columns[ruleColumn][row] = codes[a.label()]
 		t.columns[placeColumn][row] = codes[(distance(i-start)*distances+distance(end-i))*2+stopped]
@@ -176,6 +177,20 @@ func (t *table) describe(p paragraph, atoms []int) labeller.Input {
 		t.input = append(t.input, t.columns[c])
 	}
 	return labeller.Input{Len: len(atoms), Columns: t.input}
+}
+
+// spelling is the word that templates see. Links, and whole numbers of a length,
+// are all alike, which keeps them from crowding the cache of words.
+func (p paragraph) spelling(i int) string {
+	const zeros = "00000000"
+	switch word := p.word(i); {
+	case p.atoms[i].kind == link:
+		return "://"
+	case p.atoms[i].kind == number && len(word) > 1 && !strings.ContainsAny(word, ".,:"):
+		return zeros[:min(len(word), len(zeros))]
+	default:
+		return word
+	}
 }
 
 func distance(atoms int) int { return min(bits.Len(uint(atoms)), distances-1) }

@@ -17,7 +17,7 @@ func (p paragraph) applyRules() {
 		case a.gap == noGap && p.joins(i):
 			a.role = continues
 			a.contracted = p.atoms[i-1].kind == apostrophe && !p.attachedLetters(i+1) && isClitic(p.word(i))
-		case p.atoms[i-1].kind >= emoji && p.startsSentence(i, sentence):
+		case p.atoms[i-1].kind.mayEnd() && p.startsSentence(i, sentence):
 			a.role, sentence = startsSentence, i
 		default:
 			a.role = startsToken
@@ -90,7 +90,7 @@ func (p paragraph) elides(i int) bool {
 func (p paragraph) isInitial(i int) bool {
 	word := p.word(i)
 	_, size := utf8.DecodeRuneInString(word)
-	return size == len(word) && p.kind(i) <= title
+	return p.kind(i) <= title && clusterEnd(word, size) == len(word)
 }
 
 // abbreviates reports whether the full stop after atom i is part of the word.

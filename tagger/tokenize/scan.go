@@ -95,7 +95,8 @@ func skipSpace(text string, i int) (end, lines int) {
 func (s *scanner) add(i int, before gap) int {
 	rest := window(s.text[i:])
 	r, _ := utf8.DecodeRuneInString(rest)
-	n, k := 0, symbol
+	var n int
+	var k kind
 	switch {
 	case unicode.IsLetter(r):
 		if n, k = s.url(rest, before), link; n == 0 {
@@ -109,7 +110,7 @@ func (s *scanner) add(i int, before gap) int {
 		n, k = mark(rest, before == noGap && s.kind(len(s.atoms)-1).isAlphanumeric())
 	}
 	n = clusterEnd(rest, n)
-	s.atoms = append(s.atoms, atom{start: i, end: i + n, kind: k, gap: before})
+	s.atoms = append(s.atoms, atom{start: i, end: i + n, kind: k, gap: before, decomposed: isDecomposed(rest[:n])})
 	return i + n
 }
 

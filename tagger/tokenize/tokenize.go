@@ -71,7 +71,8 @@ func (t *Tokenizer) Split(text string) []Sentence {
 }
 
 // SplitInto is like [Tokenizer.Split], but its result lives in b and holds
-// only until b is next used. Once b is warm, it does not allocate.
+// only until b is next used. Once b is warm, it allocates only for words
+// that it has not met, and for decomposed accents.
 func (t *Tokenizer) SplitInto(b *Buffer, text string) []Sentence {
 	b.words, b.sentences = b.words[:0], b.sentences[:0]
 	for b.scanner.reset(text); b.scanner.nextParagraph(); {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/shared"
@@ -105,6 +106,14 @@ func TestTrainLearnsScriptWithoutSpaces(t *testing.T) {
 func TestSubstituteKeepsCapital(t *testing.T) {
 	c := learnContractions([]*corpus.Sentence{sentence("àl=à+le àl=à+le àl=a+l")})
 	require.Equal(t, []Word{{"À", 1, 4, false}, {"le", 1, 4, true}}, c.expand(nil, Word{"Àl", 1, 4, false}))
+}
+
+func TestDecomposedAccentsSplitAlike(t *testing.T) {
+	tokenizer := train(t, treebank(1, 200, " ", []string{"Mira", "Dorn"}, []string{"às=as+e", "és", "sees"}, []string{"fish|."}), Options{})
+	const text = "É. Dorn às fish."
+	for _, form := range []norm.Form{norm.NFC, norm.NFD} {
+		require.Equal(t, "É. Dorn as e fish .", norm.NFC.String(show(tokenizer.Split(form.String(text)))))
+	}
 }
 
 func TestModelDependsOnlyOnItsData(t *testing.T) {
