@@ -1,0 +1,124 @@
+package features
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// A checker compares an Extractor with the plain Plan.Attributes.
+type checker struct {
+	*Extractor
+	sets map[int32][]Attribute
+}
+
+func newChecker(plan *Plan, maxSets int) checker {
+	c := checker{sets: map[int32][]Attribute{}}
+	c.Extractor = plan.NewExtractor(NewDictionary(), ExtractorOptions{
+		Learn: true, MaxSets: maxSets,
+		Define: func(set int, attributes []Attribute) { c.sets[int32(set)] = slices.Clone(attributes) },
+	})
+	return c
+}
+
+func (c checker) check(t *testing.T, columns [][]string, n int) {
+	singles, pairs, wantErr := c.plan.Attributes(columns, n)
+	found, err := c.Extract(columns, n)
+	if require.Equal(t, wantErr, err); err != nil {
+		return
+	}
+	var want, got []string
+	for kind, lists := range [][][]corpus.Attribute{singles, pairs} {
+		for token, list := range lists {
+			for _, a := range list {
+				want = append(want, fmt.Sprint(kind, token, c.dictionary.ID(a.Name), a.Value))
+			}
+		}
+	}
+	for _, hit := range found.Sets {
+		for _, a := range c.sets[hit.ID] {
+			got = append(got, fmt.Sprint(0, hit.Token, a.ID, float64(a.Value)))
+		}
+	}
+	for kind, hits := range [][]Hit{found.Singles, found.Pairs} {
+		for _, hit := range hits {
+			got = append(got, fmt.Sprint(kind, hit.Token, hit.ID, 1))
+		}
+	}
+	slices.Sort(want)
+	slices.Sort(got)
+	require.Equal(t, want, got)
+}
+
+func TestExtractorFindsWhatThePlanSpellsOut(t *testing.T) {
+	env := Environment{Gazetteers: []Gazetteer{{"g", []string{"A1 b2", "b3"}}}}
+	for _, source := range []string{
+		"bias\nlower(word)[-2..2]\nsuffix(word, 2..3) & title(word)\nword[-1] & column(1)[1]\npair: title(word)\nlisted(word)[1]\nnumber(column(1))[-1]",
+		"U:%x[-1,0]\nU:%x[0,0]\nUa:%x[-3,0]/%x[0,1]!\nB\nBb:%x[1,1]",
+		"u:%X[@2,0]/%x[@-9,1]\n*c:%t[7,0,\"\\d\"]",
+	} {
+		rng := rand.New(rand.NewPCG(1, 0))
+		c := newChecker(compile(t, source, env), 10)
+		for sentence := range 400 {
+			n := rng.IntN(20)
+			if sentence == 300 {
+				n = 3 * minEntries // more than the cache holds
+			}
+			columns := [][]string{make([]string, n), make([]string, n)}
+			for i := range n {
+				columns[0][i] = fmt.Sprint([]string{"A", "b"}[rng.IntN(2)], rng.IntN(1<<rng.IntN(20)))
+				columns[1][i] = fmt.Sprint(rng.IntN(3))
+			}
+			if c.check(t, columns, n); sentence == 299 {
+				require.Less(t, len(c.caches[0].entries), minEntries+50, "the cache is bounded")
+			}
+		}
+		id := 0
+		for name := range c.dictionary.Names() {
+			require.Equal(t, id, c.dictionary.ID(name))
+			id++
+		}
+	}
+}
+
+// CRF++ compares whole strings, so two templates can make one attribute.
+func TestEqualNamesAreOneAttribute(t *testing.T) {
+	c := newChecker(compile(t, "U:%x[0,0]/%x[1,0]", Environment{}), 0)
+	first, err := c.Extract([][]string{{"a/b", "c"}}, 2)
+	require.NoError(t, err)
+	want := first.Singles[0]
+	second, err := c.Extract([][]string{{"a", "b/c"}}, 2)
+	require.NoError(t, err)
+	require.Equal(t, want, second.Singles[0])
+}
+
+func TestBadNumberNamesItsToken(t *testing.T) {
+	_, err := newChecker(compile(t, "number(word)", Environment{}), 0).Extract([][]string{{"1.5", "1,5"}}, 2)
+	require.ErrorContains(t, err, `token 2: number(…) got "1,5"`)
+}
+
+func TestDictionaryRoundTrip(t *testing.T) {
+	long := strings.Repeat("x", 300)
+	names := []string{"b", "", "ba", "\x00", "\x00\x00", long + "1", long + "2"}
+	d := NewDictionary()
+	for id, name := range names {
+		require.Equal(t, id, d.Add(name))
+		require.Equal(t, id, d.Add(name))
+	}
+	data, err := d.MarshalBinary()
+	require.NoError(t, err)
+	var back Dictionary
+	require.NoError(t, back.UnmarshalBinary(data))
+	require.Equal(t, len(names), back.Add("bar"))
+	require.Equal(t, append(names, "bar"), slices.Collect(back.Names()))
+	require.Equal(t, 6, back.ID(long+"2"))
+	require.Equal(t, -1, back.ID("c"))
+	require.Error(t, back.UnmarshalBinary(data[:len(data)-1]))
+	require.Error(t, back.UnmarshalBinary([]byte{1, 0}))
+}
