@@ -1,0 +1,68 @@
+package tagger_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// sample returns a tagger of the invented names in examples/train.conll.
+func sample() *tagger.Tagger {
+	sentences, err := corpus.ReadFile("../examples/train.conll", corpus.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	t, err := tagger.Train(context.Background(), sentences, tagger.TrainOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return t
+}
+
+func ExampleTrain() {
+	sentences, err := corpus.ReadFile("../examples/train.conll", corpus.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	t, err := tagger.Train(context.Background(), sentences, tagger.TrainOptions{C2: new(0.1)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, s := range t.Tag("Petra Thorne flew to Quenby.") {
+		fmt.Println(s.Entities)
+	}
+	// Output: [Petra Thorne/PER Quenby/LOC]
+}
+
+func ExampleTagger_Stream() {
+	for s, err := range sample().Stream(strings.NewReader("It rained.\n\nOsk flew to Dravia.")) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, e := range s.Entities {
+			fmt.Println(e.Type, e.Start, e.End)
+		}
+	}
+	// Output:
+	// PER 12 15
+	// LOC 24 30
+}
+
+func ExampleTagger_Analyse() {
+	a, err := sample().Analyse(corpus.NewSentence([]string{"Osk", "flew", "to", "Dravia"}, nil), "ner")
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := a.Allow(3, "B-ORG", "B-PER"); err != nil { // we know that it is no place
+		log.Fatal(err)
+	}
+	for path := range a.Paths() {
+		fmt.Println(path.Labels[:3], path.Labels[3] != "B-LOC")
+		break
+	}
+	// Output: [B-PER O O] true
+}

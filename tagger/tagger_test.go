@@ -1,0 +1,251 @@
+package tagger
+
+import (
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/features"
+)
+
+// sentencesOf reads lines of tokens such as "Osk/B-PER rows/O".
+func sentencesOf(lines ...string) (sentences []*corpus.Sentence) {
+	for _, line := range lines {
+		s := new(corpus.Sentence)
+		for token := range strings.FieldsSeq(line) {
+			for c, cell := range strings.Split(token, "/") {
+				if c == len(s.Columns) {
+					s.Columns = append(s.Columns, nil)
+				}
+				s.Columns[c] = append(s.Columns[c], cell)
+			}
+		}
+		sentences = append(sentences, s)
+	}
+	return sentences
+}
+
+func readSample(t testing.TB, name string) []*corpus.Sentence {
+	sentences, err := corpus.ReadFile(filepath.Join("..", "examples", name), corpus.Options{})
+	require.NoError(t, err)
+	return sentences
+}
+
+func templatesOf(t testing.TB, source string) *features.Templates {
+	templates, err := features.Parse("test", source)
+	require.NoError(t, err)
+	return templates
+}
+
+func trained(t testing.TB, sentences []*corpus.Sentence, o TrainOptions) *Tagger {
+	tagger, err := Train(t.Context(), sentences, o)
+	require.NoError(t, err)
+	return tagger
+}
+
+func labelled(t testing.TB, tagger *Tagger, line string) string {
+	layers, err := tagger.Label(sentencesOf(line)[0])
+	require.NoError(t, err)
+	return strings.Join(layers[0].Labels, " ")
+}
+
+// version1 has every part that the first format can hold.
+func version1(t testing.TB) *Tagger {
+	tagger, err := Load("testdata/version1.model")
+	require.NoError(t, err)
+	return tagger
+}
+
+var create = flag.Bool("create", false, "write a model of the newest format version to testdata")
+
+func TestFormatVersion1(t *testing.T) {
+	if *create {
+		table, err := features.NewWordTable(features.WordEntries{
+			Words: []string{"Osk", "Nadira", "to"}, Classes: [][]int{{0, 0, 1}}, Vectors: []float32{1, 1, -1},
+		})
+		require.NoError(t, err)
+		pos := trained(t, readSample(t, "treebank.conllu"), TrainOptions{
+			Labels: []string{"upos", "xpos"}, Templates: templatesOf(t, "set c2 = 0.01\nlower(word)\nshape(word)"),
+		})
+		ner := trained(t, readSample(t, "train.conll"), TrainOptions{
+			Words: table, Gazetteers: []features.Gazetteer{{Name: "ports", Phrases: []string{"Port Dravia"}}}, Note: "invented",
+			Templates: templatesOf(t, "set scheme = bioes\nset c1 = 0.3\nset c2 = 0.1\nbias\nword[-1..1]\nclass(word, 2)\nvector(word)\nlisted(word)\npair: title(word)"),
+		})
+		both, err := Combine(pos, ner)
+		require.NoError(t, err)
+		require.NoError(t, both.Save("testdata/version1.model"))
+	}
+	tagger := version1(t)
+	require.Equal(t, []string{"upos", "xpos", "ner"}, tagger.Layers())
+	require.NotNil(t, tagger.Tokenizer())
+	require.Equal(t, "invented", tagger.Models()[1].Description().Note)
+	s := tagger.Tag("Osk flew to Port Dravia.")[0]
+	require.Equal(t, "[Osk/PER Port Dravia/LOC]", fmt.Sprint(s.Entities))
+	require.Equal(t, "./PUNCT/./O", s.Tokens[5].String())
+}
+
+func TestSavingKeepsEverything(t *testing.T) {
+	tagger := version1(t)
+	path := filepath.Join(t.TempDir(), "copy.model")
+	require.NoError(t, tagger.Save(path))
+	again, err := LoadFS(os.DirFS(filepath.Dir(path)), "copy.model")
+	require.NoError(t, err)
+	for i, m := range tagger.Models() {
+		require.Equal(t, m.Description(), again.Models()[i].Description())
+		require.Equal(t, slices.Collect(m.Features()), slices.Collect(again.Models()[i].Features()))
+	}
+	const text = "Nadira didn't sail to Port Dravia."
+	require.Equal(t, tagger.Tag(text), again.Tag(text))
+
+	only, err := Load(path, "ner")
+	require.NoError(t, err)
+	require.Len(t, only.Models(), 1)
+	require.Equal(t, tagger.Tag(text)[0].Entities, only.Tag(text)[0].Entities)
+	_, err = Load(path, "lemma")
+	require.ErrorContains(t, err, `no layer "lemma", only upos, xpos, ner`)
+}
+
+// reseal mends the checksum of every container in a model file, innermost first.
+func reseal(file []byte) {
+	table := crc32.MakeTable(crc32.Castagnoli)
+	for start := len(file) - 20; start >= 0; start-- {
+		if string(file[start:start+8]) != "chaintag" {
+			continue
+		}
+		end := len(file)
+		for size := 1; size <= 3 && start >= size; size++ { // a nested one follows its length
+			if n, read := binary.Uvarint(file[start-size:]); read == size && n >= 20 && int(n) <= len(file)-start {
+				end = start + int(n)
+			}
+		}
+		binary.LittleEndian.PutUint32(file[end-4:], crc32.Checksum(file[start:end-4], table))
+	}
+}
+
+// FuzzModelFile gets past the checksums, as a file made in bad faith would.
+func FuzzModelFile(f *testing.F) {
+	original, err := os.ReadFile("testdata/version1.model")
+	require.NoError(f, err)
+	for at := 0; at < len(original); at += len(original) / 150 {
+		f.Add(uint(at), []byte{original[at] + 1})
+	}
+	f.Fuzz(func(t *testing.T, at uint, patch []byte) {
+		file := slices.Clone(original)
+		copy(file[at%uint(len(file)):], patch)
+		reseal(file)
+		tagger, err := Parse(file)
+		if err != nil {
+			require.NotEmpty(t, err.Error())
+			return
+		}
+		require.NotEmpty(t, tagger.Tag("Osk didn't fly to Port Dravia."))
+		for _, m := range tagger.Models() {
+			m.Knows("Osk")
+			_ = slices.Collect(m.Features())
+		}
+	})
+}
+
+const story = "\ufeff“Zoë” didn’t sail 🚣 to\u00a0Port Dravia. Osk \xff did.\r\n\r\nPetra Thorne flew to Quenby.\n"
+
+func TestOffsetsAreExactAndStreamAgrees(t *testing.T) {
+	tagger, text := version1(t), strings.Repeat(story+"\n", 900)
+	want := tagger.Tag(text)
+	for _, s := range want {
+		require.Equal(t, text[s.Start:s.End], s.Text)
+		for _, token := range s.Tokens {
+			require.Equal(t, text[token.Start:token.End], token.Text)
+		}
+		for _, e := range s.Entities {
+			require.Equal(t, text[e.Start:e.End], e.Text)
+			require.Equal(t, e.End, s.Tokens[e.EndToken-1].End)
+		}
+	}
+	var got []Sentence
+	for s, err := range tagger.Stream(iotest.HalfReader(strings.NewReader(text))) {
+		require.NoError(t, err)
+		got = append(got, s)
+	}
+	require.True(t, assert.ObjectsAreEqual(want, got))
+}
+
+func TestWarmTaggerDoesNotAllocate(t *testing.T) {
+	tagger := version1(t)
+	var b Buffer
+	require.Zero(t, testing.AllocsPerRun(10, func() { tagger.TagInto(&b, "Petra Thorne flew to Port Dravia. Osk didn't.") }))
+	require.NotEmpty(t, b.entities)
+}
+
+func TestManyGoroutinesShareOneTagger(t *testing.T) {
+	tagger := version1(t)
+	want := version1(t).Tag(story)
+	var all sync.WaitGroup
+	for range 32 {
+		all.Go(func() {
+			for range 10 {
+				assert.Equal(t, want, tagger.Tag(story))
+				_, err := tagger.Analyse(want[0].Corpus(), "ner")
+				assert.NoError(t, err)
+			}
+		})
+	}
+	all.Wait()
+}
+
+func TestOwnTokens(t *testing.T) {
+	tagger := version1(t)
+	s, err := tagger.TagWords("Osk", "flew", "to", "Port", "Dravia")
+	require.NoError(t, err)
+	require.Equal(t, "Port Dravia", s.Text[s.Entities[1].Start:s.Entities[1].End])
+	require.Equal(t, "I-LOC", s.Tokens[4].Label("ner"))
+	s, err = tagger.TagWords()
+	require.NoError(t, err)
+	require.Empty(t, s.Tokens)
+}
+
+func TestLaterModelsReadEarlierLayers(t *testing.T) {
+	data := sentencesOf("dogs/N/B-NP run/V/O", "run/V/O cats/N/B-NP")
+	for _, s := range data {
+		s.Layout = &corpus.Layout{Names: []string{"word", "pos", "chunk"}, Label: 2}
+	}
+	pos := trained(t, data, TrainOptions{Labels: []string{"pos"}})
+	chunk := trained(t, data, TrainOptions{Templates: templatesOf(t, `column("pos")`)})
+	require.ErrorContains(t, chunk.CheckText(), "reads column pos")
+	require.Equal(t, "cats/", chunk.Tag("cats")[0].Tokens[0].String())
+
+	both, err := Combine(pos, chunk)
+	require.NoError(t, err)
+	both, err = both.With(Options{Layers: []string{"chunk"}})
+	require.NoError(t, err)
+	require.Equal(t, "[run/O dogs/B-NP]", fmt.Sprint(both.Tag("run dogs")[0].Tokens))
+	_, err = Combine(pos, pos)
+	require.ErrorContains(t, err, `two models have the layer "pos"`)
+}
+
+func TestBiasMultipliesTheOdds(t *testing.T) {
+	plain := trained(t, sentencesOf("a/X", "a/Y", "a/Y"), TrainOptions{})
+	odds := func(tagger *Tagger) float64 {
+		a, err := tagger.Analyse(sentencesOf("a")[0], "")
+		require.NoError(t, err)
+		return a.Marginals(0)[0] / a.Marginals(0)[1]
+	}
+	biased, err := plain.With(Options{Bias: map[string]float64{"X": 2}})
+	require.NoError(t, err)
+	require.InEpsilon(t, math.Exp(2), odds(biased)/odds(plain), 1e-5)
+	require.Equal(t, "Y X", labelled(t, plain, "a")+" "+labelled(t, biased, "a"))
+	_, err = plain.With(Options{Bias: map[string]float64{"Z": 1}})
+	require.ErrorContains(t, err, `no label or type "Z"`)
+}
