@@ -14,6 +14,7 @@ import (
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/internal/container"
+	"github.com/chaintag/chaintag/tagger/internal/foreign"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
@@ -26,7 +27,8 @@ var (
 	bodyFormat  = container.Format{Kind: "STAG", Name: "model", Version: 1}
 )
 
-// Load reads a model file. If layers are named, it loads only what they need.
+// Load reads a model file of chaintag, CRFsuite, CRF++ or Wapiti, which may be
+// gzipped. If layers are named, it loads only what they need.
 func Load(path string, layers ...string) (*Tagger, error) {
 	data, err := os.ReadFile(path)
 	return parseFile(path, data, err, layers)
@@ -51,6 +53,13 @@ func parseFile(path string, data []byte, err error, layers []string) (*Tagger, e
 
 // Parse is like [Load] for the bytes of a file. It does not keep them.
 func Parse(data []byte, layers ...string) (*Tagger, error) {
+	data, err := foreign.Expand(data)
+	if err != nil {
+		return nil, err
+	}
+	if t, err := parseForeign(data, layers); !errors.Is(err, foreign.ErrUnknown) {
+		return t, err
+	}
 	r, err := modelFormat.NewReader(data)
 	if err != nil {
 		return nil, err

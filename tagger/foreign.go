@@ -1,0 +1,138 @@
+package tagger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/foreign"
+	"github.com/chaintag/chaintag/tagger/internal/labeller"
+)
+
+// parseForeign reads another tool's model. Our templates spell each attribute
+// as that tool does, so its weights carry over by name.
+func parseForeign(data []byte, layers []string) (*Tagger, error) {
+	m, err := foreign.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	s, err := importStage(m)
+	if err != nil {
+		return nil, fmt.Errorf("the %s model cannot be used: %w", m.Tool, err)
+	}
+	return newTagger(nil, s).With(Options{Layers: layers})
+}
+
+func importStage(m *foreign.Model) (*stage, error) {
+	d := Description{Layers: []string{"pos"}, Columns: []string{""}, Attributes: m.Dialect == "", Scheme: schemeOf(m.Labels), Origin: m.Tool}
+	if slices.Contains(m.Labels, "I-NP") {
+		d.Layers[0] = "chunk"
+	} else if d.Scheme != corpus.None {
+		d.Layers[0] = "ner"
+	}
+	var plan *features.Plan
+	if !d.Attributes {
+		templates, err := features.ParseAs(m.Dialect, "templates", strings.Join(m.Templates, "\n"))
+		if err != nil {
+			return nil, err
+		}
+		if plan, err = templates.Compile(features.Environment{Verbatim: true}); err != nil {
+			return nil, err
+		}
+		d.Inputs = plan.Columns()
+		if first := slices.Index(d.Inputs, "0"); first >= 0 {
+			d.Inputs[first] = wordColumn
+		}
+	}
+	dictionary := features.NewDictionary()
+	for id, name := range m.Attributes {
+		if dictionary.Add(name) != id {
+			return nil, fmt.Errorf("it lists %.40q twice; copy or make it again", name)
+		}
+	}
+	weights, err := crf.NewModel(len(m.Labels), nil, func(yield func(crf.Weight) bool) {
+		for _, w := range m.Weights {
+			if !yield(crf.Weight{Attribute: w.Attribute, Previous: w.Previous, Label: w.Label, Value: float32(w.Value)}) {
+				return
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	model, err := labeller.New(plan, dictionary, weights, nil)
+	if err != nil {
+		return nil, err
+	}
+	d.Weights, d.NonZero = len(m.Weights), len(m.Weights)
+	labels, err := newLabelSet(m.Labels, &d)
+	return newStage(d, labels, model, nil), err
+}
+
+// schemeOf tells a scheme from its labels alone. IOB1 shows only in a type that
+// never needed a B.
+func schemeOf(labels []string) corpus.Scheme {
+	scheme := corpus.DetectScheme(slices.Values([][]string{labels}))
+	if scheme != corpus.IOB1 && scheme != corpus.IOB2 {
+		return scheme
+	}
+	for _, label := range labels {
+		if prefix, _ := corpus.SplitLabel(label); prefix == 'I' && !slices.Contains(labels, "B"+label[1:]) {
+			return corpus.IOB1
+		}
+	}
+	return corpus.IOB2
+}
+
+// MarshalCRFsuite returns the bytes of a CRFsuite model that gives the same
+// labels and probabilities, or says why there can be none. CRFsuite has no
+// templates, so it must be given what [Tagger.Attributes] returns.
+func (t *Tagger) MarshalCRFsuite() ([]byte, error) {
+	s, err := t.onlyStage()
+	switch {
+	case err != nil:
+		return nil, err
+	case len(s.Layers) > 1:
+		return nil, fmt.Errorf("the model chooses %s together, and CRFsuite gives one label; train a model for each", strings.Join(s.Layers, " and "))
+	case s.InnerScheme != corpus.None:
+		return nil, fmt.Errorf("the model keeps to %v spans inside, and CRFsuite can neither forbid a label nor respell one; train with templates that lack the line \"set scheme\"", s.InnerScheme)
+	}
+	m := foreign.Model{Labels: s.labels.inner, Attributes: slices.Collect(s.model.Dictionary.Names())}
+	for w := range s.model.CRF.Weights() {
+		m.Weights = append(m.Weights, foreign.Weight{Attribute: w.Attribute, Previous: w.Previous, Label: w.Label, Value: float64(w.Value)})
+	}
+	return m.MarshalCRFsuite()
+}
+
+func (t *Tagger) onlyStage() (*stage, error) {
+	if len(t.stages) > 1 {
+		return nil, fmt.Errorf("it takes %d models to give %s, and a CRFsuite file holds one; choose a layer that reads no other", len(t.stages), strings.Join(t.layers, ", "))
+	}
+	return t.stages[0], nil
+}
+
+// Attributes returns what a tagger of one model weighs at each word: all that
+// its templates make for single labels, and any that come with the sentence.
+func (t *Tagger) Attributes(sentence *corpus.Sentence) ([][]corpus.Attribute, error) {
+	stage, err := t.onlyStage()
+	if err != nil {
+		return nil, err
+	}
+	s := t.acquire()
+	defer s.release()
+	in, err := s.input(0, sentence.Words(), sentence)
+	attributes := make([][]corpus.Attribute, in.Len)
+	if err == nil && stage.model.Plan != nil {
+		attributes, _, err = stage.model.Plan.Attributes(in.Columns, in.Len)
+	}
+	if err != nil {
+		return nil, locate(sentence, err)
+	}
+	for i, own := range in.Attributes {
+		attributes[i] = append(attributes[i], own...)
+	}
+	return attributes, nil
+}
