@@ -9,7 +9,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -27,13 +26,14 @@ type app struct {
 func main() { os.Exit(run()) }
 
 func run() int {
+	ignoreSIGPIPE()
 	a := &app{out: bufio.NewWriterSize(os.Stdout, 1<<16)}
 	root, started := a.rootCommand()
 	cmd, err := root.ExecuteC()
 	if flushErr := a.out.Flush(); err == nil {
 		err = flushErr
 	}
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || isClosedPipe(err) {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "chaintag:", err)

@@ -1,0 +1,116 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// These tests talk to a running process, which scripts cannot. TestMain has put
+// chaintag on the PATH. One that waits for an answer fails by the test's timeout.
+
+const sampleModel = "../../tagger/testdata/version1.model"
+
+// awaitLine reads until a line starts with prefix.
+func awaitLine(t *testing.T, lines *bufio.Scanner, prefix string) {
+	t.Helper()
+	for lines.Scan() {
+		if strings.HasPrefix(lines.Text(), prefix) {
+			return
+		}
+	}
+	t.Fatalf("no line starts with %q", prefix)
+}
+
+func TestSlowPipeIsAnsweredAsItGoes(t *testing.T) {
+	for from, end := range map[string]string{"text": " rows.\n", "lines": " rows\n", "conll": " x\n\n"} {
+		cmd := exec.CommandContext(t.Context(), "chaintag", "tag", "-m", sampleModel, "--from", from)
+		in, err := cmd.StdinPipe()
+		require.NoError(t, err)
+		out, err := cmd.StdoutPipe()
+		require.NoError(t, err)
+		require.NoError(t, cmd.Start())
+		lines := bufio.NewScanner(out)
+		for _, word := range []string{"Osk", "Tilda"} {
+			_, err := io.WriteString(in, word+end)
+			require.NoError(t, err)
+			awaitLine(t, lines, word)
+		}
+		require.NoError(t, in.Close())
+		require.NoError(t, cmd.Wait())
+	}
+}
+
+func TestWriteErrors(t *testing.T) {
+	tagTo := func(out *os.File) (stderr string, err error) {
+		defer out.Close()
+		var messages strings.Builder
+		cmd := exec.Command("chaintag", "tag", "-m", sampleModel)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader("Osk rows."), out, &messages
+		err = cmd.Run()
+		return messages.String(), err
+	}
+	r, closed, err := os.Pipe()
+	require.NoError(t, err)
+	require.NoError(t, r.Close())
+	stderr, err := tagTo(closed)
+	require.NoError(t, err)
+	require.Empty(t, stderr, "a closed pipe ends quietly")
+
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	if err != nil {
+		t.Skip("there is no /dev/full")
+	}
+	stderr, err = tagTo(full)
+	require.ErrorContains(t, err, "exit status 1")
+	require.Contains(t, stderr, "no space left")
+}
+
+// trainForever starts training that stops only when it is told to, and waits for some progress.
+func trainForever(t *testing.T, model string) (*exec.Cmd, *bufio.Scanner) {
+	cmd := exec.CommandContext(t.Context(), "chaintag", "train", "-o", model, "--algorithm", "sgd", "--checkpoint", "1ns",
+		"--tolerance", "1e-300", "--max-iterations", "1000000", "../../examples/train.conll")
+	stderr, err := cmd.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	lines := bufio.NewScanner(stderr)
+	awaitLine(t, lines, "iteration 3 ")
+	return cmd, lines
+}
+
+func requireUsable(t *testing.T, path string) {
+	model, err := tagger.Load(path)
+	require.NoError(t, err)
+	require.NotEmpty(t, model.Tag("Petra Thorne flew to Dravia.")[0].Entities)
+}
+
+func TestInterruptSavesAModel(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "m")
+	cmd, lines := trainForever(t, model)
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	awaitLine(t, lines, "interrupted after")
+	require.NoError(t, cmd.Wait())
+	requireUsable(t, model)
+}
+
+func TestKillLeavesTheOldModelAndACheckpoint(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "m")
+	require.NoError(t, os.WriteFile(model, []byte("old"), 0o600))
+	cmd, _ := trainForever(t, model)
+	require.NoError(t, cmd.Process.Kill())
+	require.Error(t, cmd.Wait())
+	old, err := os.ReadFile(model)
+	require.NoError(t, err)
+	require.Equal(t, "old", string(old))
+	requireUsable(t, model+".checkpoint")
+}
