@@ -78,7 +78,7 @@ func (c *compiler) check(t *template) error {
 				err = errors.New("the column is not known to exist")
 			case e.isListed():
 				_, err = c.gazetteer(e.text)
-			case e.function != nil:
+			case e.function != nil && !e.readsSentence():
 				_, err = c.node(e)
 			}
 			if err != nil {
@@ -144,7 +144,7 @@ func (c *compiler) noteNeeds(e *expr) {
 
 // read returns where an expression's value will be, computing each only once.
 func (c *compiler) read(e *expr) read {
-	if e.function == nil || e.isListed() {
+	if e.function == nil || e.readsSentence() {
 		return read{source: c.source(e)}
 	}
 	r := c.read(e.argument)
@@ -165,7 +165,15 @@ func (c *compiler) source(e *expr) int {
 	s := &source{name: e.name, nodes: []node{{name: e.name}}}
 	if e.isListed() {
 		g, _ := c.gazetteer(e.text)
-		s.matcher = newMatcher(g, c.composition(e.argument))
+		s.mark = newMatcher(g, c.composition(e.argument)).mark
+	} else if e.readsSentence() {
+		argument, mark := c.composition(e.argument), e.function.marks
+		s.mark = func(marks, tokens []string) {
+			for t, token := range tokens {
+				marks[t] = argument(token)
+			}
+			mark(marks, marks)
+		}
 	}
 	for e.argument != nil {
 		e = e.argument

@@ -55,11 +55,11 @@ func (s *source) evaluateOutside(v values, d Dialect, distance int) {
 // tokens returns the strings of a source, using marks as memory if need be.
 func (s *source) tokens(columns [][]string, marks *[]string) []string {
 	tokens := columns[s.column]
-	if s.matcher == nil {
+	if s.mark == nil {
 		return tokens
 	}
 	*marks = append((*marks)[:0], tokens...)
-	s.matcher.mark(*marks, tokens)
+	s.mark(*marks, tokens)
 	return *marks
 }
 

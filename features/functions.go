@@ -14,9 +14,10 @@ import (
 // A function maps a string to a string, where the empty one means "nothing to
 // say", or to real numbers. Its makers are called once, at compile time.
 type function struct {
-	parameter string // what a second argument is, if there is one
-	limit     int    // its greatest value, if it is a number
-	listed    bool   // looks phrases up in a gazetteer, so it reads the whole sentence
+	parameter string                       // what a second argument is, if there is one
+	limit     int                          // its greatest value, if it is a number
+	listed    bool                         // looks phrases up in a gazetteer, so it reads the whole sentence
+	marks     func(marks, tokens []string) // reads the whole sentence; the two may be one slice
 	strings   func(e *expr, env *Environment) (func(string) string, error)
 	numbers   func(env *Environment) (func(string) ([]float32, error), error)
 }
@@ -56,6 +57,7 @@ var functions = map[string]*function{
 	"vector": {numbers: wordVector},
 	"number": {numbers: func(*Environment) (func(string) ([]float32, error), error) { return parseNumber, nil }},
 	"listed": {parameter: "the name of a gazetteer", listed: true},
+	"casing": {marks: markCasing},
 }
 
 func plain(f func(string) string) *function {

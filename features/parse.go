@@ -176,7 +176,7 @@ func (s *scanner) expr(depth int) (exprs []*expr) {
 		return nil
 	}
 	for _, argument := range arguments {
-		if argument.isReal() || argument.isListed() {
+		if argument.isReal() || argument.readsSentence() {
 			s.failf(at, "%s cannot take %s, which must be the outermost function", name, argument.name)
 		}
 		for _, e := range variants {
@@ -237,3 +237,7 @@ func columnExpr(n int, at position) *expr {
 
 func (e *expr) isReal() bool   { return e.function != nil && e.function.numbers != nil }
 func (e *expr) isListed() bool { return e.function != nil && e.function.listed }
+
+func (e *expr) readsSentence() bool {
+	return e.isListed() || e.function != nil && e.function.marks != nil
+}

@@ -33,11 +33,11 @@ type Plan struct {
 	verbatim  bool
 }
 
-// A source is a string for each token: a column, or the marks of a gazetteer.
+// A source is a string for each token: a column, or marks made from a whole sentence.
 type source struct {
 	name    string
 	column  int
-	matcher *matcher
+	mark    func(marks, tokens []string)
 	nodes   []node // the first is the string itself; arguments come before their users
 	kept    []int  // the nodes that spanning rules read
 	windows []window
