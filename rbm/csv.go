@@ -19,10 +19,10 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 	}
 	m := &Matrix{}
 	var separator rune
-	first, widthLine := true, 0
+	first, names, widthLine := true, 0, 0
 	for lines.Next() {
 		line := lines.Text()
-		if strings.Trim(line, " \t,;") == "" || line[0] == '#' || first && strings.HasPrefix(line, "sep=") {
+		if strings.Trim(line, " \t,;") == "" || strings.HasPrefix(line+" ", "# ") || first && strings.HasPrefix(line, "sep=") {
 			continue
 		}
 		if widthLine == 0 {
@@ -40,10 +40,15 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 			if header, err := isHeader(fields, opts.Header); err != nil {
 				return nil, lines.Errorf("%w", err)
 			} else if header {
+				names = len(fields)
 				continue
 			}
 		}
 		if widthLine == 0 {
+			// Names between spaces may hold spaces, and R gives its row numbers no name.
+			if names > 0 && separator != ' ' && names != len(fields) && names+opts.SkipColumns != len(fields) {
+				return nil, lines.Errorf("got %d numbers under %d names; fill in empty cells, or leave out row numbers with --skip-columns 1", len(fields), names)
+			}
 			m.Columns, widthLine = len(fields), lines.Number()
 		}
 		if len(fields) != m.Columns {

@@ -95,6 +95,8 @@ func TestReadMatrixSaysWhatIsWrong(t *testing.T) {
 		"a,b\n":             "f: the data has no rows",
 		"1,2\n\n3\n":        "f:3: got 1 numbers, want 2 as on line 1",
 		"1,2\n3,NaN\n":      `f:2: column 2 is "NaN"`,
+		"1,2\n#N/A,2\n":     `f:2: column 1 is "#N/A"`,
+		"a,b,c\n1,2,\n":     "f:2: got 2 numbers under 3 names",
 		"1,,2\n":            `f:1: column 2 is ""`,
 		"1,x\n1,2\n":        `f:1: column 2 is "x"`,
 		"0,5\t1,5\n":        `f:1: column 1 is "0,5"`,
@@ -121,7 +123,7 @@ func FuzzReadMatrix(f *testing.F) {
 		if err != nil || (Spec{Kind: Gaussian}).check(m.Values, false) != nil {
 			return
 		}
-		out := bytes.NewBufferString("names\n")
+		out := bytes.NewBufferString(strings.Repeat("name,", m.Columns) + "\n")
 		require.NoError(t, m.WriteCSV(out))
 		require.Equal(t, m.Values, must(readString(out.String(), ReadOptions{})).Values)
 	})

@@ -41,7 +41,7 @@ type ReadOptions struct {
 }
 
 // ReadMatrix reads up to 2²⁹ numbers from an IDX file, such as MNIST's, or from
-// CSV; either may be gzipped. CSV may have a header row and # comments, and be
+// CSV; either may be gzipped. CSV may have a header row and "# " comments, and be
 // separated by commas, semicolons, tabs or spaces. The name is for messages.
 func ReadMatrix(r io.Reader, name string, opts ReadOptions) (*Matrix, error) {
 	in := bufio.NewReader(r)

@@ -171,7 +171,7 @@ func TestWorkedSpikeSlab(t *testing.T) {
 	lowest := must(m.Energy(vector(6./11, -1./6), on, slabs))
 	require.InDelta(t, lowest+2.75/2, must(m.Energy(vector(6./11+1, -1./6), on, slabs)), tolerance)
 	require.InDelta(t, lowest+3./2, must(m.Energy(vector(6./11, -1./6-1), on, slabs)), tolerance)
-	require.InDelta(t, (1-1+0.25+0.1)+(2-4+2-0.2), must(m.Energy(vector(0, 0), on, slabs)), tolerance)
+	require.InDelta(t, 0.25+0.1-0.2, must(m.Energy(vector(0, 0), on, slabs)), tolerance, "Σ ½α(s − μ)² − b")
 }
 
 func TestWorkedConvolution(t *testing.T) {

@@ -78,9 +78,9 @@ func (a *app) wordsTrainCommand() *cobra.Command {
 	choiceVar(cmd, &opts.Method, "method", "show the RBM bags of neighbours or windows of text (default bags)",
 		map[string]words.Method{"bags": words.Bags, "windows": words.Windows})
 	flags.BoolVar(&corpus.Tokenized, "tokenized", false, "the text has one sentence a line, with spaces between all tokens")
-	flags.IntVar(&opts.MinCount, "min-count", 3, "leave out words seen fewer than `N` times")
+	flags.IntVar(&opts.MinCount, "min-count", 2, "leave out words seen fewer than `N` times")
 	flags.IntVar(&opts.MaxWords, "max-words", 250_000, "keep the `N` commonest words")
-	flags.IntVar(&opts.Dimensions, "dimensions", 128, "give each word a vector of `N` numbers")
+	flags.IntVar(&opts.Dimensions, "dimensions", 0, "give each word a vector of `N` numbers (default 128 for bags, 48 for windows)")
 	flags.IntSliceVar(&opts.Classes, "classes", []int{32, 128, 512, 2048}, "the `NUMBERS` of classes at each granularity")
 	flags.IntVar(&opts.Epochs, "epochs", 0, "train for `N` epochs (default 8 for bags, 1 for windows)")
 	flags.BoolVar(&classesOnly, "classes-only", false, "leave the vectors out, for a far smaller file")

@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	perBag       = 2000   // occurrences of a word; more hardly change its bags
 	namedWords   = 1500   // neighbours that have a unit of their own
 	trainedWords = 50_000 // the RBM learns from these; rarer words' bags are mostly noise
 )
@@ -47,7 +48,7 @@ func (b bags) Width() int { return len(bagLengths) * b.width }
 // scales each bag to a fixed length, so that frequency does not show.
 func (b bags) Row(row int, dst []float32) {
 	clear(dst)
-	used := make([]int32, 0, maxPerWord)
+	used := make([]int32, 0, perBag)
 	for offset, length := range bagLengths {
 		bag := dst[offset*b.width:][:b.width]
 		used = used[:0]
@@ -70,11 +71,11 @@ func (b bags) Row(row int, dst []float32) {
 
 // learnBags returns the input that each word gives the hidden units of a
 // replicated softmax.
-func learnBags(ctx context.Context, s *sample, opts Options) ([]float32, error) {
+func learnBags(ctx context.Context, s *sample, dimensions int, opts rbm.Options) ([]float32, error) {
 	all := newBags(s)
 	common := all
 	common.rows = min(all.rows, trainedWords)
-	m, err := rbm.Train(ctx, rbm.Spec{Kind: rbm.ReplicatedSoftmax, Bags: len(bagLengths), Hidden: opts.Dimensions}, common, opts.training())
+	m, err := rbm.Train(ctx, rbm.Spec{Kind: rbm.ReplicatedSoftmax, Bags: len(bagLengths), Hidden: dimensions}, common, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +83,6 @@ func learnBags(ctx context.Context, s *sample, opts Options) ([]float32, error) 
 	if err != nil {
 		return nil, err
 	}
-	normalise(inputs.Values, opts.Dimensions, common.rows)
+	normalise(inputs.Values, dimensions, common.rows)
 	return inputs.Values, nil
 }

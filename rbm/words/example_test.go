@@ -17,7 +17,7 @@ func Example() {
 	if err := corpus.Read(ctx, strings.NewReader(text), "example"); err != nil {
 		log.Fatal(err)
 	}
-	table, err := words.Train(ctx, &corpus, words.Options{MinCount: 2})
+	table, err := words.Train(ctx, &corpus, words.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

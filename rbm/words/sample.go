@@ -18,10 +18,8 @@ const reach = 2
 // neighbours are the tokens around one occurrence of a word, from left to right.
 type neighbours [2 * reach]token
 
-const (
-	maxPerWord     = 2000       // occurrences kept; more hardly change a word's bags
-	maxOccurrences = 24_000_000 // of all words, which bounds memory
-)
+// maxOccurrences is how many are kept of all words together, which bounds memory.
+const maxOccurrences = 24_000_000
 
 // A sample holds the words of the table, commonest first, and the neighbours
 // of a fair sample of each word's occurrences.
@@ -51,7 +49,7 @@ func (c *Corpus) sample(ctx context.Context, opts Options) (*sample, error) {
 	for row, k := range kept {
 		s.words, s.counts, rows[k.id] = append(s.words, k.word), append(s.counts, k.count), token(row)
 	}
-	s.allocate()
+	s.allocate(recipes[opts.Method].perWord)
 
 	seen, rng := make([]int64, len(kept)), rand.New(rand.NewPCG(opts.Seed, 0))
 	var window [2*reach + 1]token
@@ -87,15 +85,14 @@ func (c *Corpus) sample(ctx context.Context, opts Options) (*sample, error) {
 	})
 }
 
-// allocate gives each word room for as many occurrences as the limits allow.
-func (s *sample) allocate() {
+// allocate gives each word room for its occurrences, up to most if memory allows.
+func (s *sample) allocate(most int64) {
 	total := func(most int64) (n int64) {
 		for _, count := range s.counts {
 			n += min(count, most)
 		}
 		return n
 	}
-	most := int64(maxPerWord)
 	for most > 1 && total(most) > maxOccurrences {
 		most = most * 3 / 4
 	}

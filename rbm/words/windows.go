@@ -24,7 +24,7 @@ func (w *windows) Row(i int, dst []float32) {
 }
 
 // learnWindows returns the word embeddings of a word-observation RBM.
-func learnWindows(ctx context.Context, s *sample, opts Options) ([]float32, error) {
+func learnWindows(ctx context.Context, s *sample, dimensions int, opts rbm.Options) ([]float32, error) {
 	var data windows
 	for row, occurrences := range s.occurrences {
 		data.around = append(data.around, occurrences...)
@@ -32,12 +32,12 @@ func learnWindows(ctx context.Context, s *sample, opts Options) ([]float32, erro
 			data.rows = append(data.rows, token(row))
 		}
 	}
-	spec := rbm.Spec{Kind: rbm.WordWindow, Vocabulary: len(s.words) + int(shapes), Embedding: opts.Dimensions, Hidden: 128}
-	m, err := rbm.Train(ctx, spec, &data, opts.training())
+	spec := rbm.Spec{Kind: rbm.WordWindow, Vocabulary: len(s.words) + int(shapes), Embedding: dimensions, Hidden: 128}
+	m, err := rbm.Train(ctx, spec, &data, opts)
 	if err != nil {
 		return nil, err
 	}
-	vectors := m.Parameters().Embeddings[int(shapes)*opts.Dimensions:]
-	normalise(vectors, opts.Dimensions, len(s.words))
+	vectors := m.Parameters().Embeddings[int(shapes)*dimensions:]
+	normalise(vectors, dimensions, len(s.words))
 	return vectors, nil
 }

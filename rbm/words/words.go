@@ -28,12 +28,24 @@ const (
 	Windows
 )
 
+// A recipe is a method's way of learning vectors, and its defaults.
+type recipe struct {
+	learn                         func(ctx context.Context, s *sample, dimensions int, opts rbm.Options) ([]float32, error)
+	perWord                       int64 // the most occurrences to sample
+	dimensions, epochs, batchSize int
+}
+
+var recipes = map[Method]recipe{
+	Bags:    {learn: learnBags, perWord: perBag, dimensions: 128, epochs: 8, batchSize: 128},
+	Windows: {learn: learnWindows, perWord: 60, dimensions: 48, epochs: 1, batchSize: 256},
+}
+
 // Options adjust [Train]. The zero value gives the defaults.
 type Options struct {
 	Method     Method
-	MinCount   int   // times that a word must occur; default 3
+	MinCount   int   // times that a word must occur; default 2
 	MaxWords   int   // the commonest so many are kept; default 250,000
-	Dimensions int   // of the vectors; default 128
+	Dimensions int   // of the vectors; default 128 for Bags and 48 for Windows
 	Classes    []int // at each granularity; default 32, 128, 512 and 2,048
 	Epochs     int   // default 8 for Bags and 1 for Windows
 
@@ -56,8 +68,8 @@ func (o Options) Check() error {
 }
 
 func (o Options) complete() (Options, error) {
-	o.MinCount, o.MaxWords, o.Dimensions = cmp.Or(o.MinCount, 3), cmp.Or(o.MaxWords, 250_000), cmp.Or(o.Dimensions, 128)
-	o.Epochs = cmp.Or(o.Epochs, map[Method]int{Bags: 8, Windows: 1}[o.Method])
+	o.MinCount, o.MaxWords = cmp.Or(o.MinCount, 2), cmp.Or(o.MaxWords, 250_000)
+	o.Dimensions, o.Epochs = cmp.Or(o.Dimensions, recipes[o.Method].dimensions), cmp.Or(o.Epochs, recipes[o.Method].epochs)
 	if o.Classes = slices.Sorted(slices.Values(o.Classes)); len(o.Classes) == 0 {
 		o.Classes = []int{32, 128, 512, 2048}
 	}
@@ -81,13 +93,6 @@ func (o Options) complete() (Options, error) {
 	)
 }
 
-// training returns options for the RBM that report to o.Progress.
-func (o Options) training() rbm.Options {
-	return rbm.Options{Epochs: o.Epochs, BatchSize: 128, Threads: o.Threads, Seed: o.Seed, Progress: func(p rbm.Progress) {
-		o.Progress(Progress{"training", p.Done, o.Epochs})
-	}}
-}
-
 // Train learns a table of the corpus's words, commonest first. Case is kept;
 // all digits are alike, as are curly and straight quotes.
 func Train(ctx context.Context, corpus *Corpus, opts Options) (*features.WordTable, error) {
@@ -100,11 +105,10 @@ func Train(ctx context.Context, corpus *Corpus, opts Options) (*features.WordTab
 	if err != nil {
 		return nil, err
 	}
-	learn, entries := learnBags, features.WordEntries{Words: s.words, Fold: true}
-	if opts.Method == Windows {
-		learn = learnWindows
-	}
-	if entries.Vectors, err = learn(ctx, s, opts); err != nil {
+	recipe, entries := recipes[opts.Method], features.WordEntries{Words: s.words, Fold: true}
+	training := rbm.Options{Epochs: opts.Epochs, BatchSize: recipe.batchSize, Threads: opts.Threads, Seed: opts.Seed}
+	training.Progress = func(p rbm.Progress) { opts.Progress(Progress{"training", p.Done, p.Total}) }
+	if entries.Vectors, err = recipe.learn(ctx, s, opts.Dimensions, training); err != nil {
 		return nil, err
 	}
 	opts.Progress(Progress{"clustering", opts.Epochs, opts.Epochs})

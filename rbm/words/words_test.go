@@ -107,11 +107,11 @@ func TestSampleHoldsEachWordsNeighbours(t *testing.T) {
 }
 
 func TestSampleOfACommonWordIsFair(t *testing.T) {
-	s, err := read(t, strings.Repeat("a b ", 3*maxPerWord)+strings.Repeat("a c ", maxPerWord)).sample(t.Context(), Options{MinCount: 1, MaxWords: 9})
+	s, err := read(t, strings.Repeat("a b ", 3*perBag)+strings.Repeat("a c ", perBag)).sample(t.Context(), Options{MinCount: 1, MaxWords: 9})
 	require.NoError(t, err)
-	require.Len(t, s.occurrences[0], maxPerWord)
+	require.Len(t, s.occurrences[0], perBag)
 	late := slices.DeleteFunc(s.occurrences[0], func(n neighbours) bool { return s.words[n[reach]] != "c" })
-	require.InEpsilon(t, maxPerWord/4, len(late), 0.15)
+	require.InEpsilon(t, perBag/4, len(late), 0.15)
 }
 
 func TestForgottenWordsStartAfresh(t *testing.T) {
@@ -131,7 +131,7 @@ func journeys(t *testing.T) *Corpus {
 }
 
 func TestWordsOfOneSortAreNeighbours(t *testing.T) {
-	for _, opts := range []Options{{}, {Method: Windows, Epochs: 40, Dimensions: 16}} {
+	for _, opts := range []Options{{}, {Method: Windows, Epochs: 100, Dimensions: 16}} {
 		table, err := Train(t.Context(), journeys(t), opts)
 		require.NoError(t, err)
 		for _, sort := range []string{"Susan Omar Priya Tom Elena Kofi", "Chicago Lagos Lisbon Osaka", "letter parcel ticket map", "flew drove sailed walked"} {
