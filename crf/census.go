@@ -27,7 +27,7 @@ func takeCensus(d *Dataset, o *Options) *census {
 	c := &census{Dataset: d, options: o}
 	if o.Start != nil {
 		c.Dataset = d.Filter(func(int) bool { return true })
-		c.attributes = max(d.attributes, len(o.Start.nodes.ends), len(o.Start.pairs.ends))
+		c.attributes = max(d.attributes, o.Start.attributes())
 	}
 	for k := range kinds {
 		c.countUses(k)

@@ -242,7 +242,7 @@ func (m *Model) Predict(d *Dataset) [][]int {
 				if sums[^r] == nil {
 					sums[^r] = make([]float32, m.stride)
 					for _, a := range d.bundles[^r] {
-						m.AddScores(sums[^r], int(a.ID), a.Value)
+						m.nodes.addTo(sums[^r], int(a.ID), a.Value)
 					}
 				}
 				vec.Axpy(l.chains.nodes.Row(t), 1, sums[^r])

@@ -53,7 +53,7 @@ func (l *Lattice) Len() int { return l.chains.steps() }
 
 // Add gives item t an attribute that speaks of its label.
 func (l *Lattice) Add(t, attribute int, value float32) {
-	l.model.AddScores(l.chains.nodes.Row(t), attribute, value)
+	l.model.nodes.addTo(l.chains.nodes.Row(t), attribute, value)
 	l.posterior = nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/chaintag/chaintag/internal/vec"
 )
@@ -45,40 +46,6 @@ type Model struct {
 	nodes, pairs weightTable
 }
 
-// A weightTable lists the weights of each attribute. A cell is the index of a
-// score: a label, or previous·stride + label.
-type weightTable struct {
-	ends    []uint32 // attribute a has entries[ends[a]:ends[a+1]]
-	entries []entry
-}
-
-type entry struct {
-	cell   uint32
-	weight float32
-}
-
-func (t *weightTable) of(attribute int) []entry {
-	if attribute < 0 || attribute+1 >= len(t.ends) {
-		return nil
-	}
-	return t.entries[t.ends[attribute]:t.ends[attribute+1]]
-}
-
-func (t *weightTable) append(attribute int, e entry) {
-	for len(t.ends) < attribute+2 {
-		t.ends = append(t.ends, uint32(len(t.entries)))
-	}
-	t.entries = append(t.entries, e)
-	t.ends[attribute+1]++
-}
-
-func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
-	for _, e := range t.of(attribute) {
-		// The conversion forbids a fused multiply-add, so all processors agree.
-		scores[e.cell] += float32(value * e.weight)
-	}
-}
-
 // NewModel returns the model with the given weights, which must come in order
 // of attribute. Those that are zero are dropped.
 func NewModel(labels int, allowed Constraint, weights iter.Seq[Weight]) (*Model, error) {
@@ -90,7 +57,7 @@ func NewModel(labels int, allowed Constraint, weights iter.Seq[Weight]) (*Model,
 }
 
 func newModel(g *grammar, weights iter.Seq[Weight]) (*Model, error) {
-	m := &Model{transitions: newTransitions(g)}
+	m := &Model{newTransitions(g), weightTable{width: g.width(nodeKind)}, weightTable{width: g.width(pairKind)}}
 	last := None
 	for w := range weights {
 		switch {
@@ -120,10 +87,12 @@ func inRange(x float64) bool { return math.Abs(x) <= MaxValue }
 // Labels returns the number of labels.
 func (m *Model) Labels() int { return m.labels }
 
+func (m *Model) attributes() int { return max(len(m.nodes.spans), len(m.pairs.spans)) }
+
 // Weights yields all weights that are not zero, in order of attribute.
 func (m *Model) Weights() iter.Seq[Weight] {
 	return func(yield func(Weight) bool) {
-		for attribute := None; attribute < max(len(m.nodes.ends), len(m.pairs.ends)); attribute++ {
+		for attribute := None; attribute < m.attributes(); attribute++ {
 			for w := range m.WeightsOf(attribute) {
 				if !yield(w) {
 					return
@@ -143,21 +112,32 @@ func (m *Model) WeightsOf(attribute int) iter.Seq[Weight] {
 				}
 			}
 		}
-		for _, e := range m.nodes.of(attribute) {
-			if !yield(Weight{attribute, None, int(e.cell), e.weight}) {
+		for cell, weight := range m.nodes.of(attribute) {
+			if !yield(Weight{attribute, None, cell, weight}) {
 				return
 			}
 		}
-		for _, e := range m.pairs.of(attribute) {
-			if !yield(Weight{attribute, int(e.cell) / m.stride, int(e.cell) % m.stride, e.weight}) {
+		for cell, weight := range m.pairs.of(attribute) {
+			if !yield(Weight{attribute, cell / m.stride, cell % m.stride, weight}) {
 				return
 			}
 		}
 	}
 }
 
-// AddScores adds to scores[y] what an attribute of the given value says for
-// each label y. An attribute that the model does not know says nothing.
-func (m *Model) AddScores(scores []float32, attribute int, value float32) {
-	m.nodes.addTo(scores, attribute, value)
+// A Hit says that the attribute ID, of some value, is present at a row of a table.
+type Hit = struct {
+	At, ID int32
+	Value  float32
+}
+
+// AddScores adds to scores[h.At·stride + y] what each hit says for each label y.
+// An attribute that the model does not know says nothing.
+func (m *Model) AddScores(scores []float32, stride int, hits ...Hit) {
+	for hits := range slices.Chunk(hits, 256) {
+		m.nodes.warm(hits)
+		for _, h := range hits {
+			m.nodes.addTo(scores[int(h.At)*stride:][:max(stride, m.labels)], int(h.ID), h.Value)
+		}
+	}
 }

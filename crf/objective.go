@@ -59,6 +59,7 @@ func (f *objective) link(groups [][]*sequence, bundles [][]Attribute) {
 	linkers := make([]linker, f.threads)
 	parallel.For(f.threads, len(groups), func(worker, i int) {
 		f.batches[i] = newBatch(groups[i], f.projections, bundles, &linkers[worker])
+		clear(groups[i]) // so that the dataset can be freed as the links grow
 	})
 	for _, p := range f.projections {
 		p.shard(len(f.batches), func(i int) *links { return &f.batches[i].links[p.kind] }, f.threads)

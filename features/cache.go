@@ -1,12 +1,18 @@
 package features
 
-import "strings"
+import (
+	"hash/maphash"
+	"strings"
 
-// A cache remembers the distinct tokens of a source. When it is full, a hand
-// goes round the entries, ages them, and gives up the first that is cold.
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// A cache remembers the distinct tokens of a source, by a random 64-bit hash.
+// When it is full, a hand goes round the entries, ages them, and gives up the
+// first that is cold.
 type cache struct {
 	*source
-	index   map[string]int32
+	index   index
 	entries []entry
 	fixed   int // the first entries are the places outside the sentence
 	hand    int
@@ -17,7 +23,7 @@ type cache struct {
 }
 
 type entry struct {
-	token    string
+	key      uint64
 	firstSet int32 // it has one set for each window
 	sentence uint32
 	warmth   uint8
@@ -25,26 +31,42 @@ type entry struct {
 
 const (
 	maxWarmth = 7
-	maxToken  = 100 // bytes; longer tokens are not remembered
 	// minEntries lets every source have a useful cache, whatever the others take.
 	minEntries = 1024
 )
 
+func (x *Extractor) newCache(s *source) cache {
+	c := cache{source: s, values: s.newValues(), fixed: 2 * x.plan.reach}
+	c.index.reserve(0)
+	for distance := -x.plan.reach; distance <= x.plan.reach; distance++ {
+		if distance != 0 {
+			s.evaluateOutside(c.values, x.plan.templates.dialect, distance)
+			x.define(&c, x.newEntry(&c))
+		}
+	}
+	return c
+}
+
 // lookUp fills the row with the entries for the tokens and the places around them.
 func (x *Extractor) lookUp(c *cache, tokens []string) error {
+	x.keys = vec.Resize(x.keys, len(tokens))
+	for t, token := range tokens {
+		x.keys[t] = maphash.String(x.seed, token)
+	}
+	c.index.warm(x.keys)
 	c.row = c.row[:0]
 	for e := range c.fixed / 2 {
 		c.row = append(c.row, int32(e))
 	}
-	for t, token := range tokens {
-		e, known := c.index[token]
-		if !known {
+	for t, key := range x.keys {
+		e := c.index.id(key)
+		if e < 0 {
 			var err error
-			if e, err = x.admit(c, token); err != nil {
+			if e, err = x.admit(c, tokens[t], key); err != nil {
 				return &ValueError{t, err}
 			}
-		} else if c.entries[e].warmth < maxWarmth {
-			c.entries[e].warmth++
+		} else {
+			c.entries[e].warmth = min(c.entries[e].warmth+1, maxWarmth)
 		}
 		c.entries[e].sentence = x.sentence
 		c.row = append(c.row, e)
@@ -55,8 +77,20 @@ func (x *Extractor) lookUp(c *cache, tokens []string) error {
 	return nil
 }
 
-func (x *Extractor) admit(c *cache, token string) (int32, error) {
-	token = strings.Clone(token) // lest it keep a whole document alive
+// appendSets appends the sets of each of the n tokens just looked up.
+func (c *cache) appendSets(hits []Hit, n int) []Hit {
+	for w, window := range c.windows {
+		for t, e := range c.row[c.fixed/2+window.offset:][:n] {
+			hits = append(hits, Hit{int32(t), c.entries[e].firstSet + int32(w), 1})
+		}
+	}
+	return hits
+}
+
+func (x *Extractor) admit(c *cache, token string, key uint64) (int32, error) {
+	if x.options.Learn {
+		token = strings.Clone(token) // lest its texts keep a whole document alive
+	}
 	if err := c.evaluate(c.values, x.plan.normalise(token)); err != nil {
 		return 0, err
 	}
@@ -64,9 +98,8 @@ func (x *Extractor) admit(c *cache, token string) (int32, error) {
 	if e < 0 {
 		e = x.newEntry(c)
 	}
-	if len(token) <= maxToken {
-		c.entries[e].token, c.index[token] = token, int32(e)
-	}
+	c.entries[e].key = key
+	c.index.set(key, e)
 	x.define(c, e)
 	return int32(e), nil
 }
@@ -82,21 +115,19 @@ func (x *Extractor) reuseEntry(c *cache) int {
 		if c.hand++; c.hand >= size {
 			c.hand = 0
 		}
-		e := c.fixed + c.hand
-		switch old := &c.entries[e]; {
+		switch old := &c.entries[c.fixed+c.hand]; {
 		case old.warmth > 0:
 			old.warmth--
 		case old.sentence != x.sentence:
-			if at, ok := c.index[old.token]; ok && int(at) == e {
-				delete(c.index, old.token)
-			}
-			return e
+			c.index.remove(old.key)
+			return c.fixed + c.hand
 		}
 	}
 }
 
 func (x *Extractor) newEntry(c *cache) int {
 	c.entries = append(c.entries, entry{firstSet: int32(x.sets)})
+	c.index.reserve(len(c.entries))
 	x.sets += len(c.windows)
 	c.pieces = append(c.pieces, make([]piece, len(c.kept))...)
 	if x.options.Learn {

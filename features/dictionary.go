@@ -21,10 +21,23 @@ type Dictionary struct {
 
 const maxShared = 255
 
-// NewDictionary returns an empty dictionary.
-func NewDictionary() *Dictionary {
+// NewDictionary returns a dictionary that starts with the given names.
+func NewDictionary(names ...string) *Dictionary {
 	d := new(Dictionary)
-	d.reserve(0)
+	d.reserve(len(names))
+	var keys []uint64
+	for names := range slices.Chunk(names, warmKeys) {
+		keys = keys[:0]
+		for _, name := range names {
+			keys = append(keys, hashOf(name).hash)
+		}
+		d.warm(keys)
+		for i, name := range names {
+			if d.id(keys[i]) < 0 {
+				d.insert(keys[i], []byte(name))
+			}
+		}
+	}
 	return d
 }
 
@@ -102,6 +115,9 @@ func (d *Dictionary) UnmarshalBinary(data []byte) error {
 	*d = Dictionary{count: len(all), names: slices.Clone(data)}
 	d.reserve(d.count)
 	for id, key := range all {
+		if id%warmKeys == 0 {
+			d.warm(all[id:min(id+warmKeys, len(all))])
+		}
 		d.set(key, id)
 	}
 	return nil

@@ -1,32 +1,35 @@
 package features
 
 import (
+	"hash/maphash"
 	"strconv"
 
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// An Attribute is a number from a [Dictionary], and a value.
-type Attribute struct {
-	ID    int32
-	Value float32
+// A Hit says that something has an attribute, by its number in a [Dictionary].
+// It is the same type as crf.Hit.
+type Hit = struct {
+	At, ID int32
+	Value  float32
 }
 
-// A Hit says that a token has an attribute, or a set of them.
-type Hit struct{ Token, ID int32 }
-
 // An Extraction is the attributes of a sentence.
+//
+// Those that depend on one token alone come as shared sets. A set is defined
+// when its word is first met; its number is defined anew once that word has
+// been forgotten.
 type Extraction struct {
-	Sets    []Hit // shared sets, as told to ExtractorOptions.Define
-	Singles []Hit // further attributes that speak of one label, of value 1
-	Pairs   []Hit // attributes that speak of a pair of labels, of value 1
+	NewSets []int32 // the sets that are defined now
+	Members []Hit   // their attributes, set by set; At is the set
+
+	Sets    []Hit // At is a token, and ID a set
+	Singles []Hit // further attributes that speak of token At's label
+	Pairs   []Hit // attributes that speak of its label and the one before
 }
 
 // ExtractorOptions configure an [Extractor].
 type ExtractorOptions struct {
-	// Define is told what a shared set holds before any token has it. Sets are
-	// numbered from 0, and a number is defined anew when its word is forgotten.
-	Define func(set int, attributes []Attribute)
 	// MaxSets, if positive, is about how many sets to remember. Rare words are
 	// forgotten first.
 	MaxSets int
@@ -41,103 +44,117 @@ type Extractor struct {
 	dictionary *Dictionary
 	options    ExtractorOptions
 	caches     []cache // by source
+	seed       maphash.Seed
 	sets       int
 	sentence   uint32 // counts them
 
 	out        Extraction
 	keys       []uint64
+	memberKeys []uint64 // of out.Members, until they are looked up
 	pieces     []piece
-	attributes []Attribute
 	name       []byte
 	marks      []string
 }
 
 // NewExtractor returns an extractor that numbers attributes by the dictionary.
 func (p *Plan) NewExtractor(d *Dictionary, o ExtractorOptions) *Extractor {
-	x := &Extractor{plan: p, dictionary: d, options: o, caches: make([]cache, len(p.sources))}
-	for i, s := range p.sources {
-		c := &x.caches[i]
-		*c = cache{source: s, values: s.newValues(), index: map[string]int32{}}
-		for distance := -p.reach; distance <= p.reach; distance++ {
-			if distance != 0 {
-				s.evaluateOutside(c.values, p.templates.dialect, distance)
-				x.define(c, x.newEntry(c))
-			}
-		}
-		c.fixed = len(c.entries)
-	}
-	return x
+	return &Extractor{plan: p, dictionary: d, options: o, seed: maphash.MakeSeed()}
 }
 
 // Extract returns the attributes of n tokens. columns[c][t] is token t in the
 // column that [Plan.Columns] names in place c. The result is valid until the
-// next call. Errors are of type *[ValueError].
-func (x *Extractor) Extract(columns [][]string, n int) (*Extraction, error) {
+// next call. An error is a *[ValueError], and the sets defined before it stand.
+func (x *Extractor) Extract(columns [][]string, n int) (out *Extraction, err error) {
 	x.sentence++
-	out, reach := &x.out, x.plan.reach
-	out.Sets, out.Singles, out.Pairs = out.Sets[:0], out.Singles[:0], out.Pairs[:0]
-	for i := range x.caches {
+	out = &x.out
+	*out = Extraction{out.NewSets[:0], out.Members[:0], out.Sets[:0], out.Singles[:0], out.Pairs[:0]}
+	x.memberKeys = x.memberKeys[:0]
+	for _, s := range x.plan.sources[len(x.caches):] {
+		x.caches = append(x.caches, x.newCache(s))
+	}
+	for i := 0; i < len(x.caches) && err == nil; i++ {
 		c := &x.caches[i]
-		if err := x.lookUp(c, c.tokens(columns, &x.marks)[:n]); err != nil {
-			return nil, err
-		}
-		for w, window := range c.windows {
-			for t, e := range c.row[reach+window.offset:][:n] {
-				out.Sets = append(out.Sets, Hit{int32(t), c.entries[e].firstSet + int32(w)})
-			}
-		}
+		err = x.lookUp(c, c.tokens(columns, &x.marks)[:n])
 	}
-	for _, r := range x.plan.spanning {
-		if r.pair {
-			out.Pairs = x.span(out.Pairs, r, 1, n)
-		} else {
-			out.Singles = x.span(out.Singles, r, 0, n)
-		}
+	if out.Members = x.resolve(out.Members, x.memberKeys); err != nil {
+		return out, err
 	}
+	for i := range x.caches {
+		out.Sets = x.caches[i].appendSets(out.Sets, n)
+	}
+	out.Singles, out.Pairs = x.spanAll(out.Singles, false, n), x.spanAll(out.Pairs, true, n)
 	return out, nil
 }
 
-// span appends what a spanning rule makes at the tokens from first to n. All
-// the keys come before any look-up, so that the look-ups can overlap.
-func (x *Extractor) span(hits []Hit, r *rule, first, n int) []Hit {
-	x.keys = vec.Resize(x.keys, n)
-	keys, reach := x.keys, x.plan.reach
+// resolve gives each hit the ID of its key, and drops those that have none.
+func (x *Extractor) resolve(hits []Hit, keys []uint64) []Hit {
+	kept := 0
+	for i, key := range keys {
+		if i%warmKeys == 0 {
+			x.dictionary.warm(keys[i:min(i+warmKeys, len(keys))])
+		}
+		id := x.dictionary.id(key)
+		hits[kept] = Hit{At: hits[i].At, ID: id, Value: hits[i].Value}
+		kept += int(^uint32(id) >> 31) // by 1 unless id is negative, without a branch
+	}
+	return hits[:kept]
+}
+
+// spanAll runs the spanning rules of one kind over a sentence.
+func (x *Extractor) spanAll(hits []Hit, pair bool, n int) []Hit {
+	most := n * len(x.plan.spanning)
+	hits, x.keys = vec.Resize(hits, most), vec.Resize(x.keys, most)
+	count := 0
+	for _, r := range x.plan.spanning {
+		if r.pair != pair {
+			continue
+		}
+		keys, skipsEmpty := x.keys[count:][:n], x.plan.skipsEmpty(r)
+		if x.span(keys, r); x.options.Learn {
+			x.dictionary.warm(keys)
+		}
+		for t, key := range keys {
+			if pair && t == 0 || skipsEmpty && key == r.pieces[0].hash {
+				continue
+			}
+			if x.options.Learn {
+				x.learn(key, r, func(i int) string {
+					c := &x.caches[r.reads[i].source]
+					return c.texts[int(c.row[x.plan.reach+r.terms[i].position(t, n)])*len(c.kept)+r.reads[i].kept]
+				})
+			}
+			hits[count], x.keys[count] = Hit{At: int32(t), Value: 1}, key
+			count++
+		}
+	}
+	return x.resolve(hits, x.keys[:count])
+}
+
+// span sets the key of a rule's attribute at each token.
+func (x *Extractor) span(keys []uint64, r *rule) {
 	for t := range keys {
 		keys[t] = r.pieces[0].hash
 	}
 	for i, read := range r.reads {
 		c, term, literal := &x.caches[read.source], r.terms[i], r.pieces[i+1]
-		row, pieces, stride := c.row, c.pieces[min(read.kept, len(c.pieces)):], len(c.kept)
-		at, step := reach+term.position(0, n), term.position(1, n)-term.position(0, n)
+		first := term.position(0, len(keys))
+		at, step := x.plan.reach+first, term.position(1, len(keys))-first
+		row, pieces, stride := c.row, c.pieces, len(c.kept)
 		for t, key := range keys {
-			keys[t] = literal.after(pieces[int(row[at+t*step])*stride].after(key))
+			keys[t] = literal.after(pieces[int(row[at+t*step])*stride+read.kept].after(key))
 		}
 	}
-	skipsEmpty := x.plan.skipsEmpty(r)
-	for t := first; t < n; t++ {
-		if skipsEmpty && keys[t] == r.pieces[0].hash {
-			continue
-		}
-		id := x.dictionary.id(keys[t])
-		if id < 0 && x.options.Learn {
-			id = x.learn(keys[t], r, func(i int) string {
-				c := &x.caches[r.reads[i].source]
-				return c.texts[int(c.row[reach+r.terms[i].position(t, n)])*len(c.kept)+r.reads[i].kept]
-			})
-		}
-		if id >= 0 {
-			hits = append(hits, Hit{int32(t), id})
-		}
+}
+
+// learn makes sure that the dictionary has a rule's attribute.
+func (x *Extractor) learn(key uint64, r *rule, value func(term int) string) {
+	if x.dictionary.id(key) < 0 {
+		x.name = r.appendName(x.name[:0], value)
+		x.dictionary.insert(key, x.name)
 	}
-	return hits
 }
 
-func (x *Extractor) learn(key uint64, r *rule, value func(term int) string) int32 {
-	x.name = r.appendName(x.name[:0], value)
-	return int32(x.dictionary.insert(key, x.name))
-}
-
-// define fills entry e from the values just evaluated, and reports its sets.
+// define fills entry e from the values just evaluated, and defines its sets.
 func (x *Extractor) define(c *cache, e int) {
 	x.pieces = x.pieces[:0]
 	for _, value := range c.values.strings {
@@ -150,20 +167,26 @@ func (x *Extractor) define(c *cache, e int) {
 		}
 	}
 	for w, window := range c.windows {
-		x.attributes = x.attributes[:0]
+		set := c.entries[e].firstSet + int32(w)
+		x.out.NewSets = append(x.out.NewSets, set)
 		for _, r := range window.rules {
-			x.applyLocal(r, c.values)
+			x.applyLocal(set, r, &c.values)
 		}
-		x.options.Define(int(c.entries[e].firstSet)+w, x.attributes)
 	}
 }
 
-func (x *Extractor) applyLocal(r *rule, v values) {
+func (x *Extractor) applyLocal(set int32, r *rule, v *values) {
+	add := func(key uint64, number float32, value func(term int) string) {
+		if x.options.Learn {
+			x.learn(key, r, value)
+		}
+		x.out.Members, x.memberKeys = append(x.out.Members, Hit{At: set, Value: number}), append(x.memberKeys, key)
+	}
 	key := r.pieces[0].hash
 	if r.isReal() {
 		for d, number := range v.numbers[r.reads[0].node] {
 			dimension := strconv.Itoa(d)
-			x.addLocal(hashOf(dimension).after(key), number, r, func(int) string { return dimension })
+			add(hashOf(dimension).after(key), number, func(int) string { return dimension })
 		}
 		return
 	}
@@ -171,16 +194,6 @@ func (x *Extractor) applyLocal(r *rule, v values) {
 		key = r.pieces[i+1].after(x.pieces[read.node].after(key))
 	}
 	if key != r.pieces[0].hash || !x.plan.skipsEmpty(r) {
-		x.addLocal(key, 1, r, func(i int) string { return v.strings[r.reads[i].node] })
-	}
-}
-
-func (x *Extractor) addLocal(key uint64, number float32, r *rule, value func(term int) string) {
-	id := x.dictionary.id(key)
-	if id < 0 && x.options.Learn {
-		id = x.learn(key, r, value)
-	}
-	if id >= 0 {
-		x.attributes = append(x.attributes, Attribute{id, number})
+		add(key, 1, func(i int) string { return v.strings[r.reads[i].node] })
 	}
 }

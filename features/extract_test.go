@@ -15,21 +15,22 @@ import (
 // A checker compares an Extractor with the plain Plan.Attributes.
 type checker struct {
 	*Extractor
-	sets map[int32][]Attribute
+	sets map[int32][]Hit
 }
 
 func newChecker(plan *Plan, maxSets int) checker {
-	c := checker{sets: map[int32][]Attribute{}}
-	c.Extractor = plan.NewExtractor(NewDictionary(), ExtractorOptions{
-		Learn: true, MaxSets: maxSets,
-		Define: func(set int, attributes []Attribute) { c.sets[int32(set)] = slices.Clone(attributes) },
-	})
-	return c
+	return checker{plan.NewExtractor(NewDictionary(), ExtractorOptions{Learn: true, MaxSets: maxSets}), map[int32][]Hit{}}
 }
 
 func (c checker) check(t *testing.T, columns [][]string, n int) {
 	singles, pairs, wantErr := c.plan.Attributes(columns, n)
 	found, err := c.Extract(columns, n)
+	for _, set := range found.NewSets {
+		c.sets[set] = nil
+	}
+	for _, member := range found.Members {
+		c.sets[member.At] = append(c.sets[member.At], member)
+	}
 	if require.Equal(t, wantErr, err); err != nil {
 		return
 	}
@@ -43,12 +44,12 @@ func (c checker) check(t *testing.T, columns [][]string, n int) {
 	}
 	for _, hit := range found.Sets {
 		for _, a := range c.sets[hit.ID] {
-			got = append(got, fmt.Sprint(0, hit.Token, a.ID, float64(a.Value)))
+			got = append(got, fmt.Sprint(0, hit.At, a.ID, float64(a.Value)))
 		}
 	}
 	for kind, hits := range [][]Hit{found.Singles, found.Pairs} {
 		for _, hit := range hits {
-			got = append(got, fmt.Sprint(kind, hit.Token, hit.ID, 1))
+			got = append(got, fmt.Sprint(kind, hit.At, hit.ID, 1))
 		}
 	}
 	slices.Sort(want)

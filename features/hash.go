@@ -1,6 +1,11 @@
 package features
 
-import "math/bits"
+import (
+	"math/bits"
+	"runtime"
+
+	"github.com/chaintag/chaintag/internal/pages"
+)
 
 // An attribute is looked up by the polynomial hash of its name, modulo 2⁶⁴. The
 // hash of a concatenation follows from those of its pieces in two operations,
@@ -48,26 +53,53 @@ func (x *index) reserve(n int) {
 		return
 	}
 	old, size := x.slots, bits.Len(uint(3*n/2+4))
-	x.slots, x.shift = make([]slot, 1<<size), uint(64-size)
+	x.slots, x.shift = pages.Make[slot](1<<size), uint(64-size)
 	for _, s := range old {
 		if s.id != 0 {
-			*x.find(s.key()) = s
+			x.slots[x.find(s.key())] = s
 		}
 	}
 }
 
+func (x *index) home(key uint64) int { return int((key ^ key>>32) * hashBase >> (x.shift & 63)) }
+func (x *index) next(i int) int      { return (i + 1) & (len(x.slots) - 1) }
+
 // find returns the slot that has the key, or the free one where it belongs.
-func (x *index) find(key uint64) *slot {
-	for i := int((key ^ key>>32) * hashBase >> x.shift); ; i = (i + 1) & (len(x.slots) - 1) {
-		if s := &x.slots[i]; s.id == 0 || s.key() == key {
-			return s
+func (x *index) find(key uint64) int {
+	i := x.home(key)
+	for x.slots[i].id != 0 && x.slots[i].key() != key {
+		i = x.next(i)
+	}
+	return i
+}
+
+// warmKeys is how many keys to warm at once, so that their slots stay in the cache.
+const warmKeys = 128
+
+// warm brings the keys' slots into the cache. In a loop this simple many loads
+// are under way at once; find would wait for each in turn.
+func (x *index) warm(keys []uint64) {
+	var sum int32
+	for _, key := range keys {
+		sum += x.slots[x.home(key)].id
+	}
+	runtime.KeepAlive(sum)
+}
+
+// remove frees a key's slot, and moves back those that had probed past it.
+func (x *index) remove(key uint64) {
+	free, mask := x.find(key), len(x.slots)-1
+	for i := x.next(free); x.slots[i].id != 0; i = x.next(i) {
+		if (i-x.home(x.slots[i].key()))&mask >= (i-free)&mask {
+			x.slots[free], free = x.slots[i], i
 		}
 	}
+	x.slots[free] = slot{}
 }
 
 // id returns the id for a key, or −1.
-func (x *index) id(key uint64) int32 { return x.find(key).id - 1 }
+func (x *index) id(key uint64) int32 { return x.slots[x.find(key)].id - 1 }
 
 func (x *index) set(key uint64, id int) {
-	*x.find(key) = slot{uint32(key), uint32(key >> 32), int32(id + 1)}
+	x.slots[x.find(key)] = slot{uint32(key), uint32(key >> 32), int32(id + 1)}
 }

@@ -202,7 +202,7 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 	scores := make([]float32, len(set.inner))
 	for _, attribute := range attributes {
 		clear(scores)
-		model.CRF.AddScores(scores, model.Dictionary.ID(attribute.Name), float32(attribute.Value))
+		model.CRF.AddScores(scores, len(scores), crf.Hit{ID: int32(model.Dictionary.ID(attribute.Name)), Value: float32(attribute.Value)})
 		if weight := float64(scores[y] - scores[rival]); weight != 0 {
 			e.Reasons, e.Context = append(e.Reasons, Reason{attribute.Name, weight}), e.Context-weight
 		}

@@ -241,9 +241,5 @@ func (tr *Trainer) noteWords(sentences []*corpus.Sentence, words map[string]bool
 			}
 		}
 	}
-	packed := features.NewDictionary()
-	for _, word := range slices.Sorted(maps.Keys(words)) {
-		packed.Add(word)
-	}
-	tr.packedWords, _ = packed.MarshalBinary()
+	tr.packedWords, _ = features.NewDictionary(slices.Sorted(maps.Keys(words))...).MarshalBinary()
 }

@@ -1,6 +1,10 @@
 package vec
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/chaintag/chaintag/internal/pages"
+)
 
 const (
 	lanes     = 8 // rows are padded to a multiple of this
@@ -19,7 +23,7 @@ type Matrix struct {
 
 // NewMatrix returns a matrix of zeros with at least the given columns.
 func NewMatrix(rows, columns int) Matrix {
-	return Matrix{make([]float32, rows*Pad(columns)), rows, Pad(columns)}
+	return Matrix{pages.Make[float32](rows * Pad(columns)), rows, Pad(columns)}
 }
 
 // Resize gives m a new shape, in its old memory if that is large enough.

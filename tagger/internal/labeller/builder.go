@@ -19,7 +19,7 @@ type Builder struct {
 	extractor *features.Extractor
 	bundles   []crf.Bundle // by shared set
 	items     []crf.Item
-	err       error
+	members   []crf.Attribute
 }
 
 // NewBuilder returns a builder of an empty dataset. The plan may be nil.
@@ -53,35 +53,40 @@ func (b *Builder) Add(in Input, labels [][]int, weight float64) error {
 
 func (b *Builder) extract(in Input) error {
 	if b.extractor == nil {
-		b.extractor = b.plan.NewExtractor(b.Dictionary, features.ExtractorOptions{Learn: true, Define: b.define})
+		b.extractor = b.plan.NewExtractor(b.Dictionary, features.ExtractorOptions{Learn: true})
 	}
 	found, err := b.extractor.Extract(in.Columns, in.Len)
-	if err = cmp.Or(err, b.err); err != nil {
+	if err = cmp.Or(err, b.define(found)); err != nil {
 		return err
 	}
 	for _, hit := range found.Sets {
-		item := &b.items[hit.Token]
+		item := &b.items[hit.At]
 		item.Bundles = append(item.Bundles, b.bundles[hit.ID])
 	}
 	for _, hit := range found.Singles {
-		item := &b.items[hit.Token]
-		item.Attributes = append(item.Attributes, crf.Attribute{ID: hit.ID, Value: 1})
+		item := &b.items[hit.At]
+		item.Attributes = append(item.Attributes, crf.Attribute{ID: hit.ID, Value: hit.Value})
 	}
 	for _, hit := range found.Pairs {
-		item := &b.items[hit.Token]
-		item.Pairs = append(item.Pairs, crf.Attribute{ID: hit.ID, Value: 1})
+		item := &b.items[hit.At]
+		item.Pairs = append(item.Pairs, crf.Attribute{ID: hit.ID, Value: hit.Value})
 	}
 	return nil
 }
 
-// define is told of each set once, in order, as the extractor forgets nothing.
-func (b *Builder) define(_ int, attributes []features.Attribute) {
-	members := make([]crf.Attribute, len(attributes))
-	for i, a := range attributes {
-		members[i] = crf.Attribute(a)
+// define bundles the new sets. They come in order, as the extractor forgets nothing.
+func (b *Builder) define(found *features.Extraction) error {
+	rest := found.Members
+	for _, set := range found.NewSets {
+		for b.members = b.members[:0]; len(rest) > 0 && rest[0].At == set; rest = rest[1:] {
+			b.members = append(b.members, crf.Attribute{ID: rest[0].ID, Value: rest[0].Value})
+		}
+		bundle, err := b.data.Bundle(b.members)
+		if b.bundles = append(b.bundles, bundle); err != nil {
+			return err
+		}
 	}
-	bundle, err := b.data.Bundle(members)
-	b.bundles, b.err = append(b.bundles, bundle), cmp.Or(b.err, err)
+	return nil
 }
 
 // Dataset hands over the dataset, so that training can free it. Nothing more

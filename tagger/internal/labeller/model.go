@@ -42,10 +42,11 @@ func New(plan *features.Plan, d *features.Dictionary, m *crf.Model, allowed crf.
 		id++
 	}
 	slices.SortFunc(kept, func(a, b attribute) int { return strings.Compare(a.name, b.name) })
-	sorted := features.NewDictionary()
-	for _, a := range kept {
-		sorted.Add(a.name)
+	names := make([]string, len(kept))
+	for id, a := range kept {
+		names[id] = a.name
 	}
+	sorted := features.NewDictionary(names...)
 	renumbered, err := crf.NewModel(m.Labels(), allowed, func(yield func(crf.Weight) bool) {
 		for id := crf.None; id < len(kept); id++ {
 			old := crf.None

@@ -32,20 +32,20 @@ func (m *Model) NewScorer() *Scorer {
 	s := &Scorer{model: m, lattice: m.CRF.NewLattice(), rows: vec.NewMatrix(0, m.CRF.Labels())}
 	if m.Plan != nil {
 		s.maxSets = min(maxSets, maxRowsBytes/(4*s.rows.Stride))
-		s.extractor = m.Plan.NewExtractor(m.Dictionary, features.ExtractorOptions{Define: s.define, MaxSets: s.maxSets})
+		s.extractor = m.Plan.NewExtractor(m.Dictionary, features.ExtractorOptions{MaxSets: s.maxSets})
 	}
 	return s
 }
 
-func (s *Scorer) define(set int, attributes []features.Attribute) {
-	if set >= s.rows.Rows {
-		s.grow()
+// define sums the sets that are new.
+func (s *Scorer) define(found *features.Extraction) {
+	for _, set := range found.NewSets {
+		for int(set) >= s.rows.Rows {
+			s.grow()
+		}
+		clear(s.rows.Row(int(set)))
 	}
-	row := s.rows.Row(set)
-	clear(row)
-	for _, a := range attributes {
-		s.model.CRF.AddScores(row, int(a.ID), a.Value)
-	}
+	s.model.CRF.AddScores(s.rows.Data, s.rows.Stride, found.Members...)
 }
 
 // grow takes few steps, as the pages of a large matrix cost nothing until used.
@@ -78,20 +78,18 @@ func (s *Scorer) Fill(l *crf.Lattice, in Input) error {
 		return nil
 	}
 	found, err := s.extractor.Extract(in.Columns, in.Len)
-	if err != nil {
+	if s.define(found); err != nil {
 		return err
 	}
 	s.links = vec.Resize(s.links, len(found.Sets))
 	for i, hit := range found.Sets {
-		s.links[i] = vec.Link{To: uint32(hit.Token), From: uint32(hit.ID)}
+		s.links[i] = vec.Link{To: uint32(hit.At), From: uint32(hit.ID)}
 	}
 	scores, stride := l.Scores()
 	vec.AddRows(vec.Matrix{Data: scores, Rows: in.Len, Stride: stride}, s.rows, s.links, nil)
-	for _, hit := range found.Singles {
-		s.model.CRF.AddScores(scores[int(hit.Token)*stride:], int(hit.ID), 1)
-	}
+	s.model.CRF.AddScores(scores, stride, found.Singles...)
 	for _, hit := range found.Pairs {
-		l.AddPair(int(hit.Token), int(hit.ID), 1)
+		l.AddPair(int(hit.At), int(hit.ID), hit.Value)
 	}
 	return nil
 }

@@ -1,0 +1,123 @@
+package crf
+
+import (
+	"iter"
+	"runtime"
+
+	"github.com/chaintag/chaintag/internal/pages"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// A weightTable lists the weights of each attribute. A cell is the index of a
+// score: a label, or previous·stride + label.
+type weightTable struct {
+	width   int
+	spans   []span // by attribute
+	entries []entry
+	rows    []float32 // of the attributes with many weights
+}
+
+// A span is some entries or, if its count is wholeRow, where a row starts.
+type span struct{ from, count uint32 }
+
+const wholeRow = 1<<32 - 1
+
+type entry struct {
+	cell   uint32
+	weight float32
+}
+
+// append adds a weight to the last attribute, or to a later one.
+func (t *weightTable) append(attribute int, e entry) {
+	for len(t.spans) <= attribute {
+		t.spans = push(t.spans, span{from: uint32(len(t.entries))})
+	}
+	s := &t.spans[attribute]
+	if s.count == wholeRow {
+		t.rows[s.from+e.cell] += e.weight
+		return
+	}
+	t.entries = push(t.entries, e)
+	if s.count++; int(s.count) > 4+t.width/6 { // from here a vector addition is faster
+		entries := t.entries[s.from:]
+		t.entries, *s = t.entries[:s.from], span{uint32(len(t.rows)), wholeRow}
+		t.rows = extend(t.rows, t.width)
+		for _, e := range entries {
+			t.rows[s.from+e.cell] += e.weight
+		}
+	}
+}
+
+// extend appends n zeros. It doubles the capacity, which copies far less than append.
+func extend[T any](s []T, n int) []T {
+	if len(s)+n > cap(s) {
+		s = append(pages.Make[T](2*cap(s) + n)[:0], s...)
+	}
+	s = s[:len(s)+n]
+	clear(s[len(s)-n:])
+	return s
+}
+
+func push[T any](s []T, x T) []T {
+	if len(s) == cap(s) {
+		s = extend(s, 1)[:len(s)]
+	}
+	return append(s, x)
+}
+
+func (t *weightTable) span(attribute int) span {
+	if uint(attribute) >= uint(len(t.spans)) {
+		return span{}
+	}
+	return t.spans[attribute]
+}
+
+// of yields the cells and weights of an attribute.
+func (t *weightTable) of(attribute int) iter.Seq2[int, float32] {
+	return func(yield func(int, float32) bool) {
+		s := t.span(attribute)
+		if s.count == wholeRow {
+			for cell, weight := range t.rows[s.from:][:t.width] {
+				if weight != 0 && !yield(cell, weight) {
+					return
+				}
+			}
+			return
+		}
+		for _, e := range t.entries[s.from:][:s.count] {
+			if !yield(int(e.cell), e.weight) {
+				return
+			}
+		}
+	}
+}
+
+// addTo adds value times an attribute's weights to the scores. The conversions
+// forbid a fused multiply-add, so that all processors agree.
+func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
+	switch s := t.span(attribute); {
+	case s.count != wholeRow:
+		for _, e := range t.entries[s.from:][:s.count] {
+			scores[e.cell] += float32(value * e.weight)
+		}
+	case value == 1 && len(scores) >= t.width:
+		vec.Axpy(scores[:t.width], 1, t.rows[s.from:])
+	default:
+		for cell, weight := range t.of(attribute) {
+			scores[cell] += float32(value * weight)
+		}
+	}
+}
+
+// warm brings the weights of the attributes into the cache. In loops this
+// simple many loads are under way at once; addTo would wait for each in turn.
+func (t *weightTable) warm(hits []Hit) {
+	var sum uint32
+	for _, h := range hits {
+		sum += t.span(int(h.ID)).from
+	}
+	for i := 0; i < len(hits) && len(t.entries) > 0; i++ {
+		sum += t.entries[min(int(t.span(int(hits[i].ID)).from), len(t.entries)-1)].cell
+	}
+	runtime.KeepAlive(sum)
+}
