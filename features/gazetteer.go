@@ -1,6 +1,7 @@
 package features
 
 import (
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -31,6 +32,9 @@ func ReadGazetteer(r io.Reader, name, encoding string) (Gazetteer, error) {
 		} else if len(tokens) > 0 {
 			g.Phrases = append(g.Phrases, strings.Join(tokens, " "))
 		}
+	}
+	if lines.Err() == nil && len(g.Phrases) == 0 {
+		return g, fmt.Errorf("%s: the gazetteer is empty; put a phrase on each line", name)
 	}
 	slices.Sort(g.Phrases)
 	g.Phrases = slices.Compact(g.Phrases)

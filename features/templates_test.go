@@ -137,6 +137,8 @@ func TestGazetteers(t *testing.T) {
 	places, err := ReadGazetteer(strings.NewReader("Port  Quenby\r\nPort\n\n\"St. Osk's Bay\",\n"), "lists/places.txt", "")
 	require.NoError(t, err)
 	require.Equal(t, Gazetteer{"places", []string{"Port", "Port Quenby", "St. Osk's Bay"}}, places)
+	_, err = ReadGazetteer(strings.NewReader(" \n"), "none.txt", "")
+	require.ErrorContains(t, err, "none.txt: the gazetteer is empty")
 	env := Environment{Gazetteers: []Gazetteer{places, {"other", []string{"to"}}}}
 	plan := compile(t, `listed(lower(word), "places")`, env)
 	words := strings.Fields("PORT Quenby to St . Osk 's Bay or port Quen by")

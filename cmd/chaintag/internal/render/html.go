@@ -19,9 +19,9 @@ const (
 <style>
 :root { color-scheme: light dark }
 body { font: 18px/2.6 system-ui, sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em }
-p { margin: 0; overflow-wrap: anywhere }
+p { margin: 0 }
 p.first { margin-top: 1.2em }
-ruby { ruby-position: under; ruby-align: center }
+ruby { ruby-position: under; ruby-align: center; white-space: nowrap }
 rt { font-size: 10px; opacity: .65; padding: 0 2px }
 mark { color: inherit; background: hsl(var(--hue) 85% 55% / .28); border-radius: .3em; padding: .1em .3em }
 mark b { font-size: 11px; margin-left: .5em; vertical-align: middle }
