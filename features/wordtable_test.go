@@ -74,15 +74,15 @@ func TestWordTableSimilar(t *testing.T) {
 func TestNewWordTableRefusesBadEntries(t *testing.T) {
 	two := []string{"a", "b"}
 	for want, e := range map[string]WordEntries{
-		"got 0 words":          {},
-		"listed twice":         {Words: []string{"1", "2"}, Fold: true},
-		"empty":                {Words: []string{""}},
-		"longer than 255":      {Words: []string{strings.Repeat("a", 256)}},
-		"each of the 2 words":  {Words: two, Classes: [][]int{{0}}},
-		"from 0 to 65535":      {Words: two, Classes: [][]int{{0, 65536}}},
-		"coarsest first":       {Words: two, Classes: [][]int{{0, 1}, {0, 0}}},
-		"one vector for each":  {Words: two, Vectors: []float32{1, 2, 3}},
-		"holds NaN or infinit": {Words: two, Vectors: []float32{1, float32(math.NaN())}},
+		"got 0 words":         {},
+		"listed twice":        {Words: []string{"1", "2"}, Fold: true},
+		"empty":               {Words: []string{""}},
+		"longer than 255":     {Words: []string{strings.Repeat("a", 256)}},
+		"each of the 2 words": {Words: two, Classes: [][]int{{0}}},
+		"from 0 to 65535":     {Words: two, Classes: [][]int{{0, 65536}}},
+		"coarsest first":      {Words: two, Classes: [][]int{{0, 1}, {0, 0}}},
+		"one vector for each": {Words: two, Vectors: []float32{1, 2, 3}},
+		"NaN or infinity":     {Words: two, Vectors: []float32{1, float32(math.NaN())}},
 	} {
 		_, err := NewWordTable(e)
 		require.ErrorContains(t, err, want)

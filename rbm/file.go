@@ -56,15 +56,16 @@ func Parse(data []byte) (*Model, error) {
 	}
 	baseBias := r.Float32s()
 	m, err := New(spec, p)
+	if err == nil {
+		m.baseBias = baseBias
+		_, err = m.withBaseBias() // checks it
+	}
 	if err != nil {
 		r.Failf("%v", err)
-	} else if len(baseBias) != len(m.baseBias) {
-		r.Failf("%v", wrongLength("the base bias", len(baseBias), len(m.baseBias)))
 	}
 	if err := r.Close(); err != nil {
 		return nil, err
 	}
-	m.baseBias = baseBias
 	return m, nil
 }
 
