@@ -11,8 +11,8 @@ import (
 
 // choiceVar adds a flag that sets target to the choice that it names.
 func choiceVar[T any](cmd *cobra.Command, target *T, name, usage string, choices map[string]T) {
-	names := strings.Join(slices.Sorted(maps.Keys(choices)), "|")
-	cmd.Flags().Func(name, "`"+names+"`: "+usage, func(value string) error {
+	names := strings.Join(slices.Sorted(maps.Keys(choices)), ", ")
+	cmd.Flags().Func(name, usage+"; `NAME` is one of "+names, func(value string) error {
 		choice, ok := choices[value]
 		if !ok {
 			return fmt.Errorf("use one of %s", names)

@@ -70,7 +70,7 @@ func rbmSpecFlags(cmd *cobra.Command) *rbm.Spec {
 	flags.Func("image", "a CSV row is an image of `HEIGHTxWIDTH`, or HEIGHTxWIDTHxCHANNELS", func(s string) error {
 		return scanSizes(s, `(\d+)x(\d+)(?:x(\d+))?`, "28x28", &spec.Image.Height, &spec.Image.Width, &spec.Image.Channels)
 	})
-	flags.Func("filters", "convolutional: add a bank of `COUNT:HEIGHTxWIDTH`; may be repeated, and the image's own size makes them global", func(s string) error {
+	flags.Func("filters", "convolutional: add a bank of filters, as in 32:9x9 for `N:HxW`; may be repeated, and the image's own size makes them global", func(s string) error {
 		var f rbm.FilterBank
 		err := scanSizes(s, `(\d+):(\d+)x(\d+)`, "32:9x9", &f.Count, &f.Height, &f.Width)
 		spec.Filters = append(spec.Filters, f)
