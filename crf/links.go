@@ -1,10 +1,10 @@
 package crf
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
-	"github.com/chaintag/chaintag/internal/parallel"
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
@@ -15,22 +15,30 @@ type links struct {
 	cells linkList // from single weights to single cells
 }
 
-// A linkList is ordered by shard. A shard is a range of sources that only one
-// thread sends gradients to, so threads need neither locks nor their own copies.
+// A linkList is ordered by source. The weights are thus read in order, while
+// the scores, which are read at random, are few enough to stay in the cache.
 type linkList struct {
 	links  []vec.Link
 	values []float32 // nil if all are 1
-	cuts   []int32   // shard s is links[cuts[s]:cuts[s+1]]; nil if there is only one
 }
 
-func (l *linkList) shard(s int) ([]vec.Link, []float32) {
-	switch {
-	case l.cuts == nil:
-		return l.links, l.values
-	case l.values == nil:
-		return l.links[l.cuts[s]:l.cuts[s+1]], nil
+// A shard is the ranges of rows and weights that one thread sends gradients to,
+// so threads need neither locks nor their own copies. Each sum is taken in the
+// same order for any number of shards, so the model does not depend on it.
+type shard struct{ rows, cells [2]uint32 }
+
+var everything = shard{[2]uint32{0, math.MaxUint32}, [2]uint32{0, math.MaxUint32}}
+
+// within returns the links from a range of sources.
+func (l *linkList) within(sources [2]uint32) ([]vec.Link, []float32) {
+	var at [2]int
+	for i, source := range sources {
+		at[i], _ = slices.BinarySearchFunc(l.links, source, func(l vec.Link, source uint32) int { return cmp.Compare(l.From, source) })
 	}
-	return l.links[l.cuts[s]:l.cuts[s+1]], l.values[l.cuts[s]:l.cuts[s+1]]
+	if l.values == nil {
+		return l.links[at[0]:at[1]], nil
+	}
+	return l.links[at[0]:at[1]], l.values[at[0]:at[1]]
 }
 
 // forward adds to scores.
@@ -40,153 +48,138 @@ func (l *links) forward(scores, rows vec.Matrix, weights []float32) {
 }
 
 // backward adds the residuals to one shard of the gradients.
-func (l *links) backward(shard int, rowGradients vec.Matrix, gradient []float32, residuals vec.Matrix) {
-	list, values := l.rows.shard(shard)
+func (l *links) backward(s shard, rowGradients vec.Matrix, gradient []float32, residuals vec.Matrix) {
+	list, values := l.rows.within(s.rows)
 	vec.AddRowsBack(rowGradients, residuals, list, values)
-	list, values = l.cells.shard(shard)
+	list, values = l.cells.within(s.cells)
 	vec.AddCellsBack(gradient, residuals.Data, list, values)
 }
 
-// shard orders n lists by ranges of sources that have about equally many links.
-//
-// Links with one source keep their order. So do links with one destination,
-// since their sources ascend. Every sum is therefore taken in the same order
-// for any number of shards, which is why the model does not depend on it.
-func shard(n int, at func(int) *linkList, sources, shards int) {
-	if shards == 1 {
-		return
-	}
-	owner, total := make([]int32, sources), 0
-	for i := range n {
-		total += len(at(i).links)
-		for _, l := range at(i).links {
-			owner[l.From]++
+// divide returns n shards that have about equally many of the links.
+func divide(all []*links, n int) []shard {
+	const every = 64 // a sample of the links will do
+	var rows, cells []uint32
+	for _, l := range all {
+		for i := 0; i < len(l.rows.links) && n > 1; i += every {
+			rows = append(rows, l.rows.links[i].From)
+		}
+		for i := 0; i < len(l.cells.links) && n > 1; i += every {
+			cells = append(cells, l.cells.links[i].From)
 		}
 	}
-	before := 0
-	for source, count := range owner {
-		owner[source] = int32(before * shards / (total + 1))
-		before += int(count)
+	slices.Sort(rows)
+	slices.Sort(cells)
+	rows, cells = append(rows, math.MaxUint32), append(cells, math.MaxUint32)
+	shards := slices.Repeat([]shard{everything}, n)
+	for s := 1; s < n; s++ {
+		row, cell := rows[s*len(rows)/n], cells[s*len(cells)/n]
+		shards[s-1].rows[1], shards[s].rows[0] = row, row
+		shards[s-1].cells[1], shards[s].cells[0] = cell, cell
 	}
-	originals := make([]linkList, shards)
-	parallel.For(shards, n, func(worker, i int) {
-		list, old := at(i), &originals[worker]
-		old.links, old.values = append(old.links[:0], list.links...), append(old.values[:0], list.values...)
-		ends := make([]int32, shards+2)
-		for _, l := range old.links {
-			ends[owner[l.From]+2]++
-		}
-		for s := range shards {
-			ends[s+2] += ends[s+1]
-		}
-		for k, l := range old.links {
-			next := &ends[owner[l.From]+1]
-			if list.links[*next] = l; list.values != nil {
-				list.values[*next] = old.values[k]
-			}
-			*next++
-		}
-		list.cuts = ends[:shards+1]
-	})
+	return shards
 }
 
-// A linker builds links one destination row at a time.
+// A linker builds links.
 type linker struct {
-	row         uint32
-	rare        []source             // attributes of this row that add to single cells
-	tile        [tileHeight][]source // rows that add to each of the last few rows
-	rows, cells linkList
+	rows, rare []use // of rows, and of attributes that have none
+	spare      []use
 }
 
-// Rows take turns within a tile, so that an addition seldom waits for the last.
-const tileHeight = 16
-
-// A source is an index in the high half and the bits of a value in the low
-// half, so that sources sort as plain integers.
-type source uint64
-
-func newSource(index int32, value float32) source {
-	return source(index)<<32 | source(math.Float32bits(value))
+// A use says that a source adds to a row of scores.
+type use struct {
+	source, row uint32
+	value       float32
 }
 
-func (s source) index() int32   { return int32(s >> 32) }
-func (s source) value() float32 { return math.Float32frombits(uint32(s)) }
-
-func (k *linker) addRow(row int32, value float32) {
-	list := &k.tile[k.row%tileHeight]
-	*list = append(*list, newSource(row, value))
-}
-
-func (k *linker) addAttribute(p *projection, a Attribute) {
-	if row := p.attributeRows[a.ID]; row != None {
-		k.addRow(row, a.Value)
+func (k *linker) addAttribute(p *projection, row int, a Attribute) {
+	if from := p.attributeRows[a.ID]; from != None {
+		k.rows = append(k.rows, use{uint32(from), uint32(row), a.Value})
 	} else {
-		k.rare = append(k.rare, newSource(a.ID, a.Value))
+		k.rare = append(k.rare, use{uint32(a.ID), uint32(row), a.Value})
 	}
 }
 
-func (k *linker) addRefs(p *projection, bundles [][]Attribute, refs []ref) {
+func (k *linker) addRefs(p *projection, row int, refs []ref, bundles [][]Attribute) {
 	for _, r := range refs {
 		switch {
 		case r >= 0:
-			k.addAttribute(p, Attribute{int32(r), 1})
+			k.addAttribute(p, row, Attribute{int32(r), 1})
 		case p.bundleRows[^r] != None:
-			k.addRow(p.bundleRows[^r], 1)
+			k.rows = append(k.rows, use{uint32(p.bundleRows[^r]), uint32(row), 1})
 		default:
 			for _, a := range bundles[^r] {
-				k.addAttribute(p, a)
+				k.addAttribute(p, row, a)
 			}
 		}
 	}
 }
 
-func (k *linker) endRow(p *projection) {
-	slices.Sort(k.rare)
-	first := k.row * uint32(p.rows.Stride)
-	for _, a := range k.rare {
-		for i, end := p.span(p.kind, a.index()); i < end; i++ {
-			k.cells.append(vec.Link{To: first + p.cells[i], From: i}, a.value())
-		}
+// finish returns the links so far, and starts afresh.
+func (k *linker) finish(p *projection) (l links) {
+	k.sort(&k.rows)
+	l.rows = newLinkList(k.rows, len(k.rows))
+	for _, u := range k.rows {
+		l.rows.append(u.row, u.source, u.value)
 	}
-	k.rare = k.rare[:0]
-	slices.Sort(k.tile[k.row%tileHeight])
-	if k.row++; k.row%tileHeight == 0 {
-		k.endTile(k.row - tileHeight)
-	}
-}
 
-func (k *linker) endTile(first uint32) {
-	for turn, more := 0, true; more; turn++ {
-		more = false
-		for i, list := range &k.tile {
-			if turn < len(list) {
-				k.rows.append(vec.Link{To: first + uint32(i), From: uint32(list[turn].index())}, list[turn].value())
-				more = true
+	k.sort(&k.rare)
+	count := 0
+	for _, u := range k.rare {
+		from, to := p.span(p.kind, int32(u.source))
+		count += int(to - from)
+	}
+	l.cells = newLinkList(k.rare, count)
+	for rest := k.rare; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].source == rest[0].source {
+			n++
+		}
+		for i, end := p.span(p.kind, int32(rest[0].source)); i < end; i++ {
+			for _, u := range rest[:n] {
+				l.cells.append(u.row*uint32(p.rows.Stride)+p.cells[i], i, u.value)
 			}
 		}
+		rest = rest[n:]
 	}
-	for i := range k.tile {
-		k.tile[i] = k.tile[i][:0]
+	k.rows, k.rare = k.rows[:0], k.rare[:0]
+	return l
+}
+
+// sort orders uses by source, stably, a byte at a time.
+func (k *linker) sort(list *[]use) {
+	var bits uint32
+	for _, u := range *list {
+		bits |= u.source
+	}
+	for shift := 0; bits>>shift > 0; shift += 8 {
+		var next [257]int32
+		for _, u := range *list {
+			next[u.source>>shift&255+1]++
+		}
+		for digit := range 256 {
+			next[digit+1] += next[digit]
+		}
+		sorted := vec.Resize(k.spare, len(*list))
+		for _, u := range *list {
+			digit := u.source >> shift & 255
+			sorted[next[digit]] = u
+			next[digit]++
+		}
+		*list, k.spare = sorted, *list
 	}
 }
 
-// finish returns the links so far, and starts again at row 0.
-func (k *linker) finish() links {
-	k.endTile(k.row - k.row%tileHeight)
-	k.row = 0
-	return links{k.rows.take(), k.cells.take()}
-}
-
-func (l *linkList) append(link vec.Link, value float32) {
-	l.links, l.values = append(l.links, link), append(l.values, value)
-}
-
-// take returns a tight copy of the list, and empties it.
-func (l *linkList) take() (list linkList) {
-	list.links = slices.Clone(l.links)
-	if slices.ContainsFunc(l.values, func(v float32) bool { return v != 1 }) {
-		list.values = slices.Clone(l.values)
+// newLinkList returns an empty list with room for n links of the uses.
+func newLinkList(uses []use, n int) linkList {
+	l := linkList{links: make([]vec.Link, 0, n)}
+	if slices.ContainsFunc(uses, func(u use) bool { return u.value != 1 }) {
+		l.values = make([]float32, 0, n)
 	}
-	l.links, l.values = l.links[:0], l.values[:0]
-	return list
+	return l
+}
+
+func (l *linkList) append(to, from uint32, value float32) {
+	if l.links = append(l.links, vec.Link{To: to, From: from}); l.values != nil {
+		l.values = append(l.values, value)
+	}
 }

@@ -3,6 +3,7 @@ package crf
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/chaintag/chaintag/internal/lbfgs"
 )
@@ -18,10 +19,10 @@ func (e *MemoryError) Error() string {
 }
 
 // checkMemory estimates what training allocates, before it allocates any of it.
-func (c *census) checkMemory(f *objective, groups [][]*sequence) error {
+func (c *census) checkMemory(f *objective, groups [][][]*sequence) error {
 	const (
 		floatBytes, linkBytes = 4, 8
-		maxIndex              = math.MaxUint32 // of a weight, or a cell of a batch
+		maxIndex              = math.MaxUint32 // of a weight, or a cell of a block
 	)
 	vectors := int64(lbfgs.Vectors)
 	if c.options.Algorithm != LBFGS {
@@ -52,10 +53,14 @@ func (c *census) checkMemory(f *objective, groups [][]*sequence) error {
 			weights, e.Need, e.Costs[a] = weights+int64(size), e.Need+cost, e.Costs[a]+cost
 		}
 	}
-	for _, group := range groups {
-		rows = max(rows, int64(len(group)*group[0].length))
+	for _, block := range groups {
+		items := 0
+		for _, s := range slices.Concat(block...) {
+			items += s.length
+		}
+		rows = max(rows, int64(items))
 	}
-	matrices := min(roundSize(f.threads, c.stride), len(groups)) + 4*min(f.threads, len(groups))
+	matrices := min(roundSize(f.threads), len(groups)) + 4*min(f.threads, len(groups))
 	e.Need += floatBytes * int64(matrices) * (rows*width + int64(c.width(pairKind)))
 	if weights+int64(c.width(pairKind)) > maxIndex || rows*width > maxIndex {
 		return fmt.Errorf("training needs %d weights and %d scores at once, and can address %d of each; use fewer features or shorter sequences",

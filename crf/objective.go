@@ -11,13 +11,13 @@ import (
 type objective struct {
 	*layout
 	projections []*projection
-	batches     []batch
+	blocks      []block
 	threads     int
 
 	transitions        transitions
 	transitionGradient []float32
 	workers            []worker
-	round              []residuals // of the batches in progress
+	round              []residuals // of the blocks in progress
 }
 
 // newObjective compiles a dataset, of which it keeps only the labels. It also
@@ -29,12 +29,21 @@ func newObjective(d *Dataset, o *Options) (f *objective, counts []float32, err e
 	}
 	c := takeCensus(d, o)
 	f = &objective{threads: parallel.Threads(o.Threads)}
-	var groups [][]*sequence
-	if o.Algorithm == LBFGS {
-		groups = groupSequences(d.sequences)
-	} else { // the weights change after every sequence
-		groups, f.threads = slices.Collect(slices.Chunk(d.sequences, 1)), 1
+	width := 0
+	for k := range kinds {
+		if c.uses[k] != nil {
+			width += c.width(k)
+		}
 	}
+	z := map[Algorithm]sizes{
+		LBFGS:      {sequences: 8, items: 160, blockItems: blockBytes / (4 * max(width, 1))},
+		SGD:        {sequences: sgdBatch(d.Len())},
+		Perceptron: {sequences: 1},
+	}[o.Algorithm]
+	if o.Algorithm != LBFGS { // the weights change after every block
+		f.threads = 1
+	}
+	groups := z.group(d.sequences)
 	for k := range kinds {
 		if c.uses[k] != nil {
 			f.projections = append(f.projections, planProjection(c, k, o.Algorithm == LBFGS))
@@ -47,34 +56,39 @@ func newObjective(d *Dataset, o *Options) (f *objective, counts []float32, err e
 	f.link(groups, d.bundles)
 	f.transitions = newTransitions(f.grammar)
 	f.transitionGradient = make([]float32, f.width(pairKind))
-	f.workers, f.round = make([]worker, f.threads), make([]residuals, roundSize(f.threads, f.stride))
+	f.workers, f.round = make([]worker, f.threads), make([]residuals, roundSize(f.threads))
 	return f, counts, nil
 }
 
-func (f *objective) link(groups [][]*sequence, bundles [][]Attribute) {
+func (f *objective) link(groups [][][]*sequence, bundles [][]Attribute) {
 	for _, p := range f.projections {
 		p.allocate(f.layout, bundles, f.threads)
 	}
-	f.batches = make([]batch, len(groups))
+	f.blocks = make([]block, len(groups))
 	linkers := make([]linker, f.threads)
 	parallel.For(f.threads, len(groups), func(worker, i int) {
-		f.batches[i] = newBatch(groups[i], f.projections, bundles, &linkers[worker])
-		clear(groups[i]) // so that the dataset can be freed as the links grow
+		f.blocks[i] = newBlock(groups[i], f.projections, bundles, &linkers[worker])
+		for _, group := range groups[i] {
+			clear(group) // so that the dataset can be freed as the links grow
+		}
 	})
 	for _, p := range f.projections {
-		p.shard(len(f.batches), func(i int) *links { return &f.batches[i].links[p.kind] }, f.threads)
-		p.attributeRows, p.bundleRows = nil, nil
+		var all []*links
+		for i := range f.blocks {
+			all = append(all, &f.blocks[i].links[p.kind])
+		}
+		p.itemShards, p.attributeRows, p.bundleRows = divide(all, f.threads), nil, nil
 	}
 }
 
-// roundSize returns how many batches are evaluated before their residuals are
+// roundSize returns how many blocks are evaluated before their residuals are
 // passed on. One thread does best to pass each on while it is in the cache;
 // several need enough work to make waiting for each other cheap.
-func roundSize(threads, stride int) int {
+func roundSize(threads int) int {
 	if threads == 1 {
 		return 1
 	}
-	return threads * min(max(768/stride, 4), 32)
+	return 6 * threads
 }
 
 // setTransitions takes the transitions from the end of the weights.
@@ -94,7 +108,7 @@ func (f *objective) addTransitions(x, matrix []float32) {
 
 // loss returns the objective, and adds its gradient to a vector of zeros.
 //
-// In each round the threads first share out the batches, to find their
+// In each round the threads first share out the blocks, to find their
 // residuals, and then share out the weights, to sum those into the gradient.
 func (f *objective) loss(weights, gradient []float32) (loss float64) {
 	f.setTransitions(weights, 1)
@@ -102,29 +116,26 @@ func (f *objective) loss(weights, gradient []float32) (loss float64) {
 	for _, p := range f.projections {
 		p.begin(weights, f.threads)
 	}
-	var batches []batch
+	var blocks []block
 	evaluate := func(worker, i int) {
-		w := &f.workers[worker]
-		w.begin(&batches[i], &f.transitions)
-		for _, p := range f.projections {
-			batches[i].links[p.kind].forward(w.of(p.kind), p.rows, weights)
-		}
-		w.likelihood(&batches[i], &f.round[i])
+		w, r := &f.workers[worker], &f.round[i]
+		r.score(&blocks[i], f, weights)
+		w.each(&blocks[i], &f.transitions, r, 1, w.likelihood)
 	}
 	gather := func(_, shard int) {
 		n := len(f.transitionGradient)
 		from, to := shard*n/f.threads, (shard+1)*n/f.threads
-		for i := range batches {
+		for i := range blocks {
 			for _, p := range f.projections {
-				batches[i].links[p.kind].backward(shard, p.rowGradients, gradient, f.round[i].of(p.kind))
+				blocks[i].links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, f.round[i].of(p.kind))
 			}
 			vec.Axpy(f.transitionGradient[from:to], 1, f.round[i].transitions.Data[from:to])
 		}
 	}
-	for batches = range slices.Chunk(f.batches, len(f.round)) {
-		parallel.For(f.threads, len(batches), evaluate)
+	for blocks = range slices.Chunk(f.blocks, len(f.round)) {
+		parallel.For(f.threads, len(blocks), evaluate)
 		parallel.For(f.threads, f.threads, gather)
-		for i := range batches {
+		for i := range blocks {
 			loss += f.round[i].loss
 		}
 	}

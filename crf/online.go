@@ -7,7 +7,7 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// online is what SGD and the perceptron share: both take one sequence at a
+// online is what SGD and the perceptron share: both take one small block at a
 // time, in a new order each pass, and change only the weights that it touches.
 type online struct {
 	f       *objective
@@ -18,8 +18,6 @@ type online struct {
 	worker
 	residuals residuals
 	value     float64 // of the last pass
-	visit     int
-	visited   []int // by row: the last visit that touched it
 }
 
 // A spread is a vector like the weights, whose frequent attributes stay unpacked.
@@ -33,9 +31,8 @@ func newOnline(f *objective, weights []float32, seed uint64) online {
 	o.current, o.masks = f.spread(weights), f.spread(slices.Repeat([]float32{1}, len(weights)))
 	for _, p := range f.projections {
 		p.rows = o.current.rows[p.kind]
-		o.visited = append(o.visited, make([]int, p.rows.Rows)...)
 	}
-	o.order = o.random.Perm(len(f.batches))
+	o.order = o.random.Perm(len(f.blocks))
 	return o
 }
 
@@ -65,40 +62,30 @@ func (o *online) shuffle() {
 	o.random.Shuffle(len(o.order), func(i, j int) { o.order[i], o.order[j] = o.order[j], o.order[i] })
 }
 
-// score computes the scores of a sequence under the weights scale·current.
-func (o *online) score(b *batch, scale float32) {
-	f := o.f
-	f.setTransitions(o.current.flat, scale)
-	o.begin(b, &f.transitions)
-	for _, p := range f.projections {
-		// The residuals' memory is free until the scores are known.
-		sums := [kinds]*vec.Matrix{&o.residuals.nodes, &o.residuals.pairs}[p.kind]
-		sums.Resize(o.of(p.kind).Rows, p.rows.Stride)
-		clear(sums.Data)
-		b.links[p.kind].forward(*sums, p.rows, o.current.flat)
-		vec.Axpy(o.of(p.kind).Data[:len(sums.Data)], scale, sums.Data)
-	}
+// learn sets the residuals of a block, under the weights scale·current.
+func (o *online) learn(b *block, scale float32, loss func(*batch, *residuals)) {
+	o.f.setTransitions(o.current.flat, scale)
+	o.residuals.score(b, o.f, o.current.flat)
+	o.each(b, &o.f.transitions, &o.residuals, scale, loss)
 }
 
 // add multiplies the residuals by factor, and adds the gradient that they make to s.
-func (o *online) add(s *spread, b *batch, factor float32) {
+func (o *online) add(s *spread, b *block, factor float32) {
 	r := &o.residuals
 	vec.Scale(r.transitions.Data, factor)
 	o.f.addTransitions(s.flat, r.transitions.Data)
 	for _, p := range o.f.projections {
 		vec.Scale(r.of(p.kind).Data, factor)
 		rows, links := s.rows[p.kind], &b.links[p.kind]
-		links.backward(0, rows, s.flat, r.of(p.kind))
-		o.touch(links, func(row int) { vec.Mul(rows.Row(row), rows.Row(row), o.masks.rows[p.kind].Row(row)) })
+		links.backward(everything, rows, s.flat, r.of(p.kind))
+		links.rows.eachSource(func(row int) { vec.Mul(rows.Row(row), rows.Row(row), o.masks.rows[p.kind].Row(row)) })
 	}
 }
 
-// touch calls do once for each row that the links read.
-func (o *online) touch(l *links, do func(row int)) {
-	o.visit++
-	for _, link := range l.rows.links {
-		if o.visited[link.From] != o.visit {
-			o.visited[link.From] = o.visit
+// eachSource calls do once for each source of a list.
+func (l *linkList) eachSource(do func(source int)) {
+	for i, link := range l.links {
+		if i == 0 || link.From != l.links[i-1].From {
 			do(int(link.From))
 		}
 	}

@@ -31,33 +31,31 @@ func (p *perceptron) step() bool {
 	p.shuffle()
 	p.value = 0
 	for _, i := range p.order {
-		p.learn(&p.f.batches[i])
+		b := &p.f.blocks[i]
+		if p.learn(b, 1, p.mistakes); !slices.Equal(p.guess, p.right) {
+			p.add(&p.current, b, -1)
+			p.add(&p.lag, b, float32(p.seen))
+		}
 		p.seen++
 	}
 	p.perfect = p.value == 0
 	return true
 }
 
-func (p *perceptron) learn(b *batch) {
-	p.score(b, 1)
+// mistakes sets the residuals of one sequence to its guess less its right labels.
+func (p *perceptron) mistakes(b *batch, r *residuals) {
 	p.guess = p.decode(p.guess)
 	if p.right = append(p.right[:0], b.gold...); b.gold == nil {
 		p.restrictTo(b.allowed)
 		p.right = p.decode(p.right)
-	}
-	if slices.Equal(p.guess, p.right) {
-		return
 	}
 	for t, y := range p.guess {
 		if y != p.right[t] {
 			p.value += float64(b.weights[0])
 		}
 	}
-	p.residuals.reset(&p.chains)
-	p.residuals.addPaths(&p.chains, p.right, b.weights, 1)
-	p.residuals.addPaths(&p.chains, p.guess, b.weights, -1)
-	p.add(&p.current, b, 1)
-	p.add(&p.lag, b, float32(p.seen))
+	r.addPaths(&p.chains, p.guess, b.weights, 1)
+	r.addPaths(&p.chains, p.right, b.weights, -1)
 }
 
 func (p *perceptron) decode(labels []int32) []int32 {

@@ -13,16 +13,17 @@ import (
 // frequent bundle is likewise summed once into a row.
 type projection struct {
 	*layout
-	kind          kind
-	attributeRows []int32 // by attribute: its row, or None
-	bundleRows    []int32 // by bundle
-	unpacked      []int32 // the attribute in each of the first rows
-	bundled       []links // the rows after those, in groups of groupSize
-	rows          vec.Matrix
-	rowGradients  vec.Matrix
+	kind                     kind
+	attributeRows            []int32  // by attribute: its row, or None
+	bundleRows               []int32  // by bundle
+	unpacked                 []int32  // the attribute in each of the first rows
+	bundled                  []*links // the rows after those, in groups of groupSize
+	rows                     vec.Matrix
+	rowGradients             vec.Matrix
+	itemShards, bundleShards []shard
 }
 
-const groupSize = 256
+const groupSize = 512
 
 // planProjection decides what gets a row.
 func planProjection(c *census, k kind, withBundles bool) *projection {
@@ -66,25 +67,18 @@ func (p *projection) allocate(l *layout, bundles [][]Attribute, threads int) {
 			members = append(members, bundles[b])
 		}
 	}
-	p.bundled = make([]links, (len(members)+groupSize-1)/groupSize)
+	p.bundled = make([]*links, (len(members)+groupSize-1)/groupSize)
 	linkers := make([]linker, threads)
 	parallel.For(threads, len(p.bundled), func(worker, g int) {
 		k := &linkers[worker]
-		for _, attributes := range members[g*groupSize : min((g+1)*groupSize, len(members))] {
+		for row, attributes := range members[g*groupSize : min((g+1)*groupSize, len(members))] {
 			for _, a := range attributes {
-				k.addAttribute(p, a)
+				k.addAttribute(p, row, a)
 			}
-			k.endRow(p)
 		}
-		p.bundled[g] = k.finish()
+		p.bundled[g] = new(k.finish(p))
 	})
-	p.shard(len(p.bundled), func(g int) *links { return &p.bundled[g] }, threads)
-}
-
-// shard divides the rows and the weights among threads, for the given links.
-func (p *projection) shard(n int, at func(int) *links, threads int) {
-	shard(n, func(i int) *linkList { return &at(i).rows }, p.rows.Rows, threads)
-	shard(n, func(i int) *linkList { return &at(i).cells }, len(p.cells), threads)
+	p.bundleShards = divide(p.bundled, threads)
 }
 
 // group returns the rows of m that belong to a group of bundles.
@@ -138,7 +132,7 @@ func (p *projection) begin(weights []float32, threads int) {
 func (p *projection) end(gradient []float32, threads int) {
 	parallel.For(threads, threads, func(_, shard int) {
 		for g := range p.bundled {
-			p.bundled[g].backward(shard, p.rowGradients, gradient, p.group(p.rowGradients, g))
+			p.bundled[g].backward(p.bundleShards[shard], p.rowGradients, gradient, p.group(p.rowGradients, g))
 		}
 	})
 	p.pack(gradient, p.rowGradients, threads)

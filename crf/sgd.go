@@ -7,7 +7,7 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// sgd is stochastic gradient descent, in which each of the N sequences carries
+// sgd is stochastic gradient descent, in which each of the N batches carries
 // 1/N of the penalties. Both are lazy, so a step costs only what it touches.
 // For L2, the weights are scale·current, and only the scale shrinks (Bottou
 // 2012). For L1, a weight pays what it owes when next touched (Tsuruoka, Tsujii
@@ -22,6 +22,10 @@ type sgd struct {
 	paid      spread  // the signed shrinkage that each has had
 }
 
+// sgdBatch returns how many sequences make one step. A few together keep the
+// kernels busy, but a small dataset needs all the steps that it can get.
+func sgdBatch(sequences int) int { return min(max(sequences/1000, 1), 8) }
+
 func newSGD(f *objective, weights []float32, o *Options) *sgd {
 	s := &sgd{online: newOnline(f, weights, o.Seed), options: o, scale: 1}
 	if o.C1 > 0 {
@@ -34,7 +38,7 @@ func newSGD(f *objective, weights []float32, o *Options) *sgd {
 // calibrate chooses the first rate: from a small one it doubles, or failing
 // that halves, for as long as a pass over a sample ends with a lower objective.
 func (s *sgd) calibrate() {
-	const sampleSize, maxTrials = 1000, 30
+	const sampleSize, maxTrials = 200, 30
 	sample := s.order[:min(sampleSize, len(s.order))]
 	start := s.f.spread(slices.Clone(s.current.flat))
 	try := func(rate float64) float64 {
@@ -70,7 +74,7 @@ func (s *sgd) step() bool {
 	return true
 }
 
-// pass learns from the given sequences, and returns the sum of their losses
+// pass learns from the given blocks, and returns the sum of their losses
 // and their share of the penalties.
 func (s *sgd) pass(order []int) (loss float64) {
 	n := float64(len(s.order))
@@ -78,10 +82,9 @@ func (s *sgd) pass(order []int) (loss float64) {
 	// The rate falls as 1/(λt), which is best for L2, but never so slowly that a weak penalty leaves it noisy.
 	slowing := max(lambda*s.firstRate, 0.5/n)
 	for _, i := range order {
-		b := &s.f.batches[i]
+		b := &s.f.blocks[i]
 		rate := s.firstRate / (1 + slowing*float64(s.seen))
-		s.score(b, float32(s.scale))
-		s.likelihood(b, &s.residuals)
+		s.learn(b, float32(s.scale), s.likelihood)
 		loss += s.residuals.loss
 		s.add(&s.current, b, float32(-rate/s.scale))
 		if s.options.C1 > 0 {
@@ -108,14 +111,12 @@ func (s *sgd) settle() {
 	s.owed, s.scale = s.owed*float32(s.scale), 1
 }
 
-func (s *sgd) shrinkTouched(b *batch) {
+func (s *sgd) shrinkTouched(b *block) {
 	s.shrink(s.current.flat[s.f.firstTransition:], s.paid.flat[s.f.firstTransition:])
 	for _, p := range s.f.projections {
 		links := &b.links[p.kind]
-		s.touch(links, func(row int) { s.shrink(p.rows.Row(row), s.paid.rows[p.kind].Row(row)) })
-		for _, l := range links.cells.links {
-			s.shrink(s.current.flat[l.From:l.From+1], s.paid.flat[l.From:])
-		}
+		links.rows.eachSource(func(row int) { s.shrink(p.rows.Row(row), s.paid.rows[p.kind].Row(row)) })
+		links.cells.eachSource(func(i int) { s.shrink(s.current.flat[i:i+1], s.paid.flat[i:]) })
 	}
 }
 

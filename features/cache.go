@@ -18,7 +18,8 @@ type cache struct {
 	hand    int
 	pieces  []piece  // [entry·len(kept) + k]: the hash of node kept[k]
 	texts   []string // likewise its value, when names are being learnt
-	row     []int32  // [reach + t]: the entries of this sentence
+	row     []int32  // [origin + t]: the entries of this sentence
+	origin  int
 	values  values
 }
 
@@ -36,42 +37,64 @@ const (
 )
 
 func (x *Extractor) newCache(s *source) cache {
-	c := cache{source: s, values: s.newValues(), fixed: 2 * x.plan.reach}
+	c := cache{source: s, values: s.newValues(), origin: x.plan.reach}
 	c.index.reserve(0)
-	for distance := -x.plan.reach; distance <= x.plan.reach; distance++ {
+	for distance := -c.origin; distance <= c.origin && s.gram == nil; distance++ {
 		if distance != 0 {
 			s.evaluateOutside(c.values, x.plan.templates.dialect, distance)
+			x.hashValues(&c)
 			x.define(&c, x.newEntry(&c))
+			c.fixed++
 		}
 	}
 	return c
 }
 
-// lookUp fills the row with the entries for the tokens and the places around them.
-func (x *Extractor) lookUp(c *cache, tokens []string) error {
+// lookUpTokens fills the row with the entries for the tokens and the places around them.
+func (x *Extractor) lookUpTokens(c *cache, tokens []string) error {
 	x.keys = vec.Resize(x.keys, len(tokens))
 	for t, token := range tokens {
 		x.keys[t] = maphash.String(x.seed, token)
 	}
-	c.index.warm(x.keys)
 	c.row = c.row[:0]
-	for e := range c.fixed / 2 {
+	for e := range c.origin {
 		c.row = append(c.row, int32(e))
 	}
+	err := x.lookUp(c, func(t int) error {
+		token := tokens[t]
+		if x.options.Learn {
+			token = strings.Clone(token) // lest its texts keep a whole document alive
+		}
+		err := c.evaluate(c.values, x.plan.normalise(token))
+		x.hashValues(c)
+		return err
+	})
+	for e := c.origin; e < c.fixed; e++ {
+		c.row = append(c.row, int32(e))
+	}
+	return err
+}
+
+// lookUp appends to the row an entry for each of x.keys. For a new key,
+// evaluate must set the values and their pieces.
+func (x *Extractor) lookUp(c *cache, evaluate func(t int) error) error {
+	c.index.warm(x.keys)
 	for t, key := range x.keys {
-		e := c.index.id(key)
-		if e < 0 {
-			var err error
-			if e, err = x.admit(c, tokens[t], key); err != nil {
+		e := int(c.index.id(key))
+		if e >= 0 {
+			c.entries[e].warmth = min(c.entries[e].warmth+1, maxWarmth)
+		} else {
+			if err := evaluate(t); err != nil {
 				return &ValueError{t, err}
 			}
-		} else {
-			c.entries[e].warmth = min(c.entries[e].warmth+1, maxWarmth)
+			if e = x.reuseEntry(c); e < 0 {
+				e = x.newEntry(c)
+			}
+			c.entries[e].key = key
+			c.index.set(key, e)
+			x.define(c, e)
 		}
 		c.entries[e].sentence = x.sentence
-		c.row = append(c.row, e)
-	}
-	for e := c.fixed / 2; e < c.fixed; e++ {
 		c.row = append(c.row, int32(e))
 	}
 	return nil
@@ -80,28 +103,11 @@ func (x *Extractor) lookUp(c *cache, tokens []string) error {
 // appendSets appends the sets of each of the n tokens just looked up.
 func (c *cache) appendSets(hits []Hit, n int) []Hit {
 	for w, window := range c.windows {
-		for t, e := range c.row[c.fixed/2+window.offset:][:n] {
+		for t, e := range c.row[c.origin+window.offset:][:n] {
 			hits = append(hits, Hit{int32(t), c.entries[e].firstSet + int32(w), 1})
 		}
 	}
 	return hits
-}
-
-func (x *Extractor) admit(c *cache, token string, key uint64) (int32, error) {
-	if x.options.Learn {
-		token = strings.Clone(token) // lest its texts keep a whole document alive
-	}
-	if err := c.evaluate(c.values, x.plan.normalise(token)); err != nil {
-		return 0, err
-	}
-	e := x.reuseEntry(c)
-	if e < 0 {
-		e = x.newEntry(c)
-	}
-	c.entries[e].key = key
-	c.index.set(key, e)
-	x.define(c, e)
-	return int32(e), nil
 }
 
 // reuseEntry forgets a cold token and returns its entry. It returns −1 if there

@@ -14,7 +14,6 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 	if t.dialect == Wapiti {
 		c.reach = wapitiReach
 	}
-	var constants []*rule
 	for i := range t.list {
 		for _, template := range c.expand(&t.list[i]) {
 			if err := c.check(template); err != nil && template.optional {
@@ -22,21 +21,23 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 			} else if err != nil {
 				return nil, err
 			}
-			r := c.bind(template)
-			if c.rules = append(c.rules, r); len(r.terms) == 0 {
-				constants = append(constants, r)
-			} else {
-				c.place(r)
-			}
+			c.rules = append(c.rules, c.bind(template))
 		}
 	}
-	for _, r := range constants { // they can ride with any token's own set
-		if len(c.sources) > 0 {
-			c.sources[0].addLocal(r, 0)
+	var constants []*rule
+	for _, r := range c.gatherGrams() {
+		if len(r.terms) == 0 {
+			constants = append(constants, r)
 		} else {
-			c.spanning = append(c.spanning, r)
+			c.place(r)
 		}
 	}
+	for _, s := range slices.Concat(c.sources, c.grams) {
+		if len(s.windows) > 0 { // every token has a set from each window, so constants can ride in any
+			s.windows[0].rules, constants = append(s.windows[0].rules, constants...), nil
+		}
+	}
+	c.spanning = append(c.spanning, constants...)
 	return c.Plan, nil
 }
 

@@ -2,6 +2,7 @@ package features
 
 import (
 	"hash/maphash"
+	"slices"
 	"strconv"
 
 	"github.com/chaintag/chaintag/internal/vec"
@@ -69,12 +70,17 @@ func (x *Extractor) Extract(columns [][]string, n int) (out *Extraction, err err
 	out = &x.out
 	*out = Extraction{out.NewSets[:0], out.Members[:0], out.Sets[:0], out.Singles[:0], out.Pairs[:0]}
 	x.memberKeys = x.memberKeys[:0]
-	for _, s := range x.plan.sources[len(x.caches):] {
-		x.caches = append(x.caches, x.newCache(s))
+	if x.caches == nil {
+		for _, s := range slices.Concat(x.plan.sources, x.plan.grams) {
+			x.caches = append(x.caches, x.newCache(s))
+		}
 	}
 	for i := 0; i < len(x.caches) && err == nil; i++ {
-		c := &x.caches[i]
-		err = x.lookUp(c, c.tokens(columns, &x.marks)[:n])
+		if c := &x.caches[i]; c.gram != nil {
+			x.lookUpGrams(c, n)
+		} else {
+			err = x.lookUpTokens(c, c.tokens(columns, &x.marks)[:n])
+		}
 	}
 	if out.Members = x.resolve(out.Members, x.memberKeys); err != nil {
 		return out, err
@@ -154,12 +160,16 @@ func (x *Extractor) learn(key uint64, r *rule, value func(term int) string) {
 	}
 }
 
-// define fills entry e from the values just evaluated, and defines its sets.
-func (x *Extractor) define(c *cache, e int) {
+// hashValues sets the pieces from the values just evaluated.
+func (x *Extractor) hashValues(c *cache) {
 	x.pieces = x.pieces[:0]
 	for _, value := range c.values.strings {
 		x.pieces = append(x.pieces, hashOf(value))
 	}
+}
+
+// define fills entry e from the values and their pieces, and defines its sets.
+func (x *Extractor) define(c *cache, e int) {
 	for k, node := range c.kept {
 		c.pieces[e*len(c.kept)+k] = x.pieces[node]
 		if x.options.Learn {

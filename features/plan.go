@@ -26,6 +26,7 @@ type Plan struct {
 	templates *Templates
 	columns   []string
 	sources   []*source
+	grams     []*source
 	spanning  []*rule
 	rules     []*rule // all, in the order of the file
 	reach     int     // the furthest that any looks outside the sentence
@@ -38,6 +39,7 @@ type source struct {
 	name    string
 	column  int
 	mark    func(marks, tokens []string)
+	gram    *gram  // instead, for runs of another source's values
 	nodes   []node // the first is the string itself; arguments come before their users
 	kept    []int  // the nodes that spanning rules read
 	windows []window

@@ -137,11 +137,11 @@ func (c *tagging) tagFile(p *printer, r *corpus.Reader, format corpus.Format, na
 }
 
 // stream prints items on all threads, each with its own copy of the printer.
-func stream[T any](c *tagging, batch int, items iter.Seq2[T, error], p *printer, print func(*printer, []byte, T) ([]byte, error)) error {
+func stream[T any](c *tagging, batch int, items iter.Seq2[T, error], p *printer, format func(*printer, []byte, T) ([]byte, error)) error {
 	onTerminal := isTerminal(os.Stdout) && p.to != "pretty"
 	return parallel.Ordered(c.app.threads, batch, items, func() func([]byte, T) ([]byte, error) {
 		own := *p
-		return func(dst []byte, item T) ([]byte, error) { return print(&own, dst, item) }
+		return func(dst []byte, item T) ([]byte, error) { return format(&own, dst, item) }
 	}, func(out []byte) error {
 		if onTerminal {
 			out = unsafeForTerminals.ReplaceAllFunc(out, func(b []byte) []byte { return []byte(textio.Printable(string(b))) })

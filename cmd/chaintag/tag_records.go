@@ -36,11 +36,11 @@ var ownMembers = []string{"text", "start", "end", "tokens", "entities", "file", 
 
 // parse returns the text to tag, and the other fields in order, each after a comma.
 func (r recordLine) parse() (text string, members []byte, err error) {
-	fail := func(format string, args ...any) (string, []byte, error) {
-		return "", nil, fmt.Errorf("%s:%d: %s", r.file, r.number, fmt.Sprintf(format, args...))
+	fault := func(format string, args ...any) error {
+		return fmt.Errorf("%s:%d: %s", r.file, r.number, fmt.Sprintf(format, args...))
 	}
 	if r.text[0] != '{' || !json.Valid([]byte(r.text)) {
-		return fail("this is not a JSON object; put one whole record on each line, or use --from text")
+		return "", nil, fault("this is not a JSON object; put one whole record on each line, or use --from text")
 	}
 	decoder := json.NewDecoder(strings.NewReader(r.text))
 	_, _ = decoder.Token() // the line is valid, so reading it cannot fail
@@ -52,7 +52,7 @@ func (r recordLine) parse() (text string, members []byte, err error) {
 		name, _ := token.(string)
 		if names = append(names, name); name == r.field {
 			if json.Unmarshal(value, &text) != nil {
-				return fail("the field %q is not a string; name another with --field", name)
+				return "", nil, fault("the field %q is not a string; name another with --field", name)
 			}
 			continue
 		} else if slices.Contains(ownMembers, name) {
@@ -61,7 +61,7 @@ func (r recordLine) parse() (text string, members []byte, err error) {
 		members = append(append(render.String(append(members, ','), name), ':'), value...)
 	}
 	if !slices.Contains(names, r.field) {
-		return fail("the record has no field %q; name one of %q with --field", r.field, names)
+		return "", nil, fault("the record has no field %q; name one of %q with --field", r.field, names)
 	}
 	return text, members, nil
 }
