@@ -104,9 +104,25 @@ func peerSentences(r result) (sentences []*corpus.Sentence) {
 			words, upos, xpos, ner = append(words, t.Text), append(upos, t.UPOS), append(xpos, t.XPOS), append(ner, label)
 		}
 		if len(words) > 0 {
-			layers := []corpus.Layer{{Name: "upos", Labels: upos}, {Name: "xpos", Labels: xpos}, {Name: "ner", Labels: ner}}
+			layers := []corpus.Layer{{Name: "upos", Labels: upos}, {Name: "xpos", Labels: xpos}, {Name: "ner", Labels: trimEntities(words, ner)}}
 			sentences = append(sentences, corpus.NewSentence(words, nil, layers...))
 		}
 	}
 	return sentences
+}
+
+// trimEntities takes a leading "the" and a final "'s" off each entity. The
+// peers' training data has them inside, and the test sets outside.
+func trimEntities(words, labels []string) []string {
+	spans := corpus.AppendSpans(nil, labels)
+	for i := range spans {
+		span := &spans[i]
+		if span.End-span.Start > 1 && strings.EqualFold(words[span.Start], "the") {
+			span.Start++
+		}
+		if last := words[span.End-1]; span.End-span.Start > 1 && (last == "'s" || last == "’s") {
+			span.End--
+		}
+	}
+	return corpus.IOB2.Encode(spans, len(labels))
 }

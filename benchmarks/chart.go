@@ -11,7 +11,7 @@ import (
 // chart draws the ratios in the table of speeds as bars on a logarithmic scale,
 // which start at the peer's speed. A tick marks each target.
 func chart(speeds table) []byte {
-	const width, left, right, top, step = 760, 340, 700, 52, 26
+	const width, left, right, top, step, labelWidth = 760, 340, 700, 52, 26, 52
 	number := func(cell string) float64 {
 		text, _, _ := strings.Cut(cell, "×")
 		x, _ := strconv.ParseFloat(text, 64)
@@ -39,10 +39,14 @@ func chart(speeds table) []byte {
 		ratio, aim := number(c[3]), number(c[4])
 		svg = fmt.Appendf(svg, `<text x="%d" y="%d" text-anchor="end">%s <tspan fill="#59636e">(%s)</tspan></text>`, left-10, y+15, html.EscapeString(c[0]), peer)
 		svg = fmt.Appendf(svg, `<rect x="%d" y="%d" width="%.1f" height="16" fill="#4c8fd6"/>`, left, y+3, x(ratio)-left)
+		end := x(ratio)
 		if aim > 1 {
+			if x(aim) < end+labelWidth {
+				end = max(end, x(aim))
+			}
 			svg = fmt.Appendf(svg, `<path d="M%.1f %dv22" stroke="#1f2328" stroke-width="2"/>`, x(aim), y)
 		}
-		svg = fmt.Appendf(svg, `<text x="%.1f" y="%d">%s</text>`+"\n", x(max(ratio, aim))+6, y+15, c[3])
+		svg = fmt.Appendf(svg, `<text x="%.1f" y="%d">%s</text>`+"\n", end+6, y+15, c[3])
 	}
 	return append(svg, "</svg>\n"...)
 }

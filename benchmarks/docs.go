@@ -23,6 +23,7 @@ func (r *report) save(folder string) {
 		})
 		if t.name == r.speeds.name {
 			check(atomicfile.WriteFile(filepath.Join(folder, "images", "speed.svg"), chart(t)))
+			rewrite(performance, "chart", func(string) string { return "![How many times faster chaintag is than each peer](images/speed.svg)\n" })
 		}
 	}
 	if len(r.accuracies.rows) > 0 {

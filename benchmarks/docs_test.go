@@ -13,7 +13,7 @@ func TestSaveKeepsRowsThatWereNotRun(t *testing.T) {
 	folder := t.TempDir()
 	page := filepath.Join(folder, "performance.md")
 	require.NoError(t, os.Mkdir(filepath.Join(folder, "images"), 0o700))
-	require.NoError(t, os.WriteFile(page, []byte("<!-- setting -->\n<!-- /setting -->\n<!-- speed -->\n<!-- /speed -->\nThe end.\n"), 0o600))
+	require.NoError(t, os.WriteFile(page, []byte("<!-- setting -->\n<!-- /setting -->\n<!-- chart -->\n<!-- /chart -->\n<!-- speed -->\n<!-- /speed -->\nThe end.\n"), 0o600))
 	took := func(seconds float64) speed { return timed(result{Seconds: seconds, runs: 1}) }
 
 	first, second := newReport(), newReport()

@@ -32,28 +32,30 @@ var (
 
 // A benchmark adds rows to the suite's tables.
 type benchmark struct {
-	name string
-	run  func(*suite)
+	name, group string
+	run         func(*suite)
 }
 
+// Only the timed group needs a quiet machine.
 var benchmarks = []benchmark{
-	{"train", (*suite).train},
-	{"tag", (*suite).tag},
-	{"text", (*suite).text},
-	{"xpos", (*suite).xpos},
-	{"threads", (*suite).threads},
-	{"startup", (*suite).startUp},
-	{"allocations", (*suite).allocations},
-	{"labels", (*suite).manyLabels},
-	{"sgd", (*suite).sgd},
-	{"l1", (*suite).l1},
-	{"accuracy", (*suite).accuracy},
-	{"kernels", (*suite).kernels},
-	{"growth", (*suite).growth},
-	{"stream", (*suite).stream},
+	{"train", "timed", (*suite).train},
+	{"tag", "timed", (*suite).tag},
+	{"text", "timed", (*suite).text},
+	{"xpos", "timed", (*suite).xpos},
+	{"threads", "timed", (*suite).threads},
+	{"startup", "timed", (*suite).startUp},
+	{"labels", "timed", (*suite).manyLabels},
+	{"sgd", "timed", (*suite).sgd},
+	{"kernels", "timed", (*suite).kernels},
+	{"growth", "timed", (*suite).growth},
+	{"allocations", "untimed", (*suite).allocations},
+	{"l1", "untimed", (*suite).l1},
+	{"accuracy", "untimed", (*suite).accuracy},
+	{"stream", "untimed", (*suite).stream},
 }
 
-func names() (list []string) {
+func names() []string {
+	list := []string{"timed", "untimed"}
 	for _, b := range benchmarks {
 		list = append(list, b.name)
 	}
@@ -93,7 +95,7 @@ func runAll() {
 	s.prepare()
 	var failures []error
 	for _, b := range benchmarks {
-		if !slices.Contains(chosen, b.name) {
+		if !slices.Contains(chosen, b.name) && !slices.Contains(chosen, b.group) {
 			continue
 		}
 		start := time.Now()

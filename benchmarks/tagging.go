@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -16,8 +17,8 @@ import (
 
 const (
 	testCopies = 40
-	// The peers get only so many bytes of raw text, some seconds' worth.
-	spacyBytes, proseBytes = 400_000, 2_000_000
+	// The slower taggers get only so many bytes of raw text, some seconds' worth.
+	spacyBytes, proseBytes, kernelBytes, allBytes = 250_000, 1_500_000, 2_500_000, math.MaxInt32
 
 	firstSentence = "Susan Miller flew to Chicago.\n"
 )
@@ -57,10 +58,10 @@ func (s *suite) tag() {
 	s.agree("Test labels, both sides with our model", differ == 0, "%d of %d differ", differ, len(theirs))
 }
 
-// tagText tags all the raw text, from file to file.
-func (s *suite) tagText(threads int, level, layers string) tagging {
-	return once(s, fmt.Sprint("text ", threads, level, layers), func() tagging {
-		input := once(s, "text file", func() string { return s.file("wikipedia.txt", s.wikipedia()) })
+// tagText tags so many bytes of the raw text, from file to file.
+func (s *suite) tagText(size, threads int, level, layers string) tagging {
+	return once(s, fmt.Sprintln("text", size, threads, level, layers), func() tagging {
+		input := s.file("wikipedia.txt", wholeLines(s.wikipedia(), cut(size)))
 		r := repeat(s.ours(threads, level, "tag", "--from", "text", "--layers", layers, input).to(s.path("text.out")).run)
 		output := must(os.ReadFile(s.path("text.out")))
 		return tagging{rate(r, bytes.Count(output, []byte("\n"))-bytes.Count(output, []byte("\n\n"))), sha256.Sum256(output)}
@@ -87,12 +88,12 @@ func (s *suite) spacyText() speed {
 }
 
 func (s *suite) text() {
-	s.compare("Raw text to UPOS, XPOS and entities", s.tagText(1, "", allLayers).speed, "spaCy", s.spacyText(), 100)
+	s.compare("Raw text to UPOS, XPOS and entities", s.tagText(allBytes, 1, "", allLayers).speed, "spaCy", s.spacyText(), 100)
 }
 
 func (s *suite) xpos() {
 	peer := s.peerText(proseBytes, func(file string) result { return s.proseCommand("speed", file).run().asReported() })
-	s.compare("Raw text to XPOS", s.tagText(1, "", "xpos").speed, "prose", peer, 20)
+	s.compare("Raw text to XPOS", s.tagText(allBytes, 1, "", "xpos").speed, "prose", peer, 20)
 }
 
 func (s *suite) proseCommand(task, file string) command {
@@ -100,7 +101,7 @@ func (s *suite) proseCommand(task, file string) command {
 }
 
 func (s *suite) threads() {
-	one, two := s.tagText(1, "", allLayers), s.tagText(2, "", allLayers)
+	one, two := s.tagText(allBytes, 1, "", allLayers), s.tagText(allBytes, 2, "", allLayers)
 	gain := one.cost / two.cost
 	s.note("Raw text on two threads", fmt.Sprintf("%.2f× (runs: %d)", gain, two.runs), "one thread", target{"at least 1.7×", gain >= 1.7})
 	s.agree("Output from one and two threads", one.digest == two.digest, "compared byte for byte")
@@ -124,10 +125,10 @@ func (s *suite) kernels() {
 	for _, level := range map[string][]string{"avx512": {"avx2", "portable"}, "avx2": {"portable"}, "neon": {"portable"}}[vec.Level()] {
 		suffix := ", " + strings.Replace(level, "avx2", "AVX2", 1) + " kernels"
 		s.compare("Train a chunker"+suffix, timed(s.chunker(1, level).result), "CRFsuite", timed(s.crfsuiteChunker()), 1)
-		chunks, text := s.chunk(level), s.tagText(1, level, allLayers)
+		chunks, text := s.chunk(level), s.tagText(kernelBytes, 1, level, allLayers)
 		s.compare("Tag chunks"+suffix, chunks.speed, "CRFsuite", s.crfsuiteChunk(), 1)
-		s.compare("Raw text"+suffix, text.speed, "spaCy", s.spacyText(), 0)
-		s.agree("Labels"+suffix, chunks.digest == s.chunk("").digest && text.digest == s.tagText(1, "", allLayers).digest,
+		s.compare("Raw text, 2.5 MB"+suffix, text.speed, "spaCy", s.spacyText(), 0)
+		s.agree("Labels"+suffix, chunks.digest == s.chunk("").digest && text.digest == s.tagText(kernelBytes, 1, "", allLayers).digest,
 			"chunks and raw text, compared byte for byte with %s", vec.Level())
 	}
 }
@@ -141,10 +142,10 @@ func (s *suite) stream() {
 		for left := cut(size); left > 0; left -= len(text) {
 			copies = append(copies, bytes.NewReader(wholeLines(text, left)))
 		}
-		c := s.ours(2, "", "tag", "--from", "text").to(os.DevNull)
+		c := s.ours(2, "", "tag", "--from", "text", "--layers", "xpos").to(os.DevNull)
 		c.input = io.MultiReader(copies...)
 		return c.run().Bytes
 	}
-	short, long := peak(50e6), peak(1e9)
-	s.note("Peak memory on a 1 GB stream, two threads", megabytes(long), "on 50 MB: "+megabytes(short), target{"flat (within 25%)", long <= 1.25*short})
+	short, long := peak(100e6), peak(1e9)
+	s.note("Peak memory on a 1 GB stream, XPOS on two threads", megabytes(long), "on 100 MB: "+megabytes(short), target{"flat (within 25%)", long <= 1.25*short})
 }

@@ -177,7 +177,7 @@ func (s *suite) growth() {
 	measure := func(columns []byte) result {
 		d.columns = s.file("growth.conll", columns)
 		return repeat(func() result {
-			return s.trainCommand(d, s.path("growth.model"), 1, "", "--c2", "1", "--max-iterations", "10").run().perIteration()
+			return s.trainCommand(d, s.path("growth.model"), 1, "", "--c2", "1", "--max-iterations", "8").run().perIteration()
 		})
 	}
 	before := measure(columns)

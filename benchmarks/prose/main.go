@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"log"
 	"os"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -54,15 +55,47 @@ func document(text string, options ...prose.DocOpt) *prose.Document {
 
 type word struct{ Text, XPOS, NER string }
 
-// tag goes sentence by sentence, as prose does not say which tokens each has.
+// tag places the ends of sentences by counting characters, as prose does not
+// say which tokens each sentence has.
 func tag(text string) (sentences [][]word) {
 	model := prose.UsingModel(document("This loads the model.").Model)
+	length := func(s string) int { return len(strings.Join(strings.Fields(s), "")) }
+	ends, at := map[int]bool{}, 0
 	for _, sentence := range document(text, model, prose.WithTokenization(false), prose.WithTagging(false), prose.WithExtraction(false)).Sentences() {
-		for part := range strings.SplitSeq(sentence.Text, "\n\n") {
-			sentences = append(sentences, restore(part, document(part, model, prose.WithSegmentation(false)).Tokens()))
+		at += length(sentence.Text)
+		ends[at] = true
+	}
+	at = 0
+	for paragraph := range strings.SplitSeq(text, "\n\n") {
+		words, start := restore(paragraph, withEntities(document(paragraph, model, prose.WithSegmentation(false)))), 0
+		for i, w := range words {
+			if at += length(w.Text); ends[at] || i == len(words)-1 {
+				sentences, start = append(sentences, words[start:i+1]), i+1
+			}
 		}
 	}
 	return sentences
+}
+
+// withEntities returns the tokens, labelled to mark the document's entities.
+// Their own labels are only the first step towards those.
+func withEntities(doc *prose.Document) []prose.Token {
+	tokens := doc.Tokens()
+	labels, next := make([]string, len(tokens)), 0
+	for _, entity := range doc.Entities() {
+		parts := strings.Fields(entity.Text)
+		for i := next; i+len(parts) <= len(tokens); i++ {
+			if tokens[i].Label != "O" && slices.EqualFunc(tokens[i:i+len(parts)], parts, func(t prose.Token, part string) bool { return t.Text == part }) {
+				next = i + copy(labels[i:], slices.Repeat([]string{"I-" + entity.Label}, len(parts)))
+				labels[i] = "B-" + entity.Label
+				break
+			}
+		}
+	}
+	for i := range tokens {
+		tokens[i].Label = labels[i]
+	}
+	return tokens
 }
 
 var straighten = strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'")

@@ -93,7 +93,7 @@ func TestHash(t *testing.T) {
 
 func TestEveryTruncationIsRefused(t *testing.T) {
 	for _, file := range samples(t) {
-		for n := range len(file) {
+		for n := range file {
 			_, err := Parse(file[:n])
 			require.Error(t, err, "%d bytes of %.10q", n, file)
 		}
