@@ -21,9 +21,8 @@ type block struct {
 }
 
 // sizes says how sequences are grouped. A batch has enough for the matrix
-// product to reach full speed, and few enough for the first-level cache. A
-// block has enough to read each weight several times, and few enough for the
-// second-level cache.
+// product to reach full speed, and to spread the cost of each step. A block has
+// enough to read each weight several times, and few enough to stay in the cache.
 type sizes struct {
 	sequences, items int // the least in a batch
 	blockItems       int // the most in a block, unless it is one batch

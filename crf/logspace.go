@@ -66,7 +66,7 @@ func (p *logPass) addMarginals(r *residuals, weight float32) {
 		for y := range p.labels {
 			r.nodes.Row(row)[y] += weight * float32(p.marginal(t, y))
 			for i := 0; t > 0 && i < p.labels; i++ {
-				r.addPair(row, i, y, weight*float32(p.pairMarginal(t, i, y)))
+				r.addPair(row, i*p.stride+y, weight*float32(p.pairMarginal(t, i, y)))
 			}
 		}
 	}

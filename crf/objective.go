@@ -36,7 +36,7 @@ func newObjective(d *Dataset, o *Options) (f *objective, counts []float32, err e
 		}
 	}
 	z := map[Algorithm]sizes{
-		LBFGS:      {sequences: 8, items: 160, blockItems: blockBytes / (4 * max(width, 1))},
+		LBFGS:      {sequences: 16, items: 320, blockItems: blockBytes / (4 * max(width, 1))},
 		SGD:        {sequences: sgdBatch(d.Len())},
 		Perceptron: {sequences: 1},
 	}[o.Algorithm]

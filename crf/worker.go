@@ -27,30 +27,31 @@ func (r *residuals) score(b *block, f *objective, weights []float32) {
 
 func (r *residuals) of(k kind) vec.Matrix { return [kinds]vec.Matrix{r.nodes, r.pairs}[k] }
 
-func (r *residuals) addPair(row, previous, label int, amount float32) {
-	cell := previous*r.transitions.Stride + label
+func (r *residuals) addPair(row, cell int, amount float32) {
 	r.transitions.Data[cell] += amount
 	if r.pairs.Rows > 0 {
-		r.pairs.Row(row)[cell] += amount
+		r.pairs.Data[row*r.pairs.Stride+cell] += amount
 	}
 }
 
 // addPaths adds sign times the features and the score of the given labels, by row.
 func (r *residuals) addPaths(c *chains, labels []int32, weights []float32, sign float32) {
-	loss := 0.0
+	loss, stride, before := 0.0, c.stride, 0
 	for t := range c.steps() {
+		first := c.row(0, t)
 		for s, weight := range weights[:c.count(t)] {
-			row := c.row(s, t)
+			row := first + s
 			y := int(labels[row])
-			r.nodes.Data[row*c.stride+y] += sign * weight
-			score := float64(c.nodes.Data[row*c.stride+y])
+			r.nodes.Data[row*stride+y] += sign * weight
+			score := float64(c.nodes.Data[row*stride+y])
 			if t > 0 {
-				previous := int(labels[c.row(s, t-1)])
-				r.addPair(row, previous, y, sign*weight)
-				score += float64(c.pairScores(row)[previous*c.stride+y])
+				cell := int(labels[before+s])*stride + y
+				r.addPair(row, cell, sign*weight)
+				score += float64(c.pairScores(row)[cell])
 			}
 			loss += float64(weight) * score
 		}
+		before = first
 	}
 	r.loss += float64(sign) * loss
 }

@@ -1,6 +1,8 @@
 package features
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"iter"
@@ -25,18 +27,8 @@ const maxShared = 255
 func NewDictionary(names ...string) *Dictionary {
 	d := new(Dictionary)
 	d.reserve(len(names))
-	var keys []uint64
-	for names := range slices.Chunk(names, warmKeys) {
-		keys = keys[:0]
-		for _, name := range names {
-			keys = append(keys, hashOf(name).hash)
-		}
-		d.warm(keys)
-		for i, name := range names {
-			if d.id(keys[i]) < 0 {
-				d.insert(keys[i], []byte(name))
-			}
-		}
+	for _, name := range names {
+		d.Add(name)
 	}
 	return d
 }
@@ -57,16 +49,20 @@ func (d *Dictionary) Add(name string) int {
 }
 
 func (d *Dictionary) insert(key uint64, name []byte) int {
+	d.appendName(name)
+	d.count++
+	d.reserve(d.count)
+	d.set(key, d.count-1)
+	return d.count - 1
+}
+
+func (d *Dictionary) appendName(name []byte) {
 	shared := 0
 	for shared < min(len(name), len(d.last), maxShared) && name[shared] == d.last[shared] {
 		shared++
 	}
 	d.names = binary.AppendUvarint(append(d.names, byte(shared)), uint64(len(name)-shared))
 	d.names, d.last = append(d.names, name[shared:]...), append(d.last[:0], name...)
-	d.count++
-	d.reserve(d.count)
-	d.set(key, d.count-1)
-	return d.count - 1
 }
 
 // nextName splits off the first name of a list, if it is whole.
@@ -90,6 +86,61 @@ func (d *Dictionary) Names() iter.Seq[string] {
 				return
 			}
 		}
+	}
+}
+
+// Sorted returns a dictionary of the names that keep accepts, in sorted order,
+// and the number that each had in d.
+func (d *Dictionary) Sorted(keep func(id int) bool) (sorted *Dictionary, ids []int32) {
+	text, name := make([]byte, 0, 2*len(d.names)), []byte(nil)
+	list, id := make([]sortKey, 0, d.count), 0
+	for shared, own, rest, ok := nextName(d.names); ok; shared, own, rest, ok = nextName(rest) {
+		if name = append(name[:shared], own...); keep(id) {
+			list = append(list, sortKey{from: len(text), size: int32(len(name)), id: int32(id)})
+			text = append(text, name...)
+		}
+		id++
+	}
+	sortNames(list, text, 0)
+	var draft Dictionary
+	ids = make([]int32, len(list))
+	for i, k := range list {
+		draft.appendName(text[k.from:][:k.size])
+		ids[i] = k.id
+	}
+	sorted = new(Dictionary)
+	_ = sorted.UnmarshalBinary(draft.names) // the fastest way to index them
+	return sorted, ids
+}
+
+// A sortKey is a name in a text, and the eight of its bytes that are being compared.
+type sortKey struct {
+	bytes    uint64
+	from     int
+	size, id int32
+}
+
+// sortNames sorts names that agree before the given depth, eight bytes at a
+// time. Names share long beginnings, which would slow whole comparisons.
+func sortNames(list []sortKey, text []byte, depth int) {
+	name := func(k sortKey) []byte { return text[k.from:][:k.size] }
+	if len(list) < 16 || depth > maxShared {
+		slices.SortFunc(list, func(a, b sortKey) int { return bytes.Compare(name(a), name(b)) })
+		return
+	}
+	for i, k := range list {
+		var next [8]byte
+		copy(next[:], name(k)[min(depth, int(k.size)):])
+		list[i].bytes = binary.BigEndian.Uint64(next[:])
+	}
+	slices.SortFunc(list, func(a, b sortKey) int { return cmp.Compare(a.bytes, b.bytes) })
+	for len(list) > 0 {
+		n := 1
+		for n < len(list) && list[n].bytes == list[0].bytes {
+			n++
+		}
+		sortNames(list[:n], text, depth+8)
+		list = list[n:]
 	}
 }
 

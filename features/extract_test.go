@@ -106,6 +106,25 @@ func TestBadNumberNamesItsToken(t *testing.T) {
 	require.ErrorContains(t, err, `token 2: number(…) got "1,5"`)
 }
 
+func TestSortedDictionary(t *testing.T) {
+	rng, d := rand.New(rand.NewPCG(1, 0)), NewDictionary()
+	for range 5000 {
+		name := strings.Repeat("x", rng.IntN(4)*90)
+		for range rng.IntN(12) {
+			name += []string{"\x00", "a", "é"}[rng.IntN(3)]
+		}
+		d.Add(name)
+	}
+	names := slices.Collect(d.Names())
+	sorted, ids := d.Sorted(func(id int) bool { return id > 0 })
+	want := slices.Sorted(slices.Values(names[1:]))
+	require.Equal(t, want, slices.Collect(sorted.Names()))
+	for i, id := range ids {
+		require.Equal(t, want[i], names[id])
+		require.Equal(t, i, sorted.ID(want[i]))
+	}
+}
+
 func TestDictionaryRoundTrip(t *testing.T) {
 	long := strings.Repeat("x", 300)
 	names := []string{"b", "", "ba", "\x00", "\x00\x00", long + "1", long + "2"}

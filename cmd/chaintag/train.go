@@ -124,6 +124,11 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if err := c.check(paths); err != nil {
 		return err
 	}
+	// The heap is mostly large arrays without pointers, so collecting more often
+	// is cheap, and keeps the peak near what is live.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
 	report := &trainingReport{training: c, bar: newProgress(), started: time.Now()}
 	c.options.Progress = report.iteration
 	trainer, err := c.newTrainer(ctx, paths)
@@ -131,12 +136,6 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	report.begin(trainer.Description())
-	// From here the heap is mostly large arrays without pointers, so collecting
-	// often is cheap, and keeps the peak close to what is live.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(10)
-		debug.FreeOSMemory()
-	}
 	if c.isSearch() {
 		if c.search {
 			c.c1, c.c2 = orDefault(c.c1, 0, 0.03, 0.3), orDefault(c.c2, 0.01, 0.1, 1)

@@ -19,6 +19,7 @@ type Problem struct {
 	Loss   func(w, gradient []float32) float64
 	L1, L2 float64
 	// Diagonal is a positive guess at the inverse Hessian, up to a factor.
+	// The minimiser refines it in place.
 	Diagonal []float32
 	Threads  int
 }
@@ -43,6 +44,7 @@ type Minimiser struct {
 	gradient []float32 // of the loss and the L2 penalty
 	slope    []float32 // the pseudo-gradient; without L1, the gradient itself
 	history
+	taken     int // steps
 	chunkSums []sums
 	scratch   [][2][chunkSize]float32 // by worker
 }
@@ -79,6 +81,9 @@ func (m *Minimiser) Step() bool {
 		}
 	}
 	m.remember()
+	if m.taken++; m.taken%memory == 0 && m.taken > memory && m.count == memory {
+		m.adaptDiagonal()
+	}
 	return true
 }
 

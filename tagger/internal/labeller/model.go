@@ -4,7 +4,6 @@ package labeller
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
@@ -29,29 +28,17 @@ type Model struct {
 // New returns the model that has the weights of m, whose attributes the
 // dictionary names. It keeps only the names that have weights.
 func New(plan *features.Plan, d *features.Dictionary, m *crf.Model, allowed crf.Constraint) (*Model, error) {
-	type attribute struct {
-		name string
-		id   int
-	}
-	kept, id := make([]attribute, 0, d.Len()), 0
-	for name := range d.Names() {
+	sorted, kept := d.Sorted(func(id int) bool {
 		for range m.WeightsOf(id) {
-			kept = append(kept, attribute{name, id})
-			break
+			return true
 		}
-		id++
-	}
-	slices.SortFunc(kept, func(a, b attribute) int { return strings.Compare(a.name, b.name) })
-	names := make([]string, len(kept))
-	for id, a := range kept {
-		names[id] = a.name
-	}
-	sorted := features.NewDictionary(names...)
+		return false
+	})
 	renumbered, err := crf.NewModel(m.Labels(), allowed, func(yield func(crf.Weight) bool) {
 		for id := crf.None; id < len(kept); id++ {
 			old := crf.None
 			if id != crf.None {
-				old = kept[id].id
+				old = int(kept[id])
 			}
 			for w := range m.WeightsOf(old) {
 				if w.Attribute = id; !yield(w) {
