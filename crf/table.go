@@ -38,7 +38,7 @@ func (t *weightTable) append(attribute int, e entry) {
 		return
 	}
 	t.entries = push(t.entries, e)
-	if s.count++; int(s.count) > 4+t.width/6 { // from here a vector addition is faster
+	if s.count++; int(s.count) > 4+t.width/4 { // from here a vector addition is faster
 		entries := t.entries[s.from:]
 		t.entries, *s = t.entries[:s.from], span{uint32(len(t.rows)), wholeRow}
 		t.rows = extend(t.rows, t.width)
@@ -48,10 +48,11 @@ func (t *weightTable) append(attribute int, e entry) {
 	}
 }
 
-// extend appends n zeros. It doubles the capacity, which copies far less than append.
+// extend appends n zeros. It grows in large steps, as copying slows loading,
+// and memory costs nothing until it is used.
 func extend[T any](s []T, n int) []T {
 	if len(s)+n > cap(s) {
-		s = append(pages.Make[T](2*cap(s) + n)[:0], s...)
+		s = append(pages.Make[T](4*cap(s) + n)[:0], s...)
 	}
 	s = s[:len(s)+n]
 	clear(s[len(s)-n:])

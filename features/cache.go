@@ -79,23 +79,35 @@ func (x *Extractor) lookUpTokens(c *cache, tokens []string) error {
 // evaluate must set the values and their pieces.
 func (x *Extractor) lookUp(c *cache, evaluate func(t int) error) error {
 	c.index.warm(x.keys)
-	for t, key := range x.keys {
-		e := int(c.index.id(key))
+	first := len(c.row)
+	for _, key := range x.keys {
+		c.row = append(c.row, c.index.id(key))
+	}
+	row, inUse := c.row[first:], 0
+	for _, e := range row {
 		if e >= 0 {
-			c.entries[e].warmth = min(c.entries[e].warmth+1, maxWarmth)
-		} else {
+			c.entries[e].warmth, c.entries[e].sentence = min(c.entries[e].warmth+1, maxWarmth), x.sentence
+			inUse++
+		}
+	}
+	for t, key := range x.keys {
+		if row[t] >= 0 {
+			continue
+		}
+		e := int(c.index.id(key)) // it may have come earlier in this sentence
+		if e < 0 {
 			if err := evaluate(t); err != nil {
 				return &ValueError{t, err}
 			}
-			if e = x.reuseEntry(c); e < 0 {
+			if e = x.reuseEntry(c, inUse); e < 0 {
 				e = x.newEntry(c)
 			}
-			c.entries[e].key = key
+			c.entries[e].key, c.entries[e].sentence = key, x.sentence
+			inUse++
 			c.index.set(key, e)
 			x.define(c, e)
 		}
-		c.entries[e].sentence = x.sentence
-		c.row = append(c.row, int32(e))
+		row[t] = int32(e)
 	}
 	return nil
 }
@@ -112,9 +124,9 @@ func (c *cache) appendSets(hits []Hit, n int) []Hit {
 
 // reuseEntry forgets a cold token and returns its entry. It returns −1 if there
 // is room for more, or if this sentence needs all the entries.
-func (x *Extractor) reuseEntry(c *cache) int {
+func (x *Extractor) reuseEntry(c *cache, inUse int) int {
 	size, limit := len(c.entries)-c.fixed, x.options.MaxSets
-	if limit <= 0 || size < minEntries || x.sets < limit && size < limit || len(c.row) >= size {
+	if limit <= 0 || size < minEntries || x.sets < limit && size < limit || inUse >= size {
 		return -1
 	}
 	for {

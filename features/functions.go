@@ -1,6 +1,7 @@
 package features
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // A function maps a string to a string, where the empty one means "nothing to
@@ -18,6 +20,7 @@ type function struct {
 	limit     int                          // its greatest value, if it is a number
 	listed    bool                         // looks phrases up in a gazetteer, so it reads the whole sentence
 	marks     func(marks, tokens []string) // reads the whole sentence; the two may be one slice
+	via       *function                    // if set, is applied to the argument first, once for all functions that name it
 	strings   func(e *expr, env *Environment) (func(string) string, error)
 	numbers   func(env *Environment) (func(string) ([]float32, error), error)
 }
@@ -53,7 +56,7 @@ var functions = map[string]*function{
 	}),
 	"test": matching(func(re *regexp.Regexp, s string) string { return truth(re.MatchString(s)) }),
 
-	"class":  {parameter: "a number of classes", limit: 1 << 16, strings: wordClass},
+	"class":  {parameter: "a number of classes", limit: 1 << 16, strings: wordClass, via: wordClasses},
 	"vector": {numbers: wordVector},
 	"number": {numbers: func(*Environment) (func(string) ([]float32, error), error) { return parseNumber, nil }},
 	"listed": {parameter: "the name of a gazetteer", listed: true},
@@ -94,7 +97,22 @@ func matching(f func(*regexp.Regexp, string) string) *function {
 
 var errNoWords = errors.New("this needs a word table; give one with --words")
 
-// wordClass uses the granularity nearest in ratio to the one asked for.
+// wordClasses gives a word's classes at every level, as the bytes of its row.
+var wordClasses = &function{strings: func(_ *expr, env *Environment) (func(string) string, error) {
+	table := env.Words
+	if table == nil {
+		return nil, errNoWords
+	}
+	levels := len(table.granularities)
+	return func(s string) string {
+		if row := table.Find(s); row >= 0 {
+			return unsafe.String((*byte)(unsafe.Pointer(&table.classes[row*levels])), 2*levels)
+		}
+		return ""
+	}, nil
+}}
+
+// wordClass picks from wordClasses the granularity nearest in ratio to the one asked for.
 func wordClass(e *expr, env *Environment) (func(string) string, error) {
 	table := env.Words
 	if table == nil || len(table.Granularities()) == 0 {
@@ -106,10 +124,10 @@ func wordClass(e *expr, env *Environment) (func(string) string, error) {
 	}
 	names := decimals(sizes[level])
 	return func(s string) string {
-		if row := table.Find(s); row >= 0 {
-			return names[table.Class(row, level)]
+		if s == "" {
+			return "?"
 		}
-		return "?"
+		return names[binary.NativeEndian.Uint16([]byte(s[2*level:][:2]))]
 	}, nil
 }
 

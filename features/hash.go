@@ -34,10 +34,7 @@ func hashOf(s string) piece {
 func (p piece) after(key uint64) uint64 { return key*p.power + p.hash }
 
 // An index is a hash table from hashes to ids, with linear probing.
-type index struct {
-	slots []slot
-	shift uint
-}
+type index struct{ slots []slot }
 
 // A slot splits its key so as to take 12 bytes, not 16.
 type slot struct {
@@ -47,13 +44,14 @@ type slot struct {
 
 func (s *slot) key() uint64 { return uint64(s.high)<<32 | uint64(s.low) }
 
-// reserve makes room for n ids in all.
+// reserve makes room for n ids in all. It leaves half the slots free, so that
+// a probe seldom leaves its cache line.
 func (x *index) reserve(n int) {
 	if 3*n < 2*len(x.slots) {
 		return
 	}
-	old, size := x.slots, bits.Len(uint(3*n/2+4))
-	x.slots, x.shift = pages.Make[slot](1<<size), uint(64-size)
+	old := x.slots
+	x.slots = pages.Make[slot](2*max(n, len(old)) + 8)
 	for _, s := range old {
 		if s.id != 0 {
 			x.slots[x.find(s.key())] = s
@@ -61,8 +59,17 @@ func (x *index) reserve(n int) {
 	}
 }
 
-func (x *index) home(key uint64) int { return int((key ^ key>>32) * hashBase >> (x.shift & 63)) }
-func (x *index) next(i int) int      { return (i + 1) & (len(x.slots) - 1) }
+func (x *index) home(key uint64) int {
+	i, _ := bits.Mul64((key^key>>32)*hashBase, uint64(len(x.slots)))
+	return int(i)
+}
+
+func (x *index) next(i int) int {
+	if i++; i == len(x.slots) {
+		return 0
+	}
+	return i
+}
 
 // find returns the slot that has the key, or the free one where it belongs.
 func (x *index) find(key uint64) int {
@@ -88,9 +95,9 @@ func (x *index) warm(keys []uint64) {
 
 // remove frees a key's slot, and moves back those that had probed past it.
 func (x *index) remove(key uint64) {
-	free, mask := x.find(key), len(x.slots)-1
+	free, n := x.find(key), len(x.slots)
 	for i := x.next(free); x.slots[i].id != 0; i = x.next(i) {
-		if (i-x.home(x.slots[i].key()))&mask >= (i-free)&mask {
+		if (i-x.home(x.slots[i].key())+n)%n >= (i-free+n)%n {
 			x.slots[free], free = x.slots[i], i
 		}
 	}

@@ -179,8 +179,12 @@ func (s *scanner) expr(depth int) (exprs []*expr) {
 		if argument.isReal() || argument.readsSentence() {
 			s.failf(at, "%s cannot take %s, which must be the outermost function", name, argument.name)
 		}
+		input := argument
+		if f.via != nil {
+			input = &expr{name: "for " + name + " " + argument.name, function: f.via, argument: argument, at: at}
+		}
 		for _, e := range variants {
-			e.name, e.function, e.argument, e.at = name+"("+argument.name+e.name+")", f, argument, at
+			e.name, e.function, e.argument, e.at = name+"("+argument.name+e.name+")", f, input, at
 			exprs = append(exprs, &e)
 		}
 	}

@@ -33,25 +33,6 @@ func outerProducts(mulAddT multiplication, c, a, b vec.Matrix, threads int) {
 	})
 }
 
-// transpose is vec.Transpose, unrolled for weights, which it must follow after every update.
-func transpose(dst, src vec.Matrix) {
-	const band = 8
-	whole := src.Rows &^ (band - 1)
-	for i := 0; i < whole; i += band {
-		row := func(k int) []float32 { return src.Row(i + k)[:dst.Rows] }
-		r0, r1, r2, r3, r4, r5, r6, r7 := row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)
-		for j := range r0 {
-			d := (*[band]float32)(dst.Data[j*dst.Stride+i:])
-			d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = r0[j], r1[j], r2[j], r3[j], r4[j], r5[j], r6[j], r7[j]
-		}
-	}
-	for i := whole; i < src.Rows; i++ {
-		for j, x := range src.Row(i)[:dst.Rows] {
-			dst.Row(j)[i] = x
-		}
-	}
-}
-
 // inShares gives each thread one run of the numbers below n.
 func inShares(threads, n int, do func(from, to int)) {
 	threads = parallel.Threads(threads)

@@ -66,8 +66,8 @@ func (k *bank) initialise() {
 }
 
 func (k *bank) transpose() {
-	transpose(k.wT, k.w.Matrix)
-	transpose(k.phiT, k.phi.Matrix)
+	vec.Transpose(k.wT, k.w.Matrix)
+	vec.Transpose(k.phiT, k.phi.Matrix)
 }
 
 // unit returns the first hidden unit at a place.

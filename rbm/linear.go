@@ -42,7 +42,7 @@ func (l *linear) initialise(data *summary) {
 }
 
 func (l *linear) prepare() error {
-	transpose(l.transposed, l.w.Matrix)
+	vec.Transpose(l.transposed, l.w.Matrix)
 	return nil
 }
 
@@ -127,5 +127,5 @@ func (l *linear) settle(u *update) {
 			vec.Axpy(l.b.Row(0), -mean, step)
 		}
 	}
-	transpose(l.transposed, l.w.Matrix)
+	vec.Transpose(l.transposed, l.w.Matrix)
 }

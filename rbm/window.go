@@ -59,7 +59,7 @@ func (w *window) initialise(data *summary) {
 }
 
 func (w *window) prepare() error {
-	transpose(w.transposed, w.u.Matrix)
+	vec.Transpose(w.transposed, w.u.Matrix)
 	w.propose(w.scores(make([]float32, w.e.cols)))
 	return nil
 }
@@ -191,4 +191,4 @@ func (w *window) gradient(u *update) {
 	}
 }
 
-func (w *window) settle(*update) { transpose(w.transposed, w.u.Matrix) }
+func (w *window) settle(*update) { vec.Transpose(w.transposed, w.u.Matrix) }

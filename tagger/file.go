@@ -109,6 +109,9 @@ func Parse(data []byte, layers ...string) (*Tagger, error) {
 
 // decode completes a stage that has its description.
 func (s *stage) decode(body []byte, table func() (*features.WordTable, error)) error {
+	var loading sync.WaitGroup
+	defer loading.Wait()
+	loading.Go(func() { _, _ = table() }) // it is needed last, and slow to load
 	r, err := bodyFormat.NewReader(body)
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ import (
 
 // A Tagger labels text. It is immutable and safe for concurrent use.
 //
-// It remembers the words that it meets, in at most about 40 MB for each model
+// It remembers the words that it meets, in at most about 80 MB for each model
 // and each goroutine that tags at the same time.
 type Tagger struct {
 	tokenizer *tokenize.Tokenizer // nil for the rules alone

@@ -79,6 +79,14 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 
 const maxThreads = 1024
 
+// collectOften keeps the peak of memory near what is live. That is cheap where
+// the heap is mostly large arrays without pointers.
+func collectOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
+}
+
 // release is set by the linker in release archives.
 var release string
 

@@ -91,6 +91,7 @@ func (c *tagging) run(paths []string) error {
 	if err != nil {
 		return err
 	}
+	collectOften()
 	if c.detail.isWanted() && len(t.Layers()) > 1 {
 		return usagef("-v, -n and --allow work on one layer; choose it with --layers from %s", strings.Join(t.Layers(), ", "))
 	}

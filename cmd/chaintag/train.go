@@ -9,7 +9,6 @@ import (
 	"math"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,11 +123,7 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if err := c.check(paths); err != nil {
 		return err
 	}
-	// The heap is mostly large arrays without pointers, so collecting more often
-	// is cheap, and keeps the peak near what is live.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(40)
-	}
+	collectOften()
 	report := &trainingReport{training: c, bar: newProgress(), started: time.Now()}
 	c.options.Progress = report.iteration
 	trainer, err := c.newTrainer(ctx, paths)

@@ -38,6 +38,11 @@ func (r *Reader) Close() error {
 
 // Int reads a number from 0 to math.MaxInt32.
 func (r *Reader) Int() int {
+	if len(r.rest) > 0 && r.rest[0] < 0x80 { // most numbers
+		n := r.rest[0]
+		r.rest = r.rest[1:]
+		return int(n)
+	}
 	n, size := binary.Uvarint(r.rest)
 	if size <= 0 || n > math.MaxInt32 {
 		r.Failf("a number is out of range")
@@ -50,7 +55,7 @@ func (r *Reader) Int() int {
 // Count reads the length of a list whose items take at least size bytes each.
 func (r *Reader) Count(size int) int {
 	n := r.Int()
-	if n > len(r.rest)/size {
+	if int64(n)*int64(size) > int64(len(r.rest)) {
 		r.Failf("a list runs past its end")
 		return 0
 	}

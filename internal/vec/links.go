@@ -74,9 +74,7 @@ func Axpy(y []float32, a float32, x []float32) {
 }
 
 func axpyGo(y []float32, a float32, x []float32) {
-	for ; len(y) >= 4 && len(x) >= 4; y, x = y[4:], x[4:] {
-		y[0], y[1], y[2], y[3] = y[0]+a*x[0], y[1]+a*x[1], y[2]+a*x[2], y[3]+a*x[3]
-	}
+	x = x[:len(y)]
 	for i := range y {
 		y[i] += a * x[i]
 	}

@@ -52,14 +52,19 @@ func (m Matrix) Slice(from, to int) Matrix {
 
 // Transpose sets dst[j][i] = src[i][j] for i < src.Rows and j < dst.Rows.
 func Transpose(dst, src Matrix) {
-	const block = 16 // rows of src that stay in the cache together
-	for from := 0; from < src.Rows; from += block {
-		to := min(from+block, src.Rows)
-		for j := range dst.Rows {
-			row := dst.Row(j)[from:to]
-			for i := range row {
-				row[i] = src.Data[(from+i)*src.Stride+j]
-			}
+	const band = 8 // rows at a time, so that writes fill cache lines
+	whole := src.Rows &^ (band - 1)
+	for i := 0; i < whole; i += band {
+		row := func(k int) []float32 { return src.Row(i + k)[:dst.Rows] }
+		r0, r1, r2, r3, r4, r5, r6, r7 := row(0), row(1), row(2), row(3), row(4), row(5), row(6), row(7)
+		for j := range r0 {
+			d := (*[band]float32)(dst.Data[j*dst.Stride+i:])
+			d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = r0[j], r1[j], r2[j], r3[j], r4[j], r5[j], r6[j], r7[j]
+		}
+	}
+	for i := whole; i < src.Rows; i++ {
+		for j, x := range src.Row(i)[:dst.Rows] {
+			dst.Row(j)[i] = x
 		}
 	}
 }

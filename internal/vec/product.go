@@ -27,19 +27,25 @@ func mulAdd(c Matrix, a []float32, rowStep, columnStep int, b Matrix) {
 	}
 }
 
-// mulAddGo keeps eight sums in registers, which triples its speed.
 func mulAddGo(c Matrix, a []float32, rowStep, columnStep int, b Matrix) {
-	for j := 0; j < c.Stride; j += lanes {
-		for i := range c.Rows {
-			s := (*[lanes]float32)(c.Data[i*c.Stride+j:])
-			s0, s1, s2, s3, s4, s5, s6, s7 := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
-			for k := range b.Rows {
-				x, r := a[i*rowStep+k*columnStep], (*[lanes]float32)(b.Data[k*b.Stride+j:])
-				s0, s1, s2, s3 = s0+x*r[0], s1+x*r[1], s2+x*r[2], s3+x*r[3]
-				s4, s5, s6, s7 = s4+x*r[4], s5+x*r[5], s6+x*r[6], s7+x*r[7]
-			}
-			*s = [lanes]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+	for i := range c.Rows {
+		out, k := c.Row(i), 0
+		for ; k+4 <= b.Rows; k += 4 { // four rows of b at a time, to load and store c less
+			x := a[i*rowStep+k*columnStep:]
+			add4(out, x[0], x[columnStep], x[2*columnStep], x[3*columnStep], b.Data[k*b.Stride:])
 		}
+		for ; k < b.Rows; k++ {
+			axpyGo(out, a[i*rowStep+k*columnStep], b.Row(k))
+		}
+	}
+}
+
+// add4 adds to out a combination of four rows as long as it.
+func add4(out []float32, x0, x1, x2, x3 float32, rows []float32) {
+	n := len(out)
+	r0, r1, r2, r3 := rows[:n], rows[n:][:n], rows[2*n:][:n], rows[3*n:][:n]
+	for j := range out {
+		out[j] = out[j] + x0*r0[j] + x1*r1[j] + x2*r2[j] + x3*r3[j]
 	}
 }
 

@@ -1,6 +1,9 @@
 package vec
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // MaxLabels is the longest row that [Backtrack] takes.
 const MaxLabels = 4096
@@ -21,17 +24,31 @@ func MaxPlus(scores, pairs Matrix) {
 }
 
 func maxPlusGo(scores, pairs Matrix) {
+	var memory [MaxLabels]float32
+	best := memory[:scores.Stride]
 	for t := 1; t < scores.Rows; t++ {
-		previous, current := scores.Row(t-1), scores.Row(t)
-		shift := maxGo(previous)
+		previous := scores.Row(t - 1)
+		// Starting from the leader makes the branch in raise predictable.
+		leader := max(0, slices.Index(previous, maxGo(previous[:pairs.Rows])))
+		for j, pair := range pairs.Row(leader) {
+			best[j] = previous[leader] + pair
+		}
+		for i, score := range previous[:pairs.Rows] {
+			raise(best, score, pairs.Row(i))
+		}
+		current, shift := scores.Row(t), maxGo(previous)
 		for j := range current {
-			best := previous[0] + pairs.Data[j]
-			for i, score := range previous[:pairs.Rows] {
-				if v := score + pairs.Data[i*pairs.Stride+j]; v > best {
-					best = v
-				}
-			}
-			current[j] += best - shift
+			current[j] += best[j] - shift
+		}
+	}
+}
+
+// raise sets best[j] = max(best[j], score + pairs[j]).
+func raise(best []float32, score float32, pairs []float32) {
+	best = best[:len(pairs)]
+	for j, pair := range pairs {
+		if v := score + pair; v > best[j] {
+			best[j] = v
 		}
 	}
 }

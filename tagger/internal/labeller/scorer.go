@@ -23,8 +23,8 @@ type Scorer struct {
 
 // The rows that a Scorer keeps are bounded in number and in bytes.
 const (
-	maxSets      = 160_000
-	maxRowsBytes = 36 << 20
+	maxSets      = 320_000
+	maxRowsBytes = 64 << 20
 )
 
 // NewScorer returns a scorer that knows no words yet.
@@ -50,11 +50,11 @@ func (s *Scorer) define(found *features.Extraction) {
 
 // grow takes few steps, as the pages of a large matrix cost nothing until used.
 func (s *Scorer) grow() {
-	old, rows := s.rows, 16*s.rows.Rows+512
-	if old.Rows < s.maxSets {
-		rows = min(rows, s.maxSets+s.maxSets/16)
-	} else {
-		rows = old.Rows + old.Rows/2
+	old, rows := s.rows, s.rows.Rows*3/2
+	for _, step := range []int{s.maxSets + s.maxSets/16, s.maxSets / 16, s.maxSets / 256} {
+		if step > old.Rows {
+			rows = step
+		}
 	}
 	s.rows = vec.NewMatrix(rows, old.Stride)
 	copy(s.rows.Data, old.Data)
