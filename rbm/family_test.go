@@ -177,7 +177,7 @@ func TestConvolutionalSamplerHasTheModelsMean(t *testing.T) {
 
 // setGradient makes the tensors' gradients that of −Σ weight·F(row).
 func setGradient(m *Model, rows [][]float32, weights []float32) {
-	newOptimizer(m.family.tensors(), Options{})
+	newOptimiser(m.family.tensors(), Options{})
 	u := &update{batch: m.newBatch(len(rows)), weight: weights}
 	for i, v := range rows {
 		copy(u.v.Row(i), v)

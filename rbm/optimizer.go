@@ -6,9 +6,9 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// An optimizer moves tensors up their gradients. A sparse tensor's rows, with
+// An optimiser moves tensors up their gradients. A sparse tensor's rows, with
 // their momentum and decay, move only when they have a gradient.
-type optimizer struct {
+type optimiser struct {
 	opts    Options
 	tensors []moving
 	steps   int
@@ -19,12 +19,12 @@ type moving struct {
 	squares, velocity []float32
 }
 
-func newOptimizer(tensors []*tensor, opts Options) *optimizer {
-	o := &optimizer{opts: opts}
+func newOptimiser(tensors []*tensor, opts Options) *optimiser {
+	o := &optimiser{opts: opts}
 	for _, t := range tensors {
 		t.gradient = vec.NewMatrix(t.Rows, t.cols)
 		m := moving{tensor: t}
-		if opts.Optimizer != SGD {
+		if opts.Optimiser != SGD {
 			m.squares = make([]float32, t.Rows*t.Stride)
 		}
 		if opts.Momentum != 0 {
@@ -35,7 +35,7 @@ func newOptimizer(tensors []*tensor, opts Options) *optimizer {
 	return o
 }
 
-func (o *optimizer) step(rate float32) {
+func (o *optimiser) step(rate float32) {
 	const run = 2048 // values that stay in the cache through all the passes of move
 	o.steps++
 	for _, t := range o.tensors {
@@ -55,7 +55,7 @@ func (o *optimizer) step(rate float32) {
 }
 
 // move updates some of a tensor's values, and leaves the step in their gradient.
-func (o *optimizer) move(t moving, from, to int, rate float32) {
+func (o *optimiser) move(t moving, from, to int, rate float32) {
 	x, g := t.Data[from:to], t.gradient.Data[from:to]
 	if t.role.isWeight() && o.opts.WeightDecay != 0 {
 		vec.Axpy(g, -float32(o.opts.WeightDecay), x)
@@ -63,7 +63,7 @@ func (o *optimizer) move(t moving, from, to int, rate float32) {
 	if t.role.isPositive() { // learn log x
 		vec.Mul(g, g, x)
 	}
-	switch o.opts.Optimizer {
+	switch o.opts.Optimiser {
 	case AdaGrad:
 		adapt(g, t.squares[from:to], 1, 1)
 	case RMSProp:

@@ -19,15 +19,15 @@ const (
 	Persistent
 )
 
-// An Optimizer turns gradients into steps.
-type Optimizer int
+// An Optimiser turns gradients into steps.
+type Optimiser int
 
-// The zero Optimizer is the one that suits the kind: [SGD] for Binary and
+// The zero Optimiser is the one that suits the kind: [SGD] for Binary and
 // Binomial, [AdaGrad] for ReplicatedSoftmax and WordWindow, and [RMSProp] for
 // real numbers.
 const (
 	// SGD steps along the gradient.
-	SGD Optimizer = iota + 1
+	SGD Optimiser = iota + 1
 	// AdaGrad divides each parameter's gradient by the root of its summed squares.
 	AdaGrad
 	// RMSProp divides it by the root of its recent mean square.
@@ -37,7 +37,7 @@ const (
 // Options adjust [Train]. The zero value gives the defaults.
 type Options struct {
 	Method    Method
-	Optimizer Optimizer
+	Optimiser Optimiser
 	Steps     int // Gibbs steps in an update, the k of CD-k; default 1
 	Epochs    int // default 10
 	BatchSize int // rows in an update, and the number of chains; default 64
@@ -98,12 +98,12 @@ func (o Options) Check() error {
 
 // complete fills in the defaults and checks the result.
 func (o Options) complete(s Spec) (Options, error) {
-	method, optimizer, sgdRate, adaGradRate := Persistent, SGD, 0.05/float64(max(1, s.Trials)), 0.05
+	method, optimiser, sgdRate, adaGradRate := Persistent, SGD, 0.05/float64(max(1, s.Trials)), 0.05
 	if s.Kind == ReplicatedSoftmax || s.Kind == WordWindow {
-		method, optimizer = Contrastive, AdaGrad
+		method, optimiser = Contrastive, AdaGrad
 	}
 	if s.Kind.continuous() {
-		optimizer, sgdRate = RMSProp, 0.002
+		optimiser, sgdRate = RMSProp, 0.002
 	}
 	if s.Kind.continuous() && s.Image != (Image{}) {
 		o.Restart, o.Noise = cmp.Or(o.Restart, 100), cmp.Or(o.Noise, 0.5)
@@ -114,13 +114,13 @@ func (o Options) complete(s Spec) (Options, error) {
 	if s.Kind == WordWindow {
 		adaGradRate = 0.2
 	}
-	o.Method, o.Optimizer = cmp.Or(o.Method, method), cmp.Or(o.Optimizer, optimizer)
-	o.LearningRate = cmp.Or(o.LearningRate, map[Optimizer]float64{SGD: sgdRate, AdaGrad: adaGradRate, RMSProp: 0.002}[o.Optimizer])
+	o.Method, o.Optimiser = cmp.Or(o.Method, method), cmp.Or(o.Optimiser, optimiser)
+	o.LearningRate = cmp.Or(o.LearningRate, map[Optimiser]float64{SGD: sgdRate, AdaGrad: adaGradRate, RMSProp: 0.002}[o.Optimiser])
 	o.Steps, o.Epochs, o.BatchSize = cmp.Or(o.Steps, 1), cmp.Or(o.Epochs, 10), cmp.Or(o.BatchSize, 64)
 	o.SparsityCost = cmp.Or(o.SparsityCost, 1)
 	return o, cmp.Or(
 		within("the method", int(o.Method), int(Persistent)),
-		within("the optimiser", int(o.Optimizer), int(RMSProp)),
+		within("the optimiser", int(o.Optimiser), int(RMSProp)),
 		within("the number of Gibbs steps", o.Steps, math.MaxInt32),
 		within("the number of epochs", o.Epochs, math.MaxInt32),
 		below("the updates between restarts", float64(o.Restart), math.MaxInt32),

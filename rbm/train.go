@@ -53,7 +53,7 @@ type trainer struct {
 	start     *Model // what chains restart from
 	data      Data
 	opts      Options
-	optimizer *optimizer
+	optimiser *optimiser
 	rng       *rand.Rand
 	order     []int     // of the data in this epoch
 	half      int       // rows of data in an update
@@ -91,7 +91,7 @@ func newTrainer(ctx context.Context, spec Spec, data Data, opts Options) (*train
 	if 2*t.half*t.model.floatsPerRow() > maxFloats {
 		return nil, fmt.Errorf("a batch of %d rows would take over 2 GB; use a smaller batch or model", t.half)
 	}
-	t.optimizer, t.order = newOptimizer(t.model.family.tensors(), opts), t.rng.Perm(data.Len())
+	t.optimiser, t.order = newOptimiser(t.model.family.tensors(), opts), t.rng.Perm(data.Len())
 	t.update = update{batch: t.model.newBatch(2 * t.half), weight: make([]float32, 2*t.half), threads: opts.Threads, centred: !opts.Uncentred}
 	t.seed(opts.Seed, 0)
 	for i := range t.half {
@@ -222,7 +222,7 @@ func (t *trainer) learn(rate float64) {
 		vec.Scale(q, weight)
 	}
 	t.model.family.gradient(&t.update)
-	t.optimizer.step(float32(rate))
+	t.optimiser.step(float32(rate))
 	t.model.family.settle(&t.update)
 }
 

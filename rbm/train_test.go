@@ -57,7 +57,7 @@ func TestEveryOptionStillLearns(t *testing.T) {
 	seen := map[float64]bool{}
 	for _, opts := range []Options{
 		{}, {Steps: 3}, {Momentum: 0.5}, {WeightDecay: 1e-3}, {Sparsity: 0.4}, {Uncentred: true}, {HiddenStates: true},
-		{VisibleMeans: true, Method: Contrastive}, {Optimizer: AdaGrad, LearningRate: 0.2}, {Optimizer: RMSProp, LearningRate: 0.01}, {Seed: 1}, {Restart: 50},
+		{VisibleMeans: true, Method: Contrastive}, {Optimiser: AdaGrad, LearningRate: 0.2}, {Optimiser: RMSProp, LearningRate: 0.01}, {Seed: 1}, {Restart: 50},
 	} {
 		g := gain(t, tiny["binary"], opts)
 		require.Greater(t, g, 0.5, "%+v", opts)
@@ -74,20 +74,20 @@ func TestSparsityTargetIsApproached(t *testing.T) {
 	require.InDelta(t, 0.1, sum(q)/float64(len(q)), 0.05)
 }
 
-func TestOptimizerSteps(t *testing.T) {
+func TestOptimiserSteps(t *testing.T) {
 	for _, c := range []struct {
 		opts Options
 		want float64 // of a weight of 1, after gradients of 3 and 4 at the rate 0.1
 	}{
-		{Options{Optimizer: SGD}, 1.7},
-		{Options{Optimizer: SGD, Momentum: 0.5}, 1.3 + 0.1*(4+1.5)},
-		{Options{Optimizer: SGD, WeightDecay: 1}, 1.2 + 0.1*(4-1.2)},
-		{Options{Optimizer: AdaGrad}, 1.1 + 0.1*4/5},
-		{Options{Optimizer: RMSProp}, 1.1 + 0.1*4/math.Sqrt(12.5)},
+		{Options{Optimiser: SGD}, 1.7},
+		{Options{Optimiser: SGD, Momentum: 0.5}, 1.3 + 0.1*(4+1.5)},
+		{Options{Optimiser: SGD, WeightDecay: 1}, 1.2 + 0.1*(4-1.2)},
+		{Options{Optimiser: AdaGrad}, 1.1 + 0.1*4/5},
+		{Options{Optimiser: RMSProp}, 1.1 + 0.1*4/math.Sqrt(12.5)},
 	} {
 		w := newTensor(weights, 1, 1)
 		w.Data[0] = 1
-		o := newOptimizer([]*tensor{w}, c.opts)
+		o := newOptimiser([]*tensor{w}, c.opts)
 		for _, g := range vector(3, 4) {
 			w.gradient.Data[0] = g
 			o.step(0.1)
@@ -130,8 +130,8 @@ func TestResultsDoNotDependOnThreads(t *testing.T) {
 func TestDivergenceNamesTheLearningRate(t *testing.T) {
 	forEachKind(t, func(t *testing.T, spec Spec) {
 		for _, rate := range []float64{1e5, 1e30, 1e300} {
-			for optimizer := SGD; optimizer <= RMSProp; optimizer++ {
-				_, err := Train(t.Context(), spec, twoClusters(spec, 200), Options{LearningRate: rate, Optimizer: optimizer, Steps: 2})
+			for optimiser := SGD; optimiser <= RMSProp; optimiser++ {
+				_, err := Train(t.Context(), spec, twoClusters(spec, 200), Options{LearningRate: rate, Optimiser: optimiser, Steps: 2})
 				require.ErrorIs(t, err, ErrDiverged)
 				require.ErrorContains(t, err, fmt.Sprintf("learning rate %g", rate))
 			}

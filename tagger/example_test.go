@@ -10,9 +10,9 @@ import (
 	"github.com/chaintag/chaintag/tagger"
 )
 
-// sample returns a tagger of the invented names in examples/train.conll.
+// sample returns a tagger of the invented names in docs/examples/train.conll.
 func sample() *tagger.Tagger {
-	sentences, err := corpus.ReadFile("../examples/train.conll", corpus.Options{})
+	sentences, err := corpus.ReadFile("../docs/examples/train.conll", corpus.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -24,7 +24,7 @@ func sample() *tagger.Tagger {
 }
 
 func ExampleTrain() {
-	sentences, err := corpus.ReadFile("../examples/train.conll", corpus.Options{})
+	sentences, err := corpus.ReadFile("../docs/examples/train.conll", corpus.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

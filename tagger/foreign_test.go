@@ -207,7 +207,7 @@ func TestCRFsuiteModelGivesRecordedAnswers(t *testing.T) {
 }
 
 func trainForExport(t *testing.T, source string) (*tagger.Tagger, []*corpus.Sentence) {
-	sentences, err := corpus.ReadFile("../examples/test.conll", corpus.Options{})
+	sentences, err := corpus.ReadFile("../docs/examples/test.conll", corpus.Options{})
 	require.NoError(t, err)
 	templates, err := features.Parse("templates", source)
 	require.NoError(t, err)

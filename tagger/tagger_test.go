@@ -39,7 +39,7 @@ func sentencesOf(lines ...string) (sentences []*corpus.Sentence) {
 }
 
 func readSample(t testing.TB, name string) []*corpus.Sentence {
-	sentences, err := corpus.ReadFile(filepath.Join("..", "examples", name), corpus.Options{})
+	sentences, err := corpus.ReadFile(filepath.Join("..", "docs", "examples", name), corpus.Options{})
 	require.NoError(t, err)
 	return sentences
 }

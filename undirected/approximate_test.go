@@ -51,7 +51,7 @@ func TestDampingLeavesTheFixedPoint(t *testing.T) {
 	requireMarginals(t, undamped.P, damped.P, 1e-6)
 	requireMarginals(t, exact.P, damped.P, 1e-3)
 
-	cut, err := m.Marginals(t.Context(), nil, Options{Method: BeliefPropagation, Iterations: 2})
+	cut, err := m.Marginals(t.Context(), nil, Options{Method: BeliefPropagation, MaxIterations: 2})
 	require.NoError(t, err)
 	require.Equal(t, Status{Method: BeliefPropagation, Iterations: 2}, cut.Status)
 }
@@ -65,7 +65,7 @@ func TestApproximateAnswersAreSound(t *testing.T) {
 		m, e := p.model(), p.randomEvidence(rng)
 		want := p.solve(e)
 		for _, method := range marginals.approximate {
-			got, err := m.Marginals(t.Context(), e, Options{Method: method, Iterations: 30})
+			got, err := m.Marginals(t.Context(), e, Options{Method: method, MaxIterations: 30})
 			if want.impossible() {
 				require.ErrorIs(t, err, ErrImpossible, "seed %d, %v", seed, method)
 				continue
@@ -84,7 +84,7 @@ func TestApproximateAnswersAreSound(t *testing.T) {
 			}
 		}
 		for _, method := range mostProbable.approximate {
-			got, err := m.MostProbable(t.Context(), e, Options{Method: method, Iterations: 30})
+			got, err := m.MostProbable(t.Context(), e, Options{Method: method, MaxIterations: 30})
 			if want.impossible() {
 				require.ErrorIs(t, err, ErrImpossible, "seed %d, %v", seed, method)
 				continue
@@ -159,7 +159,7 @@ func TestGibbsOwnsUpToStuckChains(t *testing.T) {
 	for range 10 {
 		m.AddTable([]float64{1, 0, 0, 1}, m.AddVariable("", 2), m.AddVariable("", 2))
 	}
-	got, err := m.Marginals(t.Context(), nil, Options{Method: Gibbs, Iterations: 50})
+	got, err := m.Marginals(t.Context(), nil, Options{Method: Gibbs, MaxIterations: 50})
 	require.NoError(t, err)
 	require.False(t, got.Converged)
 }

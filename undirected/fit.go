@@ -44,8 +44,8 @@ type FitOptions struct {
 	// C2 adds C2·Σw² to the summed negative log-likelihood, as a Gaussian prior
 	// of variance 1/(2·C2) does. 0 means no penalty.
 	C2 float64
-	// Iterations is the most updates. 0 means 1,000.
-	Iterations int
+	// MaxIterations is the most updates. 0 means 1,000.
+	MaxIterations int
 	// Tolerance is the largest gradient for each example that counts as converged.
 	// 0 means 1e-6, or 0.02 for StochasticLikelihood.
 	Tolerance float64
@@ -102,7 +102,7 @@ func (o FitOptions) check() error {
 	if o.Estimator < Likelihood || o.Estimator > StochasticLikelihood {
 		return fmt.Errorf("there is no estimator %d; use one of the package's constants", o.Estimator)
 	}
-	for _, x := range []float64{o.C2, o.Tolerance, o.Rate, float64(o.Iterations), float64(o.Chains), float64(o.MemoryLimit), float64(o.Threads)} {
+	for _, x := range []float64{o.C2, o.Tolerance, o.Rate, float64(o.MaxIterations), float64(o.Chains), float64(o.MemoryLimit), float64(o.Threads)} {
 		if x < 0 || !moderate(x) {
 			return fmt.Errorf("an option of Fit is %v; each must be finite and not negative", x)
 		}
@@ -110,11 +110,11 @@ func (o FitOptions) check() error {
 	return nil
 }
 
-func (o FitOptions) iterations() int { return cmp.Or(o.Iterations, 1000) }
+func (o FitOptions) iterations() int { return cmp.Or(o.MaxIterations, 1000) }
 
 func (o FitOptions) report(iteration int, gradient []float64) {
 	if o.Progress != nil {
-		o.Progress(Progress{Iteration: iteration, Iterations: o.iterations(), Residual: largest(gradient)})
+		o.Progress(Progress{Iteration: iteration, MaxIterations: o.iterations(), Residual: largest(gradient)})
 	}
 }
 

@@ -125,7 +125,7 @@ func TestFitRecoversAGridCRF(t *testing.T) {
 		var got [][]float64
 		for _, threads := range []int{1, 3} {
 			smooth.Value, trust.Value = 0, 0
-			_, err := Fit(t.Context(), examples, FitOptions{Estimator: estimator, Threads: threads, Iterations: 150})
+			_, err := Fit(t.Context(), examples, FitOptions{Estimator: estimator, Threads: threads, MaxIterations: 150})
 			require.NoError(t, err)
 			got = append(got, []float64{smooth.Value, trust.Value})
 		}

@@ -76,7 +76,7 @@ func TestWrongQueries(t *testing.T) {
 		`method gibbs does not give log Z; use `: {Options: Options{Method: Gibbs}},
 		`method Method(99) does not give`:        {Options: Options{Method: 99}},
 		`the damping is 1; it must be below 1`:   {Options: Options{Damping: 1}},
-		`are 0, -1 and 0; none may be negative`:  {Options: Options{Iterations: -1}},
+		`are 0, -1 and 0; none may be negative`:  {Options: Options{MaxIterations: -1}},
 	} {
 		_, err := ring().LogZ(t.Context(), q.Evidence, q.Options)
 		require.ErrorContains(t, err, message)

@@ -70,9 +70,9 @@ type Options struct {
 	// MemoryLimit is the most bytes that a junction tree's tables may take.
 	// 0 means DefaultMemoryLimit.
 	MemoryLimit int64
-	// Iterations is the most sweeps that an approximate method makes.
+	// MaxIterations is the most sweeps that an approximate method makes.
 	// 0 means 200, or 2,000 for each Gibbs chain.
-	Iterations int
+	MaxIterations int
 	// Tolerance ends belief propagation and mean field once no message or
 	// marginal moves by more. 0 means 1e-8.
 	Tolerance float64
@@ -87,7 +87,7 @@ type Options struct {
 
 // Progress reports on an iterative method.
 type Progress struct {
-	Iteration, Iterations int // done, and the most that will be
+	Iteration, MaxIterations int // done, and the most that will be
 	// Residual falls to 0 with convergence: the largest change in a sweep, or in
 	// fitting the largest gradient for each example. Gibbs sampling leaves it 0.
 	Residual float64
@@ -95,9 +95,9 @@ type Progress struct {
 
 func (o Options) check() error {
 	switch {
-	case o.MemoryLimit < 0 || o.Iterations < 0 || o.Tolerance < 0 || math.IsNaN(o.Tolerance):
+	case o.MemoryLimit < 0 || o.MaxIterations < 0 || o.Tolerance < 0 || math.IsNaN(o.Tolerance):
 		return fmt.Errorf("the memory limit, iterations and tolerance are %d, %d and %v; none may be negative",
-			o.MemoryLimit, o.Iterations, o.Tolerance)
+			o.MemoryLimit, o.MaxIterations, o.Tolerance)
 	case o.Damping >= 1 || math.IsNaN(o.Damping):
 		return fmt.Errorf("the damping is %v; it must be below 1", o.Damping)
 	}
@@ -105,9 +105,9 @@ func (o Options) check() error {
 }
 
 func (o Options) settings() approx.Settings {
-	iterations := cmp.Or(o.Iterations, 200)
+	iterations := cmp.Or(o.MaxIterations, 200)
 	if o.Method == Gibbs {
-		iterations = cmp.Or(o.Iterations, 2000)
+		iterations = cmp.Or(o.MaxIterations, 2000)
 	}
 	return approx.Settings{
 		Iterations: iterations,
@@ -116,7 +116,7 @@ func (o Options) settings() approx.Settings {
 		Seed:       o.Seed,
 		Report: func(iteration int, change float64) {
 			if o.Progress != nil {
-				o.Progress(Progress{Iteration: iteration, Iterations: iterations, Residual: change})
+				o.Progress(Progress{Iteration: iteration, MaxIterations: iterations, Residual: change})
 			}
 		},
 	}

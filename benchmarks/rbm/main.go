@@ -93,7 +93,7 @@ func readImages(path string) (*rbm.Matrix, error) {
 func ours(name string, data rbm.Data, uncentred bool) (run, error) {
 	start := time.Now()
 	model, err := rbm.Train(context.Background(), rbm.Spec{Hidden: hidden}, data, rbm.Options{
-		Method: rbm.Persistent, Optimizer: rbm.SGD, Epochs: *epochs, BatchSize: batch, LearningRate: rate, Uncentred: uncentred, Threads: 1,
+		Method: rbm.Persistent, Optimiser: rbm.SGD, Epochs: *epochs, BatchSize: batch, LearningRate: rate, Uncentred: uncentred, Threads: 1,
 	})
 	return run{name, time.Since(start).Seconds(), model}, err
 }

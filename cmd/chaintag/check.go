@@ -16,8 +16,6 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
-func init() { commands = append(commands, checkCommand) }
-
 func checkCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [FILE...]",

@@ -14,8 +14,6 @@ import (
 	"github.com/chaintag/chaintag/internal/atomicfile"
 )
 
-func init() { commands = append(commands, convertCommand) }
-
 // conversion holds the flags of convert.
 type conversion struct {
 	in     *input

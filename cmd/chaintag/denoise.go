@@ -12,8 +12,6 @@ import (
 	"github.com/chaintag/chaintag/undirected/denoise"
 )
 
-func init() { commands = append(commands, denoiseCommand) }
-
 func denoiseCommand(a *app) *cobra.Command {
 	var output string
 	var opts denoise.Options

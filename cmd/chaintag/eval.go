@@ -13,8 +13,6 @@ import (
 	"github.com/chaintag/chaintag/internal/atomicfile"
 )
 
-func init() { commands = append(commands, evalCommand) }
-
 // evaluation holds the flags of eval.
 type evaluation struct {
 	app             *app

@@ -12,8 +12,6 @@ import (
 	"github.com/chaintag/chaintag/tagger"
 )
 
-func init() { commands = append(commands, explainCommand) }
-
 // An explainedWord is one line of explain --json.
 type explainedWord struct {
 	Word  string `json:"word"`

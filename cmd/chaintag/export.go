@@ -13,8 +13,6 @@ import (
 	"github.com/chaintag/chaintag/tagger"
 )
 
-func init() { commands = append(commands, exportCommand) }
-
 func exportCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [MODEL] -o FILE",

@@ -33,11 +33,6 @@ func newInput(a *app, cmd *cobra.Command) *input {
 	return in
 }
 
-// complete offers a flag's values to the shell.
-func complete(cmd *cobra.Command, flag string, values ...string) {
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
-}
-
 // options returns what the flags ask for.
 func (in *input) options() corpus.Options {
 	opts := in.opts

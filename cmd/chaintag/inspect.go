@@ -15,8 +15,6 @@ import (
 	"github.com/chaintag/chaintag/tagger"
 )
 
-func init() { commands = append(commands, inspectCommand) }
-
 func inspectCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect [MODEL]",

@@ -13,9 +13,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// commands holds every subcommand. A command's file adds it in an init function.
-var commands []func(*app) *cobra.Command
-
 // app is what all commands share.
 type app struct {
 	threads  int
@@ -71,9 +68,11 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	}
 	root.PersistentFlags().IntVar(&a.threads, "threads", 0, "use `N` threads (default: all cores)")
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "read text in the encoding `NAME`, such as latin1 (default: UTF-8, or UTF-16 by its mark)")
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
+	cobra.EnableCommandSorting = false
+	root.AddCommand(
+		tagCommand(a), trainCommand(a), evalCommand(a), inspectCommand(a), explainCommand(a), templatesCommand(a),
+		checkCommand(a), convertCommand(a), exportCommand(a), wordsCommand(a), rbmCommand(a), mrfCommand(a), denoiseCommand(a),
+	)
 	return root, started
 }
 

@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,8 +16,6 @@ import (
 	"github.com/chaintag/chaintag/undirected"
 	"github.com/chaintag/chaintag/undirected/uai"
 )
-
-func init() { commands = append(commands, mrfCommand) }
 
 func mrfCommand(a *app) *cobra.Command {
 	return group("mrf", "Query a Markov random field or Bayesian network in a UAI file",
@@ -61,7 +58,7 @@ func (t mrfTask[A]) command(a *app) *cobra.Command {
 		Short: t.summary,
 		Long: t.summary + `.
 
-The answer is exact if that fits in --memory, and otherwise comes from loopy
+The answer is exact if that fits in --max-memory, and otherwise comes from loopy
 belief propagation. Standard error says which. --method exact refuses instead.`,
 		Example: "  chaintag mrf " + t.name + " model.uai --evidence model.uai.evid",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -78,8 +75,8 @@ belief propagation. Standard error says which. --method exact refuses instead.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.evidence, "evidence", "", "read observed states from `FILE`, in the plain or the counted layout")
 	flags.StringVar(&f.method, "method", "auto", "use the method `NAME`: "+methods)
-	flags.StringVar(&f.memory, "memory", fmt.Sprint(undirected.DefaultMemoryLimit>>30, "G"), "let exact inference take `SIZE`, such as 500M")
-	flags.IntVar(&f.Iterations, "iterations", 0, "make at most `N` sweeps of an approximate method (default 200; gibbs 2000)")
+	memoryVar(cmd, &f.MemoryLimit, fmt.Sprintf("let exact inference take `SIZE`, such as 500M (default %dG)", undirected.DefaultMemoryLimit>>30))
+	flags.IntVar(&f.MaxIterations, "max-iterations", 0, "make at most `N` sweeps of an approximate method (default 200; gibbs 2000)")
 	flags.Float64Var(&f.Damping, "damping", 0.5, "let a message of bp keep the share `X` of its old value")
 	flags.Float64Var(&f.Tolerance, "tolerance", 1e-8, "stop bp and mean-field once nothing changes by more than `X`")
 	flags.Uint64Var(&f.Seed, "seed", 0, "seed gibbs with `N`")
@@ -97,7 +94,7 @@ func (t mrfTask[A]) run(ctx context.Context, a *app, modelPath, evidencePath str
 	bar := newProgress()
 	if isTerminal(os.Stderr) {
 		opts.Progress = func(p undirected.Progress) {
-			bar.show(float64(p.Iteration)/float64(p.Iterations), fmt.Sprint("sweep ", p.Iteration))
+			bar.show(float64(p.Iteration)/float64(p.MaxIterations), fmt.Sprint("sweep ", p.Iteration))
 		}
 	}
 	answers := make([]A, len(sets))
@@ -110,7 +107,7 @@ func (t mrfTask[A]) run(ctx context.Context, a *app, modelPath, evidencePath str
 		bar.clear()
 		if err != nil {
 			if _, ok := errors.AsType[*undirected.MemoryError](err); ok {
-				err = fmt.Errorf("%w (see --memory and --method)", err)
+				err = fmt.Errorf("%w (see --max-memory and --method)", err)
 			}
 			return fmt.Errorf("%s%w", which, err)
 		}
@@ -155,7 +152,7 @@ func describeStatus(s undirected.Status) string {
 
 type mrfFlags struct {
 	undirected.Options
-	evidence, method, memory string
+	evidence, method string
 }
 
 func (f mrfFlags) options(methods string) (opts undirected.Options, err error) {
@@ -163,31 +160,14 @@ func (f mrfFlags) options(methods string) (opts undirected.Options, err error) {
 	if opts.Method, err = undirected.ParseMethod(f.method); err != nil || !slices.Contains(strings.Split(methods, ", "), f.method) {
 		return opts, usagef("--method is %q; give one of %s", f.method, methods)
 	}
-	var ok bool
-	if opts.MemoryLimit, ok = parseMemory(f.memory); !ok {
-		return opts, usagef("--memory is %q; give a size such as 500M or 8G", f.memory)
-	}
-	if ok = f.Damping >= 0 && f.Damping < 1; !ok {
+	if ok := f.Damping >= 0 && f.Damping < 1; !ok {
 		return opts, usagef("--damping is %v; give a number from 0 to below 1", f.Damping)
 	}
-	if ok = f.Iterations >= 0 && f.Tolerance > 0; !ok {
-		return opts, usagef("--iterations is %d and --tolerance is %v; both must be positive", f.Iterations, f.Tolerance)
+	if ok := f.MaxIterations >= 0 && f.Tolerance > 0; !ok {
+		return opts, usagef("--max-iterations is %d and --tolerance is %v; both must be positive", f.MaxIterations, f.Tolerance)
 	}
 	if f.Damping == 0 {
 		opts.Damping = -1 // the library takes 0 for its default
 	}
 	return opts, nil
-}
-
-// parseMemory reads a number of bytes with an optional K, M, G or T, in powers of 1024.
-func parseMemory(s string) (int64, bool) {
-	number, scale := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(s), "B"), "I"), 1.0
-	for i, unit := range []string{"K", "M", "G", "T"} {
-		if rest, ok := strings.CutSuffix(number, unit); ok {
-			number, scale = rest, math.Pow(1024, float64(i+1))
-			break
-		}
-	}
-	x, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	return int64(x * scale), err == nil && x*scale >= 1 && x*scale < 1<<62
 }

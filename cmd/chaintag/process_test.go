@@ -79,7 +79,7 @@ func TestWriteErrors(t *testing.T) {
 // trainForever starts training that stops only when it is told to, and waits for some progress.
 func trainForever(t *testing.T, model string) (*exec.Cmd, *bufio.Scanner) {
 	cmd := exec.CommandContext(t.Context(), "chaintag", "train", "-o", model, "--algorithm", "sgd", "--checkpoint", "1ns",
-		"--tolerance", "1e-300", "--max-iterations", "1000000", "../../examples/train.conll")
+		"--tolerance", "1e-300", "--max-iterations", "1000000", "../../docs/examples/train.conll")
 	stderr, err := cmd.StderrPipe()
 	require.NoError(t, err)
 	require.NoError(t, cmd.Start())

@@ -15,11 +15,9 @@ import (
 	"github.com/chaintag/chaintag/rbm"
 )
 
-func init() {
-	commands = append(commands, func(a *app) *cobra.Command {
-		return group("rbm", "Train, score and sample restricted Boltzmann machines",
-			a.rbmTrainCommand(), a.rbmScoreCommand(), a.rbmSampleCommand(), a.rbmTransformCommand(), a.rbmFiltersCommand())
-	})
+func rbmCommand(a *app) *cobra.Command {
+	return group("rbm", "Train, score and sample restricted Boltzmann machines",
+		a.rbmTrainCommand(), a.rbmScoreCommand(), a.rbmSampleCommand(), a.rbmTransformCommand(), a.rbmFiltersCommand())
 }
 
 // rbmInput is how the rbm commands read a file of rows.

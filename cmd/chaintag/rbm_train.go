@@ -117,8 +117,8 @@ func rbmOptionFlags(cmd *cobra.Command) *rbm.Options {
 	opts, flags := new(rbm.Options), cmd.Flags()
 	choiceVar(cmd, &opts.Method, "method", "contrastive divergence, plain or persistent (default: by kind)",
 		map[string]rbm.Method{"cd": rbm.Contrastive, "pcd": rbm.Persistent})
-	choiceVar(cmd, &opts.Optimizer, "optimizer", "how gradients become steps (default: by kind)",
-		map[string]rbm.Optimizer{"sgd": rbm.SGD, "adagrad": rbm.AdaGrad, "rmsprop": rbm.RMSProp})
+	choiceVar(cmd, &opts.Optimiser, "optimiser", "how gradients become steps (default: by kind)",
+		map[string]rbm.Optimiser{"sgd": rbm.SGD, "adagrad": rbm.AdaGrad, "rmsprop": rbm.RMSProp})
 	flags.IntVar(&opts.Steps, "steps", 1, "take `K` Gibbs steps in an update")
 	flags.IntVar(&opts.Restart, "restart", 0, "send each persistent chain back to noise once in `N` updates, or with 0 never (default: 100 for images of real numbers)")
 	flags.IntVar(&opts.Epochs, "epochs", 10, "pass over the data `N` times")

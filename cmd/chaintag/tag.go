@@ -20,8 +20,6 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-func init() { commands = append(commands, tagCommand) }
-
 // tagging holds the flags of tag.
 type tagging struct {
 	app    *app

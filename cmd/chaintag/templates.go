@@ -13,8 +13,6 @@ import (
 	"github.com/chaintag/chaintag/features"
 )
 
-func init() { commands = append(commands, templatesCommand) }
-
 func templatesCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:       "templates PRESET|FILE",

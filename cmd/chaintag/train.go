@@ -23,8 +23,6 @@ import (
 	"github.com/chaintag/chaintag/tagger"
 )
 
-func init() { commands = append(commands, trainCommand) }
-
 // training holds the flags of train.
 type training struct {
 	app     *app
@@ -34,7 +32,7 @@ type training struct {
 	output, templates, words, start string
 	gazetteers, dev, weights        []string
 	c1, c2                          []float64
-	folds, memory                   int
+	folds                           int
 	search, resume, json            bool
 	checkpoint                      time.Duration
 }
@@ -80,7 +78,7 @@ text. Ctrl-C stops it and saves the model so far.`,
 	flags.StringVar(&c.start, "init", "", "start from the weights and templates of `MODEL`")
 	flags.DurationVar(&c.checkpoint, "checkpoint", time.Minute, "save to MODEL.checkpoint at this `INTERVAL`; 0 never does")
 	flags.BoolVar(&c.resume, "resume", false, "go on from MODEL.checkpoint, if there is one")
-	flags.IntVar(&c.memory, "max-memory", 0, "refuse if training needs more than this many `MB` (default: what is free)")
+	memoryVar(cmd, &o.MemoryLimit, "refuse if training needs more than `SIZE`, such as 8G (default: what is free)")
 	flags.BoolVar(&o.NoTokenizer, "no-tokenizer", false, "do not learn to split raw text from a treebank")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed the order of sentences for sgd and the perceptron with `N`")
 	flags.StringVar(&o.Note, "note", "", "store `TEXT` in the model, such as credits for its data")
@@ -105,7 +103,7 @@ func (c *training) check(paths []string) error {
 		return usagef("--algorithm is %q; choose one of %s", o.Algorithm, strings.Join(algorithms, ", "))
 	case slices.ContainsFunc(slices.Concat(c.c1, c.c2, []float64{o.Tolerance}), func(x float64) bool { return !(x >= 0 && x <= crf.MaxValue) }):
 		return usagef("--c1, --c2 and --tolerance take numbers from 0 up")
-	case min(o.MinCount, o.MaxIterations, o.Patience, c.memory, c.folds) < 0 || c.folds == 1:
+	case min(o.MinCount, o.MaxIterations, o.Patience, c.folds) < 0 || c.folds == 1:
 		return usagef("counts must not be negative, and --folds takes 2 or more")
 	case c.isSearch() && c.folds == 0 && c.dev == nil:
 		return usagef("a search needs sentences to score on; give --dev or --folds")
@@ -175,7 +173,7 @@ func (c *training) checkpointPath() string { return c.output + ".checkpoint" }
 // newTrainer reads all the inputs. Only the trainer outlives it.
 func (c *training) newTrainer(ctx context.Context, paths []string) (*tagger.Trainer, error) {
 	o := c.options
-	o.Threads, o.MemoryLimit = c.app.threads, cmp.Or(int64(c.memory)<<20, freeMemory())
+	o.Threads, o.MemoryLimit = c.app.threads, cmp.Or(o.MemoryLimit, freeMemory())
 	if c.c1 != nil {
 		o.C1 = &c.c1[0]
 	}

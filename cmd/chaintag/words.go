@@ -12,11 +12,9 @@ import (
 	"github.com/chaintag/chaintag/rbm/words"
 )
 
-func init() {
-	commands = append(commands, func(a *app) *cobra.Command {
-		return group("words", "Learn word features from plain text, and look at them",
-			a.wordsTrainCommand(), a.wordsSimilarCommand(), a.wordsExportCommand())
-	})
+func wordsCommand(a *app) *cobra.Command {
+	return group("words", "Learn word features from plain text, and look at them",
+		a.wordsTrainCommand(), a.wordsSimilarCommand(), a.wordsExportCommand())
 }
 
 func (a *app) wordsTrainCommand() *cobra.Command {

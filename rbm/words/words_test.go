@@ -125,7 +125,7 @@ func TestForgottenWordsStartAfresh(t *testing.T) {
 }
 
 func journeys(t *testing.T) *Corpus {
-	text, err := os.ReadFile("../../examples/journeys.txt")
+	text, err := os.ReadFile("../../docs/examples/journeys.txt")
 	require.NoError(t, err)
 	return read(t, string(text))
 }

@@ -89,7 +89,7 @@ func TestParityNeedsHiddenUnits(t *testing.T) {
 	require.InDelta(t, 0.5, learnt(0, 0, undirected.FitOptions{}), 1e-4)
 	for seed := range uint64(3) {
 		require.Greater(t, learnt(3, seed, undirected.FitOptions{}), 0.99, "seed %d", seed)
-		stochastic := undirected.FitOptions{Estimator: undirected.StochasticLikelihood, Iterations: 2000, Seed: seed}
+		stochastic := undirected.FitOptions{Estimator: undirected.StochasticLikelihood, MaxIterations: 2000, Seed: seed}
 		require.Greater(t, learnt(3, seed, stochastic), 0.85, "seed %d", seed)
 	}
 }

@@ -1,0 +1,58 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var (
+	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
+	prompt       = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
+	localLink    = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
+)
+
+// TestManual runs the commands of each page in order, in a folder that holds
+// only the docs, and compares what they print. "…" stands for any text.
+func TestManual(t *testing.T) {
+	docs, err := filepath.Abs("../../docs")
+	require.NoError(t, err)
+	pages, err := filepath.Glob(filepath.Join(docs, "*.md"))
+	require.NoError(t, err)
+	require.NotEmpty(t, pages)
+	for _, page := range append(pages, "../../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile(page)
+			require.NoError(t, err)
+			for _, link := range localLink.FindAllStringSubmatch(string(text), -1) {
+				_, err := os.Stat(filepath.Join(filepath.Dir(page), link[1]))
+				assert.NoError(t, err, "a link is broken")
+			}
+			dir := t.TempDir()
+			require.NoError(t, os.Symlink(docs, filepath.Join(dir, "docs")))
+			for _, block := range consoleBlock.FindAllStringSubmatch(string(text), -1) {
+				outputs := prompt.Split(block[1], -1)
+				for i, command := range prompt.FindAllStringSubmatch(block[1], -1) {
+					runExample(t, dir, command[1], outputs[i+1])
+				}
+			}
+		})
+	}
+}
+
+func runExample(t *testing.T, dir, command, want string) {
+	cmd := exec.Command("sh", "-c", strings.ReplaceAll(command, "go run ./cmd/chaintag", "chaintag"))
+	cmd.Dir = dir
+	got, _ := cmd.CombinedOutput() // some examples show an error
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), "…", ".*")
+	assert.Regexp(t, "(?s)^"+pattern+"$", strings.TrimSpace(string(got)), "$ %s", command)
+}
