@@ -13,17 +13,17 @@ func markCasing(marks, tokens []string) {
 	var lower, longLower, title, upper int
 	opening := true
 	for t, token := range tokens {
-		switch marks[t] = caseOf(token); {
-		case marks[t] == "":
+		switch marks[t] = caseOf(token); marks[t] {
+		case "":
 			opening = opening || strings.ContainsAny(token, `.!?:"“`) && len(token) <= len("“")
 			continue
-		case marks[t] == "lower":
+		case "lower":
 			if lower++; len(token) > 3 { // headlines leave short words small
 				longLower++
 			}
-		case marks[t] == "upper":
+		case "upper":
 			upper++
-		case marks[t] == "title":
+		case "title":
 			if title++; opening {
 				marks[t] = "opening"
 			}

@@ -24,7 +24,8 @@ func freeMemory() int64 {
 	for resource, field := range map[int]string{syscall.RLIMIT_AS: "VmSize", syscall.RLIMIT_DATA: "VmData"} {
 		var limit syscall.Rlimit
 		if syscall.Getrlimit(resource, &limit) == nil {
-			leave(int64(limit.Cur), kB*numberIn("/proc/self/status", field+`:\s*`))
+			// The runtime reserves more than it uses, and these limits count that.
+			leave(int64(limit.Cur)/3*2, kB*numberIn("/proc/self/status", field+`:\s*`)/3*2)
 		}
 	}
 	return free

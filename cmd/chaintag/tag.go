@@ -109,7 +109,9 @@ func (c *tagging) run(paths []string) error {
 		if err != nil {
 			return err
 		}
-		files++
+		if files++; c.to == "csv" && format != corpus.CSV {
+			return usagef("--to csv needs CSV input; pipe the default output into 'chaintag convert --to csv'")
+		}
 		p := c.newPrinter(format, t, quick)
 		if len(paths) > 1 {
 			p.idPrefix, p.fileMember = fmt.Sprint(files, "-"), render.String([]byte(`,"file":`), name)
