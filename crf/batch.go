@@ -58,7 +58,7 @@ func (z sizes) group(sequences []*sequence) (blocks [][][]*sequence) {
 	return blocks
 }
 
-func newBlock(groups [][]*sequence, projections []*projection, bundles [][]Attribute, k *linker) (b block) {
+func newBlock(groups [][]*sequence, projections []*projection, bundles *lists[Attribute], k *linker) (b block) {
 	for _, group := range groups {
 		b.batches = append(b.batches, newBatch(group))
 	}

@@ -56,7 +56,7 @@ func (c *census) countUses(k kind) {
 	if !present && c.options.Start == nil {
 		return
 	}
-	c.uses[k], c.bundleUses[k] = make([]uint32, c.attributes), make([]uint32, len(c.bundles))
+	c.uses[k], c.bundleUses[k] = make([]uint32, c.attributes), make([]uint32, c.bundles.len())
 	for _, s := range c.sequences {
 		for _, r := range s.refs[k].all {
 			if r >= 0 {
@@ -67,7 +67,7 @@ func (c *census) countUses(k kind) {
 		}
 	}
 	for b, uses := range c.bundleUses[k] {
-		for _, a := range c.bundles[b] {
+		for _, a := range c.bundles.at(b) {
 			c.uses[k][a.ID] += uses
 		}
 	}
@@ -124,7 +124,7 @@ func (c *census) sight(k kind) {
 			}
 		}
 		bundles.drain(func(b int32, count float32) {
-			for _, a := range c.bundles[b] {
+			for _, a := range c.bundles.at(int(b)) {
 				if int(c.uses[k][a.ID]) >= c.options.MinCount {
 					attributes.add(a.ID, count*a.Value*a.Value)
 				}

@@ -1,7 +1,9 @@
 package crf
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/chaintag/chaintag/internal/vec"
@@ -32,7 +34,7 @@ type Item struct {
 type Dataset struct {
 	*grammar
 	sequences  []*sequence
-	bundles    [][]Attribute
+	bundles    lists[Attribute]
 	attributes int // one more than the highest ID
 	buffer     []ref
 }
@@ -40,11 +42,13 @@ type Dataset struct {
 // A ref is an attribute of value 1 or, if negative, the complement of a bundle.
 type ref int32
 
-// lists holds a list for each item of a sequence.
+// lists holds many short lists in one slice: list t is all[ends[t]:ends[t+1]].
 type lists[T any] struct {
 	ends []int32
 	all  []T
 }
+
+func (l *lists[T]) len() int { return len(l.ends) - 1 }
 
 func (l *lists[T]) at(t int) []T {
 	if l.all == nil {
@@ -90,7 +94,7 @@ func NewDataset(labels int, allowed Constraint) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Dataset{grammar: g}, nil
+	return &Dataset{grammar: g, bundles: lists[Attribute]{ends: []int32{0}}}, nil
 }
 
 // Len returns the number of sequences.
@@ -105,12 +109,16 @@ func (d *Dataset) Bundle(attributes []Attribute) (Bundle, error) {
 }
 
 func (d *Dataset) bundle(attributes []Attribute) Bundle {
-	d.bundles = append(d.bundles, slices.Clone(attributes))
-	return Bundle(len(d.bundles) - 1)
+	d.bundles.all = append(d.bundles.all, attributes...)
+	d.bundles.ends = append(d.bundles.ends, int32(len(d.bundles.all)))
+	return Bundle(d.bundles.len() - 1)
 }
 
 // admit checks attributes, and makes room for them.
 func (d *Dataset) admit(attributes []Attribute) error {
+	if len(d.bundles.all)+len(attributes) > math.MaxInt32/2 {
+		return errors.New("there are over 2³⁰ real-valued and bundled attributes; use fewer")
+	}
 	for _, a := range attributes {
 		if a.ID < 0 || !inRange(float64(a.Value)) {
 			return fmt.Errorf("attribute %d has the value %g; IDs count from 0, and values lie within ±%g", a.ID, a.Value, MaxValue)
@@ -165,7 +173,7 @@ func (d *Dataset) check(item *Item) error {
 		}
 	}
 	for _, b := range item.Bundles {
-		if b < 0 || int(b) >= len(d.bundles) {
+		if b < 0 || int(b) >= d.bundles.len() {
 			return fmt.Errorf("bundle %d is not of this dataset", b)
 		}
 	}
@@ -216,7 +224,8 @@ func (g *grammar) hasPath(items []Item) bool {
 // Filter returns a dataset of the sequences for whose index keep is true. It
 // shares their memory, so it is a cheap way to hold data out.
 func (d *Dataset) Filter(keep func(i int) bool) *Dataset {
-	part := &Dataset{grammar: d.grammar, bundles: slices.Clip(d.bundles), attributes: d.attributes}
+	part := &Dataset{grammar: d.grammar, attributes: d.attributes}
+	part.bundles = lists[Attribute]{slices.Clip(d.bundles.ends), slices.Clip(d.bundles.all)}
 	for i, s := range d.sequences {
 		if keep(i) {
 			part.sequences = append(part.sequences, s)
@@ -229,7 +238,7 @@ func (d *Dataset) Filter(keep func(i int) bool) *Dataset {
 // came with. A sequence for which the constraint allows no path gets none.
 func (m *Model) Predict(d *Dataset) [][]int {
 	l := m.NewLattice()
-	sums := make([][]float32, len(d.bundles))
+	sums := make([][]float32, d.bundles.len())
 	paths := make([][]int, len(d.sequences))
 	for i, s := range d.sequences {
 		l.Reset(s.length)
@@ -241,7 +250,7 @@ func (m *Model) Predict(d *Dataset) [][]int {
 				}
 				if sums[^r] == nil {
 					sums[^r] = make([]float32, m.stride)
-					for _, a := range d.bundles[^r] {
+					for _, a := range d.bundles.at(int(^r)) {
 						m.nodes.addTo(sums[^r], int(a.ID), a.Value)
 					}
 				}
@@ -261,7 +270,7 @@ func (d *Dataset) expand(refs []ref, visit func(Attribute)) {
 			visit(Attribute{int32(r), 1})
 			continue
 		}
-		for _, a := range d.bundles[^r] {
+		for _, a := range d.bundles.at(int(^r)) {
 			visit(a)
 		}
 	}

@@ -99,7 +99,7 @@ func (k *linker) addAttribute(p *projection, row int, a Attribute) {
 	}
 }
 
-func (k *linker) addRefs(p *projection, row int, refs []ref, bundles [][]Attribute) {
+func (k *linker) addRefs(p *projection, row int, refs []ref, bundles *lists[Attribute]) {
 	for _, r := range refs {
 		switch {
 		case r >= 0:
@@ -107,7 +107,7 @@ func (k *linker) addRefs(p *projection, row int, refs []ref, bundles [][]Attribu
 		case p.bundleRows[^r] != None:
 			k.rows = append(k.rows, use{uint32(p.bundleRows[^r]), uint32(row), 1})
 		default:
-			for _, a := range bundles[^r] {
+			for _, a := range bundles.at(int(^r)) {
 				k.addAttribute(p, row, a)
 			}
 		}

@@ -39,7 +39,7 @@ func (c *census) checkMemory(f *objective, groups [][][]*sequence) error {
 		for b, row := range p.bundleRows {
 			if row != None {
 				e.Need += linkBytes * int64(c.bundleUses[k][b])
-				for _, a := range c.bundles[b] {
+				for _, a := range c.bundles.at(b) {
 					linked[a.ID] -= c.bundleUses[k][b] - 1
 				}
 			}

@@ -53,14 +53,14 @@ func newObjective(d *Dataset, o *Options) (f *objective, counts []float32, err e
 		return nil, nil, err
 	}
 	f.layout, counts = c.arrange()
-	f.link(groups, d.bundles)
+	f.link(groups, &d.bundles)
 	f.transitions = newTransitions(f.grammar)
 	f.transitionGradient = make([]float32, f.width(pairKind))
 	f.workers, f.round = make([]worker, f.threads), make([]residuals, roundSize(f.threads))
 	return f, counts, nil
 }
 
-func (f *objective) link(groups [][][]*sequence, bundles [][]Attribute) {
+func (f *objective) link(groups [][][]*sequence, bundles *lists[Attribute]) {
 	for _, p := range f.projections {
 		p.allocate(f.layout, bundles, f.threads)
 	}

@@ -46,7 +46,7 @@ func planProjection(c *census, k kind, withBundles bool) *projection {
 	}
 	for b, uses := range c.bundleUses[k] {
 		cost := 0
-		for _, a := range c.bundles[b] {
+		for _, a := range c.bundles.at(b) {
 			cost += min(int(c.sizes[k][a.ID]), 2*rowCost+1)
 		}
 		if p.bundleRows[b] = None; withBundles {
@@ -58,13 +58,13 @@ func planProjection(c *census, k kind, withBundles bool) *projection {
 }
 
 // allocate makes the rows, and links each bundle's row to its attributes.
-func (p *projection) allocate(l *layout, bundles [][]Attribute, threads int) {
+func (p *projection) allocate(l *layout, bundles *lists[Attribute], threads int) {
 	p.layout = l
 	p.rows, p.rowGradients = vec.NewMatrix(p.rows.Rows, l.width(p.kind)), vec.NewMatrix(p.rows.Rows, l.width(p.kind))
 	var members [][]Attribute
 	for b, row := range p.bundleRows {
 		if row != None {
-			members = append(members, bundles[b])
+			members = append(members, bundles.at(b))
 		}
 	}
 	p.bundled = make([]*links, (len(members)+groupSize-1)/groupSize)

@@ -114,3 +114,19 @@ func TestKillLeavesTheOldModelAndACheckpoint(t *testing.T) {
 	require.Equal(t, "old", string(old))
 	requireUsable(t, model+".checkpoint")
 }
+
+// A limit on the size of files stands in for a full disk.
+func TestFailedSaveLeavesTheOldModel(t *testing.T) {
+	dir := t.TempDir()
+	model := filepath.Join(dir, "m")
+	require.NoError(t, os.WriteFile(model, []byte("old"), 0o600))
+	out, err := exec.Command("sh", "-c", `ulimit -f 1; exec chaintag train --max-iterations 1 -o "$0" ../../docs/examples/train.conll`, model).CombinedOutput()
+	require.ErrorContains(t, err, "exit status 1")
+	require.Contains(t, string(out), "cannot write "+model)
+	old, err := os.ReadFile(model)
+	require.NoError(t, err)
+	require.Equal(t, "old", string(old))
+	files, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	require.Len(t, files, 1)
+}

@@ -121,7 +121,6 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if err := c.check(paths); err != nil {
 		return err
 	}
-	collectOften()
 	report := &trainingReport{training: c, bar: newProgress(), started: time.Now()}
 	c.options.Progress = report.iteration
 	trainer, err := c.newTrainer(ctx, paths)
@@ -129,6 +128,7 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	report.begin(trainer.Description())
+	collectOften()
 	if c.isSearch() {
 		if c.search {
 			c.c1, c.c2 = orDefault(c.c1, 0, 0.03, 0.3), orDefault(c.c2, 0.01, 0.1, 1)
