@@ -189,20 +189,20 @@ func (s Scheme) has(prefix byte) bool {
 // Between IOB1 and IOB2 the majority of spans decides.
 func DetectScheme(sentences iter.Seq[[]string]) Scheme {
 	var seen [256]bool
-	votesForIOB1 := 0
+	votesForIOB1, typed := 0, false
 	for labels := range sentences {
 		prev := "O"
 		for _, label := range labels {
 			if IsPartial(label) {
 				for member := range strings.SplitSeq(label, "|") {
-					prefix, _ := SplitLabel(member)
-					seen[prefix] = seen[prefix] || member != label
+					prefix, typ := SplitLabel(member)
+					seen[prefix], typed = seen[prefix] || member != label, typed || typ != ""
 				}
 				prev = ""
 				continue
 			}
-			prefix, _ := SplitLabel(label)
-			seen[prefix] = true
+			prefix, typ := SplitLabel(label)
+			seen[prefix], typed = true, typed || typ != ""
 			if prev != "" && prefix == 'I' && !IOB2.Allows(prev, label) {
 				votesForIOB1++
 			} else if prev != "" && prefix == 'B' && !IOB1.Allows(prev, label) {
@@ -215,8 +215,11 @@ func DetectScheme(sentences iter.Seq[[]string]) Scheme {
 		}
 	}
 	bioes, bilou := seen['E'] || seen['S'], seen['L'] || seen['U']
+	closes := seen['E'] || seen['L']
 	switch {
-	case seen == [256]bool{}, bioes && bilou, seen['E'] && !seen['B']:
+	case seen == [256]bool{}, bioes && bilou, closes && !seen['B']:
+		return None
+	case !typed && (bioes || bilou) && !closes && (seen['B'] || seen['I']): // mere letters, such as B and S for buy and sell
 		return None
 	case bioes:
 		return BIOES

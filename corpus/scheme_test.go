@@ -26,6 +26,7 @@ func TestDetectScheme(t *testing.T) {
 	for labels, want := range map[string]Scheme{
 		"": None, "O": IOB2, "I-A O": IO, "B I O": IOB2, "B-A ? I-A _ O": IOB2, "B-A|O I-A|O": IOB2, "S-A|O": BIOES,
 		"? _": None, "NN -LRB- O": None, "Case=Nom|Number=Sing": None, "B M E S": None, "PER O": None, "S-A U-A": None,
+		"L U L O": None, "B S S": None, "I U": None, "B E S": BIOES, "B L U": BILOU, "B-A O S-A": BIOES,
 	} {
 		require.Equal(t, want, DetectScheme(slices.Values([][]string{strings.Fields(labels)})), labels)
 	}
