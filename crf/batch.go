@@ -61,16 +61,17 @@ func (z sizes) group(sequences []*sequence) (blocks [][][]*sequence) {
 func newBlock(groups [][]*sequence, projections []*projection, bundles *lists[Attribute], k *linker) (b block) {
 	for _, group := range groups {
 		b.batches = append(b.batches, newBatch(group))
+		b.rows += b.batches[len(b.batches)-1].rows()
 	}
 	for _, p := range projections {
-		b.rows = 0
+		first := 0
 		for i, group := range groups {
 			for s, sequence := range group {
 				for t := range sequence.length {
-					k.addRefs(p, b.rows+b.batches[i].row(s, t), sequence.refs[p.kind].at(t), bundles)
+					k.addRefs(p, first+b.batches[i].row(s, t), sequence.refs[p.kind].at(t), bundles)
 				}
 			}
-			b.rows += b.batches[i].rows()
+			first += b.batches[i].rows()
 		}
 		b.links[p.kind] = k.finish(p)
 	}

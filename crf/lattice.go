@@ -80,6 +80,25 @@ func (l *Lattice) Allow(t int, labels ...int) {
 	l.posterior = nil
 }
 
+// AllowPairs limits items t−1 and t to the pairs of labels that allowed accepts.
+// Before item 0 stands [None].
+func (l *Lattice) AllowPairs(t int, allowed Constraint) {
+	if t > 0 && l.chains.pairs.Rows == 0 {
+		l.chains.resetPairs()
+	}
+	for y := range l.model.labels {
+		if t == 0 && !allowed(None, y) {
+			l.chains.nodes.Row(0)[y] = impossible
+		}
+		for previous := 0; t > 0 && previous < l.model.labels; previous++ {
+			if !allowed(previous, y) {
+				l.chains.pair(t).Row(previous)[y] = impossible
+			}
+		}
+	}
+	l.posterior = nil
+}
+
 // Best returns the most probable labels, in the memory of path if it is large
 // enough. Its only error is [ErrNoPath], after which no other answer has meaning.
 func (l *Lattice) Best(path []int) ([]int, error) {
@@ -184,7 +203,12 @@ func (l *Lattice) Posterior(path []int) ([]int, error) {
 		l.bare.update()
 	}
 	gains := chains{transitions: l.bare, packing: l.chains.packing}
-	gains.reset(false)
+	gains.reset(l.chains.pairs.Rows > 0)
+	for cell := range gains.pairs.Rows * gains.pairs.Stride {
+		if !isPossible(float64(l.chains.pairs.Data[cell])) {
+			gains.pairs.Data[cell] = impossible
+		}
+	}
 	for t := range l.Len() {
 		for y, score := range l.chains.nodes.Row(t)[:g.labels] {
 			if gains.nodes.Row(t)[y] = score; isPossible(float64(score)) {

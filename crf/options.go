@@ -43,7 +43,7 @@ type Options struct {
 
 	// Validate, if set, scores the model after each iteration; higher is
 	// better. With a Patience, the best model is kept, and training stops once
-	// that many iterations have not bettered it.
+	// that many iterations in a row have scored below it.
 	Validate func(*Model) float64
 	Patience int
 

@@ -37,12 +37,16 @@ func newSGD(f *objective, weights []float32, o *Options) *sgd {
 
 // calibrate chooses the first rate: from a small one it doubles, or failing
 // that halves, for as long as a pass over a sample ends with a lower objective.
+// The passes start from zero weights: from good ones, standing still does best.
 func (s *sgd) calibrate() {
 	const sampleSize, maxTrials = 200, 30
 	sample := s.order[:min(sampleSize, len(s.order))]
 	start := s.f.spread(slices.Clone(s.current.flat))
 	try := func(rate float64) float64 {
 		s.firstRate = rate
+		for _, part := range s.current.parts() {
+			clear(part)
+		}
 		value := s.pass(sample)
 		for i, part := range s.current.parts() {
 			copy(part, start.parts()[i])

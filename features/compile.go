@@ -14,6 +14,11 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 	if t.dialect == Wapiti {
 		c.reach = wapitiReach
 	}
+	for i, g := range env.Gazetteers {
+		if slices.ContainsFunc(env.Gazetteers[:i], func(other Gazetteer) bool { return other.Name == g.Name }) {
+			return nil, fmt.Errorf("two gazetteers are named %q; give their files names that differ before the first dot", g.Name)
+		}
+	}
 	for i := range t.list {
 		for _, template := range c.expand(&t.list[i]) {
 			if err := c.check(template); err != nil && template.optional {
@@ -168,10 +173,10 @@ func (c *compiler) source(e *expr) int {
 		g, _ := c.gazetteer(e.text)
 		s.mark = newMatcher(g, c.composition(e.argument)).mark
 	} else if e.readsSentence() {
-		argument, mark := c.composition(e.argument), e.function.marks
+		plan, argument, mark := c.Plan, c.composition(e.argument), e.function.marks
 		s.mark = func(marks, tokens []string) {
 			for t, token := range tokens {
-				marks[t] = argument(token)
+				marks[t] = argument(plan.normalise(token))
 			}
 			mark(marks, marks)
 		}

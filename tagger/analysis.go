@@ -72,6 +72,9 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 		}
 	}
 	a.lattice.Allow(token, allowed...)
+	if set := a.stage.labels; set.isContextual() {
+		a.lattice.AllowPairs(token, func(previous, y int) bool { return slices.Contains(labels, set.shown(a.layer, previous, y)) })
+	}
 	return nil
 }
 

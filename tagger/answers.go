@@ -189,6 +189,9 @@ func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) 
 			}
 		}
 	}
+	if len(r.columns) > 1 {
+		fresh = append(fresh, r.unpartnered(slices.Concat(inner, fresh))...)
+	}
 	if len(fresh) == 0 {
 		return nil, fmt.Errorf("no token has a label in column %q; choose another with --label", strings.Join(d.Columns, ","))
 	}
@@ -206,6 +209,30 @@ func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) 
 		r.match(&r.spellings[i])
 	}
 	return r.set, nil
+}
+
+// unpartnered returns joint labels for the partial spellings that none of the
+// known ones agrees with, as when a upos never has an xpos. They have "_" for
+// what is unknown.
+func (r *labelReader) unpartnered(known []string) (joint []string) {
+	for _, s := range r.spellings {
+		agrees := func(label string) bool {
+			return slices.EqualFunc(s.choices, strings.SplitN(label, layerSeparator, len(s.choices)), func(choices []string, part string) bool {
+				return len(choices) == 0 || slices.Contains(choices, part)
+			})
+		}
+		if !slices.ContainsFunc(s.choices, func(choices []string) bool { return len(choices) > 0 }) || slices.ContainsFunc(known, agrees) {
+			continue
+		}
+		parts := slices.Repeat([]string{"_"}, len(s.choices))
+		for layer, choices := range s.choices {
+			if len(choices) > 0 {
+				parts[layer] = choices[0]
+			}
+		}
+		joint = append(joint, strings.Join(parts, layerSeparator))
+	}
+	return joint
 }
 
 // encodings returns the labels that a model needs for one of a file's labels.
@@ -256,6 +283,16 @@ func (r *labelReader) gold(a answer, layer int) ([]string, bool) {
 	return labels, true
 }
 
+// canScore reports whether some layer of an answer is wholly known.
+func (r *labelReader) canScore(a answer) bool {
+	for layer := range r.columns {
+		if _, whole := r.gold(a, layer); whole {
+			return true
+		}
+	}
+	return false
+}
+
 // encode returns the model's labels that each token may have.
 func (r *labelReader) encode(a answer) [][]int {
 	r.encoded = r.encoded[:0]
@@ -267,8 +304,26 @@ func (r *labelReader) encode(a answer) [][]int {
 			return r.encoded
 		}
 	}
-	for _, number := range a {
-		r.encoded = append(r.encoded, r.spellings[number].matches)
+	for t, number := range a {
+		s := &r.spellings[number]
+		matches := s.matches
+		if t > 0 && r.set.isContextual() {
+			matches = r.matchesAfter(&r.spellings[a[t-1]], s)
+		}
+		r.encoded = append(r.encoded, matches)
 	}
 	return r.encoded
+}
+
+// matchesAfter narrows the matches of an IOB1 label, which tells whether it
+// opens a span only beside the label before.
+func (r *labelReader) matchesAfter(previous, s *spelling) []int {
+	if previous.choices != nil || s.choices != nil {
+		return s.matches
+	}
+	narrow := slices.DeleteFunc(slices.Clone(s.matches), func(y int) bool { return r.set.shown(0, previous.matches[0], y) != s.labels[0] })
+	if len(narrow) == 0 { // it is ill-formed
+		return s.matches
+	}
+	return narrow
 }

@@ -20,7 +20,8 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// A Tagger labels text. It is immutable and safe for concurrent use.
+// A Tagger labels text. It is immutable and safe for concurrent use. Get one
+// from [Load] or [Train]; the zero value is not usable.
 //
 // It remembers the words that it meets, in at most about 80 MB for each model
 // and each goroutine that tags at the same time.
@@ -125,8 +126,9 @@ func Combine(taggers ...*Tagger) (*Tagger, error) {
 	}
 	var tokenizer *tokenize.Tokenizer
 	var stages []*stage
+	var layers []string
 	for _, t := range taggers {
-		tokenizer, stages = cmp.Or(tokenizer, t.tokenizer), append(stages, t.stages...)
+		tokenizer, stages, layers = cmp.Or(tokenizer, t.tokenizer), append(stages, t.stages...), append(layers, t.layers...)
 	}
 	t := newTagger(tokenizer, stages...)
 	for i, layer := range t.layers {
@@ -134,6 +136,7 @@ func Combine(taggers ...*Tagger) (*Tagger, error) {
 			return nil, fmt.Errorf("two models have the layer %q; train one under another name", layer)
 		}
 	}
+	t.layers = layers
 	return t, nil
 }
 

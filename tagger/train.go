@@ -44,7 +44,8 @@ type TrainOptions struct {
 
 	// Dev, if set, is scored after each iteration: by F1 if the labels mark
 	// spans, and else by accuracy. With a Patience, the best model is kept, and
-	// training stops once that many iterations have not bettered it.
+	// training stops once that many iterations in a row have scored below it.
+	// Sentences with partial labels are not scored.
 	Dev      []*corpus.Sentence
 	Patience int
 

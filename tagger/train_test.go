@@ -11,6 +11,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/corpus/score"
 	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/shared"
 )
 
@@ -138,12 +139,94 @@ func TestTrainingRefusesBadInput(t *testing.T) {
 		"the words have no labels":          {lines: []string{"a b"}},
 		"test:2:5: column 1 is the label":   {[]string{"a/X"}, TrainOptions{Templates: templatesOf(t, "U00:%x[0,0]\nU01:%x[0,1]")}},
 		"needs a model of its own":          {[]string{"a/N/B-X"}, TrainOptions{Labels: []string{"1", "2"}}},
+		"none can be scored":                {[]string{"a/B-X"}, TrainOptions{Dev: sentencesOf("a/B-X b/?")}},
+		`two gazetteers are named "n"`:      {[]string{"a/B-X"}, TrainOptions{Gazetteers: []features.Gazetteer{{Name: "n"}, {Name: "n"}}}},
 		"no token has a label":              {[]string{"a/?"}, TrainOptions{Partial: true}},
 		`is for test:2, "word[0..1]": drop`: {[]string{"a/X b/Y c/X"}, TrainOptions{Templates: templatesOf(t, "bias\nword[0..1]"), MemoryLimit: 1}},
 	} {
 		_, err := Train(t.Context(), sentencesOf(c.lines...), c.options)
 		require.ErrorContains(t, err, want)
 	}
+}
+
+func TestSGDMovesOnFromAWarmStart(t *testing.T) {
+	data := readSample(t, "train.conll")[:30]
+	o := TrainOptions{Templates: templatesOf(t, "bias\nword[-1..1]"), C2: new(0.7)}
+	o.Start, o.C2 = trained(t, data, o), new(1.0)
+	want := trained(t, data, o).Models()[0].Description().Objective
+	o.Algorithm = crf.SGD
+	require.InEpsilon(t, want, trained(t, data, o).Models()[0].Description().Objective, 0.003)
+}
+
+func TestTransitionsAloneTrain(t *testing.T) {
+	for _, algorithm := range []crf.Algorithm{crf.LBFGS, crf.SGD, crf.Perceptron} {
+		o := TrainOptions{Templates: templatesOf(t, "B"), Algorithm: algorithm}
+		require.Equal(t, "X Y Z", labelled(t, trained(t, sentencesOf("a/X a/Y a/Z"), o), "b b b"), algorithm)
+		o.Templates = templatesOf(t, "B:%x[0,0]") // which makes nothing at a first token
+		require.Zero(t, trained(t, sentencesOf("a/X", "b/Y"), o).Models()[0].Description().Weights, algorithm)
+	}
+}
+
+func TestLettersThatMarkNoSpansAreKept(t *testing.T) {
+	require.Equal(t, "L U L", labelled(t, trained(t, sentencesOf("in/L osk/U now/L"), TrainOptions{}), "in osk now"))
+}
+
+func TestJointLabelWithoutAPartnerIsLearnt(t *testing.T) {
+	o := TrainOptions{Labels: []string{"1", "2"}, Partial: true}
+	tagger := trained(t, sentencesOf("a/NOUN/NN ./PUNCT/_ b/VERB/VB", "c/NOUN/_ d/_/_"), o)
+	require.Equal(t, "NOUN PUNCT VERB", labelled(t, tagger, "a . b"))
+	require.Equal(t, []string{"NN", "_", "VB"}, tagger.Models()[0].Labels("column2"))
+	require.Equal(t, "X Y", labelled(t, trained(t, sentencesOf("a/X/_ b/Y/_"), o), "a b"))
+}
+
+func TestIOB1LabelsDependOnTheOneBefore(t *testing.T) {
+	data := sentencesOf("a/I-X b/B-X c/O q/I-X c/O", "d/I-X e/I-X c/?", "f/I-X g/I-X h/I-X c/?")
+	tr, err := NewTrainer(t.Context(), data, TrainOptions{})
+	require.NoError(t, err)
+	var second []string
+	for _, y := range tr.reader.encode(tr.answers[1])[1] {
+		second = append(second, tr.labels.inner[y])
+	}
+	require.ElementsMatch(t, []string{"I-X", "E-X"}, second, "e goes on from d")
+
+	tagger, err := tr.Train(t.Context())
+	require.NoError(t, err)
+	for _, posterior := range []bool{false, true} {
+		tagger, err := tagger.With(Options{Posterior: posterior})
+		require.NoError(t, err)
+		for words, want := range map[string][]string{"a b": {"I-X", "I-X"}, "c d": {"I-X", "B-X"}} {
+			a, err := tagger.Analyse(sentencesOf(words)[0], "")
+			require.NoError(t, err)
+			require.NoError(t, a.Allow(0, "I-X"))
+			require.NoError(t, a.Allow(1, want[1]))
+			best, err := a.Best()
+			require.NoError(t, err)
+			require.Equal(t, want, best.Labels)
+			require.InDelta(t, 1, best.Probability, 1e-5)
+			require.NoError(t, a.Allow(0, "O"))
+			_, err = a.Best()
+			require.ErrorIs(t, err, crf.ErrNoPath)
+		}
+	}
+}
+
+func TestCombineKeepsTheChosenLayers(t *testing.T) {
+	joint, err := trained(t, sentencesOf("a/N/NN"), TrainOptions{Labels: []string{"1", "2"}}).With(Options{Layers: []string{"column2"}})
+	require.NoError(t, err)
+	both, err := Combine(joint, trained(t, sentencesOf("a/X"), TrainOptions{}))
+	require.NoError(t, err)
+	require.Equal(t, []string{"column2", "pos"}, both.Layers())
+	s, err := both.TagWords("", "a", "")
+	require.NoError(t, err)
+	require.Equal(t, "a/NN/X", s.Tokens[1].String())
+	s, err = both.TagWords()
+	require.NoError(t, err)
+	require.Empty(t, s.Tokens)
+}
+
+func TestCasingIgnoresHowAccentsAreComposed(t *testing.T) {
+	tagger := trained(t, sentencesOf("to/L \u00c9lise/TITLE", "to/L A/LETTER"), TrainOptions{Templates: templatesOf(t, "casing(word)")})
+	require.Equal(t, "L TITLE", labelled(t, tagger, "to E\u0301lise"))
 }
 
 // CRFsuite has the same weights on this corpus, an optimum of 12887.2 and F1 93.56.

@@ -225,6 +225,9 @@ func (tr *Trainer) extract(ctx context.Context, training, dev []*corpus.Sentence
 			return err
 		}
 	}
+	if len(dev) > 0 && !slices.ContainsFunc(tr.answers[len(training):], tr.reader.canScore) {
+		return locate(dev[0], errors.New("every sentence of --dev has unknown labels, so none can be scored; give some that are wholly labelled"))
+	}
 	tr.data = tr.builder.Dataset()
 	return nil
 }

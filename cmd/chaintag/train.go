@@ -72,7 +72,7 @@ text. Ctrl-C stops it and saves the model so far.`,
 	flags.IntVar(&o.MaxIterations, "max-iterations", 0, "stop after `N` iterations (default 2000; 50 for sgd, 20 for the perceptron)")
 	flags.Float64Var(&o.Tolerance, "tolerance", 1e-4, "stop when ten iterations lower the objective by less than this `FRACTION`")
 	flags.StringArrayVar(&c.dev, "dev", nil, "score `FILE` after each iteration, and keep the best model")
-	flags.IntVar(&o.Patience, "patience", 30, "stop after `N` iterations without a better --dev score; 0 only reports it")
+	flags.IntVar(&o.Patience, "patience", 30, "stop after `N` iterations below the best --dev score; 0 only reports it")
 	flags.IntVar(&c.folds, "folds", 0, "cross-validate in `K` folds first; -o may then be left out")
 	flags.BoolVar(&c.search, "search", false, "search a grid of c1 and c2 on --dev or --folds, and train with the best")
 	flags.StringVar(&c.start, "init", "", "start from the weights and templates of `MODEL`")
@@ -174,6 +174,7 @@ func (c *training) checkpointPath() string { return c.output + ".checkpoint" }
 func (c *training) newTrainer(ctx context.Context, paths []string) (*tagger.Trainer, error) {
 	o := c.options
 	o.Threads, o.MemoryLimit = c.app.threads, cmp.Or(o.MemoryLimit, freeMemory())
+	o.Tolerance = max(o.Tolerance, math.SmallestNonzeroFloat64) // to the library, 0 means the default
 	if c.c1 != nil {
 		o.C1 = &c.c1[0]
 	}
