@@ -17,9 +17,9 @@ import (
 var model []byte
 
 // Tagger returns the tagger for all layers, which it loads at the first call.
-func Tagger() *tagger.Tagger { return shared() }
+func Tagger() *tagger.Tagger { return loaded() }
 
-var shared = sync.OnceValue(func() *tagger.Tagger {
+var loaded = sync.OnceValue(func() *tagger.Tagger {
 	t, err := Load()
 	if err != nil {
 		panic("english: this build is broken: " + err.Error())

@@ -1,44 +1,42 @@
 // Recipe rebuilds the English models from the published corpora:
 //
 //	go run ./tagger/english/recipe -o tagger/english/english.model FOLDER
+//
+// docs/english.md lists the files of the folder, and explains the steps.
 package main
 
 import (
 	"context"
 	"flag"
 	"log"
-	"path/filepath"
-
-	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/tagger"
+	"os"
+	"os/signal"
 )
 
 func main() {
-	output := flag.String("o", "english.model", "the model `file` to write")
+	var r recipe
+	output := flag.String("o", "english.model", "write the models to `FILE`")
+	flag.StringVar(&r.wordFile, "words", "", "read the word table from `FILE`, and do not learn it")
+	flag.BoolVar(&r.holdOut, "hold-out", false, "leave a part of each corpus out of training, and score on it")
+	flag.IntVar(&r.threads, "threads", 0, "use `N` threads (default all cores)")
 	flag.Parse()
-	if err := build(context.Background(), flag.Arg(0), *output); err != nil {
+	if flag.NArg() != 1 {
+		log.Print("give one folder of corpora, after the flags")
+		flag.Usage()
+		os.Exit(2)
+	}
+	r.data = folder(flag.Arg(0))
+	if err := run(r, *output); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func build(ctx context.Context, folder, output string) error {
-	var parts []*tagger.Tagger
-	for i, file := range []string{"ewt/train.conllu.gz", "uner-ewt/train.iob2.gz"} {
-		sentences, err := corpus.ReadFile(filepath.Join(folder, file), corpus.Options{})
-		if err != nil {
-			return err
-		}
-		part, err := tagger.Train(ctx, sentences, tagger.TrainOptions{
-			Labels: [][]string{{"upos", "xpos"}, {"ner"}}[i], C1: new(0.2), MaxIterations: 40, Threads: 1,
-		})
-		if err != nil {
-			return err
-		}
-		parts = append(parts, part)
-	}
-	whole, err := tagger.Combine(parts...)
+func run(r recipe, output string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	t, err := r.build(ctx)
 	if err != nil {
 		return err
 	}
-	return whole.Save(output)
+	return t.Save(output)
 }

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"bufio"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// A folder holds the published corpora, gzipped, as docs/english.md lists them.
+type folder string
+
+// each calls read with the content of each file that matches one of the patterns.
+func (f folder) each(patterns string, read func(r io.Reader, name string) error) error {
+	paths, err := f.find(patterns)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		if err := readGzip(path, read); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f folder) find(patterns string) (paths []string, err error) {
+	for pattern := range strings.FieldsSeq(patterns) {
+		matches, err := filepath.Glob(filepath.Join(string(f), pattern))
+		if err != nil || len(matches) == 0 {
+			return nil, fmt.Errorf("%s holds no %s; docs/english.md lists the files that it needs", f, pattern)
+		}
+		paths = append(paths, matches...)
+	}
+	return paths, nil
+}
+
+func readGzip(path string, read func(r io.Reader, name string) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	r, err := gzip.NewReader(file)
+	if err == nil {
+		err = read(r, path)
+	}
+	if err != nil {
+		return fmt.Errorf("reading %s: %w", path, err)
+	}
+	return nil
+}
+
+// sentences reads well-formed files.
+func (f folder) sentences(patterns string) (all []*corpus.Sentence, err error) {
+	err = f.each(patterns, func(r io.Reader, name string) error {
+		sentences, err := corpus.NewReader(r, name, corpus.Options{}).ReadAll()
+		all = append(all, sentences...)
+		return err
+	})
+	return all, err
+}
+
+// A format reads the examples of one kind of file.
+type format func(r io.Reader, name string) ([]example, error)
+
+func readUniversalNER(r io.Reader, name string) (examples []example, err error) {
+	sentences, err := corpus.NewReader(r, name, corpus.Options{}).ReadAll()
+	for _, s := range sentences {
+		labels, err := s.Column("ner")
+		if err != nil {
+			return nil, err
+		}
+		examples = append(examples, example{s.Words(), corpus.AppendSpans(nil, labels)})
+	}
+	return examples, err
+}
+
+// readPairs reads a word and a label from each line. Unlike package corpus, it
+// passes over blank words, and it joins a lone "@" to the handle after it.
+func readPairs(r io.Reader, _ string) (examples []example, err error) {
+	var words, labels []string
+	lines := bufio.NewScanner(io.MultiReader(r, strings.NewReader("\n\n")))
+	for lines.Scan() {
+		switch fields := strings.Fields(lines.Text()); {
+		case len(fields) == 0 && len(words) > 0:
+			examples, words, labels = append(examples, example{words, corpus.AppendSpans(nil, labels)}), nil, nil
+		case len(fields) < 2:
+		case len(words) > 0 && words[len(words)-1] == "@" && fields[len(fields)-1] != outside:
+			words[len(words)-1] += fields[0]
+		default:
+			words, labels = append(words, fields[0]), append(labels, fields[len(fields)-1])
+		}
+	}
+	return examples, lines.Err()
+}
+
+func readDocRED(r io.Reader, _ string) (examples []example, err error) {
+	var documents []struct {
+		Sentences [][]string `json:"sents"`
+		Entities  [][]struct {
+			Type     string `json:"type"`
+			Sentence int    `json:"sent_id"`
+			Position [2]int `json:"pos"`
+		} `json:"vertexSet"`
+	}
+	if err := json.NewDecoder(r).Decode(&documents); err != nil {
+		return nil, err
+	}
+	for _, d := range documents {
+		mentions := slices.Concat(d.Entities...)
+		for i, words := range d.Sentences {
+			labels := slices.Repeat([]string{outside}, len(words))
+			for _, m := range mentions {
+				start, end := m.Position[0], m.Position[1]
+				if m.Sentence == i && 0 <= start && start < end && end <= len(words) {
+					mark(labels, corpus.Span{Type: m.Type, Start: start, End: end})
+				}
+			}
+			examples = append(examples, withoutBlanks(words, labels))
+		}
+	}
+	return examples, nil
+}
+
+// mark labels a span, unless another is in its way.
+func mark(labels []string, span corpus.Span) {
+	part := labels[span.Start:span.End]
+	if !slices.ContainsFunc(part, func(label string) bool { return label != outside }) {
+		copy(part, corpus.IOB2.Encode([]corpus.Span{{Type: span.Type, End: len(part)}}, len(part)))
+	}
+}
+
+func withoutBlanks(words, labels []string) example {
+	var keptWords, keptLabels []string
+	for t, word := range words {
+		if strings.TrimSpace(word) != "" {
+			keptWords, keptLabels = append(keptWords, word), append(keptLabels, labels[t])
+		}
+	}
+	return example{keptWords, corpus.AppendSpans(nil, keptLabels)}
+}

@@ -1,0 +1,199 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/parallel"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// A usage counts how draft models tagged one word all through the plain text.
+// Its clear contexts there then speak for it where its context is not clear.
+type usage struct {
+	tags   map[string]int // by XPOS
+	names  map[string]int // by label of the layer "ner"
+	inside int            // times that it did not open a sentence
+}
+
+// survey returns the usage of each word of the table, by row.
+func survey(ctx context.Context, data folder, files string, draft *tagger.Tagger, table *features.WordTable, threads int) ([]usage, error) {
+	paths, err := data.find(files)
+	if err != nil {
+		return nil, err
+	}
+	if draft, err = draft.With(tagger.Options{SkipConfidence: true}); err != nil {
+		return nil, err
+	}
+	type use struct {
+		row       int
+		tag, name string
+		inside    bool
+	}
+	counts, errs := make([]map[use]int, len(paths)), make([]error, len(paths))
+	parallel.For(threads, len(paths), func(_, i int) {
+		counts[i] = map[use]int{}
+		errs[i] = readGzip(paths[i], func(r io.Reader, _ string) error {
+			text, err := io.ReadAll(r)
+			var buffer tagger.Buffer
+			for paragraph := range paragraphs(string(text), strings.Contains(paths[i], "oanc")) {
+				for _, s := range draft.TagInto(&buffer, paragraph) {
+					for t, token := range s.Tokens {
+						counts[i][use{table.Find(token.Text), token.Label("xpos"), token.Label("ner"), t > 0}]++
+					}
+				}
+				if ctx.Err() != nil {
+					break
+				}
+			}
+			return cmp.Or(err, ctx.Err())
+		})
+	})
+	usages := make([]usage, table.Len())
+	for row := range usages {
+		usages[row] = usage{tags: map[string]int{}, names: map[string]int{}}
+	}
+	for _, file := range counts {
+		for key, n := range file {
+			if key.row < 0 {
+				continue
+			}
+			u := &usages[key.row]
+			u.tags[key.tag] += n
+			u.names[key.name] += n
+			if key.inside {
+				u.inside += n
+			}
+		}
+	}
+	return usages, errors.Join(errs...)
+}
+
+// paragraphs yields the paragraphs of a text, without markup.
+func paragraphs(text string, wrapped bool) iter.Seq[string] {
+	separator := "\n"
+	if wrapped {
+		separator = "\n\n"
+	}
+	return func(yield func(string) bool) {
+		for paragraph := range strings.SplitSeq(text, separator) {
+			if !strings.HasPrefix(paragraph, "<") && !yield(paragraph) {
+				return
+			}
+		}
+	}
+}
+
+// commonest returns the keys that have at least a share of the total, commonest
+// first, and the total.
+func commonest(counts map[string]int, share float64) (keys []string, total int) {
+	for _, n := range counts {
+		total += n
+	}
+	keys = slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(keys, func(a, b string) int { return counts[b] - counts[a] })
+	return slices.DeleteFunc(keys, func(key string) bool { return float64(counts[key]) < share*float64(total) }), total
+}
+
+// tagClass names up to n of the word's usual tags.
+func (u usage) tagClass(n int) string {
+	tags, _ := commonest(u.tags, 0.08)
+	return strings.Join(tags[:min(len(tags), n)], " ")
+}
+
+// nameClass names the word's usual label, and says how usual it is.
+func (u usage) nameClass() string {
+	labels, total := commonest(u.names, 0.15)
+	switch {
+	case len(labels) == 0:
+		return ""
+	case len(labels) > 1:
+		return labels[0] + " " + labels[1]
+	case total < 10:
+		return labels[0] + " rarely"
+	}
+	return labels[0]
+}
+
+// caseClass says how often a word has a capital where it need not have one.
+func caseClass(word string, table *features.WordTable, usages []usage) string {
+	count := func(word string) float64 {
+		if row := table.Find(word); row >= 0 {
+			return float64(usages[row].inside)
+		}
+		return 0
+	}
+	lower := strings.ToLower(word)
+	if lower == strings.ToUpper(word) {
+		return ""
+	}
+	small, title, upper := count(lower), count(headline(lower)), count(strings.ToUpper(word))
+	if upper > small+title {
+		return "capitals"
+	}
+	share := (title + 0.5) / (small + title + 1)
+	step, _ := slices.BinarySearch([]float64{0.02, 0.08, 0.2, 0.4, 0.6, 0.8, 0.95}, share)
+	return string(rune('0' + step))
+}
+
+// Templates ask for a level of a word table by its number of classes.
+const (
+	caseClasses = 10
+	nameClasses = 64
+	tagClasses  = 50
+	tagsClasses = 256
+)
+
+// withUsage returns the table with four more levels, made from the usages.
+func withUsage(table *features.WordTable, usages []usage) (*features.WordTable, error) {
+	entries := entriesOf(table, table.Len())
+	for size, describe := range map[int]func(row int) string{
+		caseClasses: func(row int) string { return caseClass(table.Word(row), table, usages) },
+		nameClasses: func(row int) string { return usages[row].nameClass() },
+		tagClasses:  func(row int) string { return usages[row].tagClass(1) },
+		tagsClasses: func(row int) string { return usages[row].tagClass(3) },
+	} {
+		entries.Classes = append(entries.Classes, numberClasses(table.Len(), size, describe))
+	}
+	slices.SortFunc(entries.Classes, func(a, b []int) int { return slices.Max(a) - slices.Max(b) })
+	return features.NewWordTable(entries)
+}
+
+// numberClasses numbers the descriptions of the words downwards from size−1, the
+// commonest first. Those for which there is no room share class 0.
+func numberClasses(words, size int, describe func(row int) string) []int {
+	descriptions, counts := make([]string, words), map[string]int{}
+	for row := range descriptions {
+		descriptions[row] = describe(row)
+		counts[descriptions[row]] += 1 + 20_000/(row+100) // early rows are common words
+	}
+	order, _ := commonest(counts, 0)
+	numbers := map[string]int{}
+	for rank, description := range order {
+		numbers[description] = max(0, size-1-rank)
+	}
+	classes := make([]int, words)
+	for row, description := range descriptions {
+		classes[row] = numbers[description]
+	}
+	return classes
+}
+
+// entriesOf returns the first words of a table, with their classes.
+func entriesOf(table *features.WordTable, words int) features.WordEntries {
+	entries := features.WordEntries{Fold: true, Classes: make([][]int, len(table.Granularities()))}
+	for row := range min(words, table.Len()) {
+		entries.Words = append(entries.Words, table.Word(row))
+		for level := range entries.Classes {
+			entries.Classes[level] = append(entries.Classes[level], table.Class(row, level))
+		}
+	}
+	return entries
+}

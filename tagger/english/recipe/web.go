@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// withWebForms adds copies of some sentences with what the treebanks are too old
+// to have much of: emoji, handles, hashtags, today's addresses, the cries of
+// chat, and backticks as quotes.
+func withWebForms(sentences []*corpus.Sentence) []*corpus.Sentence {
+	random := rand.New(rand.NewPCG(2, 2))
+	all := slices.Clone(sentences)
+	for _, s := range sentences {
+		words, layers := slices.Clone(s.Words()), layersOf(s)
+		upos, xpos := slices.Clone(layers[0].Labels), slices.Clone(layers[1].Labels)
+		switch lot := random.IntN(100); {
+		case lot < 1:
+			for range 1 + random.IntN(2) {
+				at := len(words) - random.IntN(2)
+				words, upos, xpos = slices.Insert(words, at, emoji(random)), slices.Insert(upos, at, "SYM"), slices.Insert(xpos, at, "NFP")
+			}
+		case lot < 5:
+			for t := range words {
+				alone := (t == 0 || !isProper(xpos[t-1])) && (t+1 == len(words) || !isProper(xpos[t+1]))
+				if upos[t] == "PROPN" && alone && lot < 3 {
+					words[t], xpos[t] = handle(words[t], random), "NNP"
+				} else if upos[t] == "PROPN" && alone {
+					words[t], xpos[t] = address(words[t], random), "ADD"
+				}
+			}
+		case lot < 6:
+			at, cry := len(words)*random.IntN(2), interjections[random.IntN(len(interjections))]
+			words, upos, xpos = slices.Insert(words, at, cry), slices.Insert(upos, at, "INTJ"), slices.Insert(xpos, at, "UH")
+		case lot < 12:
+			for t := range words {
+				if xpos[t] == "``" || xpos[t] == "''" {
+					words[t] = "`"
+				}
+			}
+		}
+		if !slices.Equal(words, s.Words()) {
+			all = append(all, labelled(words, s.Weight, corpus.Layer{Name: "upos", Labels: upos}, corpus.Layer{Name: "xpos", Labels: xpos}))
+		}
+	}
+	return all
+}
+
+var interjections = strings.Fields("omg OMG lol LOL lmao haha hahaha ugh wow yay hmm wtf smh")
+
+func emoji(random *rand.Rand) string {
+	const first, last = '🌀', '🙏'
+	return string(first + random.Int32N(last-first+1))
+}
+
+func handle(name string, random *rand.Rand) string {
+	if random.IntN(2) == 0 {
+		return string("@#"[random.IntN(2)]) + name
+	}
+	return fmt.Sprintf("@%s%s%d", strings.ToLower(name), "_"[:random.IntN(2)], random.IntN(100))
+}
+
+func address(name string, random *rand.Rand) string {
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	return pick("https://", "https://www.", "") + strings.ToLower(name) + pick(".com", ".org", ".io") + pick("", "/docs", "/a/news", "/p/17")
+}
