@@ -104,7 +104,7 @@ func (x *Extractor) lookUp(c *cache, evaluate func(t int) error) error {
 			}
 			c.entries[e].key, c.entries[e].sentence = key, x.sentence
 			inUse++
-			c.index.set(key, e)
+			c.index.add(key, e)
 			x.define(c, e)
 		}
 		row[t] = int32(e)

@@ -52,7 +52,7 @@ func (d *Dictionary) insert(key uint64, name []byte) int {
 	d.appendName(name)
 	d.count++
 	d.reserve(d.count)
-	d.set(key, d.count-1)
+	d.add(key, d.count-1)
 	return d.count - 1
 }
 
@@ -169,7 +169,10 @@ func (d *Dictionary) UnmarshalBinary(data []byte) error {
 		if id%warmKeys == 0 {
 			d.warm(all[id:min(id+warmKeys, len(all))])
 		}
-		d.set(key, id)
+		if d.id(key) >= 0 {
+			return errors.New("the list of names has one twice")
+		}
+		d.add(key, id)
 	}
 	return nil
 }

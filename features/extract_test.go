@@ -106,6 +106,24 @@ func TestBadNumberNamesItsToken(t *testing.T) {
 	require.ErrorContains(t, err, `token 2: number(…) got "1,5"`)
 }
 
+func TestIndexAgainstAMap(t *testing.T) {
+	rng, want := rand.New(rand.NewPCG(1, 0)), map[uint64]int32{}
+	var x index
+	x.reserve(0)
+	for id := range 20_000 {
+		key := uint64(rng.IntN(1 + id/50))
+		require.Equal(t, want[key]-1, x.id(key))
+		if want[key] > 0 {
+			x.remove(key)
+			delete(want, key)
+		} else {
+			want[key] = int32(id + 1)
+			x.reserve(len(want))
+			x.add(key, id)
+		}
+	}
+}
+
 func TestSortedDictionary(t *testing.T) {
 	rng, d := rand.New(rand.NewPCG(1, 0)), NewDictionary()
 	for range 5000 {
@@ -143,4 +161,5 @@ func TestDictionaryRoundTrip(t *testing.T) {
 	require.Equal(t, -1, back.ID("c"))
 	require.Error(t, back.UnmarshalBinary(data[:len(data)-1]))
 	require.Error(t, back.UnmarshalBinary([]byte{1, 0}))
+	require.ErrorContains(t, back.UnmarshalBinary([]byte{0, 1, 'a', 1, 0}), "twice")
 }
