@@ -2,7 +2,6 @@ package crf
 
 import (
 	"math"
-	"slices"
 
 	"github.com/chaintag/chaintag/internal/vec"
 )
@@ -27,17 +26,20 @@ func (p *logPass) run(c *chains, sequence int) {
 		p.beta[(length-1)*labels+y] = 0
 	}
 	for t := 1; t < length; t++ {
+		nodes, pairs := p.scores(t)
 		for y := range labels {
-			for i := range labels {
-				p.terms[i] = p.alpha[(t-1)*labels+i] + p.move(t, i, y)
+			for i, alpha := range p.alpha[(t-1)*labels:][:labels] {
+				p.terms[i] = alpha + float64(pairs.Data[i*pairs.Stride+y])
 			}
-			p.alpha[t*labels+y] = logSumExp(p.terms)
+			p.alpha[t*labels+y] = logSumExp(p.terms) + float64(nodes[y])
 		}
 	}
 	for t := length - 1; t > 0; t-- {
+		nodes, pairs := p.scores(t)
 		for i := range labels {
-			for y := range labels {
-				p.terms[y] = p.move(t, i, y) + p.beta[t*labels+y]
+			pairs := pairs.Row(i)
+			for y, beta := range p.beta[t*labels:][:labels] {
+				p.terms[y] = float64(pairs[y]) + float64(nodes[y]) + beta
 			}
 			p.beta[(t-1)*labels+i] = logSumExp(p.terms)
 		}
@@ -45,10 +47,10 @@ func (p *logPass) run(c *chains, sequence int) {
 	p.logZ = logSumExp(p.alpha[(length-1)*labels:])
 }
 
-// move returns what label y at step t adds to a path that ends in previous.
-func (p *logPass) move(t, previous, y int) float64 {
+// scores returns those of the labels at step t, and of the moves into them.
+func (p *logPass) scores(t int) (nodes []float32, pairs vec.Matrix) {
 	row := p.row(p.sequence, t)
-	return float64(p.pair(row).Row(previous)[y]) + float64(p.nodes.Row(row)[y])
+	return p.nodes.Row(row), p.pair(row)
 }
 
 func (p *logPass) marginal(t, y int) float64 {
@@ -56,15 +58,25 @@ func (p *logPass) marginal(t, y int) float64 {
 }
 
 func (p *logPass) pairMarginal(t, previous, y int) float64 {
-	return math.Exp(p.alpha[(t-1)*p.labels+previous] + p.move(t, previous, y) + p.beta[t*p.labels+y] - p.logZ)
+	nodes, pairs := p.scores(t)
+	move := float64(pairs.Row(previous)[y]) + float64(nodes[y])
+	return math.Exp(p.alpha[(t-1)*p.labels+previous] + move + p.beta[t*p.labels+y] - p.logZ)
 }
+
+// negligible is the logarithm of a share that would be lost in rounding. Scores
+// that need a logPass leave most terms below it.
+const negligible = -40
 
 // addMarginals adds weight times the marginals of the sequence to r.
 func (p *logPass) addMarginals(r *residuals, weight float32) {
 	for t := range p.length(p.sequence) {
 		row := p.row(p.sequence, t)
 		for y := range p.labels {
-			r.nodes.Row(row)[y] += weight * float32(p.marginal(t, y))
+			marginal := p.marginal(t, y)
+			if marginal < math.Exp(negligible) {
+				continue
+			}
+			r.nodes.Row(row)[y] += weight * float32(marginal)
 			for i := 0; t > 0 && i < p.labels; i++ {
 				r.addPair(row, i*p.stride+y, weight*float32(p.pairMarginal(t, i, y)))
 			}
@@ -73,9 +85,16 @@ func (p *logPass) addMarginals(r *residuals, weight float32) {
 }
 
 func logSumExp(x []float64) float64 {
-	shift, sum := slices.Max(x), 0.0
+	shift, sum := x[0], 0.0
 	for _, v := range x {
-		sum += math.Exp(v - shift)
+		if v > shift {
+			shift = v
+		}
+	}
+	for _, v := range x {
+		if v-shift > negligible {
+			sum += math.Exp(v - shift)
+		}
 	}
 	return shift + math.Log(sum)
 }

@@ -101,11 +101,11 @@ func (h *history) twoLoop() (onS, onY [memory]float64, onG float64) {
 }
 
 // chooseDirection puts the direction and the gradient in the spare step, marks
-// the origin, and returns the slope along the direction.
-func (m *Minimiser) chooseDirection() (descent float64) {
+// the origin, and returns the slope along the direction and its length.
+func (m *Minimiser) chooseDirection() (descent, norm float64) {
 	onS, onY, onG := m.twoLoop()
 	spare := m.spare()
-	return m.sum(func(c chunk, total *sums) {
+	totals := m.sum(func(c chunk, total *sums) {
 		d, g, w := c.a, c.of(m.slope), c.of(m.Weights)
 		copy(d, g)
 		vec.Scale(d, float32(onG))
@@ -125,9 +125,10 @@ func (m *Minimiser) chooseDirection() (descent float64) {
 				}
 			}
 		}
-		total[0] = vec.Dot(d, g)
+		total[0], total[1] = vec.Dot(d, g), vec.Dot(d, d)
 		copy(c.of(spare.s), d)
 		copy(c.of(spare.y), c.of(m.gradient))
 		copy(c.of(m.origin), w)
-	})[0]
+	})
+	return totals[0], math.Sqrt(totals[1])
 }

@@ -29,6 +29,9 @@ const (
 	chunkSize = 2048 // weights handled at once; a few such vectors fit the first-level cache
 	maxTrials = 25   // of one line search
 	armijo    = 1e-4 // share of the promised decrease that a step must deliver
+	// maxGrowth bounds a step by the one before. The first estimates of curvature
+	// can be far too low, and a loss is often slow to evaluate at wild weights.
+	maxGrowth = 30
 )
 
 // Vectors is how many vectors as long as the weights a minimiser needs, at most.
@@ -44,7 +47,8 @@ type Minimiser struct {
 	gradient []float32 // of the loss and the L2 penalty
 	slope    []float32 // the pseudo-gradient; without L1, the gradient itself
 	history
-	taken     int // steps
+	taken     int     // steps
+	stride    float64 // the length of the last
 	chunkSums []sums
 	scratch   [][2][chunkSize]float32 // by worker
 }
@@ -90,16 +94,19 @@ func (m *Minimiser) Step() bool {
 // search backtracks along the quasi-Newton direction until the objective has
 // fallen enough. The direction and the old gradient wait in the spare step.
 func (m *Minimiser) search() bool {
-	descent := m.chooseDirection()
+	descent, norm := m.chooseDirection()
 	if !(descent < 0) {
 		return false
 	}
 	spare, length := m.spare(), 1.0
+	if m.count > 0 {
+		length = min(1, maxGrowth*m.stride/norm)
+	}
 	for range maxTrials {
 		promised := m.move(spare.s, length)
 		value := m.evaluate()
 		if value < m.Value && value <= m.Value+armijo*promised {
-			m.Value = value
+			m.Value, m.stride = value, length*norm
 			return true
 		}
 		// Go to the minimum of the parabola through what is known, within reason.

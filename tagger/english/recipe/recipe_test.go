@@ -33,11 +33,11 @@ func TestConventions(t *testing.T) {
 		{source{}, "the/B-LOC Quenby/I-LOC Isles/I-LOC", "O B-LOC I-LOC"},
 		{source{}, "Dr./B-writer Ann/I-writer 's/I-writer Tides/B-book", "O B-PER O O"},
 		{source{}, "Oskish/B-location_GPE and Oskish/B-ORG Rail/I-ORG", "O O B-ORG I-ORG"},
-		{source{}, "Osk/B-LOC 's/I-LOC Quenby/I-LOC ,/I-LOC Vell/I-LOC", "B-LOC O B-LOC O B-LOC"},
+		{source{}, "Osk/B-LOC 's/I-LOC Quenby/I-LOC ,/I-LOC Varn/I-LOC", "B-LOC O B-LOC O B-LOC"},
 		{source{}, "Tide/B-building_hotel Inn/I-building_hotel", "B-LOC|B-ORG I-LOC|I-ORG"},
 		{source{}, "hi @ ann/B-PER", "O O"},
 		{source{figurative: true}, "Osk/B-organization won", "B-LOC|B-ORG O"},
-		{source{incomplete: true}, "The Bank of Vell shut in May", "O ? ? ? O O O"},
+		{source{incomplete: true}, "The Bank of Varn shut in May", "O ? ? ? O O O"},
 		{source{native: true}, "the/B-LOC Isles/I-LOC", "B-LOC I-LOC"},
 	} {
 		var file strings.Builder
