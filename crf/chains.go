@@ -1,10 +1,6 @@
 package crf
 
-import (
-	"slices"
-
-	"github.com/chaintag/chaintag/internal/vec"
-)
+import "github.com/chaintag/chaintag/internal/vec"
 
 // A packing lays out several sequences, longest first, with one row for each
 // item: all first items, then all second items, and so on. One step of a
@@ -54,6 +50,8 @@ type chains struct {
 	packing
 	nodes vec.Matrix // [row][label]
 	pairs vec.Matrix // [row][previous·stride + label], transitions included; no rows if only those count
+
+	rivals []int // scratch memory for Viterbi
 }
 
 // pairScores returns the scores of moving into the item in the given row.
@@ -100,8 +98,9 @@ func (c *chains) viterbi(path []int, best *vec.Matrix) bool {
 	}
 	best.Resize(len(path), c.labels)
 	copy(best.Data, c.nodes.Data)
+	c.rivals = vec.Resize(c.rivals, c.stride)
 	if c.pairs.Rows == 0 {
-		vec.MaxPlus(*best, c.scores)
+		vec.MaxPlus(path, *best, c.scores, c.slack, c.rivals)
 		path[len(path)-1] = argmax(best.Row(len(path) - 1)[:c.labels])
 		vec.Backtrack(path, *best, c.into)
 	} else {
@@ -117,7 +116,7 @@ func (c *chains) viterbi(path []int, best *vec.Matrix) bool {
 
 func (c *chains) viterbiWithPairs(path []int, best vec.Matrix) {
 	for t := 1; t < len(path); t++ {
-		vec.MaxPlus(best.Slice(t-1, t+1), c.pair(t))
+		vec.MaxPlus(path[t-1:], best.Slice(t-1, t+1), c.pair(t), c.unlimited, c.rivals)
 	}
 	for t := len(path) - 1; t >= 0; t-- {
 		row := best.Row(t)[:c.labels]
@@ -130,4 +129,11 @@ func (c *chains) viterbiWithPairs(path []int, best vec.Matrix) {
 	}
 }
 
-func argmax(x []float32) int { return max(0, slices.Index(x, slices.Max(x))) }
+func argmax(x []float32) (best int) {
+	for i, v := range x {
+		if v > x[best] {
+			best = i
+		}
+	}
+	return best
+}

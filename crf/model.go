@@ -79,6 +79,7 @@ func newModel(g *grammar, weights iter.Seq[Weight]) (*Model, error) {
 		last = w.Attribute
 	}
 	m.update()
+	vec.Slack(m.slack, m.scores)
 	return m, nil
 }
 
@@ -134,10 +135,7 @@ type Hit = struct {
 // AddScores adds to scores[h.At·stride + y] what each hit says for each label y.
 // An attribute that the model does not know says nothing.
 func (m *Model) AddScores(scores []float32, stride int, hits ...Hit) {
-	for hits := range slices.Chunk(hits, 256) {
-		m.nodes.warm(hits)
-		for _, h := range hits {
-			m.nodes.addTo(scores[int(h.At)*stride:][:max(stride, m.labels)], int(h.ID), h.Value)
-		}
+	for hits := range slices.Chunk(hits, hitsAtOnce) {
+		m.nodes.addAll(vec.Matrix{Data: scores, Rows: len(scores) / stride, Stride: stride}, hits)
 	}
 }

@@ -2,7 +2,6 @@ package crf
 
 import (
 	"iter"
-	"runtime"
 
 	"github.com/chaintag/chaintag/internal/pages"
 	"github.com/chaintag/chaintag/internal/vec"
@@ -110,15 +109,35 @@ func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
 	}
 }
 
-// warm brings the weights of the attributes into the cache. In loops this
-// simple many loads are under way at once; addTo would wait for each in turn.
-func (t *weightTable) warm(hits []Hit) {
-	var sum uint32
-	for _, h := range hits {
-		sum += t.span(int(h.ID)).from
+// addAll is addTo for each hit, on its row of the scores. It works in stages,
+// so that many reads of memory are under way at once.
+func (t *weightTable) addAll(scores vec.Matrix, hits []Hit) {
+	var places [hitsAtOnce]int32
+	var spans [hitsAtOnce]span
+	var links [hitsAtOnce]vec.Link
+	for i, h := range hits {
+		places[i] = h.ID
 	}
-	for i := 0; i < len(hits) && len(t.entries) > 0; i++ {
-		sum += t.entries[min(int(t.span(int(hits[i].ID)).from), len(t.entries)-1)].cell
+	vec.Prefetch(t.spans, places[:len(hits)], 1)
+	for i, h := range hits {
+		spans[i] = t.span(int(h.ID))
+		places[i] = int32(spans[i].from)
 	}
-	runtime.KeepAlive(sum)
+	vec.Prefetch(t.entries, places[:len(hits)], 1)
+	rows := links[:0]
+	for i, h := range hits {
+		switch s, row := spans[i], scores.Row(int(h.At)); {
+		case s.count != wholeRow:
+			for _, e := range t.entries[s.from:][:s.count] {
+				row[e.cell] += float32(h.Value * e.weight)
+			}
+		case h.Value == 1 && scores.Stride == t.width:
+			rows = append(rows, vec.Link{To: uint32(h.At), From: s.from / uint32(t.width)})
+		default:
+			t.addTo(row, int(h.ID), h.Value)
+		}
+	}
+	vec.AddRows(scores, vec.Matrix{Data: t.rows, Rows: len(t.rows) / t.width, Stride: t.width}, rows, nil)
 }
+
+const hitsAtOnce = 128

@@ -2,6 +2,7 @@ package crf
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/chaintag/chaintag/internal/vec"
@@ -20,6 +21,7 @@ type grammar struct {
 	first, last    []float32
 	follows        vec.Matrix // [previous][label]
 	mask           []float32  // exp(follows)
+	unlimited      []float32  // a slack that makes every label a rival
 }
 
 func newGrammar(labels int, allowed Constraint) (*grammar, error) {
@@ -31,6 +33,8 @@ func newGrammar(labels int, allowed Constraint) (*grammar, error) {
 	g.last = slices.Clone(g.first)
 	g.mask = make([]float32, len(g.follows.Data))
 	fill(g.follows.Data, impossible)
+	g.unlimited = slices.Repeat([]float32{float32(math.Inf(-1))}, g.stride)
+	fill(g.unlimited[:labels], float32(math.Inf(1)))
 	for y := range labels {
 		if allowed == nil || allowed(None, y) {
 			g.first[y] = 0
@@ -54,13 +58,14 @@ type transitions struct {
 	scores, into vec.Matrix // weights + follows, and its transpose
 	exp, expInto vec.Matrix // exp(scores − shift), and its transpose
 	shift        [1]float32
+	slack        []float32 // for Viterbi; unlimited while the weights may change
 }
 
 func newTransitions(g *grammar) transitions {
 	square := func() vec.Matrix { return vec.NewMatrix(g.labels, g.labels) }
 	t := transitions{
 		grammar: g, weights: square(), scores: square(), exp: square(), expInto: square(),
-		into: vec.NewMatrix(g.stride, g.stride),
+		into: vec.NewMatrix(g.stride, g.stride), slack: slices.Clone(g.unlimited),
 	}
 	fill(t.into.Data, impossible)
 	return t

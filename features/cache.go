@@ -2,6 +2,7 @@ package features
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/internal/vec"
@@ -12,15 +13,16 @@ import (
 // first that is cold.
 type cache struct {
 	*source
-	index   index
-	entries []entry
-	fixed   int // the first entries are the places outside the sentence
-	hand    int
-	pieces  []piece  // [entry·len(kept) + k]: the hash of node kept[k]
-	texts   []string // likewise its value, when names are being learnt
-	row     []int32  // [origin + t]: the entries of this sentence
-	origin  int
-	values  values
+	index     index
+	entries   []entry
+	fixed     int // the first entries are the places outside the sentence
+	hand      int
+	pieces    []piece  // [entry·len(kept) + k]: the hash of node kept[k]
+	texts     []string // likewise its value, when names are being learnt
+	row       []int32  // [origin + t]: the entries of this sentence
+	origin    int
+	rowPieces []piece // [k·len(row) + origin + t]: their pieces
+	values    values
 }
 
 type entry struct {
@@ -72,18 +74,36 @@ func (x *Extractor) lookUpTokens(c *cache, tokens []string) error {
 	for e := c.origin; e < c.fixed; e++ {
 		c.row = append(c.row, int32(e))
 	}
+	if err == nil {
+		c.gatherPieces()
+	}
 	return err
 }
+
+func (c *cache) gatherPieces() {
+	kept, n := len(c.kept), len(c.row)
+	c.rowPieces = vec.Resize(c.rowPieces, kept*n)
+	for k := range kept {
+		out, pieces := c.rowPieces[k*n:][:n], c.pieces[min(k, len(c.pieces)):]
+		for t, e := range c.row {
+			out[t] = pieces[int(e)*kept]
+		}
+	}
+}
+
+// keptRow returns the pieces of node kept[k] all along the row.
+func (c *cache) keptRow(k int) []piece { return c.rowPieces[k*len(c.row):][:len(c.row)] }
 
 // lookUp appends to the row an entry for each of x.keys. For a new key,
 // evaluate must set the values and their pieces.
 func (x *Extractor) lookUp(c *cache, evaluate func(t int) error) error {
-	c.index.warm(x.keys)
 	first := len(c.row)
-	for _, key := range x.keys {
-		c.row = append(c.row, c.index.id(key))
-	}
+	c.row = slices.Grow(c.row, len(x.keys))[:first+len(x.keys)]
 	row, inUse := c.row[first:], 0
+	c.index.ids(row, x.keys)
+	vec.Prefetch(c.entries, row, 1)
+	vec.Prefetch(c.pieces, row, len(c.kept))
+	vec.Prefetch(c.pieces[min(len(c.pieces), max(len(c.kept)-1, 0)):], row, len(c.kept))
 	for _, e := range row {
 		if e >= 0 {
 			c.entries[e].warmth, c.entries[e].sentence = min(c.entries[e].warmth+1, maxWarmth), x.sentence
@@ -112,14 +132,14 @@ func (x *Extractor) lookUp(c *cache, evaluate func(t int) error) error {
 	return nil
 }
 
-// appendSets appends the sets of each of the n tokens just looked up.
-func (c *cache) appendSets(hits []Hit, n int) []Hit {
+// listSets puts in sets[t·stride + w] what window w makes at each of the n tokens just looked up.
+func (c *cache) listSets(sets []int32, stride, n int) {
+	entries := c.entries
 	for w, window := range c.windows {
 		for t, e := range c.row[c.origin+window.offset:][:n] {
-			hits = append(hits, Hit{int32(t), c.entries[e].firstSet + int32(w), 1})
+			sets[t*stride+w] = entries[e].firstSet + int32(w)
 		}
 	}
-	return hits
 }
 
 // reuseEntry forgets a cold token and returns its entry. It returns −1 if there

@@ -166,9 +166,6 @@ func (d *Dictionary) UnmarshalBinary(data []byte) error {
 	*d = Dictionary{count: len(all), names: slices.Clone(data)}
 	d.reserve(d.count)
 	for id, key := range all {
-		if id%warmKeys == 0 {
-			d.warm(all[id:min(id+warmKeys, len(all))])
-		}
 		if d.id(key) >= 0 {
 			return errors.New("the list of names has one twice")
 		}

@@ -24,9 +24,9 @@ type Extraction struct {
 	NewSets []int32 // the sets that are defined now
 	Members []Hit   // their attributes, set by set; At is the set
 
-	Sets    []Hit // At is a token, and ID a set
-	Singles []Hit // further attributes that speak of token At's label
-	Pairs   []Hit // attributes that speak of its label and the one before
+	Sets    []int32 // those of each token in turn; all have equally many
+	Singles []Hit   // further attributes that speak of token At's label
+	Pairs   []Hit   // attributes that speak of its label and the one before
 }
 
 // ExtractorOptions configure an [Extractor].
@@ -47,10 +47,12 @@ type Extractor struct {
 	caches     []cache // by source
 	seed       maphash.Seed
 	sets       int
+	windows    int    // of all sources
 	sentence   uint32 // counts them
 
 	out        Extraction
 	keys       []uint64
+	ids        []int32
 	memberKeys []uint64 // of out.Members, until they are looked up
 	pieces     []piece
 	name       []byte
@@ -72,7 +74,7 @@ func (x *Extractor) Extract(columns [][]string, n int) (out *Extraction, err err
 	x.memberKeys = x.memberKeys[:0]
 	if x.caches == nil {
 		for _, s := range slices.Concat(x.plan.sources, x.plan.grams) {
-			x.caches = append(x.caches, x.newCache(s))
+			x.caches, x.windows = append(x.caches, x.newCache(s)), x.windows+len(s.windows)
 		}
 	}
 	for i := 0; i < len(x.caches) && err == nil; i++ {
@@ -85,55 +87,75 @@ func (x *Extractor) Extract(columns [][]string, n int) (out *Extraction, err err
 	if out.Members = x.resolve(out.Members, x.memberKeys); err != nil {
 		return out, err
 	}
-	for i := range x.caches {
-		out.Sets = x.caches[i].appendSets(out.Sets, n)
+	out.Sets = vec.Resize(out.Sets, n*x.windows)
+	for i, first := 0, 0; i < len(x.caches) && n > 0; i++ {
+		x.caches[i].listSets(out.Sets[first:], x.windows, n)
+		first += len(x.caches[i].windows)
 	}
-	out.Singles, out.Pairs = x.spanAll(out.Singles, false, n), x.spanAll(out.Pairs, true, n)
+	x.runSpanning(n)
 	return out, nil
 }
 
+// found is 1 unless the id is negative. Adding it drops those without a branch.
+func found(id int32) int { return int(^uint32(id) >> 31) }
+
 // resolve gives each hit the ID of its key, and drops those that have none.
 func (x *Extractor) resolve(hits []Hit, keys []uint64) []Hit {
+	x.ids = vec.Resize(x.ids, len(keys))
+	x.dictionary.ids(x.ids, keys)
 	kept := 0
-	for i, key := range keys {
-		if i%warmKeys == 0 {
-			x.dictionary.warm(keys[i:min(i+warmKeys, len(keys))])
-		}
-		id := x.dictionary.id(key)
+	for i, id := range x.ids {
 		hits[kept] = Hit{At: hits[i].At, ID: id, Value: hits[i].Value}
-		kept += int(^uint32(id) >> 31) // by 1 unless id is negative, without a branch
+		kept += found(id)
 	}
 	return hits[:kept]
 }
 
-// spanAll runs the spanning rules of one kind over a sentence.
-func (x *Extractor) spanAll(hits []Hit, pair bool, n int) []Hit {
-	most := n * len(x.plan.spanning)
-	hits, x.keys = vec.Resize(hits, most), vec.Resize(x.keys, most)
-	count := 0
-	for _, r := range x.plan.spanning {
-		if r.pair != pair {
-			continue
+// runSpanning runs the spanning rules over a sentence.
+func (x *Extractor) runSpanning(n int) {
+	rules := x.plan.spanning
+	x.keys, x.ids = vec.Resize(x.keys, n*len(rules)), vec.Resize(x.ids, n*len(rules))
+	for i, r := range rules {
+		x.span(x.keys[i*n:][:n], r)
+	}
+	x.dictionary.ids(x.ids, x.keys)
+	for i, r := range rules {
+		ids := x.ids[i*n:][:n]
+		if r.pair || x.options.Learn || x.plan.skipsEmpty(r) {
+			x.review(r, ids, x.keys[i*n:][:n])
 		}
-		keys, skipsEmpty := x.keys[count:][:n], x.plan.skipsEmpty(r)
-		if x.span(keys, r); x.options.Learn {
-			x.dictionary.warm(keys)
-		}
-		for t, key := range keys {
-			if pair && t == 0 || skipsEmpty && key == r.pieces[0].hash {
-				continue
-			}
-			if x.options.Learn {
-				x.learn(key, r, func(i int) string {
-					c := &x.caches[r.reads[i].source]
-					return c.texts[int(c.row[x.plan.reach+r.terms[i].position(t, n)])*len(c.kept)+r.reads[i].kept]
-				})
-			}
-			hits[count], x.keys[count] = Hit{At: int32(t), Value: 1}, key
-			count++
+		if r.pair {
+			x.out.Pairs = appendFound(x.out.Pairs, ids)
+		} else {
+			x.out.Singles = appendFound(x.out.Singles, ids)
 		}
 	}
-	return x.resolve(hits, x.keys[:count])
+}
+
+// appendFound appends a hit for each token that has an id.
+func appendFound(hits []Hit, ids []int32) []Hit {
+	kept := len(hits)
+	hits = slices.Grow(hits, len(ids))[:kept+len(ids)]
+	for t, id := range ids {
+		hits[kept] = Hit{At: int32(t), ID: id, Value: 1}
+		kept += found(id)
+	}
+	return hits[:kept]
+}
+
+// review drops the ids where the rule makes nothing, and learns those that are missing.
+func (x *Extractor) review(r *rule, ids []int32, keys []uint64) {
+	n, skipsEmpty := len(keys), x.plan.skipsEmpty(r)
+	for t, key := range keys {
+		if r.pair && t == 0 || skipsEmpty && key == r.pieces[0].hash {
+			ids[t] = -1
+		} else if x.options.Learn && ids[t] < 0 {
+			ids[t] = x.learn(key, r, func(i int) string {
+				c := &x.caches[r.reads[i].source]
+				return c.texts[int(c.row[x.plan.reach+r.terms[i].position(t, n)])*len(c.kept)+r.reads[i].kept]
+			})
+		}
+	}
 }
 
 // span sets the key of a rule's attribute at each token.
@@ -142,22 +164,27 @@ func (x *Extractor) span(keys []uint64, r *rule) {
 		keys[t] = r.pieces[0].hash
 	}
 	for i, read := range r.reads {
-		c, term, literal := &x.caches[read.source], r.terms[i], r.pieces[i+1]
-		first := term.position(0, len(keys))
-		at, step := x.plan.reach+first, term.position(1, len(keys))-first
-		row, pieces, stride := c.row, c.pieces, len(c.kept)
-		for t, key := range keys {
-			keys[t] = literal.after(pieces[int(row[at+t*step])*stride+read.kept].after(key))
+		term, literal := r.terms[i], r.pieces[i+1]
+		values := x.caches[read.source].keptRow(read.kept)[x.plan.reach+term.position(0, len(keys)):]
+		if term.absolute {
+			for t, key := range keys {
+				keys[t] = literal.after(values[0].after(key))
+			}
+			continue
+		}
+		for t, value := range values[:len(keys)] {
+			keys[t] = literal.after(value.after(keys[t]))
 		}
 	}
 }
 
-// learn makes sure that the dictionary has a rule's attribute.
-func (x *Extractor) learn(key uint64, r *rule, value func(term int) string) {
-	if x.dictionary.id(key) < 0 {
-		x.name = r.appendName(x.name[:0], value)
-		x.dictionary.insert(key, x.name)
+// learn returns the id of a rule's attribute, which it adds if it is new.
+func (x *Extractor) learn(key uint64, r *rule, value func(term int) string) int32 {
+	if id := x.dictionary.id(key); id >= 0 {
+		return id
 	}
+	x.name = r.appendName(x.name[:0], value)
+	return int32(x.dictionary.insert(key, x.name))
 }
 
 // hashValues sets the pieces from the values just evaluated.

@@ -42,9 +42,9 @@ func (c checker) check(t *testing.T, columns [][]string, n int) {
 			}
 		}
 	}
-	for _, hit := range found.Sets {
-		for _, a := range c.sets[hit.ID] {
-			got = append(got, fmt.Sprint(0, hit.At, a.ID, float64(a.Value)))
+	for i, set := range found.Sets {
+		for _, a := range c.sets[set] {
+			got = append(got, fmt.Sprint(0, i*n/len(found.Sets), a.ID, float64(a.Value)))
 		}
 	}
 	for kind, hits := range [][]Hit{found.Singles, found.Pairs} {
@@ -109,10 +109,12 @@ func TestBadNumberNamesItsToken(t *testing.T) {
 func TestIndexAgainstAMap(t *testing.T) {
 	rng, want := rand.New(rand.NewPCG(1, 0)), map[uint64]int32{}
 	var x index
-	x.reserve(0)
 	for id := range 20_000 {
 		key := uint64(rng.IntN(1 + id/50))
 		require.Equal(t, want[key]-1, x.id(key))
+		ids := []int32{7, 7}
+		x.ids(ids, []uint64{key, key / 2})
+		require.Equal(t, []int32{want[key] - 1, want[key/2] - 1}, ids)
 		if want[key] > 0 {
 			x.remove(key)
 			delete(want, key)

@@ -89,13 +89,13 @@ func (x *Extractor) lookUpGrams(c *cache, n int) {
 	byOffset := func(a, b window) int { return a.offset - b.offset }
 	first, last := slices.MinFunc(c.windows, byOffset).offset, slices.MaxFunc(c.windows, byOffset).offset
 	row := base.row[base.origin+first:]
-	at := func(t int) int { return int(row[t])*len(base.kept) + g.read.kept }
+	pieces := base.keptRow(g.read.kept)[base.origin+first:]
 	x.keys = x.keys[:0]
 	for t := range n + last - first {
 		key := uint64(0)
-		for i := range g.width {
+		for _, p := range pieces[t:][:g.width] {
 			// The rotation keeps "ab","c" apart from "a","bc".
-			key = (bits.RotateLeft64(key, 29) + base.pieces[at(t+i)].hash + 1) * hashBase
+			key = (bits.RotateLeft64(key, 29) + p.hash + 1) * hashBase
 		}
 		x.keys = append(x.keys, key)
 	}
@@ -103,8 +103,8 @@ func (x *Extractor) lookUpGrams(c *cache, n int) {
 	_ = x.lookUp(c, func(t int) error { // it cannot fail
 		x.pieces = x.pieces[:0]
 		for i := range g.width {
-			if x.pieces = append(x.pieces, base.pieces[at(t+i)]); x.options.Learn {
-				c.values.strings[i] = base.texts[at(t+i)]
+			if x.pieces = append(x.pieces, pieces[t+i]); x.options.Learn {
+				c.values.strings[i] = base.texts[int(row[t+i])*len(base.kept)+g.read.kept]
 			}
 		}
 		return nil

@@ -35,6 +35,27 @@ func addRowsAsm(dst, src, to, from, scale unsafe.Pointer, links, width, scaleSte
 }
 
 //go:noescape
+func gatherRowsAVX2(dst, src, indexes unsafe.Pointer, rows, count, width int)
+
+//go:noescape
+func gatherRowsAVX512(dst, src, indexes unsafe.Pointer, rows, count, width int)
+
+func gatherRowsAsm(dst, src, indexes unsafe.Pointer, rows, count, width int) {
+	if active == avx512 {
+		gatherRowsAVX512(dst, src, indexes, rows, count, width)
+		return
+	}
+	gatherRowsAVX2(dst, src, indexes, rows, count, width)
+}
+
+//go:noescape
+func prefetchAVX2(table, indexes unsafe.Pointer, count, size int)
+
+func prefetchAsm(table, indexes unsafe.Pointer, count, size int) {
+	prefetchAVX2(table, indexes, count, size)
+}
+
+//go:noescape
 func mulRowsAVX2(dst, a, b, scale unsafe.Pointer, rows, width int)
 
 //go:noescape
@@ -105,10 +126,10 @@ func sigmoidAsm(x, constants unsafe.Pointer, width int) {
 }
 
 //go:noescape
-func maxPlusAVX2(scores, pairs unsafe.Pointer, steps, labels, width int)
+func maxPlusAVX2(scores, pairs, slack, rivals, path unsafe.Pointer, steps, width int)
 
-func maxPlusAsm(scores, pairs unsafe.Pointer, steps, labels, width int) {
-	maxPlusAVX2(scores, pairs, steps, labels, width)
+func maxPlusAsm(scores, pairs, slack, rivals, path unsafe.Pointer, steps, width int) {
+	maxPlusAVX2(scores, pairs, slack, rivals, path, steps, width)
 }
 
 //go:noescape

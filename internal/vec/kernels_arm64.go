@@ -21,6 +21,20 @@ func addRowsAsm(dst, src, to, from, scale unsafe.Pointer, links, width, scaleSte
 }
 
 //go:noescape
+func gatherRowsNEON(dst, src, indexes unsafe.Pointer, rows, count, width int)
+
+func gatherRowsAsm(dst, src, indexes unsafe.Pointer, rows, count, width int) {
+	gatherRowsNEON(dst, src, indexes, rows, count, width)
+}
+
+//go:noescape
+func prefetchNEON(table, indexes unsafe.Pointer, count, size int)
+
+func prefetchAsm(table, indexes unsafe.Pointer, count, size int) {
+	prefetchNEON(table, indexes, count, size)
+}
+
+//go:noescape
 func mulRowsNEON(dst, a, b, scale unsafe.Pointer, rows, width int)
 
 func mulRowsAsm(dst, a, b, scale unsafe.Pointer, rows, width int) {
@@ -63,10 +77,10 @@ func sigmoidAsm(x, constants unsafe.Pointer, width int) {
 }
 
 //go:noescape
-func maxPlusNEON(scores, pairs unsafe.Pointer, steps, labels, width int)
+func maxPlusNEON(scores, pairs, slack, rivals, path unsafe.Pointer, steps, width int)
 
-func maxPlusAsm(scores, pairs unsafe.Pointer, steps, labels, width int) {
-	maxPlusNEON(scores, pairs, steps, labels, width)
+func maxPlusAsm(scores, pairs, slack, rivals, path unsafe.Pointer, steps, width int) {
+	maxPlusNEON(scores, pairs, slack, rivals, path, steps, width)
 }
 
 //go:noescape

@@ -14,6 +14,14 @@ func addRowsAsm(dst, src, to, from, scale unsafe.Pointer, links, width, scaleSte
 	panic("vec: no kernels for this processor")
 }
 
+func gatherRowsAsm(dst, src, indexes unsafe.Pointer, rows, count, width int) {
+	panic("vec: no kernels for this processor")
+}
+
+func prefetchAsm(table, indexes unsafe.Pointer, count, size int) {
+	panic("vec: no kernels for this processor")
+}
+
 func mulRowsAsm(dst, a, b, scale unsafe.Pointer, rows, width int) {
 	panic("vec: no kernels for this processor")
 }
@@ -38,7 +46,7 @@ func sigmoidAsm(x, constants unsafe.Pointer, width int) {
 	panic("vec: no kernels for this processor")
 }
 
-func maxPlusAsm(scores, pairs unsafe.Pointer, steps, labels, width int) {
+func maxPlusAsm(scores, pairs, slack, rivals, path unsafe.Pointer, steps, width int) {
 	panic("vec: no kernels for this processor")
 }
 

@@ -62,6 +62,13 @@ var cases = map[string]struct {
 		AddRows(f.matrix(rows, stride), f.matrix(5, stride), f.links(f.IntN(20), rows, 5), nil)
 		AddRowsBack(f.matrix(5, stride), f.matrix(rows, stride), f.links(f.IntN(20), rows, 5), nil)
 	}},
+	"GatherRows": {0, func(f *fixture, rows, stride int) {
+		indexes := make([]int32, rows*f.IntN(4))
+		for i := range indexes {
+			indexes[i] = f.Int32N(5)
+		}
+		GatherRows(f.matrix(rows, stride), f.matrix(5, stride), indexes)
+	}},
 	"ScaledAddRows": {1e-5, func(f *fixture, rows, stride int) {
 		AddRows(f.matrix(rows, stride), f.matrix(5, stride), f.links(9, rows, 5), f.floats(9))
 	}},
@@ -79,8 +86,13 @@ var cases = map[string]struct {
 		Sigmoid(f.floats(n))
 	}},
 	"Viterbi": {0, func(f *fixture, rows, stride int) {
-		scores, into := f.matrix(rows, stride), f.matrix(stride, stride)
-		MaxPlus(scores, f.matrix(stride-f.IntN(lanes), stride))
+		scores, into, pairs := f.matrix(rows, stride), f.matrix(stride, stride), f.matrix(stride-f.IntN(lanes), stride)
+		for i := range scores.Data {
+			scores.Data[i] *= float32(rows) // the wider they spread, the fewer the rivals
+		}
+		path, slack := make([]int, rows), make([]float32, stride)
+		Slack(slack, pairs)
+		MaxPlus(path, scores, pairs, slack, make([]int, stride))
 		if rows%2 == 0 { // many ties
 			for _, x := range [][]float32{scores.Data, into.Data} {
 				for i := range x {
@@ -88,7 +100,7 @@ var cases = map[string]struct {
 				}
 			}
 		}
-		path, out := make([]int, rows), f.floats(rows)
+		out := f.floats(rows)
 		path[rows-1] = f.IntN(stride)
 		Backtrack(path, scores, into)
 		for t, label := range path {
@@ -118,6 +130,34 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestSkippingLabelsChangesNoScore(t *testing.T) {
+	decided := 0
+	for seed := range 200 {
+		f := &fixture{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
+		rows, stride := 2+seed%9, lanes*(1+seed%13)
+		got, pairs := f.matrix(rows, stride), f.matrix(stride, stride)
+		Scale(got.Data, float32(math.Pow(10, float64(seed%7))))
+		want := Matrix{slices.Clone(got.Data), rows, stride}
+		for step := 1; step < rows; step++ {
+			for j := range stride {
+				best := float32(math.Inf(-1))
+				for i, score := range want.Row(step - 1) {
+					best = max(best, score+pairs.Row(i)[j])
+				}
+				want.Row(step)[j] += best - slices.Max(want.Row(step-1))
+			}
+		}
+		path, slack := make([]int, rows), make([]float32, stride)
+		Slack(slack, pairs)
+		MaxPlus(path, got, pairs, slack, make([]int, stride))
+		require.Equal(t, want, got)
+		if path[0] != undecided {
+			decided++
+		}
+	}
+	require.Greater(t, decided, 50)
 }
 
 func TestExpAndSigmoidAreAccurate(t *testing.T) {

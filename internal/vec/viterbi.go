@@ -1,44 +1,76 @@
 package vec
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 )
 
-// MaxLabels is the longest row that [Backtrack] takes.
+// MaxLabels is the longest row that [MaxPlus] and [Backtrack] take.
 const MaxLabels = 4096
+
+// undecided marks a place in a path that is left to [Backtrack].
+const undecided = MaxLabels
+
+// Slack sets slack[i] to the most that pairs[i][j] exceeds any pairs[k][j],
+// rounded up. A label that trails another by more cannot come before any label
+// on a best path. The padding gets −∞.
+func Slack(slack []float32, pairs Matrix) {
+	floor := slices.Clone(pairs.Row(0))
+	for i := range pairs.Rows {
+		for j, pair := range pairs.Row(i) {
+			floor[j] = min(floor[j], pair)
+		}
+	}
+	infinity := float32(math.Inf(1))
+	for i := range slack {
+		slack[i] = -infinity
+	}
+	for i := range pairs.Rows {
+		for j, pair := range pairs.Row(i) {
+			slack[i] = max(slack[i], pair-floor[j])
+		}
+		slack[i] = math.Nextafter32(slack[i], infinity)
+	}
+}
 
 // MaxPlus is the forward pass of Viterbi's algorithm. For t = 1, 2, … it does
 //
 //	scores[t][j] += max_i(scores[t−1][i] + pairs[i][j]) − max scores[t−1]
 //
-// with i < pairs.Rows. The last term changes no path's rank, and keeps the
-// numbers small enough for float32 on a sequence of any length.
-func MaxPlus(scores, pairs Matrix) {
+// The last term changes no path's rank, and keeps the numbers small enough for
+// float32 on a sequence of any length. Only rivals are tried as i: the labels
+// within their [Slack] of the leader. Often there is just one, and then it goes
+// in path[t−1]. Rivals is scratch memory as long as a row.
+func MaxPlus(path []int, scores, pairs Matrix, slack []float32, rivals []int) {
 	if active == portable {
-		maxPlusGo(scores, pairs)
+		maxPlusGo(path, scores, pairs, slack)
 		return
 	}
-	maxPlusAsm(scores.base(scores.Rows, scores.Stride), pairs.base(pairs.Rows, scores.Stride),
-		scores.Rows-1, pairs.Rows, scores.width())
+	maxPlusAsm(scores.base(scores.Rows, scores.Stride), pairs.base(pairs.Rows, scores.Stride), address(slack, scores.Stride),
+		address(rivals, scores.Stride), address(path, scores.Rows), scores.Rows-1, scores.width())
 }
 
-func maxPlusGo(scores, pairs Matrix) {
+func maxPlusGo(path []int, scores, pairs Matrix, slack []float32) {
 	var memory [MaxLabels]float32
 	best := memory[:scores.Stride]
 	for t := 1; t < scores.Rows; t++ {
-		previous := scores.Row(t - 1)
-		// Starting from the leader makes the branch in raise predictable.
-		leader := max(0, slices.Index(previous, maxGo(previous[:pairs.Rows])))
-		for j, pair := range pairs.Row(leader) {
-			best[j] = previous[leader] + pair
+		previous, current := scores.Row(t-1), scores.Row(t)
+		leader, rivals := maxGo(previous), 0
+		for j, pair := range pairs.Row(0) {
+			best[j] = previous[0] + pair
 		}
-		for i, score := range previous[:pairs.Rows] {
-			raise(best, score, pairs.Row(i))
+		for i, score := range previous {
+			if score+slack[i] >= leader {
+				raise(best, score, pairs.Row(i))
+				path[t-1], rivals = i, rivals+1
+			}
 		}
-		current, shift := scores.Row(t), maxGo(previous)
+		if rivals != 1 {
+			path[t-1] = undecided
+		}
 		for j := range current {
-			current[j] += best[j] - shift
+			current[j] += best[j] - leader
 		}
 	}
 }
@@ -54,7 +86,8 @@ func raise(best []float32, score float32, pairs []float32) {
 }
 
 // Backtrack finds again the path that led to the label in the last element of
-// path, from the scores that [MaxPlus] left. With into[j][i] = pairs[i][j],
+// path, from the scores and the path that [MaxPlus] left.
+// With into[j][i] = pairs[i][j],
 //
 //	path[t] = the first argmax_i(scores[t][i] + into[path[t+1]][i])
 //
@@ -73,6 +106,9 @@ func Backtrack(path []int, scores, into Matrix) {
 
 func backtrackGo(path []int, scores, into Matrix) {
 	for t := len(path) - 2; t >= 0; t-- {
+		if path[t] != undecided {
+			continue
+		}
 		row, pairs := scores.Row(t), into.Row(path[t+1])
 		path[t] = 0
 		best := row[0] + pairs[0]

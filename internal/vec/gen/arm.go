@@ -44,6 +44,22 @@ func (a arm) multiply(dst, src scalar) { a.emit("MUL %s, %s", a.operand(src), ds
 func (a arm) store64(base, src scalar) { a.emit("MOVD %s, (%s)", src, base) }
 func (a arm) ret()                     { a.emit("RET") }
 
+func (a arm) prefetch(address scalar) { a.emit("PRFM (%s), PLDL1KEEP", address) }
+func (a arm) invert(r scalar)         { a.emit("MVN %s, %[1]s", r) }
+
+func (a arm) takeLowestBit(index, bits, spare scalar) {
+	a.emit("RBIT %[2]s, %[1]s\n\tCLZ %[1]s, %[1]s\n\tSUB $1, %[2]s, %[3]s\n\tAND %[3]s, %[2]s", index, bits, spare)
+}
+
+func (a arm) jumpIfZero(r scalar, label string)     { a.emit("CBZ %s, %s", r, label) }
+func (a arm) jumpUnlessZero(r scalar, label string) { a.emit("CBNZ %s, %s", r, label) }
+
+func (a arm) pushSigns(bits, spare scalar, src vector) {
+	a.emit("VUSHR $31, V%d.S4, V31.S4\n\tVMOV V31.D[0], R25\n\tVMOV V31.D[1], %s", src.number, spare)
+	a.emit("ORR %s<<2, R25, R25\n\tORR R25>>31, R25, R25\n\tAND $15, R25", spare)
+	a.emit("ORR %s<<4, R25, %[1]s", bits)
+}
+
 func (a arm) loadUint32(dst, base scalar, offset int) {
 	a.emit("MOVWU %d(%s), %s", offset, base, dst)
 }

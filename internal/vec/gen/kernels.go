@@ -4,13 +4,15 @@ package main
 var kernels = []kernel{
 	{"mulAdd", "c a b", "rows width depth cStride aRowStep aColumnStep bStride", false, mulAddKernel},
 	{"addRows", "dst src to from scale", "links width scaleStep", false, addRowsKernel},
+	{"gatherRows", "dst src indexes", "rows count width", false, gatherRowsKernel},
+	{"prefetch", "table indexes", "count size", true, prefetchKernel},
 	{"mulRows", "dst a b scale", "rows width", false, mulRowsKernel},
 	{"dotRows", "dst a b", "rows width", true, dotRowsKernel},
 	{"scale", "x factor", "width", false, scaleKernel},
 	{"maxRows", "dst x", "rows width", true, maxRowsKernel},
 	{"expRows", "dst src maxima constants", "rows width", false, expRowsKernel},
 	{"sigmoid", "x constants", "width", false, sigmoidKernel},
-	{"maxPlus", "scores pairs", "steps labels width", true, maxPlusKernel},
+	{"maxPlus", "scores pairs slack rivals path", "steps width", true, maxPlusKernel},
 	{"backtrack", "path scores into ranks", "steps width back", true, backtrackKernel},
 }
 
@@ -79,6 +81,42 @@ func addRowsKernel(m *machine) {
 				})
 			}
 		})
+	})
+}
+
+// gatherRowsKernel is dst[i] += Σ_k src[indexes[i·count + k]].
+func gatherRowsKernel(m *machine) {
+	dst, src, width := m.fetch("dst"), m.fetch("src"), m.fetch("width")
+	m.tiles([]int{64, 48, 32, 24, 16, 8}, []scalar{dst, src}, func(tile []part) {
+		row, index := m.copyOf(dst), m.fetch("indexes")
+		m.times("rows", func() {
+			sums, from := m.readTile(row, tile), m.register()
+			m.times("count", func() {
+				m.loadUint32(from, index, 0)
+				m.add(index, constant(4))
+				m.multiply(from, width)
+				m.add(from, src)
+				for j, p := range tile {
+					m.scope(func() { m.update(add, sums[j], m.read(from, p)) })
+				}
+			})
+			for j, p := range tile {
+				m.store(row, p.offset, sums[j])
+			}
+			m.add(row, width)
+		})
+	})
+}
+
+// prefetchKernel asks for the memory at table + size·index, for each index.
+func prefetchKernel(m *machine) {
+	table, index, size, at := m.fetch("table"), m.fetch("indexes"), m.fetch("size"), m.register()
+	m.times("count", func() {
+		m.loadUint32(at, index, 0)
+		m.add(index, constant(4))
+		m.multiply(at, size)
+		m.add(at, table)
+		m.prefetch(at)
 	})
 }
 

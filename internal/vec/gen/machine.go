@@ -42,10 +42,15 @@ type instructions interface {
 	move(dst, src scalar)
 	add(dst, src scalar)
 	multiply(dst, src scalar)
+	invert(r scalar)
+	takeLowestBit(index, bits, spare scalar) // clears it, and gives its position
 	loadUint32(dst, base scalar, offset int)
+	prefetch(address scalar)
 	store64(base scalar, src scalar)
 	jumpIfBelow(r scalar, limit int, label string)
 	jumpIfAtLeast(r scalar, limit int, label string)
+	jumpIfZero(r scalar, label string)
+	jumpUnlessZero(r scalar, label string)
 	ret()
 
 	load(dst vector, base scalar, offset int)
@@ -53,6 +58,7 @@ type instructions interface {
 	broadcast(dst vector, base scalar, offset int)
 	storeLane(base scalar, src vector)
 	laneBits(dst scalar, src vector)
+	pushSigns(bits, spare scalar, src vector) // shifts the lanes' sign bits in from the right
 	apply(op operation, dst, a, b vector)
 	horner(p, x, c vector) // p = p·x + c
 	shiftLeft(dst, src vector, bits int)
@@ -135,10 +141,36 @@ func (m *machine) scope(body func()) {
 	m.usedScalars, m.usedVectors = scalars, vectors
 }
 
+func (m *machine) newLabels() (loop, done string) {
+	m.labels++
+	return fmt.Sprint("loop", m.labels), fmt.Sprint("done", m.labels)
+}
+
+// ifAtLeast runs body if r is at least the limit.
+func (m *machine) ifAtLeast(r scalar, limit int, body func()) {
+	_, done := m.newLabels()
+	m.jumpIfBelow(r, limit, done)
+	m.scope(body)
+	fmt.Fprintf(m.out, "%s:\n", done)
+}
+
+// eachBit runs body with the position of each bit that is set, and clears them.
+func (m *machine) eachBit(bits scalar, body func(index scalar)) {
+	loop, done := m.newLabels()
+	m.jumpIfZero(bits, done)
+	fmt.Fprintf(m.out, "%s:\n", loop)
+	m.scope(func() {
+		index := m.register()
+		m.takeLowestBit(index, bits, m.register())
+		body(index)
+	})
+	m.jumpUnlessZero(bits, loop)
+	fmt.Fprintf(m.out, "%s:\n", done)
+}
+
 // consume repeats body while left is at least step, taking step off each time.
 func (m *machine) consume(left scalar, step int, body func()) {
-	m.labels++
-	loop, done := fmt.Sprint("loop", m.labels), fmt.Sprint("done", m.labels)
+	loop, done := m.newLabels()
 	m.jumpIfBelow(left, step, done)
 	fmt.Fprintf(m.out, "%s:\n", loop)
 	m.scope(body)

@@ -28,6 +28,20 @@ func (x x86) multiply(dst, src scalar) { x.emit("IMULQ %s, %s", src, dst) }
 func (x x86) store64(base, src scalar) { x.emit("MOVQ %s, (%s)", src, base) }
 func (x x86) ret()                     { x.emit("VZEROUPPER\n\tRET") }
 
+func (x x86) prefetch(address scalar) { x.emit("PREFETCHT0 (%s)", address) }
+func (x x86) invert(r scalar)         { x.emit("NOTQ %s", r) }
+
+func (x x86) takeLowestBit(index, bits, spare scalar) {
+	x.emit("TZCNTQ %[2]s, %[1]s\n\tLEAQ -1(%[2]s), %[3]s\n\tANDQ %[3]s, %[2]s", index, bits, spare)
+}
+
+func (x x86) jumpIfZero(r scalar, label string)     { x.emit("TESTQ %s, %[1]s\n\tJEQ %s", r, label) }
+func (x x86) jumpUnlessZero(r scalar, label string) { x.emit("TESTQ %s, %[1]s\n\tJNE %s", r, label) }
+
+func (x x86) pushSigns(bits, spare scalar, src vector) {
+	x.emit("VMOVMSKPS %[1]s, %[2]s\n\tSHLQ $8, %[3]s\n\tORQ %[2]s, %[3]s", x.name(src), spare, bits)
+}
+
 func (x x86) loadUint32(dst, base scalar, offset int) {
 	x.emit("MOVL %d(%s), %s", offset, base, dst)
 }

@@ -59,9 +59,11 @@ func (b *Builder) extract(in Input) error {
 	if err = cmp.Or(err, b.define(found)); err != nil {
 		return err
 	}
-	for _, hit := range found.Sets {
-		item := &b.items[hit.At]
-		item.Bundles = append(item.Bundles, b.bundles[hit.ID])
+	for t := range b.items {
+		each, item := len(found.Sets)/in.Len, &b.items[t]
+		for _, set := range found.Sets[t*each:][:each] {
+			item.Bundles = append(item.Bundles, b.bundles[set])
+		}
 	}
 	for _, hit := range found.Singles {
 		item := &b.items[hit.At]

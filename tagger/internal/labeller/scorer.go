@@ -18,7 +18,6 @@ type Scorer struct {
 	extractor *features.Extractor
 	rows      vec.Matrix // by shared set
 	maxSets   int
-	links     []vec.Link
 }
 
 // The rows that a Scorer keeps are bounded in number and in bytes.
@@ -81,12 +80,8 @@ func (s *Scorer) Fill(l *crf.Lattice, in Input) error {
 	if s.define(found); err != nil {
 		return err
 	}
-	s.links = vec.Resize(s.links, len(found.Sets))
-	for i, hit := range found.Sets {
-		s.links[i] = vec.Link{To: uint32(hit.At), From: uint32(hit.ID)}
-	}
 	scores, stride := l.Scores()
-	vec.AddRows(vec.Matrix{Data: scores, Rows: in.Len, Stride: stride}, s.rows, s.links, nil)
+	vec.GatherRows(vec.Matrix{Data: scores, Rows: in.Len, Stride: stride}, s.rows, found.Sets)
 	s.model.CRF.AddScores(scores, stride, found.Singles...)
 	for _, hit := range found.Pairs {
 		l.AddPair(int(hit.At), int(hit.ID), hit.Value)
