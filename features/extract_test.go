@@ -148,7 +148,8 @@ func TestSortedDictionary(t *testing.T) {
 func TestDictionaryRoundTrip(t *testing.T) {
 	long := strings.Repeat("x", 300)
 	names := []string{"b", "", "ba", "\x00", "\x00\x00", long + "1", long + "2"}
-	d := NewDictionary()
+	var d Dictionary
+	require.Equal(t, -1, d.ID("b"))
 	for id, name := range names {
 		require.Equal(t, id, d.Add(name))
 		require.Equal(t, id, d.Add(name))

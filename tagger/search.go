@@ -62,6 +62,9 @@ func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, e
 	o.C1, o.C2 = c1, c2
 	for fold := range max(folds, 1) {
 		data, held := tr.split(func(i int) bool { return folds == 0 && i >= n || folds > 0 && i < n && i*folds/n == fold })
+		if !held.canScore() {
+			return trial, errors.New("no held-out sentence is fully labelled, so there is nothing to score; use fewer folds, or give --dev with whole labels")
+		}
 		m, _, err := crf.Train(ctx, data, o)
 		if err != nil {
 			return trial, tr.blame(err)
@@ -88,6 +91,17 @@ func (tr *Trainer) split(isHeld func(i int) bool) (*crf.Dataset, heldOut) {
 		}
 	}
 	return tr.data.Filter(func(i int) bool { return i < tr.description.Sentences && !isHeld(i) }), held
+}
+
+func (h heldOut) canScore() bool {
+	for _, a := range h.answers {
+		for layer := range h.reader.set.outer {
+			if _, whole := h.reader.gold(a, layer); whole {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // score pools all layers, and leaves out sentences with partial labels.

@@ -116,6 +116,16 @@ func TestSearchScoresWhatItHeldOut(t *testing.T) {
 	require.ErrorContains(t, err, "give --dev or --folds")
 }
 
+func TestSearchRefusesAFoldThatItCannotScore(t *testing.T) {
+	sentence := func(labels ...string) *corpus.Sentence {
+		return corpus.NewSentence([]string{"a", "b"}, nil, corpus.Layer{Name: "tag", Labels: labels})
+	}
+	tr, err := NewTrainer(t.Context(), []*corpus.Sentence{sentence("X", "?"), sentence("X", "Y")}, TrainOptions{Partial: true})
+	require.NoError(t, err)
+	_, err = tr.Search(t.Context(), nil, nil, 2)
+	require.ErrorContains(t, err, "nothing to score")
+}
+
 func TestCheckpointAndInterrupt(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

@@ -29,8 +29,6 @@ var (
 	fashion = flag.String("fashion", "/usr/share/datasets/fashion-mnist", "the folder that holds Fashion-MNIST")
 	epochs  = flag.Int("epochs", 2, "passes over the data")
 	repeats = flag.Int("repeats", 3, "runs of each trainer, of which the fastest counts")
-	_       = flag.String("chaintag", "", "unused; accepted as by the other benchmarks")
-	_       = flag.String("shared", "", "unused; accepted as by the other benchmarks")
 
 	//go:embed fit.py
 	fitScript string

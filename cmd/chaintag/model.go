@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -49,9 +50,13 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 	} else if len(paths) > 1 {
 		only = nil // no one file need have them all
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // loading leaves little to collect
 	var parts []*tagger.Tagger
 	for _, path := range paths {
 		part, err := loadModel(path, only...)
+		if err != nil && len(only) > 0 {
+			part, err = loadModel(path) // if the fault is in the layers, With will say so
+		}
 		if err != nil {
 			return nil, err
 		}

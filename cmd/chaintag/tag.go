@@ -93,7 +93,7 @@ func (c *tagging) run(paths []string) error {
 	if c.detail.isWanted() && len(t.Layers()) > 1 {
 		return usagef("-v, -n and --allow work on one layer; choose it with --layers from %s", strings.Join(t.Layers(), ", "))
 	}
-	// Only some formats show confidence, and a change of tagger empties its caches.
+	// Formats that do not show confidence get a tagger that skips it.
 	c.model.options.SkipConfidence = true
 	quick, err := t.With(c.model.options)
 	if err != nil {
