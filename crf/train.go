@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/chaintag/chaintag/internal/lbfgs"
 )
@@ -44,7 +45,9 @@ func Train(ctx context.Context, d *Dataset, o Options) (*Model, Result, error) {
 			r.NonZero++
 		}
 	}
-	m, err := f.model(weights)
+	l := f.layout
+	runtime.GC() // so that the model takes the trainer's memory, and not more
+	m, err := l.model(weights)
 	if err != nil {
 		return nil, r, fmt.Errorf("training diverged; raise c2, or scale the attributes' values down: %w", err)
 	}

@@ -37,7 +37,7 @@ func (x *index) reserve(n int) {
 	if 3*n < 2*groupSize*len(x.tags) {
 		return
 	}
-	old, groups := *x, max(2*n/groupSize, 2*len(x.tags))+1
+	old, groups := *x, max(2*n/groupSize, 3*len(x.tags)/2)+1
 	*x = index{make([]uint64, groups), pages.Make[slot](groups * groupSize)}
 	for _, s := range old.slots {
 		if s.id != 0 {

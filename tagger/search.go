@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/corpus/score"
@@ -62,7 +63,7 @@ func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, e
 	o.C1, o.C2 = c1, c2
 	for fold := range max(folds, 1) {
 		data, held := tr.split(func(i int) bool { return folds == 0 && i >= n || folds > 0 && i < n && i*folds/n == fold })
-		if !held.canScore() {
+		if !slices.ContainsFunc(held.answers, tr.reader.canScore) {
 			return trial, errors.New("no held-out sentence is fully labelled, so there is nothing to score; use fewer folds, or give --dev with whole labels")
 		}
 		m, _, err := crf.Train(ctx, data, o)
@@ -91,17 +92,6 @@ func (tr *Trainer) split(isHeld func(i int) bool) (*crf.Dataset, heldOut) {
 		}
 	}
 	return tr.data.Filter(func(i int) bool { return i < tr.description.Sentences && !isHeld(i) }), held
-}
-
-func (h heldOut) canScore() bool {
-	for _, a := range h.answers {
-		for layer := range h.reader.set.outer {
-			if _, whole := h.reader.gold(a, layer); whole {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // score pools all layers, and leaves out sentences with partial labels.
