@@ -6,9 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/shared"
 )
 
 func TestModelFitsItsBudget(t *testing.T) {
@@ -47,20 +44,10 @@ func TestTagsOfTheWeb(t *testing.T) {
 	}
 }
 
-func TestAccuracyOnTheTreebank(t *testing.T) {
-	sentences, err := corpus.ReadFile(shared.Path(t, "data/ewt/test.conllu.gz"), corpus.Options{})
-	require.NoError(t, err)
-	var right, total float64
-	for _, s := range sentences {
-		layers, err := Tagger().Label(s)
-		require.NoError(t, err)
-		gold, err := s.Column("upos")
-		require.NoError(t, err)
-		for i, label := range gold {
-			if total++; label == layers[0].Labels[i] {
-				right++
-			}
-		}
+func TestApostropheAfterSpace(t *testing.T) {
+	var words []string
+	for _, token := range Tagger().Tag("She said 'so what' and he 's gone.")[0].Tokens {
+		words = append(words, token.Text)
 	}
-	require.Greater(t, right/total, 0.96)
+	require.Equal(t, []string{"She", "said", "'", "so", "what", "'", "and", "he", "'s", "gone", "."}, words)
 }

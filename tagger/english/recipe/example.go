@@ -18,8 +18,9 @@ const (
 
 // An example is a sentence with spans of its own corpus's types.
 type example struct {
-	words []string
-	spans []corpus.Span
+	words         []string
+	spans         []corpus.Span
+	opensDocument bool
 }
 
 func (e example) text(span corpus.Span) string {

@@ -35,7 +35,7 @@ func readGUM(r io.Reader, name string) (examples []example, err error) {
 				mark(labels, corpus.Span{Type: unknown, Start: t, End: t + 1})
 			}
 		}
-		examples = append(examples, example{s.Words(), corpus.AppendSpans(nil, labels)})
+		examples = append(examples, example{s.Words(), corpus.AppendSpans(nil, labels), s.NewDocument})
 	}
 	return examples, err
 }

@@ -23,11 +23,11 @@ type source struct {
 }
 
 var sources = []source{
-	{name: "uner-ewt", files: "uner-ewt/train.iob2.gz", heldOut: "uner-ewt/dev.iob2.gz", read: readUniversalNER, weight: 1.5, native: true},
+	{name: "uner-ewt", files: "uner-ewt/train.iob2.gz", heldOut: "uner-ewt/dev.iob2.gz", read: readUniversalNER, weight: 3, native: true},
 	{name: "gum", files: "gum/[abciv]*.conllu.gz", heldOut: "gum/news.conllu.gz", read: readGUM, weight: 0.6, figurative: true},
 	{name: "docred", files: "docred/*test*.json.gz", heldOut: "docred/dev_revised.json.gz", read: readDocRED, weight: 0.6},
 	{name: "crossner", files: "crossner/*.t*.txt.gz", heldOut: "crossner/*.dev.txt.gz", read: readPairs, weight: 0.4},
-	{name: "fewnerd", files: "fewnerd/*.txt.gz", read: readPairs, weight: 0.6, incomplete: true},
+	{name: "fewnerd", files: "fewnerd/*.txt.gz", read: readPairs, weight: 0.3, incomplete: true},
 	{name: "wnut17", files: "wnut17/*.conll.gz", heldOut: "wnut17/emerging.test.annotated.gz", read: readPairs, weight: 0.4},
 	{name: "btc", files: "btc/[abefh].conll.gz", heldOut: "btc/g.conll.gz", read: readPairs, weight: 0.4},
 }
@@ -45,7 +45,7 @@ var types = func() map[string][]string {
 
 		"LOC ORG":       "building_restaurant building_hotel building_hospital " + eitherPlaceOrBody,
 		"PER O":         "other_god",
-		"ORG O":         "academicjournal conference",
+		"ORG O":         "academicjournal conference product product_software programlang",
 		"LOC O":         "astronomicalobject other_astronomything",
 		"PER LOC ORG O": unknown,
 	} {
@@ -237,7 +237,9 @@ func readNames(data folder, pos *tagger.Tagger) ([]part, error) {
 		convert := func(files string) (sentences []*corpus.Sentence) {
 			for _, e := range examples[files] {
 				if labels := c.labels(e, from); !isMostlyUnknown(labels) {
-					sentences = append(sentences, labelled(e.words, from.weight, corpus.Layer{Name: "ner", Labels: labels}))
+					s := labelled(e.words, from.weight, corpus.Layer{Name: "ner", Labels: labels})
+					s.NewDocument = e.opensDocument
+					sentences = append(sentences, s)
 				}
 			}
 			return sentences

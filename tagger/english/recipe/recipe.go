@@ -5,6 +5,7 @@ import (
 	"embed"
 	"io"
 	"log"
+	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/features"
@@ -26,15 +27,15 @@ const (
 type lesson struct {
 	template   string
 	layers     []string
-	iterations int
+	iterations int // few, as stopping early scores better on the dev files
 	copies     copies
 }
 
 var (
 	draftPOS = lesson{"draft-pos", []string{"upos", "xpos"}, 40, copies{}}
 	draftNER = lesson{"draft-ner", []string{"ner"}, 50, copies{}}
-	finalPOS = lesson{"pos", []string{"upos", "xpos"}, 80, copies{lower: 0.05, upper: 0.03, headline: 0.02}}
-	finalNER = lesson{"ner", []string{"ner"}, 110, copies{lower: 0.08, upper: 0.03, headline: 0.02}}
+	finalPOS = lesson{"pos", []string{"upos", "xpos"}, 60, copies{lower: 0.05, upper: 0.03, headline: 0.02}}
+	finalNER = lesson{"ner", []string{"ner"}, 50, copies{lower: 0.08, upper: 0.03, headline: 0.02}}
 )
 
 type recipe struct {
@@ -63,7 +64,8 @@ func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	ner, err := r.learn(ctx, finalNER, m.names, m.table, nil)
+	varied := part{train: variations(r.taught(m.names[0]))} // of Universal NER
+	ner, err := r.learn(ctx, finalNER, append(m.names, varied), m.table, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -101,15 +103,6 @@ func (r recipe) prepare(ctx context.Context) (m material, err error) {
 	}
 	m.table, err = withUsage(m.table, usages)
 	return m, err
-}
-
-func (r recipe) learnTokenizer(ctx context.Context) (*tokenize.Tokenizer, error) {
-	log.Print("learning the tokenizer")
-	sentences, err := r.data.sentences("ewt/train.conllu.gz gum/*.conllu.gz")
-	if err != nil {
-		return nil, err
-	}
-	return tokenize.Train(ctx, sentences, tokenize.Options{Threads: r.threads})
 }
 
 // wordTable returns the RBM's classes for the commonest words.
@@ -150,9 +143,7 @@ func (r recipe) learn(ctx context.Context, l lesson, parts []part, table *featur
 	}
 	var sentences []*corpus.Sentence
 	for _, p := range parts {
-		if sentences = append(sentences, p.train...); !r.holdOut {
-			sentences = append(sentences, p.heldOut...)
-		}
+		sentences = append(sentences, r.taught(p)...)
 	}
 	if len(l.layers) > 1 {
 		sentences = withWebForms(foldRarePairs(sentences))
@@ -162,6 +153,14 @@ func (r recipe) learn(ctx context.Context, l lesson, parts []part, table *featur
 		return t, err
 	}
 	return t, report(t, parts)
+}
+
+// taught returns the sentences of a part that models may learn from.
+func (r recipe) taught(p part) []*corpus.Sentence {
+	if r.holdOut {
+		return p.train
+	}
+	return slices.Concat(p.train, p.heldOut)
 }
 
 func report(t *tagger.Tagger, parts []part) error {

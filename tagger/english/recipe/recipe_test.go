@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -67,7 +70,7 @@ func TestDocREDSkipsBlanksAndBadSpans(t *testing.T) {
 	examples, err := readDocRED(strings.NewReader(`[{"sents": [[" ", "Port", "Osk", "."]], "vertexSet": [[
 		{"type": "LOC", "pos": [1, 3]}, {"type": "PER", "pos": [2, 3]}, {"type": "ORG", "pos": [3, 9]}]]}]`), "")
 	require.NoError(t, err)
-	require.Equal(t, []example{{[]string{"Port", "Osk", "."}, []corpus.Span{{Type: "LOC", End: 2}}}}, examples)
+	require.Equal(t, []example{{words: []string{"Port", "Osk", "."}, spans: []corpus.Span{{Type: "LOC", End: 2}}}}, examples)
 }
 
 func TestUsageLevelsHaveTheSizesThatTemplatesAskFor(t *testing.T) {
@@ -77,11 +80,40 @@ func TestUsageLevelsHaveTheSizesThatTemplatesAskFor(t *testing.T) {
 		{tags: map[string]int{"NN": 30, "VB": 9}, inside: 39}, {tags: map[string]int{"NNP": 9}, inside: 9}, {tags: map[string]int{"NNP": 50}, inside: 50},
 	})
 	require.NoError(t, err)
-	require.Equal(t, []int{caseClasses, tagClasses, nameClasses, 128, tagsClasses}, table.Granularities())
+	require.Equal(t, []int{caseClasses, tagClasses, typeClasses, 128, nameClasses, tagsClasses}, table.Granularities())
 	require.Equal(t, table.Class(0, 0), table.Class(1, 0), "a word's spellings share a class of case")
 	require.NotEqual(t, table.Class(1, 0), table.Class(2, 0))
 	require.Equal(t, table.Class(1, 1), table.Class(2, 1), "proper nouns share a class of tag")
 	require.NotEqual(t, table.Class(0, 1), table.Class(1, 1))
+}
+
+// named returns a sentence of words such as "Ann/B-PER", or "left" for "left/O".
+func named(text string) *corpus.Sentence {
+	var words, labels []string
+	for token := range strings.FieldsSeq(text) {
+		word, label, _ := strings.Cut(token, "/")
+		words, labels = append(words, word), append(labels, cmp.Or(label, outside))
+	}
+	return labelled(words, 1, corpus.Layer{Name: "ner", Labels: labels})
+}
+
+func TestRunOnsEndAtStopsAndDocuments(t *testing.T) {
+	sentences := []*corpus.Sentence{named("Yes ."), named("Ann/B-PER"), named("Tom/B-PER , hi !"), named("Bye"), named("Next")}
+	sentences[4].NewDocument = true
+	require.Equal(t, []*corpus.Sentence{named("Ann/B-PER Tom/B-PER , hi !")}, runOns(sentences))
+}
+
+func TestSwappedNamesKeepTheirKind(t *testing.T) {
+	sentences := []*corpus.Sentence{named("Ann/B-PER saw Port/B-LOC Osk/I-LOC ."), named("Isle/B-LOC of/I-LOC Varn/I-LOC")}
+	random, got := rand.New(rand.NewPCG(1, 1)), map[string]bool{}
+	for range 20 {
+		s := swapNames(sentences, random)[0]
+		got[fmt.Sprint(s.Words(), layersOf(s)[0].Labels)] = true
+	}
+	require.Equal(t, map[string]bool{
+		"[Ann saw Port Osk .] [B-PER O B-LOC I-LOC O]":           true,
+		"[Ann saw Isle of Varn .] [B-PER O B-LOC I-LOC I-LOC O]": true,
+	}, got)
 }
 
 func TestMissingCorpusIsNamed(t *testing.T) {

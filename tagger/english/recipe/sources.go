@@ -78,7 +78,7 @@ func readUniversalNER(r io.Reader, name string) (examples []example, err error) 
 		if err != nil {
 			return nil, err
 		}
-		examples = append(examples, example{s.Words(), corpus.AppendSpans(nil, labels)})
+		examples = append(examples, example{s.Words(), corpus.AppendSpans(nil, labels), s.NewDocument})
 	}
 	return examples, err
 }
@@ -91,7 +91,7 @@ func readPairs(r io.Reader, _ string) (examples []example, err error) {
 	for lines.Scan() {
 		switch fields := strings.Fields(lines.Text()); {
 		case len(fields) == 0 && len(words) > 0:
-			examples, words, labels = append(examples, example{words, corpus.AppendSpans(nil, labels)}), nil, nil
+			examples, words, labels = append(examples, example{words: words, spans: corpus.AppendSpans(nil, labels)}), nil, nil
 		case len(fields) < 2:
 		case len(words) > 0 && words[len(words)-1] == "@" && fields[len(fields)-1] != outside:
 			words[len(words)-1] += fields[0]
@@ -145,5 +145,5 @@ func withoutBlanks(words, labels []string) example {
 			keptWords, keptLabels = append(keptWords, word), append(keptLabels, labels[t])
 		}
 	}
-	return example{keptWords, corpus.AppendSpans(nil, keptLabels)}
+	return example{words: keptWords, spans: corpus.AppendSpans(nil, keptLabels)}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -29,42 +30,35 @@ func readTreebanks(data folder) ([]part, error) {
 	return parts, nil
 }
 
-// jointLabels is how many pairs of UPOS and XPOS the model has. Tagging time
-// grows with its square, and 64 fills the vector registers exactly.
-const jointLabels = 64
+// secondPairs join the commonest pair of each XPOS tag to make 64 pairs of UPOS
+// and XPOS. Tagging time grows with the square of that number, which fills the
+// vector registers exactly. The last two are rare, but "%" and "etc." need them.
+var secondPairs = setOf(`SCONJ/IN AUX/VBP AUX/VBD PART/RB VERB/VBZ AUX/VB PRON/DT ADJ/NNP PRON/NN AUX/VBN AUX/VBG
+	SYM/NFP DET/WDT SYM/NN NOUN/FW`)
 
-// foldRarePairs keeps the commonest pair of each XPOS tag, and then the commonest
-// of the rest. A word with any other pair keeps its UPOS tag only.
+// foldRarePairs leaves a word with any other pair its UPOS tag only.
 func foldRarePairs(sentences []*corpus.Sentence) []*corpus.Sentence {
-	type pair struct{ upos, xpos string }
-	var pairs []pair
-	counts := map[pair]int{}
+	counts := map[string]map[string]int{} // by XPOS, then UPOS
 	for _, s := range sentences {
 		layers := layersOf(s)
-		for t := range s.Len() {
-			p := pair{layers[0].Labels[t], layers[1].Labels[t]}
-			if counts[p]++; counts[p] == 1 {
-				pairs = append(pairs, p)
+		for t, xpos := range layers[1].Labels {
+			if counts[xpos] == nil {
+				counts[xpos] = map[string]int{}
 			}
+			counts[xpos][layers[0].Labels[t]]++
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return counts[b] - counts[a] })
-	kept, reachable := map[pair]bool{}, map[string]bool{}
-	for _, p := range pairs {
-		kept[p], reachable[p.xpos] = !reachable[p.xpos], true
-	}
-	room := jointLabels - len(reachable)
-	for _, p := range pairs {
-		if !kept[p] && room > 0 {
-			kept[p], room = true, room-1
-		}
+	kept := maps.Clone(secondPairs)
+	for xpos, partners := range counts {
+		upos, _ := commonest(partners, 0)
+		kept[upos[0]+"/"+xpos] = true
 	}
 	var folded []*corpus.Sentence
 	for _, s := range sentences {
 		layers := layersOf(s)
 		layers[1].Labels = slices.Clone(layers[1].Labels)
 		for t, xpos := range layers[1].Labels {
-			if !kept[pair{layers[0].Labels[t], xpos}] {
+			if !kept[layers[0].Labels[t]+"/"+xpos] {
 				layers[1].Labels[t] = unknown
 			}
 		}

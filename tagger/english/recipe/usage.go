@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/parallel"
 	"github.com/chaintag/chaintag/tagger"
@@ -19,7 +20,7 @@ import (
 // Its clear contexts there then speak for it where its context is not clear.
 type usage struct {
 	tags   map[string]int // by XPOS
-	names  map[string]int // by label of the layer "ner"
+	names  map[string]int // by BIOES label
 	inside int            // times that it did not open a sentence
 }
 
@@ -45,8 +46,8 @@ func survey(ctx context.Context, data folder, files string, draft *tagger.Tagger
 			var buffer tagger.Buffer
 			for paragraph := range paragraphs(string(text), strings.Contains(paths[i], "oanc")) {
 				for _, s := range draft.TagInto(&buffer, paragraph) {
-					for t, token := range s.Tokens {
-						counts[i][use{table.Find(token.Text), token.Label("xpos"), token.Label("ner"), t > 0}]++
+					for t, name := range placesInNames(s) {
+						counts[i][use{table.Find(s.Tokens[t].Text), s.Tokens[t].Label("xpos"), name, t > 0}]++
 					}
 				}
 				if ctx.Err() != nil {
@@ -74,6 +75,15 @@ func survey(ctx context.Context, data folder, files string, draft *tagger.Tagger
 		}
 	}
 	return usages, errors.Join(errs...)
+}
+
+// placesInNames tells a whole name from a first word, and a last from a middle one.
+func placesInNames(s tagger.Sentence) []string {
+	var spans []corpus.Span
+	for _, e := range s.Entities {
+		spans = append(spans, corpus.Span{Type: e.Type, Start: e.FirstToken, End: e.EndToken})
+	}
+	return corpus.BIOES.Encode(spans, len(s.Tokens))
 }
 
 // paragraphs yields the paragraphs of a text, without markup.
@@ -122,6 +132,22 @@ func (u usage) nameClass() string {
 	return labels[0]
 }
 
+// typeClass says roughly how often the word is in a name of each type.
+func (u usage) typeClass() string {
+	counts, total := map[string]int{}, 1
+	for label, n := range u.names {
+		_, typ, _ := strings.Cut(label, "-")
+		counts[typ] += n
+		total += n
+	}
+	var class []byte
+	for _, typ := range []string{"PER", "ORG", "LOC"} {
+		step, _ := slices.BinarySearch([]float64{0.03, 0.15, 0.4, 0.7, 0.9}, float64(counts[typ])/float64(total))
+		class = append(class, '0'+byte(step))
+	}
+	return string(class)
+}
+
 // caseClass says how often a word has a capital where it need not have one.
 func caseClass(word string, table *features.WordTable, usages []usage) string {
 	count := func(word string) float64 {
@@ -146,17 +172,19 @@ func caseClass(word string, table *features.WordTable, usages []usage) string {
 // Templates ask for a level of a word table by its number of classes.
 const (
 	caseClasses = 10
-	nameClasses = 64
+	typeClasses = 80
+	nameClasses = 160
 	tagClasses  = 50
 	tagsClasses = 256
 )
 
-// withUsage returns the table with four more levels, made from the usages.
+// withUsage returns the table with five more levels, made from the usages.
 func withUsage(table *features.WordTable, usages []usage) (*features.WordTable, error) {
 	entries := entriesOf(table, table.Len())
 	for size, describe := range map[int]func(row int) string{
 		caseClasses: func(row int) string { return caseClass(table.Word(row), table, usages) },
 		nameClasses: func(row int) string { return usages[row].nameClass() },
+		typeClasses: func(row int) string { return usages[row].typeClass() },
 		tagClasses:  func(row int) string { return usages[row].tagClass(1) },
 		tagsClasses: func(row int) string { return usages[row].tagClass(3) },
 	} {

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// longestRunOn is the most sentences that are joined into one.
+const longestRunOn = 4
+
+// runOns returns the sentences that have no stop, each joined to what follows
+// in its document. Greetings, signatures and headings reach the models like
+// that when text has lost its line ends.
+func runOns(sentences []*corpus.Sentence) (joined []*corpus.Sentence) {
+	for len(sentences) > 0 {
+		n := 1
+		for n < min(len(sentences), longestRunOn) && !sentences[n].NewDocument && !hasStop(sentences[n-1]) {
+			n++
+		}
+		if n > 1 {
+			joined = append(joined, join(sentences[:n]))
+		}
+		sentences = sentences[n:]
+	}
+	return joined
+}
+
+func hasStop(s *corpus.Sentence) bool {
+	return slices.ContainsFunc(s.Words()[max(0, s.Len()-2):], func(word string) bool { return strings.Trim(word, ".?!") == "" })
+}
+
+func join(sentences []*corpus.Sentence) *corpus.Sentence {
+	var words, labels []string
+	for _, s := range sentences {
+		words, labels = append(words, s.Words()...), append(labels, layersOf(s)[0].Labels...)
+	}
+	return labelled(words, sentences[0].Weight, corpus.Layer{Name: "ner", Labels: labels})
+}
