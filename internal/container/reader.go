@@ -114,14 +114,30 @@ func (r *Reader) Uint16s() []uint16 {
 
 // Float32s reads a list of finite numbers.
 func (r *Reader) Float32s() []float32 {
-	b := r.list(4)
-	list := make([]float32, len(b)/4)
+	stored := r.Float32List()
+	list := make([]float32, stored.Len())
 	for i := range list {
-		x := math.Float32frombits(binary.LittleEndian.Uint32(b[4*i:]))
+		x := stored.Next()
 		if x-x != 0 {
 			r.Failf("a number is not finite")
 		}
 		list[i] = x
 	}
 	return list
+}
+
+// A Float32List is numbers that are still in the file, and not yet checked.
+type Float32List []byte
+
+// Float32List is [Reader.Float32s] for a caller that needs no copy.
+func (r *Reader) Float32List() Float32List { return r.list(4) }
+
+// Len returns how many numbers are left.
+func (l *Float32List) Len() int { return len(*l) / 4 }
+
+// Next takes the first number.
+func (l *Float32List) Next() float32 {
+	x := math.Float32frombits(binary.LittleEndian.Uint32(*l))
+	*l = (*l)[4:]
+	return x
 }

@@ -41,7 +41,8 @@ func (p paragraph) resolveLineEnds(lines []line) []line {
 			full++
 		}
 	}
-	wrapped := 2*full >= len(lines)-1 && (punctuated || widest >= narrowestWrap)
+	// The stop of "Inc." does not make a signature prose.
+	wrapped := 2*full >= len(lines)-1 && (widest >= narrowestWrap || punctuated && !p.isGreeting(lines[0]))
 
 	for i, next := range lines[1:] {
 		p.atoms[next.first].gap = space
@@ -70,8 +71,7 @@ func (p paragraph) breaksAfter(lines []line, i int, wrapped, punctuated bool) bo
 	case p.standsAlone(l) || p.standsAlone(next) || p.startsItem(next.first):
 		return true
 	case p.kind(l.last) == comma:
-		const greeting = 4 // atoms, as in "Dear Ms Reed,"
-		return !full && !small && l.last-l.first < greeting
+		return p.isGreeting(l) && !small && (!full || !wrapped && i == 0)
 	case p.kind(l.last) == hyphen || p.kind(l.last) == lower && wordClass(p.word(l.last))&connective != 0:
 		return false
 	case small:
@@ -81,6 +81,9 @@ func (p paragraph) breaksAfter(lines []line, i int, wrapped, punctuated bool) bo
 	}
 	return !full || !wrapped && l.width < narrowestWrap
 }
+
+// isGreeting reports whether a line is like "Thanks," or "Dear Ms Reed,".
+func (p paragraph) isGreeting(l line) bool { return p.kind(l.last) == comma && l.last-l.first < 4 }
 
 // isFull reports whether line i looks wrapped: with the next word, it would
 // be nearly as wide as its neighbours.

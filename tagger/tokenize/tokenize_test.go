@@ -43,6 +43,7 @@ var sentenceCases = []string{
 	"# Title\n¦Some text follows\n¦- one item\n¦- another\n¦1. First step\n¦2. Second step",
 	"hey\n¦are you coming tonight??\n¦yes\n¦see you",
 	"To: jo@example.org\n¦Subject: Plans\n¦Hi Jo,\n¦Could you send me the plans for the new bridge by Friday?\n¦Thanks,\n¦Al",
+	"Thanks,\n¦Maria Gonzalez\n¦Acme Widgets Inc.",
 	"<h1 id=\"a\">\n¦no stop\n \n¦at all\u2029¦here",
 }
 

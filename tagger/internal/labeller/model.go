@@ -78,17 +78,17 @@ func Decode(r *container.Reader, plan *features.Plan, labels int, allowed crf.Co
 	if err := m.Dictionary.UnmarshalBinary(r.Bytes()); err != nil {
 		r.Failf("%v", err)
 	}
-	values := r.Float32s()
+	values := r.Float32List()
 	var err error
 	m.CRF, err = crf.NewModel(labels, allowed, func(yield func(crf.Weight) bool) {
 		for id := crf.None; id < m.Dictionary.Len(); id++ {
 			n := r.Count(1)
-			if n > len(values) {
+			if n > values.Len() {
 				r.Failf("some weights are missing")
 				return
 			}
-			for _, value := range values[:n] {
-				w := crf.Weight{Attribute: id, Previous: crf.None, Label: r.Int(), Value: value}
+			for range n {
+				w := crf.Weight{Attribute: id, Previous: crf.None, Label: r.Int(), Value: values.Next()}
 				if w.Label >= labels {
 					w.Previous, w.Label = w.Label/labels-1, w.Label%labels
 				}
@@ -96,7 +96,6 @@ func Decode(r *container.Reader, plan *features.Plan, labels int, allowed crf.Co
 					return
 				}
 			}
-			values = values[n:]
 		}
 	})
 	if err != nil {
