@@ -88,7 +88,7 @@ func roundSize(threads int) int {
 	if threads == 1 {
 		return 1
 	}
-	return 6 * threads
+	return 10 * threads
 }
 
 // setTransitions takes the transitions from the end of the weights.
@@ -127,7 +127,11 @@ func (f *objective) loss(weights, gradient []float32) (loss float64) {
 		from, to := shard*n/f.threads, (shard+1)*n/f.threads
 		for i := range blocks {
 			for _, p := range f.projections {
-				blocks[i].links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, f.round[i].of(p.kind))
+				residuals := f.round[i].of(p.kind)
+				if f.threads > 1 { // one read in order fetches them from another core faster than many at random
+					vec.Dot(residuals.Data, residuals.Data)
+				}
+				blocks[i].links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, residuals)
 			}
 			vec.Axpy(f.transitionGradient[from:to], 1, f.round[i].transitions.Data[from:to])
 		}
