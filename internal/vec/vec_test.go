@@ -160,6 +160,21 @@ func TestSkippingLabelsChangesNoScore(t *testing.T) {
 	require.Greater(t, decided, 50)
 }
 
+func TestPaddingIsNeverARival(t *testing.T) {
+	for _, l := range available() {
+		scores, pairs := NewMatrix(2, lanes), NewMatrix(3, lanes)
+		for j := range scores.Data {
+			scores.Data[j] = float32(math.NaN())
+		}
+		slack, rivals := make([]float32, lanes), make([]int, lanes)
+		Slack(slack, pairs)
+		at(l, func() { MaxPlus(make([]int, 2), scores, pairs, slack, rivals) })
+		for _, label := range rivals {
+			require.True(t, label < pairs.Rows || label == undecided, "%v tried row %d", l, label)
+		}
+	}
+}
+
 func TestExpAndSigmoidAreAccurate(t *testing.T) {
 	for _, l := range available() {
 		x := NewMatrix(1, 4000)

@@ -19,7 +19,7 @@ type encoding struct {
 var armOperations = map[operation]encoding{
 	add: {"FADD", 0x4e20d400}, sub: {"FSUB", 0x4ea0d400}, mul: {"FMUL", 0x6e20dc00}, div: {"FDIV", 0x6e20fc00},
 	maximum: {"FMAX", 0x4e20f400}, minimum: {"FMIN", 0x4ea0f400}, equal: {"FCMEQ", 0x4e20e400},
-	and: {"AND", 0x4e201c00}, xor: {"EOR", 0x6e201c00}, addInt: {"ADD", 0x4ea08400}, mulAdd: {"FMLA", 0x4e20cc00},
+	and: {"AND", 0x4e201c00}, or: {"ORR", 0x4ea01c00}, xor: {"EOR", 0x6e201c00}, addInt: {"ADD", 0x4ea08400}, mulAdd: {"FMLA", 0x4e20cc00},
 }
 
 var armPairwise = map[operation]encoding{add: {"FADDP", 0x6e20d400}, maximum: {"FMAXP", 0x6e20f400}}

@@ -31,6 +31,7 @@ const (
 	minimum
 	equal // all ones where equal, else zero
 	and
+	or
 	xor
 	addInt
 	mulAdd // adds the product to the destination, rounding once

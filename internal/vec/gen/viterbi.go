@@ -65,9 +65,10 @@ func (m *machine) listRivals(row scalar, leader vector) (count scalar) {
 			bits := m.copyOf(constant(-1))
 			for _, p := range slices.Backward(tile) {
 				m.scope(func() {
-					lead := m.read(scores, p)
-					m.update(add, lead, m.read(slack, p))
+					lead, allowance := m.read(scores, p), m.read(slack, p)
+					m.update(add, lead, allowance)
 					m.update(sub, lead, leader)
+					m.update(or, lead, allowance) // so that the padding stays out even after a NaN
 					m.pushSigns(bits, m.register(), lead)
 				})
 			}

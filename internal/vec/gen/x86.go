@@ -15,7 +15,7 @@ type x86 struct{ *listing }
 
 var x86Operations = map[operation]string{
 	add: "VADDPS", sub: "VSUBPS", mul: "VMULPS", div: "VDIVPS", maximum: "VMAXPS", minimum: "VMINPS",
-	equal: "VCMPPS $0,", and: "VANDPS", xor: "VXORPS", addInt: "VPADDD", mulAdd: "VFMADD231PS",
+	equal: "VCMPPS $0,", and: "VANDPS", or: "VORPS", xor: "VXORPS", addInt: "VPADDD", mulAdd: "VFMADD231PS",
 }
 
 func (x86) name(v vector) string {
