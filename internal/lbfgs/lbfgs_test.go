@@ -64,3 +64,22 @@ func TestStepStaysAtTheOptimum(t *testing.T) {
 	require.Equal(t, make([]float32, 4), m.Weights)
 	require.Equal(t, 3.0, m.Value)
 }
+
+// Far from its minimum, log cosh is nearly straight, so the curvature seen in
+// the first step suggests a second of hundreds of thousands.
+func TestStepsGrowByDegrees(t *testing.T) {
+	const minimum = 8
+	farthest := 0.0
+	m := New(Problem{Diagonal: []float32{1}, Loss: func(w, gradient []float32) float64 {
+		x := float64(w[0]) - minimum
+		gradient[0], farthest = float32(math.Tanh(x)), max(farthest, math.Abs(float64(w[0])))
+		return math.Log(math.Cosh(x))
+	}}, []float32{0})
+	require.True(t, m.Step())
+	require.True(t, m.Step())
+	require.InDelta(t, 1+maxGrowth, farthest, 1e-3)
+	for i := 0; i < 30 && m.Step(); i++ {
+		require.GreaterOrEqual(t, m.Value, 0.0)
+	}
+	require.InDelta(t, minimum, m.Weights[0], 1e-2)
+}
