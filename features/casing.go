@@ -48,12 +48,8 @@ func markCasing(marks, tokens []string) {
 	}
 }
 
-// caseOf judges a token by its first two characters, once composed.
+// caseOf judges a token by its first two characters.
 func caseOf(token string) string {
-	if token != "" && 'a' <= token[0] && token[0] <= 'z' {
-		return "lower"
-	}
-	token = compose(token)
 	first, size := utf8.DecodeRuneInString(token)
 	if unicode.IsLower(first) {
 		return "lower"

@@ -172,8 +172,6 @@ func (c *compiler) source(e *expr) int {
 	if e.isListed() {
 		g, _ := c.gazetteer(e.text)
 		s.mark = newMatcher(g, c.composition(e.argument)).mark
-	} else if e.readsSentence() && e.argument.function == nil {
-		s.mark = e.function.marks
 	} else if e.readsSentence() {
 		plan, argument, mark := c.Plan, c.composition(e.argument), e.function.marks
 		s.mark = func(marks, tokens []string) {

@@ -19,7 +19,7 @@ type function struct {
 	parameter string                       // what a second argument is, if there is one
 	limit     int                          // its greatest value, if it is a number
 	listed    bool                         // looks phrases up in a gazetteer, so it reads the whole sentence
-	marks     func(marks, tokens []string) // reads the whole sentence; the two may be one slice, and need not be composed
+	marks     func(marks, tokens []string) // reads the whole sentence; the two may be one slice
 	via       *function                    // if set, is applied to the argument first, once for all functions that name it
 	strings   func(e *expr, env *Environment) (func(string) string, error)
 	numbers   func(env *Environment) (func(string) ([]float32, error), error)
