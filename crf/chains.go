@@ -129,7 +129,7 @@ func (c *chains) viterbiWithPairs(path []int, best vec.Matrix) {
 	}
 }
 
-func argmax(x []float32) (best int) {
+func argmax[T float32 | float64](x []T) (best int) {
 	for i, v := range x {
 		if v > x[best] {
 			best = i

@@ -156,7 +156,7 @@ func (l *Lattice) PairMarginal(t, previous, label int) float64 {
 // every t from first to last, inclusive. Labels outside the sequence are
 // [None], so last may be Len().
 func (l *Lattice) Probability(first, last int, holds func(t, previous, label int) bool) float64 {
-	const tiny = 1e-10
+	const negligible = 1e-10
 	p, labels := l.infer(), l.model.labels
 	// mass[y] is the probability that item t has label y and all has held so far.
 	mass, next := vec.Resize(l.mass[0], labels), vec.Resize(l.mass[1], labels)
@@ -170,12 +170,12 @@ func (l *Lattice) Probability(first, last int, holds func(t, previous, label int
 	for t := start + 1; t <= min(last, l.Len()-1); t++ {
 		clear(next)
 		for i, m := range mass {
-			if m < tiny {
+			if m < negligible {
 				continue
 			}
 			share := m / p.marginal(t-1, i) // the posterior is a Markov chain
 			for y := range next {
-				if joint := p.pairMarginal(t, i, y); joint >= tiny && holds(t, i, y) {
+				if joint := p.pairMarginal(t, i, y); joint >= negligible && holds(t, i, y) {
 					next[y] += share * joint
 				}
 			}
@@ -184,7 +184,7 @@ func (l *Lattice) Probability(first, last int, holds func(t, previous, label int
 	}
 	total := 0.0
 	for y, m := range mass {
-		if m >= tiny && (last < l.Len() || holds(last, y, None)) {
+		if m >= negligible && (last < l.Len() || holds(last, y, None)) {
 			total += m
 		}
 	}

@@ -63,17 +63,18 @@ func (p *logPass) pairMarginal(t, previous, y int) float64 {
 	return math.Exp(p.alpha[(t-1)*p.labels+previous] + move + p.beta[t*p.labels+y] - p.logZ)
 }
 
-// negligible is the logarithm of a share that would be lost in rounding. Scores
+// logNegligible is the logarithm of a share that would be lost in rounding. Scores
 // that need a logPass leave most terms below it.
-const negligible = -40
+const logNegligible = -40
 
 // addMarginals adds weight times the marginals of the sequence to r.
 func (p *logPass) addMarginals(r *residuals, weight float32) {
+	negligible := math.Exp(logNegligible)
 	for t := range p.length(p.sequence) {
 		row := p.row(p.sequence, t)
 		for y := range p.labels {
 			marginal := p.marginal(t, y)
-			if marginal < math.Exp(negligible) {
+			if marginal < negligible {
 				continue
 			}
 			r.nodes.Row(row)[y] += weight * float32(marginal)
@@ -85,14 +86,9 @@ func (p *logPass) addMarginals(r *residuals, weight float32) {
 }
 
 func logSumExp(x []float64) float64 {
-	shift, sum := x[0], 0.0
+	shift, sum := x[argmax(x)], 0.0
 	for _, v := range x {
-		if v > shift {
-			shift = v
-		}
-	}
-	for _, v := range x {
-		if v-shift > negligible {
+		if !(v-shift <= logNegligible) { // a NaN goes on
 			sum += math.Exp(v - shift)
 		}
 	}

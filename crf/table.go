@@ -97,15 +97,19 @@ func (t *weightTable) of(attribute int) iter.Seq2[int, float32] {
 func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
 	switch s := t.span(attribute); {
 	case s.count != wholeRow:
-		for _, e := range t.entries[s.from:][:s.count] {
-			scores[e.cell] += float32(value * e.weight)
-		}
+		t.addEntries(scores, s, value)
 	case value == 1 && len(scores) >= t.width:
 		vec.Axpy(scores[:t.width], 1, t.rows[s.from:])
 	default:
 		for cell, weight := range t.of(attribute) {
 			scores[cell] += float32(value * weight)
 		}
+	}
+}
+
+func (t *weightTable) addEntries(scores []float32, s span, value float32) {
+	for _, e := range t.entries[s.from:][:s.count] {
+		scores[e.cell] += float32(value * e.weight)
 	}
 }
 
@@ -128,9 +132,7 @@ func (t *weightTable) addAll(scores vec.Matrix, hits []Hit) {
 	for i, h := range hits {
 		switch s, row := spans[i], scores.Row(int(h.At)); {
 		case s.count != wholeRow:
-			for _, e := range t.entries[s.from:][:s.count] {
-				row[e.cell] += float32(h.Value * e.weight)
-			}
+			t.addEntries(row, s, h.Value)
 		case h.Value == 1 && scores.Stride == t.width:
 			rows = append(rows, vec.Link{To: uint32(h.At), From: s.from / uint32(t.width)})
 		default:

@@ -40,7 +40,6 @@ const (
 
 func (x *Extractor) newCache(s *source) cache {
 	c := cache{source: s, values: s.newValues(), origin: x.plan.reach}
-	c.index.reserve(0)
 	for distance := -c.origin; distance <= c.origin && s.gram == nil; distance++ {
 		if distance != 0 {
 			s.evaluateOutside(c.values, x.plan.templates.dialect, distance)
@@ -81,12 +80,12 @@ func (x *Extractor) lookUpTokens(c *cache, tokens []string) error {
 }
 
 func (c *cache) gatherPieces() {
-	kept, n := len(c.kept), len(c.row)
-	c.rowPieces = vec.Resize(c.rowPieces, kept*n)
+	kept := len(c.kept)
+	c.rowPieces = vec.Resize(c.rowPieces, kept*len(c.row))
 	for k := range kept {
-		out, pieces := c.rowPieces[k*n:][:n], c.pieces[min(k, len(c.pieces)):]
+		out, pieces := c.keptRow(k), c.pieces
 		for t, e := range c.row {
-			out[t] = pieces[int(e)*kept]
+			out[t] = pieces[int(e)*kept+k]
 		}
 	}
 }
@@ -103,7 +102,7 @@ func (x *Extractor) lookUp(c *cache, evaluate func(t int) error) error {
 	c.index.ids(row, x.keys)
 	vec.Prefetch(c.entries, row, 1)
 	vec.Prefetch(c.pieces, row, len(c.kept))
-	vec.Prefetch(c.pieces[min(len(c.pieces), max(len(c.kept)-1, 0)):], row, len(c.kept))
+	vec.Prefetch(c.pieces[min(len(c.pieces), max(len(c.kept)-1, 0)):], row, len(c.kept)) // the last may be in the next cache line
 	for _, e := range row {
 		if e >= 0 {
 			c.entries[e].warmth, c.entries[e].sentence = min(c.entries[e].warmth+1, maxWarmth), x.sentence

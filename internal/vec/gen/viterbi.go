@@ -29,7 +29,7 @@ func maxPlusKernel(m *machine) {
 			rival, at := m.fetch("rivals"), m.register()
 			m.consume(m.copyOf(count), 1, func() {
 				m.loadUint32(at, rival, 0)
-				m.add(at, at)
+				m.add(at, at) // twice, for the size of a float
 				m.add(at, at)
 				m.add(at, previous)
 				m.broadcast(score, at, 0)

@@ -31,8 +31,8 @@ func readTreebanks(data folder) ([]part, error) {
 }
 
 // secondPairs join the commonest pair of each XPOS tag to make 64 pairs of UPOS
-// and XPOS. Tagging time grows with the square of that number, which fills the
-// vector registers exactly. The last two are rare, but "%" and "etc." need them.
+// and XPOS. Tagging time grows with that number, and 64 fills the vector
+// registers exactly. The last two are rare, but "%" and "etc." need them.
 var secondPairs = setOf(`SCONJ/IN AUX/VBP AUX/VBD PART/RB VERB/VBZ AUX/VB PRON/DT ADJ/NNP PRON/NN AUX/VBN AUX/VBG
 	SYM/NFP DET/WDT SYM/NN NOUN/FW`)
 
