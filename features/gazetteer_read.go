@@ -1,0 +1,35 @@
+package features
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// ReadGazetteer reads one phrase from each line. The name is for messages, and
+// its base without extensions becomes the gazetteer's.
+func ReadGazetteer(r io.Reader, name, encoding string) (Gazetteer, error) {
+	base, _, _ := strings.Cut(filepath.Base(name), ".")
+	g, lines := Gazetteer{Name: base}, textio.NewLines(r, name, encoding)
+	for lines.Next() {
+		phrase := strings.TrimRight(lines.Text(), ",; \t") // a spreadsheet's empty cells
+		if len(phrase) > 2 && strings.HasPrefix(phrase, `"`) && strings.HasSuffix(phrase, `"`) {
+			phrase = strings.ReplaceAll(phrase[1:len(phrase)-1], `""`, `"`)
+		}
+		if tokens := strings.Fields(compose(phrase)); len(tokens) > maxPhrase {
+			return g, lines.Errorf("this phrase has more than %d words; put each name on a line of its own", maxPhrase)
+		} else if len(tokens) > 0 {
+			g.Phrases = append(g.Phrases, strings.Join(tokens, " "))
+		}
+	}
+	if lines.Err() == nil && len(g.Phrases) == 0 {
+		return g, fmt.Errorf("%s: the gazetteer is empty; put a phrase on each line", name)
+	}
+	slices.Sort(g.Phrases)
+	g.Phrases = slices.Compact(g.Phrases)
+	return g, lines.Err()
+}
