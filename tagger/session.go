@@ -1,11 +1,14 @@
 package tagger
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
 	"slices"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
@@ -174,4 +177,95 @@ func (t *Tagger) Label(sentence *corpus.Sentence) ([]corpus.Layer, error) {
 		layers[i] = corpus.Layer{Name: name, Labels: slices.Clone(s.labelsOf(name))}
 	}
 	return layers, nil
+}
+
+// LabelDocument is like [Tagger.Label] for the sentences of one document, as
+// [corpus.Documents] groups them. A model may use each in labelling the others.
+func (t *Tagger) LabelDocument(sentences []*corpus.Sentence) ([][]corpus.Layer, error) {
+	layers := make([][]corpus.Layer, len(sentences))
+	for i, sentence := range sentences {
+		var err error
+		if layers[i], err = t.Label(sentence); err != nil {
+			return nil, err
+		}
+	}
+	return layers, nil
+}
+
+// tag labels the sentences of one window of a document, and puts them in b in
+// place of what it held. The sources are nil for raw text.
+func (s *session) tag(b *Buffer, text string, split []tokenize.Sentence, sources []*corpus.Sentence) (err error) {
+	words := 0
+	for _, sentence := range split {
+		words += len(sentence.Words)
+	}
+	b.reset(words, len(s.layers))
+	for i, sentence := range split {
+		var source *corpus.Sentence
+		if sources != nil {
+			source = sources[i]
+		}
+		err = cmp.Or(err, s.add(b, text, sentence, source))
+	}
+	return err
+}
+
+func (b *Buffer) reset(words, layers int) {
+	b.sentences, b.entities = b.sentences[:0], b.entities[:0]
+	b.tokens, b.labels = vec.Resize(b.tokens, words)[:0], vec.Resize(b.labels, words*layers)[:0]
+}
+
+// take lengthens a list within its capacity, and returns the new part.
+func take[T any](list *[]T, n int) []T {
+	from := len(*list)
+	*list = (*list)[:from+n]
+	return (*list)[from : from+n : from+n]
+}
+
+// add labels a sentence of text and adds it to b. The source may be nil.
+func (s *session) add(b *Buffer, text string, split tokenize.Sentence, source *corpus.Sentence) error {
+	next, size := utf8.DecodeRuneInString(text[split.End:])
+	b.sentences = append(b.sentences, Sentence{
+		Text: text[split.Start:split.End], Start: split.Start, End: split.End, Tokens: take(&b.tokens, len(split.Words)),
+		NewParagraph: split.NewParagraph, spaceAfter: size == 0 || unicode.IsSpace(next),
+	})
+	sentence := &b.sentences[len(b.sentences)-1]
+	s.words = s.words[:0]
+	for i, w := range split.Words {
+		s.words = append(s.words, w.Text)
+		sentence.Tokens[i] = Token{w.Text, w.Start, w.End, take(&b.labels, len(s.layers)), w.Joined, &s.layers}
+	}
+	if err := s.label(s.words, source, len(s.stages)); err != nil {
+		clear(b.labels[len(b.labels)-len(s.words)*len(s.layers):])
+		return err
+	}
+	first := len(b.entities)
+	for l, layer := range s.layers {
+		for i, label := range s.labelsOf(layer) {
+			sentence.Tokens[i].Labels[l] = label
+		}
+		b.entities = s.appendEntities(b.entities, text, sentence.Tokens, layer)
+	}
+	if len(b.entities) > first {
+		sentence.Entities = slices.Clip(b.entities[first:])
+	}
+	return nil
+}
+
+func (s *session) appendEntities(dst []Entity, text string, tokens []Token, layer string) []Entity {
+	i, _ := s.find(layer)
+	labels := s.stages[i].labels
+	if labels.scheme == corpus.None {
+		return dst
+	}
+	s.spans = corpus.AppendSpans(s.spans[:0], s.labelsOf(layer))
+	for _, span := range s.spans {
+		start, end := tokens[span.Start].Start, tokens[span.End-1].End
+		e := Entity{text[start:end], span.Type, start, end, span.Start, span.End, layer, 0}
+		if !s.options.SkipConfidence {
+			e.Confidence = labels.confidence(s.runs[i].lattice, span)
+		}
+		dst = append(dst, e)
+	}
+	return dst
 }

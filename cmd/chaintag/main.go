@@ -33,7 +33,7 @@ func run() int {
 	if err == nil || isClosedPipe(err) {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "chaintag:", err)
+	fmt.Fprintln(os.Stderr, "chaintag:", withFlags(err.Error()))
 	if _, wrongCall := errors.AsType[usageError](err); wrongCall || !*started {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
@@ -102,7 +102,9 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // notef tells the user something on standard error.
-func notef(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
+func notef(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, withFlags(fmt.Sprintf(format, args...)))
+}
 
 // group returns a command that only holds others.
 func group(name, summary string, members ...*cobra.Command) *cobra.Command {

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"strings"
+	"sync"
+)
+
+// withFlags rewrites a library's advice for users of the command: where the
+// message names an option, it names the flag that sets it.
+func withFlags(message string) string { return optionFlags().Replace(message) }
+
+var optionFlags = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(
+		"Environment.Gazetteers", "--gazetteer",
+		"Environment.Words", "--words",
+		"Options.C1", "--c1",
+		"Options.Encoding", "--encoding",
+		"Options.Format", "--from",
+		"Options.Offsets", "--offsets",
+		"Options.SentenceColumn", "--sentence-column",
+		"Options.WordColumn", "--word-column",
+		"TrainOptions.Dense", "--dense",
+		"TrainOptions.Dev", "--dev",
+		"TrainOptions.Labels", "--label",
+		"TrainOptions.MemoryLimit", "--max-memory",
+		"TrainOptions.MinCount", "--min-count",
+		"TrainOptions.Partial", "--partial",
+	)
+})
