@@ -11,17 +11,21 @@ type Format int
 
 // The formats.
 const (
-	Auto     Format = iota
-	Text            // raw text, which has no tokens yet; see [Reader.Rest]
-	Lines           // a sentence on each line, with spaces between its words
-	CoNLL           // a word on each line, in columns; Universal NER too
-	CoNLLU          // the ten columns of Universal Dependencies
-	CRFsuite        // a label and attributes on each line
-	CSV             // a spreadsheet's export, with commas, semicolons or tabs
-	JSONL           // a JSON record on each line, with tokens or character spans
+	Auto      Format = iota
+	Text             // raw text, which has no tokens yet; see [Reader.Rest]
+	Lines            // a sentence on each line, with spaces between its words
+	CoNLL            // a word on each line, in columns; Universal NER too
+	CoNLLU           // the ten columns of Universal Dependencies
+	CRFsuite         // a label and attributes on each line
+	CSV              // a spreadsheet's export, with commas, semicolons or tabs
+	JSONL            // a JSON record on each line, with tokens or character spans
+	JSON             // such records in one array, which an object may wrap
+	Brat             // spans in an .ann file, and their text in the .txt file beside it
+	WordTag          // a sentence on each line, as word/TAG or word_TAG
+	CoNLL2012        // the columns of OntoNotes, with entities in brackets
 )
 
-var formatNames = []string{"auto", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl"}
+var formatNames = []string{"auto", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl", "json", "brat", "wordtag", "conll2012"}
 
 func (f Format) String() string { return nameOf(f, formatNames) }
 

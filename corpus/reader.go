@@ -39,6 +39,9 @@ type Options struct {
 	// Warn is told of each span that had to be widened to whole tokens, or
 	// dropped for overlapping another. If it is nil these are errors.
 	Warn func(*ParseError)
+	// SkipBad leaves out each malformed record or sentence and tells Warn,
+	// where the reader would return an error that it can read past.
+	SkipBad bool
 }
 
 // A ParseError reports a fault in a corpus.
@@ -136,6 +139,9 @@ func (r *Reader) Read() (*Sentence, error) {
 		if s != nil && (r.err == nil || errors.Is(r.err, io.EOF)) && r.finish(s) {
 			return s, nil
 		}
+		if r.opts.SkipBad {
+			r.skipFaults()
+		}
 	}
 	if len(r.faults) > 0 {
 		fault := r.faults[0]
@@ -143,6 +149,16 @@ func (r *Reader) Read() (*Sentence, error) {
 		return nil, fault
 	}
 	return nil, r.err
+}
+
+// skipFaults turns the faults found so far into warnings.
+func (r *Reader) skipFaults() {
+	for _, fault := range r.faults {
+		if e, ok := errors.AsType[*ParseError](fault); ok && r.opts.Warn != nil {
+			r.opts.Warn(&ParseError{e.File, e.Line, fmt.Errorf("skipped: %w", e.Err)})
+		}
+	}
+	r.faults = nil
 }
 
 // ReadAll returns the remaining sentences.

@@ -28,6 +28,7 @@ func newInput(a *app, cmd *cobra.Command) *input {
 	flags.StringVar(&in.opts.WordColumn, "word-column", "", "take the words of conll and csv files from this `COLUMN`, a heading or a number from 0")
 	flags.StringVar(&in.opts.SentenceColumn, "sentence-column", "", "start a sentence in csv files where this `COLUMN` changes")
 	flags.TextVar(&in.opts.Offsets, "offsets", corpus.Runes, "count offsets in this `UNIT`: bytes, runes or utf16")
+	flags.BoolVar(&in.opts.SkipBad, "skip-bad", false, "report a bad record and go on")
 	complete(cmd, "from", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl")
 	complete(cmd, "offsets", "bytes", "runes", "utf16")
 	return in

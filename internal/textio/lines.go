@@ -38,36 +38,44 @@ func (e *Error) Unwrap() error { return e.Err }
 // Lines reads lines of valid UTF-8 that end in LF, CRLF or CR, without their
 // ends and without byte-order marks. It is used like a [bufio.Scanner].
 type Lines struct {
+	// Limit is the longest line in bytes. It starts as MaxLine.
+	Limit int
+
 	r        io.Reader
 	name     string
 	encoding string
 	decoded  bool
 
-	buf     []byte // buf[next:] is read but not yet returned
-	next    int
-	readErr error
-	afterCR bool
+	buf        []byte // buf[next:] is read but not yet returned
+	next       int
+	readErr    error
+	afterCR    bool
+	unfinished bool // the current line goes on beyond Limit
 
-	line   []byte
-	number int
-	err    error
+	line    []byte
+	number  int
+	err     error
+	badLine bool // err is about the current line alone
 }
 
 // NewLines returns the lines of r, which it passes through [Decode] at the
 // first call of Next. The name is for messages.
 func NewLines(r io.Reader, name, encoding string) *Lines {
-	return &Lines{r: r, name: name, encoding: encoding}
+	return &Lines{Limit: MaxLine, r: r, name: name, encoding: encoding}
 }
 
 // NewDecodedLines is like [NewLines] for a reader that [Decode] has returned.
 func NewDecodedLines(r io.Reader, name, encoding string) *Lines {
-	return &Lines{r: r, name: name, encoding: encoding, decoded: true}
+	return &Lines{Limit: MaxLine, r: r, name: name, encoding: encoding, decoded: true}
 }
 
 // Next advances to the next line. It returns false at the end or on an error.
 func (l *Lines) Next() bool {
 	if l.err != nil || !l.decoded && !l.decode() {
 		return false
+	}
+	if l.unfinished {
+		l.finishLine()
 	}
 	if l.afterCR {
 		l.finishCR()
@@ -82,11 +90,12 @@ func (l *Lines) Next() bool {
 				l.line, l.afterCR = rest[:n:n], c == '\r'
 				l.next += n + 1
 				l.number++
-				return plain && n <= MaxLine || l.check()
+				return plain && n <= l.Limit || l.check()
 			}
 			plain = false
 		}
-		if n > MaxLine || !l.fill() {
+		l.unfinished = n > l.Limit
+		if l.unfinished || !l.fill() {
 			return l.last()
 		}
 	}
@@ -104,6 +113,17 @@ func (l *Lines) Number() int { return l.number }
 // Err returns the error that stopped Next, or nil at the end of the input.
 func (l *Lines) Err() error { return l.err }
 
+// Recover lets Next go on if it stopped at one bad line, too long or wrongly
+// encoded, and returns what was wrong with it. Otherwise it returns nil.
+func (l *Lines) Recover() error {
+	if !l.badLine {
+		return nil
+	}
+	err := l.err
+	l.err, l.badLine = nil, false
+	return err
+}
+
 // Errorf returns an [*Error] at the current line.
 func (l *Lines) Errorf(format string, args ...any) error {
 	return &Error{l.name, l.number, fmt.Errorf(format, args...)}
@@ -117,6 +137,22 @@ func (l *Lines) decode() bool {
 	}
 	l.r, l.decoded = r, true
 	return true
+}
+
+// finishLine skips the rest of a line that was too long.
+func (l *Lines) finishLine() {
+	l.unfinished = false
+	for {
+		if n := bytes.IndexAny(l.buf[l.next:], "\r\n"); n >= 0 {
+			l.afterCR = l.buf[l.next+n] == '\r'
+			l.next += n + 1
+			return
+		}
+		l.next = len(l.buf)
+		if !l.fill() {
+			return
+		}
+	}
 }
 
 // finishCR skips the rest of CRLF, or of the CRCRLF that converting twice leaves.
@@ -146,7 +182,7 @@ func (l *Lines) fill() bool {
 		l.buf, l.next = l.buf[:copy(l.buf, l.buf[l.next:])], 0
 	}
 	if len(l.buf) == cap(l.buf) {
-		l.buf = append(make([]byte, 0, min(max(2*len(l.buf), bufferSize), MaxLine+1)), l.buf...)
+		l.buf = append(make([]byte, 0, min(max(2*len(l.buf), bufferSize), l.Limit+1)), l.buf...)
 	}
 	var n int
 	n, l.readErr = l.r.Read(l.buf[len(l.buf):cap(l.buf)])
@@ -179,8 +215,8 @@ func (l *Lines) check() bool {
 		}
 	}
 	switch {
-	case len(l.line) > MaxLine:
-		l.err = l.Errorf("line is longer than %d MiB; break it up", MaxLine>>20)
+	case len(l.line) > l.Limit:
+		l.err = l.Errorf("line is longer than %d MiB; break it up", l.Limit>>20)
 	case bytes.IndexByte(l.line, 0) >= 0:
 		l.err = l.Errorf("zero byte in text; if the file is UTF-16, give --encoding utf-16le or utf-16be")
 	case !utf8.Valid(l.line):
@@ -188,7 +224,8 @@ func (l *Lines) check() bool {
 	case l.encoding != "" && bytes.ContainsRune(l.line, utf8.RuneError) && !strings.HasPrefix(strings.ToLower(l.encoding), "utf"):
 		l.err = l.Errorf("bytes that are not valid %s; give another --encoding", l.encoding)
 	}
-	return l.err == nil
+	l.badLine = l.err != nil
+	return !l.badLine
 }
 
 // ReadAll returns the whole of a small file as [Lines] reads it, with LF after

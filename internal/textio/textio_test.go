@@ -121,3 +121,20 @@ func FuzzReadAll(f *testing.F) {
 		}
 	})
 }
+
+func TestRecoverGoesOnAfterABadLine(t *testing.T) {
+	lines := NewLines(iotest.OneByteReader(strings.NewReader("a\n\xff\r\nmuch too long\r\nb\n")), "f", "")
+	lines.Limit = 4
+	var got []string
+	for {
+		if lines.Next() {
+			got = append(got, lines.Text())
+		} else if err := lines.Recover(); err != nil {
+			got = append(got, err.Error()[:len("f:1")])
+		} else {
+			break
+		}
+	}
+	require.Equal(t, []string{"a", "f:2", "f:3", "b"}, got)
+	require.NoError(t, lines.Err())
+}
