@@ -171,10 +171,14 @@ func (s *Sentence) layers() []Layer {
 	return layers
 }
 
-// isSpanLabel reports whether a label is O or has both a prefix and a type.
-func isSpanLabel(label string) bool {
-	prefix, typ := SplitLabel(label)
-	return prefix == 'O' || typ != ""
+// isSpanLabel reports whether a cell, seen alone, is O or has both a prefix and
+// a type. Words such as "o" and "e-mail" are labels only in company; see fitsSpans.
+func isSpanLabel(cell string) bool {
+	l := parseLabel(cell)
+	if l.spelling.Lower && l.letter != 'B' && l.letter != 'I' {
+		return false
+	}
+	return cell == "O" || l.typ != ""
 }
 
 // marksSpans reports whether cells are beyond doubt labels of spans.

@@ -17,18 +17,23 @@ const (
 	IOB2                // B I B
 	BIOES               // B E S
 	BILOU               // B L U
+	BMES                // B E S, with M where BIOES has I
+	IOE1                // I E I
+	IOE2                // I E E
 )
 
-var schemeNames = []string{"none", "IO", "IOB1", "IOB2", "BIOES", "BILOU"}
+var schemeNames = []string{"none", "IO", "IOB1", "IOB2", "BIOES", "BILOU", "BMES", "IOE1", "IOE2"}
 
 func (s Scheme) String() string { return nameOf(s, schemeNames) }
 
 // MarshalText returns the scheme's name.
 func (s Scheme) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// UnmarshalText reads a scheme's name in either case, or BIO, IOBES or BILUO.
+// UnmarshalText reads a scheme's name in either case, or BIO, IOBES, BILUO,
+// BMEOS or IOE.
 func (s *Scheme) UnmarshalText(name []byte) error {
-	if alias, ok := map[string]Scheme{"BIO": IOB2, "IOBES": BIOES, "BILUO": BILOU}[strings.ToUpper(string(name))]; ok {
+	aliases := map[string]Scheme{"BIO": IOB2, "IOBES": BIOES, "BILUO": BILOU, "BMEOS": BMES, "IOE": IOE2}
+	if alias, ok := aliases[strings.ToUpper(string(name))]; ok {
 		*s = alias
 		return nil
 	}
@@ -39,22 +44,6 @@ func (s *Scheme) UnmarshalText(name []byte) error {
 type Span struct {
 	Type       string
 	Start, End int
-}
-
-// SplitLabel splits a label such as "B-creative-work" at its first hyphen.
-// The prefix is one of B, I, O, E, S, L and U, or 0 if no scheme has such a
-// label. A prefix may stand alone, with the empty type.
-func SplitLabel(label string) (prefix byte, typ string) {
-	if label == "O" {
-		return 'O', ""
-	}
-	if len(label) == 1 || len(label) > 2 && label[1] == '-' {
-		switch label[0] {
-		case 'B', 'I', 'E', 'S', 'L', 'U':
-			return label[0], label[min(2, len(label)):]
-		}
-	}
-	return 0, ""
 }
 
 // Continues reports whether a span that holds a word labelled prev takes in
@@ -86,10 +75,11 @@ func AppendSpans(dst []Span, labels []string) []Span {
 func (s Scheme) AppendStrictSpans(dst []Span, labels []string) []Span {
 	all := AppendSpans(dst, labels)
 	spans, dst := all[len(dst):], all[:len(dst)]
-	var previous Span
-	for _, span := range spans {
+	var previous Span // spans[i-1], which dst may have overwritten
+	for i, span := range spans {
+		next := spanAt(spans, i+1)
 		t := span.Start
-		for t < span.End && labels[t][0] == s.prefix(t, span, previous) {
+		for t < span.End && parseLabel(labels[t]).letter == s.letter(t, previous, span, next) {
 			t++
 		}
 		if t == span.End {
@@ -100,6 +90,14 @@ func (s Scheme) AppendStrictSpans(dst []Span, labels []string) []Span {
 	return dst
 }
 
+// spanAt returns spans[i], or the empty span if there is none.
+func spanAt(spans []Span, i int) Span {
+	if i < 0 || i >= len(spans) {
+		return Span{}
+	}
+	return spans[i]
+}
+
 // Encode returns labels for n words. The spans must be in order, lie within
 // the words and not overlap. None writes them as IOB2 does.
 func (s Scheme) Encode(spans []Span, n int) []string {
@@ -107,127 +105,186 @@ func (s Scheme) Encode(spans []Span, n int) []string {
 	for t := range labels {
 		labels[t] = "O"
 	}
-	var previous Span
-	for _, span := range spans {
+	for i, span := range spans {
 		for t := span.Start; t < span.End; t++ {
-			labels[t] = string(s.prefix(t, span, previous))
-			if span.Type != "" {
-				labels[t] += "-" + span.Type
-			}
+			labels[t] = Spelling{}.join(s.letter(t, spanAt(spans, i-1), span, spanAt(spans, i+1)), span.Type)
 		}
-		previous = span
 	}
 	return labels
 }
 
-// Convert returns labels of any scheme rewritten in this one. Labels that
-// belong to no scheme stay as they are; None changes nothing.
+// Convert returns labels of any scheme rewritten in this one, each in the
+// [Spelling] that it had. Labels that belong to no scheme stay as they are;
+// None changes nothing.
 func (s Scheme) Convert(labels []string) []string {
-	converted := s.Encode(AppendSpans(nil, labels), len(labels))
-	for t, label := range labels {
-		if prefix, _ := SplitLabel(label); prefix == 0 || s == None || strings.Contains(label, "|") {
-			converted[t] = label
+	converted := append([]string{}, labels...)
+	if s == None {
+		return converted
+	}
+	spans := AppendSpans(nil, labels)
+	for i, span := range spans {
+		for t := span.Start; t < span.End; t++ {
+			old, letter := parseLabel(labels[t]), s.letter(t, spanAt(spans, i-1), span, spanAt(spans, i+1))
+			if letter != old.letter && !IsPartial(labels[t]) {
+				converted[t] = old.spelling.join(letter, span.Type)
+			}
 		}
 	}
 	return converted
 }
 
-// prefix returns the prefix of word t in a span that comes after previous.
-func (s Scheme) prefix(t int, span, previous Span) byte {
+// letter returns the letter of word t in a span between previous and next.
+func (s Scheme) letter(t int, previous, span, next Span) byte {
 	first, last := t == span.Start, t == span.End-1
 	switch {
-	case s == IO, s == IOB1 && (t == 0 || previous.End != t || previous.Type != span.Type):
+	case s == IOB1 && !previous.touches(span), s == IOE1 && !span.touches(next):
 		return 'I'
-	case s == BIOES && last && first:
-		return 'S'
-	case s == BIOES && last:
-		return 'E'
-	case s == BILOU && last && first:
-		return 'U'
-	case s == BILOU && last:
-		return 'L'
+	case first && last:
+		return letters[s][3]
 	case first:
-		return 'B'
+		return letters[s][0]
+	case last:
+		return letters[s][2]
 	}
-	return 'I'
+	return letters[s][1]
 }
+
+// letters gives for each scheme the letters of a span's first, inner and last
+// words, and of a word alone.
+var letters = [...]string{
+	None: "BIIB", IO: "IIII", IOB1: "BIIB", IOB2: "BIIB", BIOES: "BIES", BILOU: "BILU", BMES: "BMES", IOE1: "IIEE", IOE2: "IIEE",
+}
+
+// touches reports whether next follows at once, with the same type.
+func (a Span) touches(next Span) bool { return a.End > 0 && a.End == next.Start && a.Type == next.Type }
 
 // Allows reports whether next may follow prev. The empty label stands for the
 // edge of the sentence. It and labels of no scheme count as O.
 func (s Scheme) Allows(prev, next string) bool {
-	p, before := SplitLabel(prev)
-	n, after := SplitLabel(next)
-	if !s.has(p) || !s.has(n) {
+	p, n := parseLabel(prev), parseLabel(next)
+	if !s.has(p.letter) || !s.has(n.letter) {
 		return false
 	}
-	open := p == 'B' || p == 'I'
+	open, sameType := p.prefix() == 'B' || p.prefix() == 'I', p.typ == n.typ
+	continuing := n.prefix() == 'I' || n.letter == 'E' || n.letter == 'L'
 	switch s {
 	case IOB1:
-		return n != 'B' || open && before == after
+		return n.letter != 'B' || open && sameType
 	case IOB2:
-		return n != 'I' || open && before == after
-	case BIOES, BILOU:
-		return Continues(prev, next) || !open && n != 'I' && n != 'E' && n != 'L'
+		return !continuing || open && sameType
+	case IOE1:
+		return p.letter != 'E' || continuing && sameType
+	case IOE2:
+		return !open || continuing && sameType
+	case BIOES, BILOU, BMES:
+		return open == continuing && (!open || sameType)
 	}
 	return true
 }
 
-func (s Scheme) has(prefix byte) bool {
-	switch prefix {
-	case 'B':
-		return s != IO
-	case 'E', 'S':
-		return s == BIOES || s == None
-	case 'L', 'U':
-		return s == BILOU || s == None
-	}
-	return true
+func (s Scheme) has(letter byte) bool {
+	return s == None || letter == 0 || letter == 'O' || strings.IndexByte(letters[s], letter) >= 0
 }
 
 // DetectScheme returns the scheme of some sentences' labels. It is None if any
 // label belongs to no scheme, apart from the partial labels "?", "_" and "A|B".
-// Between IOB1 and IOB2 the majority of spans decides.
+// Between IOB1 and IOB2, and between IOE1 and IOE2, the majority of spans decides.
 func DetectScheme(sentences iter.Seq[[]string]) Scheme {
-	var seen [256]bool
-	votesForIOB1, typed := 0, false
+	var e evidence
 	for labels := range sentences {
-		prev := "O"
-		for _, label := range labels {
-			if IsPartial(label) {
-				for member := range strings.SplitSeq(label, "|") {
-					prefix, typ := SplitLabel(member)
-					seen[prefix], typed = seen[prefix] || member != label, typed || typ != ""
-				}
-				prev = ""
-				continue
-			}
-			prefix, typ := SplitLabel(label)
-			seen[prefix], typed = true, typed || typ != ""
-			if prev != "" && prefix == 'I' && !IOB2.Allows(prev, label) {
-				votesForIOB1++
-			} else if prev != "" && prefix == 'B' && !IOB1.Allows(prev, label) {
-				votesForIOB1--
-			}
-			prev = label
-		}
-		if seen[0] {
+		if !e.add(labels) {
 			return None
 		}
 	}
-	bioes, bilou := seen['E'] || seen['S'], seen['L'] || seen['U']
-	closes := seen['E'] || seen['L']
+	return e.scheme()
+}
+
+// evidence is what labels show of their scheme.
+type evidence struct {
+	seen       [256]bool // by letter
+	typed      bool      // some label has a type
+	unusual    bool      // some label is not in the standard spelling
+	iob1, ioe1 int       // votes for these, less those for IOB2 and IOE2
+}
+
+// add reports whether all the labels belong to some scheme.
+func (e *evidence) add(labels []string) bool {
+	prev, known := spanLabel{letter: 'O'}, true
+	for _, label := range labels {
+		if IsPartial(label) {
+			for member := range strings.SplitSeq(label, "|") {
+				if member != label {
+					e.note(parseLabel(member))
+				}
+			}
+			known = false
+			continue
+		}
+		next := parseLabel(label)
+		e.note(next)
+		if known {
+			e.vote(prev, next)
+		}
+		prev, known = next, true
+	}
+	if known {
+		e.vote(prev, spanLabel{letter: 'O'})
+	}
+	return !e.seen[0]
+}
+
+func (e *evidence) note(l spanLabel) {
+	e.seen[l.letter] = true
+	e.typed = e.typed || l.typ != ""
+	e.unusual = e.unusual || l.spelling != Spelling{}
+}
+
+// vote looks at how a span opens or closes where no span of its type touches it.
+func (e *evidence) vote(prev, next spanLabel) {
+	if prev.typ == next.typ && prev.letter != 'O' && next.letter != 'O' {
+		return
+	}
+	switch next.letter {
+	case 'I':
+		e.iob1++
+	case 'B':
+		e.iob1--
+	}
+	switch prev.letter {
+	case 'I':
+		e.ioe1++
+	case 'E':
+		e.ioe1--
+	}
+}
+
+func (e *evidence) scheme() Scheme {
+	seen := &e.seen
+	bioes, bilou, closes := seen['E'] || seen['S'], seen['L'] || seen['U'], seen['E'] || seen['L']
+	opens := seen['B'] || seen['I']
 	switch {
-	case seen == [256]bool{}, bioes && bilou, closes && !seen['B']:
+	case *seen == [256]bool{}, bioes && bilou:
 		return None
-	case !typed && (bioes || bilou) && !closes && (seen['B'] || seen['I']): // mere letters, such as B and S for buy and sell
+	case (e.unusual || seen['M']) && !opens && !(e.typed && seen['O']): // tags such as N-M and N-S, or m and s
 		return None
+	case !e.typed && !closes && (bioes || bilou || seen['M']) && opens: // mere letters, such as B and S for buy and sell
+		return None
+	case seen['E'] && !seen['B'] && !seen['S'] && (e.typed || seen['I']):
+		if e.ioe1 > 0 {
+			return IOE1
+		}
+		return IOE2
+	case closes && !seen['B']:
+		return None
+	case seen['M'] && !seen['I'] && !bilou:
+		return BMES
 	case bioes:
 		return BIOES
 	case bilou:
 		return BILOU
 	case seen['I'] && !seen['B']:
 		return IO
-	case votesForIOB1 > 0:
+	case e.iob1 > 0:
 		return IOB1
 	}
 	return IOB2

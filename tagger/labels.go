@@ -16,21 +16,25 @@ const layerSeparator = "\t"
 type labelSet struct {
 	inner               []string
 	outer               [][]string // [layer][label]; IOB1 is spelled as IOB2 here
+	apart               []string   // in IOB1, each label where no span of its type comes just before
 	scheme, innerScheme corpus.Scheme
 }
 
 func newLabelSet(inner []string, d *Description) (*labelSet, error) {
 	if len(inner) == 0 || len(inner) > crf.MaxLabels {
-		return nil, fmt.Errorf("there are %d different labels, and a model has 1 to %d; is --label the right column?", len(inner), crf.MaxLabels)
+		return nil, fmt.Errorf("there are %d different labels, and a model has 1 to %d; is TrainOptions.Labels the right column?", len(inner), crf.MaxLabels)
 	}
-	l := &labelSet{inner, make([][]string, len(d.Layers)), d.Scheme, d.InnerScheme}
+	l := &labelSet{inner: inner, outer: make([][]string, len(d.Layers)), scheme: d.Scheme, innerScheme: d.InnerScheme}
 	for _, label := range inner {
 		parts := strings.SplitN(label, layerSeparator, len(d.Layers))
 		if len(parts) != len(d.Layers) || len(parts) == 0 {
 			return nil, fmt.Errorf("the label %q does not fit %d layers", label, len(d.Layers))
 		}
 		for i, part := range parts {
-			l.outer[i] = append(l.outer[i], l.respell(part))
+			l.outer[i] = append(l.outer[i], l.respell(part, d.Scheme, d.Spelling))
+		}
+		if l.isContextual() {
+			l.apart = append(l.apart, l.respell(label, corpus.IO, d.Spelling))
 		}
 	}
 	return l, nil
@@ -41,15 +45,37 @@ const innerPrefixes = "BIES"
 
 var outerPrefixes = map[corpus.Scheme]string{
 	corpus.IO: "IIII", corpus.IOB1: "BIIB", corpus.IOB2: "BIIB", corpus.BIOES: "BIES", corpus.BILOU: "BILU",
+	corpus.BMES: "BMES", corpus.IOE1: "IIEE", corpus.IOE2: "IIEE",
 }
 
-func (l *labelSet) respell(label string) string {
-	prefix, _ := corpus.SplitLabel(label)
-	i := strings.IndexByte(innerPrefixes, prefix)
-	if l.innerScheme == corpus.None || l.scheme == corpus.None || i < 0 {
+// innerScheme returns how a model encodes spans that users see in the scheme
+// outer, given what its templates ask for. Each inner label, with the one
+// before it, must tell what users see.
+func innerScheme(outer, wanted corpus.Scheme) corpus.Scheme {
+	switch {
+	case outer == corpus.None || wanted == corpus.None:
+		return corpus.None
+	case outer == corpus.IOE1: // its E depends on the label after
+		return corpus.IOE1
+	case outer == corpus.IO || outer == corpus.IOB1 || outer == corpus.IOB2:
+		return wanted
+	}
+	return corpus.BIOES
+}
+
+// respell returns an inner label as users see it.
+func (l *labelSet) respell(label string, scheme corpus.Scheme, spelling corpus.Spelling) string {
+	if l.innerScheme == corpus.None || scheme == corpus.None {
 		return label
 	}
-	return outerPrefixes[l.scheme][i:i+1] + label[1:]
+	prefix, typ := corpus.SplitLabel(label)
+	if i := strings.IndexByte(innerPrefixes, prefix); i >= 0 {
+		label = outerPrefixes[scheme][i : i+1]
+		if typ != "" {
+			label += "-" + typ
+		}
+	}
+	return spelling.Respell(label)
 }
 
 // name returns an inner label, or the empty string for the edge of a sentence.
@@ -93,11 +119,10 @@ func (l *labelSet) isContextual() bool {
 
 // shown returns what users see for label y after previous.
 func (l *labelSet) shown(layer, previous, y int) string {
-	label := l.outer[layer][y]
-	if l.isContextual() && label[0] == 'B' && !l.sameType(previous, y) {
-		return "I" + label[1:]
+	if l.isContextual() && !l.sameType(previous, y) {
+		return l.apart[y]
 	}
-	return label
+	return l.outer[layer][y]
 }
 
 // appendShown appends what users see for a path.

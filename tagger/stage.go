@@ -41,7 +41,9 @@ type Description struct {
 	// itself. If that is not None, it never gives an ill-formed sequence.
 	Scheme      corpus.Scheme `json:"scheme"`
 	InnerScheme corpus.Scheme `json:"inner_scheme"`
-	Preset      string        `json:"preset,omitzero"`
+	// Spelling is how it writes the labels of Scheme.
+	Spelling corpus.Spelling `json:"spelling,omitzero"`
+	Preset   string          `json:"preset,omitzero"`
 	// Origin names the tool that trained it, if that was not chaintag.
 	Origin string `json:"origin,omitzero"`
 	Note   string `json:"note,omitzero"`

@@ -153,12 +153,7 @@ func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
 	if o.Dense {
 		d.DenseCount = 1
 	}
-	if d.Scheme != corpus.None {
-		d.InnerScheme = tr.settings.Scheme
-	}
-	if d.InnerScheme == corpus.IOB2 && (d.Scheme == corpus.BIOES || d.Scheme == corpus.BILOU) {
-		d.InnerScheme = corpus.BIOES // each label must tell what users see
-	}
+	d.InnerScheme = innerScheme(d.Scheme, tr.settings.Scheme)
 	return nil
 }
 
