@@ -2,21 +2,28 @@ package corpus
 
 import (
 	"bytes"
+	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
 var (
-	jsonStart = regexp.MustCompile(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\["[^\n]*", *\{")`)
-	quotedRow = regexp.MustCompile(`^".*"[\t,;]"[^" ]+"$`)
-	conlluID  = regexp.MustCompile(`^\d+([-.]\d+)?$`)
-	attribute = regexp.MustCompile(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
+	jsonStart = lazyRegexp(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\["[^\n]*", *\{")`)
+	quotedRow = lazyRegexp(`^".*"[\t,;]"[^" ]+"$`)
+	conlluID  = lazyRegexp(`^\d+([-.]\d+)?$`)
+	attribute = lazyRegexp(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
 )
+
+// lazyRegexp compiles a pattern on first use, to keep the start of a program quick.
+func lazyRegexp(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
 
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
@@ -24,7 +31,7 @@ func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 // hardly anywhere else.
 func isAnnotation(line string) bool {
 	key, _ := splitComment(line)
-	return isMarker(line) || line[0] == '#' && slices.Contains([]string{"newdoc", "newpar", "sent_id", "text", "weight"}, key)
+	return isMarker(line) || line[0] == '#' && slices.Contains([]string{"newdoc", "newpar", "sent_id", "text", "weight", "global.columns"}, key)
 }
 
 // hasContent reports whether head has a whole line that is more than metadata.
@@ -39,9 +46,10 @@ func hasContent(head []byte) bool {
 }
 
 // FormatOf returns the format that a file's extension stands for, or Auto.
+// It knows only the formats that can be written as well as read.
 func FormatOf(name string) Format {
-	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
-	case ".conll", ".iob", ".iob2", ".bio", ".tsv":
+	switch extension(name) {
+	case ".conll", ".conllup", ".iob", ".iob2", ".bio", ".bmes", ".tsv":
 		return CoNLL
 	case ".conllu":
 		return CoNLLU
@@ -55,16 +63,49 @@ func FormatOf(name string) Format {
 	return Auto
 }
 
+func extension(name string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+}
+
 // detect guesses a file's format from its name and its first bytes.
 func detect(name, head string) Format {
+	switch e := extension(name); {
+	case e == ".ann":
+		return Brat
+	case strings.HasSuffix(e, "gold_conll"), strings.HasSuffix(e, "auto_conll"):
+		return CoNLL2012
+	case e == ".json" && isWholeJSON(head):
+		return JSON
+	}
 	named := FormatOf(name)
 	if named != Auto && named != CoNLL { // people call any columns CoNLL
 		return named
 	}
-	if format := newSample(head).format(); format != Text || named == Auto {
-		return format
+	sample := newSample(head)
+	format := sample.format()
+	if named == CoNLL && format == Text || format == CRFsuite && sample.isLabelFirstTable(named == CoNLL) {
+		return CoNLL
 	}
-	return CoNLL
+	return format
+}
+
+// isWholeJSON reports whether a file named .json holds JSON other than JSON
+// lines, which are often named so too.
+func isWholeJSON(head string) bool {
+	head = strings.TrimSpace(strings.TrimPrefix(head, "\ufeff"))
+	if !strings.HasPrefix(head, "{") && !strings.HasPrefix(head, "[") {
+		return false
+	}
+	line := head
+	if end := strings.IndexFunc(head, isLineEnd); end >= 0 {
+		line = head[:end]
+	}
+	var value any
+	if json.Unmarshal([]byte(line), &value) != nil {
+		return true
+	}
+	fields, isRecord := recordFields(value)
+	return !isRecord || isWrapper(fields)
 }
 
 // A sample is the start of a file.
@@ -109,17 +150,17 @@ func lastField(line string) string {
 }
 
 func (s sample) format() Format {
-	if jsonStart.MatchString(s.head) {
+	if jsonStart().MatchString(s.head) {
 		return JSONL
 	}
-	if len(s.rows) == 0 && s.annotated {
+	if len(s.rows) == 0 && s.annotated || s.namesOwnColumns() {
 		return CoNLL
 	}
 	if len(s.rows) == 0 {
 		return Text
 	}
 	switch first := splitTabs(nil, s.rows[0], fieldCount); {
-	case len(first) == fieldCount && (s.annotated || strings.Contains(s.rows[0], "_")) && conlluID.MatchString(first[idField]):
+	case len(first) == fieldCount && (s.annotated || strings.Contains(s.rows[0], "_")) && conlluID().MatchString(first[idField]):
 		return CoNLLU
 	case s.isCSV():
 		return CSV
@@ -160,7 +201,7 @@ func (s sample) isCSV() bool {
 		}
 	}
 	return len(s.rows) > 1 && mostly(s.rows, func(row string) bool {
-		if quotedRow.MatchString(row) {
+		if quotedRow().MatchString(row) {
 			return true
 		}
 		return !strings.ContainsAny(row, " \t") && isWordTag(row[strings.LastIndexAny(row, ",;")+1:]) && strings.ContainsAny(row, ",;")
@@ -179,8 +220,31 @@ func (s sample) isCRFsuite() bool {
 	fewLabels := !slices.ContainsFunc(labels, hasLower) || 2*distinct(labels) <= len(labels)
 	// Attributes without values give themselves away by following the label.
 	labelFirst := mostly(labels, isSpanLabel) && len(fields) >= len(labels) && !slices.ContainsFunc(fields, isSpanLabel)
-	return labelFirst || fewLabels && len(fields) >= len(labels) && 2*count(fields, attribute.MatchString) > len(fields) &&
+	return labelFirst || fewLabels && len(fields) >= len(labels) && 2*count(fields, attribute().MatchString) > len(fields) &&
 		!mostly(s.rows, func(row string) bool { return isSpanLabel(lastField(row)) })
+}
+
+// namesOwnColumns reports whether the file is CoNLL-U Plus.
+func (s sample) namesOwnColumns() bool {
+	const standard = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+	line, _, _ := strings.Cut(s.head, "\n")
+	key, names := splitComment(strings.TrimSpace(line))
+	return key == "global.columns" && strings.Join(strings.Fields(names), " ") != standard
+}
+
+// isLabelFirstTable reports whether rows that start with a label go on with
+// columns, not with attributes. Only a file's name vouches for more than one.
+func (s sample) isLabelFirstTable(named bool) bool {
+	var fields []string
+	width := len(strings.Split(trim(s.rows[0]), "\t"))
+	for _, row := range s.rows {
+		cells := strings.Split(trim(row), "\t")
+		if len(cells) != width {
+			return false
+		}
+		fields = append(fields, cells[1:]...)
+	}
+	return (width == 2 || named && width > 2) && 2*count(fields, attribute().MatchString) < len(fields)
 }
 
 // isTabbed looks for tabs between cells that are too short to be prose.

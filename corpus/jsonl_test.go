@@ -45,7 +45,7 @@ func TestOffsetUnits(t *testing.T) {
 		require.Contains(t, out.String(), `"entities":[{"text":"Zoë","type":"PER",`+span+`}]`)
 
 		_, err = read("-", file, Options{Tokenize: tokenize, Offsets: (unit + 1) % 3})
-		require.ErrorContains(t, err, "check --offsets")
+		require.ErrorContains(t, err, "check Options.Offsets")
 	}
 }
 
@@ -54,11 +54,11 @@ func TestAwkwardSpansAreReported(t *testing.T) {
 	var warnings []string
 	sentences, err := read("f", file, Options{Tokenize: tokenize, Warn: func(e *ParseError) { warnings = append(warnings, e.Error()) }})
 	require.NoError(t, err)
-	require.Equal(t, "St/B-PER ./I-PER Osk/I-PER rows/O ./O | Dravian/B-LOC ships/O", brief(sentences))
+	require.Equal(t, "St/B-PER ./I-PER Osk/I-PER rows/O ./O | Dravia/B-LOC n/O ships/O", brief(sentences))
 	require.Equal(t, "St. Osk rows.", sentences[0].Text())
 	require.Len(t, warnings, 2)
 	require.Contains(t, warnings[0], `f:1: span 4-7 "Osk" overlaps`)
-	require.Contains(t, warnings[1], `span 14-20 "Dravia" is not on token boundaries, and becomes "Dravian"`)
+	require.Contains(t, warnings[1], `inside the word "Dravian", which is cut there`)
 
 	_, err = read("f", file, Options{Tokenize: tokenize})
 	require.ErrorContains(t, err, "overlaps")

@@ -17,7 +17,8 @@ const (
 	maxWords         = 1_000_000 // in a sentence
 	maxSentenceBytes = 256 << 20
 	maxColumns       = 10_000
-	maxToken         = 1 << 20 // bytes
+	maxToken         = 1 << 20   // bytes
+	maxRecord        = 256 << 20 // bytes; a tagged document is some twenty times its text
 )
 
 // Options adjust a [Reader]. The zero value detects everything.
@@ -32,12 +33,19 @@ type Options struct {
 	// changes with each sentence.
 	SentenceColumn string
 	// Offsets is what the spans of JSON records count.
+	// Records that state their unit are read by that.
 	Offsets Unit
+	// OffsetsKnown says that Offsets is meant even if it is zero. Otherwise Warn
+	// is told if a span would be another in UTF-16 units.
+	OffsetsKnown bool
 	// Tokenize splits the text of a JSON record that has no tokens into
 	// sentences; see [NewSentence]. The tokens must spell the text.
 	Tokenize func(text string) []*Sentence
-	// Warn is told of each span that had to be widened to whole tokens, or
-	// dropped for overlapping another. If it is nil these are errors.
+	// Open opens the other file of a brat document. [ReadFile] uses the file
+	// system if it is nil; a [Reader] then refuses brat.
+	Open func(path string) (io.ReadCloser, error)
+	// Warn is told what is in doubt, how many records were left out, and of
+	// each span that is dropped. If it is nil, to drop a span is an error.
 	Warn func(*ParseError)
 	// SkipBad leaves out each malformed record or sentence and tells Warn,
 	// where the reader would return an error that it can read past.
@@ -67,6 +75,7 @@ type Reader struct {
 	name   string
 	opts   Options
 	format Format
+	head   string // the first bytes, if they were needed
 
 	lines   *textio.Lines
 	parse   func() *Sentence // returns nil if it has no sentence this time
@@ -82,8 +91,28 @@ func NewReader(r io.Reader, name string, opts Options) *Reader {
 	return &Reader{source: r, name: name, opts: opts}
 }
 
-// ReadFile returns all the sentences in a file.
+// ReadFile returns all the sentences in a file, or in a folder of brat's files.
 func ReadFile(path string, opts Options) ([]*Sentence, error) {
+	files, err := Files([]string{path}, opts.Format)
+	if err != nil {
+		return nil, err
+	}
+	if opts.Open == nil {
+		opts.Open = func(path string) (io.ReadCloser, error) { return os.Open(path) }
+	}
+	var all []*Sentence
+	for _, file := range files {
+		opts.Format = file.Format
+		sentences, err := readOneFile(file.Path, opts)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, sentences...)
+	}
+	return all, nil
+}
+
+func readOneFile(path string, opts Options) ([]*Sentence, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -103,10 +132,14 @@ func (r *Reader) Format() (Format, error) {
 	}
 	source, err := textio.Decode(r.source, r.opts.Encoding)
 	format := r.opts.Format
-	if err == nil && format == Auto {
+	if err == nil && (format == Auto || format == WordTag) {
 		var head []byte
 		head, source, err = textio.Peek(source, hasContent)
-		if format = detect(r.name, string(head)); format == CRFsuite && r.opts.WordColumn != "" {
+		r.head = string(head)
+	}
+	if err == nil && format == Auto {
+		format = detect(r.name, r.head)
+		if format == CRFsuite && r.opts.WordColumn != "" {
 			format = CoNLL // with the label first
 		}
 	}
@@ -154,8 +187,8 @@ func (r *Reader) Read() (*Sentence, error) {
 // skipFaults turns the faults found so far into warnings.
 func (r *Reader) skipFaults() {
 	for _, fault := range r.faults {
-		if e, ok := errors.AsType[*ParseError](fault); ok && r.opts.Warn != nil {
-			r.opts.Warn(&ParseError{e.File, e.Line, fmt.Errorf("skipped: %w", e.Err)})
+		if e, ok := errors.AsType[*ParseError](fault); ok {
+			r.notef(e.Line, "skipped: %w", e.Err)
 		}
 	}
 	r.faults = nil
@@ -185,6 +218,13 @@ func (r *Reader) start() error {
 	if err != nil {
 		return err
 	}
+	if r.opts.Format == Auto {
+		r.err = r.refusal()
+		if r.err != nil {
+			return r.err
+		}
+	}
+	r.lines = textio.NewDecodedLines(r.source, r.name, r.opts.Encoding)
 	switch {
 	case format == CoNLL, format == Text && r.opts.Format == Auto:
 		r.parse = (&conllParser{block: block{Reader: r}}).parse
@@ -195,14 +235,22 @@ func (r *Reader) start() error {
 	case format == CSV:
 		r.parse = (&csvParser{Reader: r}).parse
 	case format == JSONL:
-		r.parse = (&jsonlParser{Reader: r}).parse
+		r.lines.Limit = maxRecord
+		r.parse = r.newRecordParser((&jsonlSource{Reader: r}).record).parse
+	case format == JSON:
+		r.parse = r.newRecordParser(r.newJSONSource().record).parse
+	case format == Brat:
+		r.parse = r.newRecordParser((&bratSource{Reader: r}).record).parse
+	case format == WordTag:
+		r.parse = r.newWordTagParser().parse
+	case format == CoNLL2012:
+		r.parse = (&conll2012Parser{Reader: r}).parse
 	case format == Lines:
 		r.parse = r.parseLine
 	default:
-		r.err = &ParseError{r.name, 0, fmt.Errorf("format %v has no tokens; tag the text first, or give --from lines", format)}
+		r.err = &ParseError{r.name, 0, fmt.Errorf("format %v has no tokens; tag the text first, or set Options.Format to lines", format)}
 		return r.err
 	}
-	r.lines = textio.NewDecodedLines(r.source, r.name, r.opts.Encoding)
 	return nil
 }
 
@@ -224,6 +272,13 @@ func (r *Reader) next() bool {
 // faultf records an error after which the file can be read on.
 func (r *Reader) faultf(line int, format string, args ...any) {
 	r.faults = append(r.faults, &ParseError{r.name, line, fmt.Errorf(format, args...)})
+}
+
+// notef tells the user of something that need not be a fault.
+func (r *Reader) notef(line int, format string, args ...any) {
+	if r.opts.Warn != nil {
+		r.opts.Warn(&ParseError{r.name, line, fmt.Errorf(format, args...)})
+	}
 }
 
 // stopf records an error that ends the reading.

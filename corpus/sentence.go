@@ -178,7 +178,7 @@ func (s *Sentence) WithLayers(layers ...Layer) *Sentence {
 
 // LineOf returns the line of the file that holds word t.
 func (s *Sentence) LineOf(t int) int {
-	if f := s.layout().Format; f == Lines || f == JSONL {
+	if f := s.layout().Format; f == Lines || f == JSONL || f == Brat || f == WordTag {
 		return s.Line
 	}
 	line := s.Line + t

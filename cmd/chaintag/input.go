@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,21 +17,24 @@ import (
 // input holds the flags of a command that reads corpora.
 type input struct {
 	app  *app
+	cmd  *cobra.Command
 	opts corpus.Options
 	// markers counts the -DOCSTART- lines in the files that sentences has finished.
 	markers int
 }
 
+var inputFormats = []string{"text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl", "json", "brat", "wordtag", "conll2012"}
+
 // newInput adds the flags for reading corpora to cmd.
 func newInput(a *app, cmd *cobra.Command) *input {
-	in := &input{app: a}
+	in := &input{app: a, cmd: cmd}
 	flags := cmd.Flags()
-	flags.TextVar(&in.opts.Format, "from", corpus.Auto, "read the `FORMAT` text, lines, conll, conllu, crfsuite, csv or jsonl")
+	flags.TextVar(&in.opts.Format, "from", corpus.Auto, "read the `FORMAT` "+strings.Join(inputFormats, ", "))
 	flags.StringVar(&in.opts.WordColumn, "word-column", "", "take the words of conll and csv files from this `COLUMN`, a heading or a number from 0")
 	flags.StringVar(&in.opts.SentenceColumn, "sentence-column", "", "start a sentence in csv files where this `COLUMN` changes")
 	flags.TextVar(&in.opts.Offsets, "offsets", corpus.Runes, "count offsets in this `UNIT`: bytes, runes or utf16")
 	flags.BoolVar(&in.opts.SkipBad, "skip-bad", false, "report a bad record and go on")
-	complete(cmd, "from", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl")
+	complete(cmd, "from", inputFormats...)
 	complete(cmd, "offsets", "bytes", "runes", "utf16")
 	return in
 }
@@ -38,6 +43,8 @@ func newInput(a *app, cmd *cobra.Command) *input {
 func (in *input) options() corpus.Options {
 	opts := in.opts
 	opts.Encoding, opts.Tokenize = in.app.encoding, splitText
+	opts.OffsetsKnown = in.cmd.Flags().Changed("offsets")
+	opts.Open = func(path string) (io.ReadCloser, error) { return os.Open(path) }
 	opts.Warn = func(e *corpus.ParseError) { notef("warning: %v", e) }
 	return opts
 }
@@ -47,9 +54,15 @@ func (in *input) each(paths []string, read func(r *corpus.Reader, name string) e
 	if err := textio.CheckEncoding(in.app.encoding); err != nil {
 		return usageError{err}
 	}
-	for _, path := range orStdin(paths) {
-		err := withInput(path, func(r io.Reader, name string) error {
-			return read(corpus.NewReader(r, name, in.options()), name)
+	files, err := corpus.Files(orStdin(paths), in.opts.Format)
+	if err != nil {
+		return err
+	}
+	opts := in.options()
+	for _, file := range files {
+		opts.Format = file.Format
+		err := withInput(file.Path, func(r io.Reader, name string) error {
+			return read(corpus.NewReader(r, name, opts), name)
 		})
 		if err != nil {
 			return err

@@ -1,0 +1,250 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// bratStem returns the name that a text and its annotations share.
+func bratStem(name string) (stem string, ok bool) {
+	extension := filepath.Ext(name)
+	return strings.TrimSuffix(name, extension), extension == ".ann" || extension == ".txt"
+}
+
+// A File is a path to read, and the format to read it in.
+type File struct {
+	Path   string
+	Format Format
+}
+
+// Files returns what to read for paths that a user has named, in a format or
+// Auto. A folder stands for the brat documents in it and below it, and a brat
+// document counts once even if both of its files are named.
+func Files(paths []string, format Format) ([]File, error) {
+	var files []File
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() { // opening it will tell what is wrong
+			files = append(files, File{path, format})
+			continue
+		}
+		found, err := bratFolder(path)
+		if err != nil {
+			return nil, err
+		}
+		if format != Auto && format != Brat || !slices.ContainsFunc(found, isAnnotations) {
+			return nil, &ParseError{File: path, Err: errors.New("is a directory, and only those with brat's .ann files are read whole; name the files in it")}
+		}
+		files = append(files, found...)
+	}
+	annotated := map[string]bool{}
+	for _, file := range files {
+		annotated[file.Path] = isAnnotations(file)
+	}
+	return slices.DeleteFunc(files, func(file File) bool {
+		stem, isText := strings.CutSuffix(file.Path, ".txt")
+		return isText && annotated[stem+".ann"] || file.Format == Brat && filepath.Ext(file.Path) == ".conf"
+	}), nil
+}
+
+func isAnnotations(file File) bool {
+	return filepath.Ext(file.Path) == ".ann" && (file.Format == Auto || file.Format == Brat)
+}
+
+func bratFolder(root string) (files []File, err error) {
+	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		_, isBrat := bratStem(path)
+		switch {
+		case err != nil:
+			return &ParseError{File: root, Err: err}
+		case path != "." && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case isBrat && !entry.IsDir():
+			files = append(files, File{filepath.Join(root, path), Brat})
+		}
+		return nil
+	})
+	return files, err
+}
+
+// A bratSource reads one document from its two files, of which the reader has either.
+type bratSource struct {
+	*Reader
+	done bool
+}
+
+func (s *bratSource) record() *record {
+	if s.done {
+		s.err = io.EOF
+		return nil
+	}
+	s.done = true
+	stem, ok := bratStem(s.name)
+	if !ok || s.opts.Open == nil {
+		s.stopf(0, "brat's spans and their text are in two files; name an .ann file, or its folder")
+		return nil
+	}
+	annotations, err := s.read(stem + ".ann")
+	if errors.Is(err, fs.ErrNotExist) {
+		return &record{leftOut: unannotated}
+	}
+	text, textErr := s.read(stem + ".txt")
+	if errors.Is(textErr, fs.ErrNotExist) {
+		textErr = fmt.Errorf("the text of these spans is missing; put it beside them as %s", textio.Printable(filepath.Base(stem)+".txt"))
+	}
+	if err := errors.Join(err, textErr); err != nil {
+		s.faultf(0, "%w", err)
+		return nil
+	}
+
+	r := &record{line: 1, document: true, spanLayers: []string{spanLayer}, placed: true}
+	if strings.TrimSpace(annotations) == "" {
+		s.notef(0, "no annotations, so every word is read as O; if nobody has worked on this text, remove the file")
+	}
+	s.place(r, text, s.entities(annotations))
+	return r
+}
+
+// read returns the whole of one of the document's files.
+func (s *bratSource) read(name string) (string, error) {
+	source := s.source
+	if name != s.name {
+		f, err := s.opts.Open(name)
+		if err != nil {
+			return "", err
+		}
+		defer f.Close()
+		if source, err = textio.Decode(f, s.opts.Encoding); err != nil {
+			return "", fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(source, maxRecord+1))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("%s: %w", name, err)
+	case len(data) > maxRecord:
+		return "", fmt.Errorf("%s is larger than %d MiB; break it up", name, maxRecord>>20)
+	case !utf8.Valid(data):
+		return "", fmt.Errorf("invalid UTF-8 in %s; name its encoding, such as latin1, with Options.Encoding", name)
+	}
+	return string(data), nil
+}
+
+// A bratEntity is a line such as "T1	Person 0 5;9 12	Tilda Osk".
+type bratEntity struct {
+	line        int
+	label, text string
+	fragments   []place // in code points
+}
+
+// entities reads the spans, and passes over relations, events, attributes and notes.
+func (s *bratSource) entities(annotations string) (entities []bratEntity) {
+	lines := textio.NewDecodedLines(strings.NewReader(annotations), s.name, s.opts.Encoding)
+	for lines.Next() {
+		line := trim(lines.Text())
+		if line == "" || strings.ContainsAny(line[:1], "REAMN#*") {
+			continue
+		}
+		e, ok := parseBratEntity(line)
+		if !ok {
+			s.faultf(lines.Number(), `%.40q is not an annotation of brat; want an id, a tab, "TYPE START END", a tab and the text`, line)
+			continue
+		}
+		e.line = lines.Number()
+		entities = append(entities, e)
+	}
+	if e, ok := errors.AsType[*textio.Error](lines.Err()); ok {
+		s.faultf(e.Line, "%w", e.Err)
+	}
+	return entities
+}
+
+func parseBratEntity(line string) (e bratEntity, ok bool) {
+	fields := strings.SplitN(line, "\t", 3)
+	if len(fields) < 2 || line[0] != 'T' {
+		return e, false
+	}
+	if len(fields) == 3 {
+		e.text = fields[2]
+	}
+	label, ranges, _ := strings.Cut(trim(fields[1]), " ")
+	e.label = label
+	for fragment := range strings.SplitSeq(ranges, ";") {
+		from, to, _ := strings.Cut(trim(fragment), " ")
+		start, startErr := strconv.Atoi(from)
+		end, endErr := strconv.Atoi(trim(to))
+		if startErr != nil || endErr != nil {
+			return e, false
+		}
+		e.fragments = append(e.fragments, place{start, end})
+	}
+	return e, true
+}
+
+// place gives the record its text and spans. Copying a text between systems
+// changes its line ends and byte-order mark but not its offsets, so the form
+// that most spans quote counts.
+func (s *bratSource) place(r *record, text string, entities []bratEntity) {
+	bare := strings.TrimPrefix(text, "\ufeff")
+	unix := strings.ReplaceAll(bare, "\r\n", "\n")
+	var misfits []bratEntity
+	for i, form := range slices.Compact([]string{text, bare, unix, strings.ReplaceAll(unix, "\n", "\r\n")}) {
+		var spans []textSpan
+		var failures []bratEntity
+		offsets := byteOffsets(form, Runes)
+		for _, e := range entities {
+			found, ok := e.spans(form, offsets)
+			if !ok {
+				failures = append(failures, e)
+			}
+			spans = append(spans, found...)
+		}
+		if i == 0 || len(failures) < len(misfits) {
+			r.text, r.spans, misfits = form, spans, failures
+		}
+		if misfits == nil {
+			break
+		}
+	}
+	for _, e := range misfits {
+		s.faultf(e.line, "the text does not have %.40q at %d-%d; restore the text that was annotated, or correct the offsets", e.text, e.fragments[0].start, e.fragments[0].end)
+	}
+	for i := 1; i < len(r.spans); i++ {
+		if line := r.spans[i].line; line == r.spans[i-1].line {
+			s.notef(line, "span has a gap, so each part is read as a span of its own")
+		}
+	}
+}
+
+// spans returns the entity's runs of text. brat breaks a span at each line end,
+// and such fragments are joined again.
+func (e bratEntity) spans(text string, offsets offsetTable) (spans []textSpan, ok bool) {
+	var quoted strings.Builder
+	for _, fragment := range e.fragments {
+		at, ok := offsets.place(fragment.start, fragment.end)
+		if !ok {
+			return nil, false
+		}
+		quoted.WriteString(at.of(text))
+		if last := len(spans) - 1; last >= 0 && spans[last].at.end <= at.start && strings.TrimSpace(text[spans[last].at.end:at.start]) == "" {
+			spans[last].end, spans[last].at.end = fragment.end, at.end
+			continue
+		}
+		spans = append(spans, textSpan{start: fragment.start, end: fragment.end, label: e.label, layer: spanLayer, line: e.line, at: at})
+	}
+	if e.text != "" && !spells(quoted.String(), e.text) {
+		return nil, false
+	}
+	return spans, true
+}

@@ -1,0 +1,106 @@
+package corpus
+
+import "strings"
+
+// The columns of CoNLL-2012 that are read. Those of predicates and coreference follow.
+const (
+	ontoNotesIndex  = 2
+	ontoNotesWord   = 3
+	ontoNotesPOS    = 4
+	ontoNotesEntity = 10
+
+	beginDocument = "#begin document"
+)
+
+var conll2012Layout = &Layout{Format: CoNLL2012, Names: []string{"word", "xpos", spanLayer}, Label: 2}
+
+// A conll2012Parser reads the words, parts of speech and entities of OntoNotes.
+type conll2012Parser struct {
+	*Reader
+	newDocument bool // the next sentence opens one
+}
+
+func (p *conll2012Parser) parse() *Sentence {
+	rows, line, opens := p.rows()
+	if len(rows) == 0 || len(p.faults) > 0 {
+		return nil
+	}
+	s := newTable(len(rows), len(conll2012Layout.Names))
+	s.Layout, s.Line, s.NewDocument = conll2012Layout, line, opens
+	brackets := make([]string, len(rows))
+	for t, cells := range rows {
+		s.Columns[0][t], s.Columns[1][t], brackets[t] = cells[ontoNotesWord], cells[ontoNotesPOS], cells[ontoNotesEntity]
+		if t > 0 && cells[ontoNotesIndex] == "0" {
+			p.faultf(line+t, "words are numbered from 0 again; put an empty line before each sentence")
+		}
+	}
+	if all(s.Columns[0], func(word string) bool { return word == "[WORD]" }) {
+		p.stopf(line, "this skeleton has [WORD] in place of its words; fill them in with the shared task's skeleton2conll.sh")
+	}
+	s.Columns[2] = IOB2.Encode(p.spans(brackets, line), len(rows))
+	return s
+}
+
+// rows returns the cells of the next sentence, its first line, and whether it
+// opens a document.
+func (p *conll2012Parser) rows() (rows [][]string, first int, opens bool) {
+	size := 0
+	for p.next() {
+		line := trim(p.lines.Text())
+		if isBlank(line) || line[0] == '#' {
+			p.newDocument = p.newDocument || strings.HasPrefix(line, beginDocument)
+			if first > 0 {
+				break
+			}
+			continue
+		}
+		if first == 0 {
+			first, opens = p.lines.Number(), p.newDocument
+			p.newDocument = false
+		}
+		size += len(line)
+		if !p.fits(len(rows), size) {
+			break
+		}
+		cells := appendFields(nil, line)
+		if len(cells) <= ontoNotesEntity {
+			p.faultf(p.lines.Number(), "got %d columns, want at least %d, with the entities in the last of those; add what is missing", len(cells), ontoNotesEntity+1)
+			continue
+		}
+		rows = append(rows, cells)
+	}
+	return rows, first, opens
+}
+
+// spans reads cells such as "(ORG*", "*", "*)" and "(PERSON)". Of nested spans
+// the outermost counts.
+func (p *conll2012Parser) spans(brackets []string, line int) (spans []Span) {
+	depth := 0
+	for t, cell := range brackets {
+		opening := strings.TrimRight(cell, "*)")
+		types := strings.Split(opening, "(")[1:]
+		if opening != "" && (opening[0] != '(' || types[0] == "") {
+			p.faultf(line+t, `entity column has %.40q; want *, or brackets as in "(ORG*" and "*)"`, cell)
+			return nil
+		}
+		if depth == 0 && len(types) > 0 {
+			spans = append(spans, Span{strings.TrimSuffix(types[0], "*"), t, t})
+		}
+		depth += len(types)
+		if depth > 1 && len(types) > 0 {
+			p.notef(line+t, "span %.40q lies inside another, and is dropped; a word can have only one label", types[len(types)-1])
+		}
+		if depth > 0 {
+			spans[len(spans)-1].End = t + 1
+		}
+		depth -= strings.Count(cell, ")")
+		if depth < 0 {
+			p.faultf(line+t, "%.40q closes an entity that is not open; mend the brackets", cell)
+			return nil
+		}
+	}
+	if depth > 0 {
+		p.faultf(line+spans[len(spans)-1].Start, `entity is not closed in its sentence; end it with "*)"`)
+	}
+	return spans
+}

@@ -1,0 +1,161 @@
+package corpus
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// readSpans reads the one field that lists a record's spans, and notes others.
+func (d *dialect) readSpans(r *record, fields object) error {
+	usual, unusual := d.spanFields(fields)
+	if usual == nil && unusual != nil && !slices.ContainsFunc(r.layers, isSpanLayer) {
+		usual, unusual = unusual[:1], unusual[1:]
+		r.notef("the spans are taken from %.40q", usual[0])
+		if d.spanKeys == nil {
+			d.spanKeys = map[string]bool{}
+		}
+		d.spanKeys[usual[0]] = true
+	}
+	if usual != nil || fields["answer"] == "accept" || fields["annotation_id"] != nil {
+		r.spanLayers = []string{spanLayer}
+	}
+	for _, key := range usual {
+		items, _ := fields[key].([]any)
+		if len(r.spans) > 0 {
+			unusual = append(unusual, key)
+		} else if err := r.addSpans(key, items, spanLayer); err != nil {
+			return err
+		}
+	}
+	for _, key := range unusual {
+		if items, _ := fields[key].([]any); isSpanList(items) && usual != nil {
+			r.notef("the spans under %.40q are not read; if they are the ones you mean, move them to %q", key, usual[0])
+		}
+	}
+	if groups, ok := fields["spans"].(object); ok && len(groups) > 0 {
+		if err := r.readSpanGroups(groups); err != nil {
+			return err
+		}
+	}
+	if base, ok := integer(fields["start"]); ok { // offsets count from the start of a longer text
+		for i := range r.spans {
+			r.spans[i].start -= base
+			r.spans[i].end -= base
+		}
+	}
+	return nil
+}
+
+// spanFields returns the keys that tools give to lists of spans, even empty
+// ones, and the other keys under which there are spans all the same.
+func (d *dialect) spanFields(fields object) (usual, unusual []string) {
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		items, isList := fields[key].([]any)
+		switch {
+		case !isList || len(scalars(items)) > 0 || slices.Contains(tokenKeys, key):
+		case slices.Contains(spanKeys, strings.ToLower(key)) || d.spanKeys[key]:
+			usual = append(usual, key)
+		case isSpanList(items):
+			unusual = append(unusual, key)
+		}
+	}
+	return usual, unusual
+}
+
+// isSpanList reports whether items are beyond doubt spans.
+func isSpanList(items []any) bool {
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item any) bool {
+		spans, ok := readSpan(item)
+		return !ok || !isNotNumber(spans[0].label)
+	})
+}
+
+// anySpans returns the spans of the first field that has some.
+func anySpans(fields object) []textSpan {
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if items, _ := fields[key].([]any); isSpanList(items) {
+			spans, _ := readSpan(items[0])
+			return spans
+		}
+	}
+	return nil
+}
+
+func (r *record) addSpans(key string, items []any, layer string) error {
+	for i, item := range items {
+		if fields, _ := item.(object); fields["answer"] == "reject" || fields["answer"] == "ignore" {
+			r.rejectedSpans++
+			continue
+		}
+		spans, ok := readSpan(item)
+		if !ok {
+			return fmt.Errorf(`item %d of %.40q is not a span; give [start, end, "LABEL"], or an object with "start", "end" and "label"`, i+1, key)
+		}
+		for _, span := range spans {
+			span.layer = layer
+			r.spans = append(r.spans, span)
+		}
+	}
+	return nil
+}
+
+// readSpan reads a range, and returns a span for each of its labels.
+func readSpan(item any) (spans []textSpan, ok bool) {
+	var span textSpan
+	parts, _ := item.([]any)
+	if fields, isObject := item.(object); isObject {
+		start, _ := field[any](fields, startKeys...)
+		end, _ := field[any](fields, endKeys...)
+		label, _ := field[any](fields, typeKeys...)
+		parts = []any{start, end, label}
+		span.text, _ = fields["text"].(string)
+	}
+	if len(parts) < 3 {
+		return nil, false
+	}
+	var hasStart, hasEnd bool
+	span.start, hasStart = integer(parts[0])
+	span.end, hasEnd = integer(parts[1])
+	labels, isList := parts[2].([]any)
+	if !isList {
+		labels = parts[2:3]
+	}
+	for _, span.label = range scalars(labels) {
+		spans = append(spans, span)
+	}
+	return spans, hasStart && hasEnd && spans != nil
+}
+
+// compareSpans notes a list of entities that the labels of the tokens outrank,
+// and that says something else.
+func (r *record) compareSpans(fields object) {
+	tokens, _ := fields["tokens"].([]any)
+	if _, listed := fields["entities"].([]any); !listed || len(tokens) != len(r.words) || !slices.ContainsFunc(r.layers, isSpanLayer) {
+		return
+	}
+	base, _ := integer(fields["start"])
+	marked, fewest := map[Span]bool{}, len(tokens)
+	for _, layer := range r.layers {
+		if !all(layer.Labels, isSpanLabel) {
+			continue
+		}
+		spans := AppendSpans(nil, layer.Labels)
+		fewest = min(fewest, len(spans))
+		for _, span := range spans {
+			first, _ := tokens[span.Start].(object)
+			last, _ := tokens[span.End-1].(object)
+			start, hasStart := integer(first["start"])
+			end, hasEnd := integer(last["end"])
+			if !hasStart || !hasEnd {
+				return
+			}
+			marked[Span{span.Type, start - base, end - base}] = true
+		}
+	}
+	isUnmarked := func(s textSpan) bool { return !marked[Span{s.label, s.start, s.end}] }
+	if len(marked) > 0 && (len(r.spans) < fewest || slices.ContainsFunc(r.spans, isUnmarked)) {
+		r.notef(`"entities" differs from the labels of the tokens, which are read; correct those, or remove them`)
+	}
+}

@@ -1,0 +1,162 @@
+package corpus
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// A recordParser turns records into sentences, and counts those it leaves out.
+type recordParser struct {
+	*Reader
+	// source returns the next record, or nil once it has recorded why there is none.
+	source func() *record
+
+	queue      []*Sentence
+	layout     *Layout
+	spanLayers []string // met so far
+
+	leftOut       map[string]int // by reason
+	rejectedSpans int
+	told          map[string]bool
+}
+
+func (r *Reader) newRecordParser(source func() *record) *recordParser {
+	return &recordParser{Reader: r, source: source, leftOut: map[string]int{}, told: map[string]bool{}}
+}
+
+func (p *recordParser) parse() *Sentence {
+	if len(p.queue) == 0 {
+		p.fill()
+	}
+	if len(p.queue) == 0 || len(p.faults) > 0 {
+		p.queue = nil
+		return nil
+	}
+	s := p.queue[0]
+	p.queue = p.queue[1:]
+	return s
+}
+
+// fill queues the sentences of the next record.
+func (p *recordParser) fill() {
+	r := p.source()
+	if r == nil {
+		if errors.Is(p.err, io.EOF) {
+			p.reportLeftOut()
+		}
+		return
+	}
+	if r.leftOut == "" && r.spanLayers == nil && r.layers == nil && p.spanLayers != nil {
+		r.leftOut = unannotated
+	}
+	if r.leftOut != "" {
+		p.leftOut[r.leftOut]++
+		return
+	}
+	p.rejectedSpans += r.rejectedSpans
+	for _, note := range r.notes {
+		if p.isFirst(note) {
+			p.notef(r.line, "%s", note)
+		}
+	}
+	var err error
+	if p.queue, err = p.sentences(r); err != nil {
+		p.faultf(r.line, "%w", err)
+	}
+}
+
+func (p *recordParser) sentences(r *record) ([]*Sentence, error) {
+	passage, err := r.tokenize(p.opts.Tokenize)
+	if err != nil {
+		return nil, err
+	}
+	if len(passage.words) == 0 && len(r.spans) > 0 {
+		return nil, errors.New("record has spans but no words; restore its text")
+	}
+	if err := p.label(r, passage); err != nil {
+		return nil, err
+	}
+	sentences := passage.sentences(r)
+	for i, s := range sentences {
+		if s.Len() > maxWords {
+			return nil, fmt.Errorf("sentence has more than %d words; mark where sentences end", maxWords)
+		}
+		if p.layout == nil || !slices.Equal(p.layout.Names, s.Layout.Names) {
+			p.layout = s.Layout
+			p.layout.Format = JSONL
+			if p.format == Brat {
+				p.layout.Format = Brat
+			}
+		}
+		s.Layout, s.Line, s.Weight = p.layout, r.line, r.weight
+		s.NewDocument = i == 0 && r.document
+		s.NewParagraph = s.NewParagraph || i == 0 && len(sentences) > 1
+	}
+	if len(sentences) == 1 && passage.located() && !r.document {
+		sentences[0].text = r.text
+	}
+	return sentences, nil
+}
+
+// label adds the layers that a record's spans give. Once a file has shown a
+// layer, records without spans in it have it too.
+func (p *recordParser) label(r *record, passage *passage) error {
+	for _, name := range p.spanLayers {
+		if err := r.addSpanLayer(name); err != nil {
+			return err
+		}
+	}
+	if r.document && r.spanLayers == nil && r.layers == nil { // there are no entities to name a layer
+		passage.layers = []Layer{{spanLayer, IOB2.Encode(nil, len(passage.words))}}
+		return nil
+	}
+	p.spanLayers = r.spanLayers
+	if len(passage.words) == 0 || !r.document && slices.ContainsFunc(r.layers, isSpanLayer) {
+		return nil
+	}
+	if len(r.spans) > 0 && !passage.located() {
+		return fmt.Errorf(`token %.40q is not next in "text", so spans cannot be placed; make the tokens spell the text`, passage.tokens[len(passage.places)].Form)
+	}
+	if err := p.placeSpans(r); err != nil {
+		return err
+	}
+	spans := p.dropOverlaps(r)
+	word := passage.cut(r.text, spans)
+	if word != "" && p.isFirst("cut") {
+		p.notef(r.line, "a span starts or ends inside the word %.40q, which is cut there, as later ones will be; if that is not meant, move the span or check Options.Offsets", word)
+	}
+	for _, s := range passage.label(spans, r.spanLayers) {
+		p.warnf(r, s, "holds no token, and is dropped; move it")
+	}
+	return nil
+}
+
+func isSpanLayer(l Layer) bool { return l.Name == spanLayer || all(l.Labels, isSpanLabel) }
+
+func (p *recordParser) reportLeftOut() {
+	var counts []string
+	total := 0
+	for _, reason := range slices.Sorted(maps.Keys(p.leftOut)) {
+		counts = append(counts, fmt.Sprintf("%d %s", p.leftOut[reason], reason))
+		total += p.leftOut[reason]
+	}
+	if total > 0 {
+		p.notef(0, "left out %s: %s", textio.Plural(total, "record"), strings.Join(counts, ", "))
+	}
+	if p.rejectedSpans > 0 {
+		p.notef(0, "left out %s", textio.Plural(p.rejectedSpans, "rejected span"))
+	}
+}
+
+// isFirst reports whether a kind of note is new to the file, and remembers it.
+func (p *recordParser) isFirst(kind string) bool {
+	first := !p.told[kind]
+	p.told[kind] = true
+	return first
+}

@@ -1,0 +1,68 @@
+package corpus
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+)
+
+var pubTatorTitle = lazyRegexp(`^\w+\|t\|`)
+
+// refusal explains a file that would be misread as the detected format, or
+// returns nil. It never chooses a format; it only names the one to ask for.
+func (r *Reader) refusal() error {
+	sample := newSample(r.head)
+	start := strings.TrimSpace(sample.head)
+	first := ""
+	if len(sample.rows) > 0 {
+		first = sample.rows[0]
+	}
+	inColumns := (r.format == Text || r.format == CoNLL || r.format == CSV || r.format == CRFsuite) && r.opts.WordColumn == ""
+	advice := ""
+	switch {
+	case strings.HasPrefix(start, "#FORMAT=WebAnno"):
+		advice = "this is WebAnno TSV, which chaintag does not read; export CoNLL 2002 or CoNLL-U from WebAnno or INCEpTION"
+	case pubTatorTitle().MatchString(first):
+		advice = "this is PubTator, which chaintag does not read; convert it to brat, or export JSON records with a text and its spans"
+	case filepath.Ext(r.name) == ".spacy":
+		advice = "this is spaCy's DocBin, which chaintag does not read; write Doc.to_json() of each document on a line"
+	case strings.HasPrefix(start, "<?xml"):
+		advice = "this is XML, which chaintag does not read as a corpus; export CoNLL, JSON or brat"
+	case !inColumns:
+	case strings.HasPrefix(start, beginDocument):
+		advice = "this looks like CoNLL-2012; set Options.Format to conll2012"
+	case isWordTagText(sample.rows):
+		advice = "this looks like sentences of word/TAG or word_TAG; set Options.Format to wordtag"
+	case isBratLine(first):
+		advice = "this looks like brat's annotations; name the .ann file or its folder, with the .txt file beside it"
+	case r.format == Text && (strings.HasPrefix(start, "{\n") || strings.HasPrefix(start, "[\n") || strings.HasPrefix(start, "[\r") || strings.HasPrefix(start, `[["`)):
+		advice = "this looks like JSON; set Options.Format to json"
+	case r.format == Text && r.hasAnnotationsBeside():
+		advice = "this is the text of a brat document; name its .ann file, or set Options.Format to brat"
+	}
+	if advice == "" {
+		return nil
+	}
+	return &ParseError{File: r.name, Err: errors.New(advice)}
+}
+
+// isWordTagText tells tags on words from columns of features, whose rows are
+// all as wide and end in a label alone.
+func isWordTagText(rows []string) bool {
+	_, share := wordTagShapeOf(rows)
+	return share > 0.95 && count(rows, func(row string) bool { return len(appendFields(nil, row)) > 1 }) > 0
+}
+
+func isBratLine(line string) bool {
+	_, ok := parseBratEntity(line)
+	return ok
+}
+
+func (r *Reader) hasAnnotationsBeside() bool {
+	stem, isText := strings.CutSuffix(r.name, ".txt")
+	if !isText || r.opts.Open == nil {
+		return false
+	}
+	f, err := r.opts.Open(stem + ".ann")
+	return err == nil && f.Close() == nil
+}

@@ -1,0 +1,90 @@
+package corpus
+
+import (
+	"strings"
+)
+
+// A wordTagShape says how tags are joined to their words.
+type wordTagShape struct {
+	separator string
+	tags      int // for each word
+}
+
+// wordTagShapeOf returns the shape that most tokens have, and their share.
+func wordTagShapeOf(rows []string) (best wordTagShape, share float64) {
+	var tokens []string
+	for _, row := range rows {
+		tokens = appendFields(tokens, row)
+	}
+	best = wordTagShape{"/", 1}
+	most := 0
+	for _, separator := range []string{"/", "_"} {
+		fitting := func(tags int) int {
+			return count(tokens, func(token string) bool { return wordTagShape{separator, tags}.split(token) != nil })
+		}
+		if n := fitting(1); n > most {
+			best, most = wordTagShape{separator, 1}, n
+			// Words may hold the separator, but hardly all of them.
+			for n > 2 && best.tags < maxWordTags && 10*fitting(best.tags+1) > 9*n {
+				best.tags++
+			}
+		}
+	}
+	return best, float64(most) / float64(max(1, len(tokens)))
+}
+
+const maxWordTags = 16
+
+// split returns a token's word and tags, or nil if it lacks any.
+func (s wordTagShape) split(token string) []string {
+	cells := make([]string, 1+s.tags)
+	for c := s.tags; c > 0; c-- {
+		// The last character belongs to the tag, even if it is the separator.
+		i := strings.LastIndex(token[:len(token)-1], s.separator)
+		if i < 1 {
+			return nil
+		}
+		token, cells[c] = token[:i], token[i+1:]
+	}
+	cells[0] = strings.ReplaceAll(token, `\/`, "/") // as the Penn Treebank writes it
+	return cells
+}
+
+// A wordTagParser reads a sentence of word/TAG or word_TAG from each line.
+type wordTagParser struct {
+	*Reader
+	shape  wordTagShape
+	layout *Layout
+}
+
+func (r *Reader) newWordTagParser() *wordTagParser {
+	p := &wordTagParser{Reader: r}
+	p.shape, _ = wordTagShapeOf(newSample(r.head).rows)
+	return p
+}
+
+func (p *wordTagParser) parse() *Sentence {
+	if !p.next() || isBlank(p.lines.Bytes()) {
+		return nil
+	}
+	tokens := appendFields(nil, p.lines.Text())
+	if !p.fits(len(tokens), 0) {
+		return nil
+	}
+	s := newTable(len(tokens), 1+p.shape.tags)
+	for t, token := range tokens {
+		cells := p.shape.split(token)
+		if cells == nil {
+			p.faultf(p.lines.Number(), "token %.40q is not written as word%s; mend it", token, strings.Repeat(p.shape.separator+"TAG", p.shape.tags))
+			return nil
+		}
+		for c, cell := range cells {
+			s.Columns[c][t] = cell
+		}
+	}
+	if p.layout == nil {
+		p.layout = &Layout{Format: WordTag, Label: p.shape.tags}
+	}
+	s.Layout, s.Line = p.layout, p.lines.Number()
+	return s
+}
