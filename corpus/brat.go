@@ -136,7 +136,7 @@ func (s *bratSource) read(name string) (string, error) {
 	case len(data) > maxRecord:
 		return "", fmt.Errorf("%s is larger than %d MiB; break it up", name, maxRecord>>20)
 	case !utf8.Valid(data):
-		return "", fmt.Errorf("invalid UTF-8 in %s; name its encoding, such as latin1, with Options.Encoding", name)
+		return "", fmt.Errorf("invalid UTF-8 in %s; name its encoding, as in Options.Encoding latin1", name)
 	}
 	return string(data), nil
 }

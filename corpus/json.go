@@ -78,7 +78,7 @@ func (s *jsonSource) stop(err error) {
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		s.stopf(line, "the JSON is cut short; export the file again")
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		s.stopf(s.input.lineAt(s.input.offset), "invalid UTF-8; name the file's encoding, such as latin1, with Options.Encoding")
+		s.stopf(s.input.lineAt(s.input.offset), "invalid UTF-8; name the file's encoding, as in Options.Encoding latin1")
 	case broken:
 		s.stopf(line, "%w, in the JSON from here on; mend it", err)
 	default:

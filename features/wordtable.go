@@ -42,6 +42,8 @@ type WordTable struct {
 	classes       []uint16 // by row, then by level
 	dimensions    int
 	vectors       []float32 // by row
+
+	warnings []string // from reading it
 }
 
 // WordEntries is what a [WordTable] is made from.

@@ -3,7 +3,6 @@ package features
 import (
 	"bufio"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -41,24 +42,22 @@ func LoadWordTable(path, encoding string) (*WordTable, error) {
 //
 // Brown paths give classes by their first 4, 6 and 10 digits and by all of
 // them; vectors give 32, 128, 512 and 2,048 classes by k-means. Of two lines
-// for one word the first counts. Words over 255 bytes are left out.
+// for one word the first counts. Words over 255 bytes are left out, and so
+// are those cut inside a character; see [WordTable.Warnings].
 //
 // The name is for messages. An empty encoding means UTF-8 or UTF-16.
 func ReadWordTable(r io.Reader, name, encoding string) (*WordTable, error) {
-	in := bufio.NewReader(r)
-	if head, _ := in.Peek(2); string(head) == "\x1f\x8b" { // a read error comes again below
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		in = bufio.NewReader(unzipped)
+	r, err := textio.Gunzip(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	head, _ := in.Peek(1024)
-	if binaryWord2Vec.Match(head) {
+	in := bufio.NewReader(r)
+	head, _ := in.Peek(1024) // a read error comes again below
+	if binaryWord2Vec().Match(head) {
 		return nil, fmt.Errorf("%s: these vectors are in word2vec's binary format; save them as text", name)
 	}
 	if !isStoredFile(head) {
-		return readTextTable(textio.NewLines(in, name, encoding), name)
+		return readTextTable(&tableLines{Lines: textio.NewLines(in, name, encoding)}, name)
 	}
 	data, err := io.ReadAll(in)
 	if err != nil {
@@ -72,7 +71,7 @@ func ReadWordTable(r io.Reader, name, encoding string) (*WordTable, error) {
 }
 
 // binaryWord2Vec matches a header line followed by control bytes.
-var binaryWord2Vec = regexp.MustCompile(`^\d+ \d+\n(?s:.*)[\x00-\x08]`)
+var binaryWord2Vec = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+ \d+\n(?s:.*)[\x00-\x08]`) })
 
 // isStoredFile tells chaintag's files of every kind from text about the word "chaintag".
 func isStoredFile(head []byte) bool {
@@ -92,7 +91,46 @@ type tableLayout interface {
 // layoutLines is how many lines decide the layout.
 const layoutLines = 100
 
-func readTextTable(lines *textio.Lines, name string) (*WordTable, error) {
+// Warnings tells of the lines that [ReadWordTable] left out though they may matter.
+func (t *WordTable) Warnings() []string { return slices.Clone(t.warnings) }
+
+// tableLines lets through the lines whose word is cut inside a character, as
+// word2vec cuts long words at a number of bytes.
+type tableLines struct {
+	*textio.Lines
+	cut, firstCut int // how many there are, and the line of the first
+}
+
+func (l *tableLines) Next() bool {
+	if l.Lines.Next() {
+		return true
+	}
+	if !hasCutWord(l.Text()) || l.Recover() == nil {
+		return false
+	}
+	l.cut++
+	l.firstCut = cmp.Or(l.firstCut, l.Number())
+	return true
+}
+
+// hasCutWord reports whether a line is UTF-8 but for the end of one field.
+func hasCutWord(line string) bool {
+	invalid := slices.DeleteFunc(tableFields(line), utf8.ValidString)
+	if len(invalid) != 1 {
+		return false
+	}
+	rest := invalid[0]
+	for utf8.FullRuneInString(rest) {
+		r, size := utf8.DecodeRuneInString(rest)
+		if r == utf8.RuneError && size == 1 {
+			return false
+		}
+		rest = rest[size:]
+	}
+	return true
+}
+
+func readTextTable(lines *tableLines, name string) (*WordTable, error) {
 	var head [][]string
 	var numbers []int
 	for len(head) < layoutLines && lines.Next() {
@@ -110,7 +148,8 @@ func readTextTable(lines *textio.Lines, name string) (*WordTable, error) {
 		if err != nil {
 			return &textio.Error{File: name, Line: line, Err: err}
 		}
-		if word = norm.NFC.String(word); word != "" && !seen[word] && len(word) <= maxTableWordBytes {
+		word = norm.NFC.String(word)
+		if word != "" && !seen[word] && len(word) <= maxTableWordBytes && utf8.ValidString(word) {
 			word = strings.Clone(word) // lets go of the line
 			seen[word], e.Words = true, append(e.Words, word)
 			layout.keep()
@@ -138,6 +177,10 @@ func readTextTable(lines *textio.Lines, name string) (*WordTable, error) {
 	t, err := NewWordTable(e)
 	if err != nil {
 		return nil, &textio.Error{File: name, Err: err}
+	}
+	if lines.cut > 0 {
+		t.warnings = []string{fmt.Sprintf("%s:%d: skipped %s cut inside a character, the first here; if the file is not UTF-8, set Options.Encoding",
+			name, lines.firstCut, textio.Plural(lines.cut, "word"))}
 	}
 	return t, nil
 }

@@ -2,8 +2,6 @@ package rbm
 
 import (
 	"bufio"
-	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io"
 	"math"
@@ -44,14 +42,11 @@ type ReadOptions struct {
 // CSV; either may be gzipped. CSV may have a header row and "# " comments, and be
 // separated by commas, semicolons, tabs or spaces. The name is for messages.
 func ReadMatrix(r io.Reader, name string, opts ReadOptions) (*Matrix, error) {
-	in := bufio.NewReader(r)
-	if head, _ := in.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) { // a read error comes again below
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, &textio.Error{File: name, Err: err}
-		}
-		in = bufio.NewReader(unzipped)
+	r, err := textio.Gunzip(r)
+	if err != nil {
+		return nil, &textio.Error{File: name, Err: err}
 	}
+	in := bufio.NewReader(r)
 	if head, _ := in.Peek(4); !isIDX(head) {
 		return readCSV(textio.NewLines(in, name, opts.Encoding), name, opts)
 	}

@@ -236,6 +236,7 @@ func (c *training) loadResources(o *tagger.TrainOptions) (err error) {
 		if o.Words, err = features.LoadWordTable(c.words, c.app.encoding); err != nil {
 			return err
 		}
+		warnOfTable(o.Words)
 	}
 	for _, path := range c.gazetteers {
 		err := withInput(path, func(r io.Reader, name string) error {

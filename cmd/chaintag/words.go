@@ -96,7 +96,16 @@ func (a *app) wordTableFlag(cmd *cobra.Command) func() (*features.WordTable, err
 			table, err = features.ReadWordTable(r, name, a.encoding)
 			return err
 		})
+		if err == nil {
+			warnOfTable(table)
+		}
 		return table, err
+	}
+}
+
+func warnOfTable(table *features.WordTable) {
+	for _, warning := range table.Warnings() {
+		notef("warning: %s", warning)
 	}
 }
 

@@ -218,11 +218,11 @@ func (l *Lines) check() bool {
 	case len(l.line) > l.Limit:
 		l.err = l.Errorf("line is longer than %d MiB; break it up", l.Limit>>20)
 	case bytes.IndexByte(l.line, 0) >= 0:
-		l.err = l.Errorf("zero byte in text; if the file is UTF-16, give --encoding utf-16le or utf-16be")
+		l.err = l.Errorf("zero byte in text; if the file is UTF-16, set Options.Encoding to utf-16le or utf-16be")
 	case !utf8.Valid(l.line):
-		l.err = l.Errorf("invalid UTF-8; name the file's encoding, as in --encoding latin1")
+		l.err = l.Errorf("invalid UTF-8; name the file's encoding, as in Options.Encoding latin1")
 	case l.encoding != "" && bytes.ContainsRune(l.line, utf8.RuneError) && !strings.HasPrefix(strings.ToLower(l.encoding), "utf"):
-		l.err = l.Errorf("bytes that are not valid %s; give another --encoding", l.encoding)
+		l.err = l.Errorf("bytes that are not valid %s; give another Options.Encoding", l.encoding)
 	}
 	l.badLine = l.err != nil
 	return !l.badLine

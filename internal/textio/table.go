@@ -2,9 +2,8 @@ package textio
 
 import (
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 )
 
 // Table lines up printable cells for a terminal: the first textColumns to the
@@ -16,7 +15,7 @@ func Table(rows [][]string, textColumns int) string {
 			if c == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[c] = max(widths[c], displayWidth(Printable(cell)))
+			widths[c] = max(widths[c], uniseg.StringWidth(Printable(cell)))
 		}
 	}
 	var b strings.Builder
@@ -24,7 +23,7 @@ func Table(rows [][]string, textColumns int) string {
 		cells := make([]string, len(row))
 		for c, cell := range row {
 			cell = Printable(cell)
-			padding := strings.Repeat(" ", widths[c]-displayWidth(cell))
+			padding := strings.Repeat(" ", widths[c]-uniseg.StringWidth(cell))
 			if cells[c] = padding + cell; c < textColumns {
 				cells[c] = cell + padding
 			}
@@ -32,16 +31,4 @@ func Table(rows [][]string, textColumns int) string {
 		b.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n")
 	}
 	return b.String()
-}
-
-func displayWidth(s string) int {
-	n := 0
-	for _, r := range s {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n += 2
-		} else if !unicode.Is(unicode.Mn, r) {
-			n++
-		}
-	}
-	return n
 }

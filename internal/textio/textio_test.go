@@ -63,11 +63,15 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 
 func TestErrorsNameTheCause(t *testing.T) {
 	for _, c := range []struct{ file, encoding, want string }{
-		{"a\nZo\xeb\n", "", "f:2: invalid UTF-8; name the file's encoding, as in --encoding"},
+		{"a\nZo\xeb\n", "", "f:2: invalid UTF-8; name the file's encoding, as in Options.Encoding"},
 		{"a\n\x81\n", "shift_jis", "f:2: bytes that are not valid shift_jis"},
 		{"some text\x00\n", "", "f:1: zero byte"},
 		{"a", "klingon", `f: unknown encoding "klingon"`},
 		{"PK\x03\x04", "", "save it as CSV"},
+		{"BZh11AY&SY", "", "bzip2"},
+		{zipped("BZh91AY&SY"), "", "bzip2"},
+		{"PAR1\x15\x04", "", "Parquet; export JSON lines"},
+		{zipped("a.conll" + strings.Repeat("\x00", 250) + "ustar\x0000"), "", "a tar archive"},
 		{zipped(clean)[:20], "", "cut short"},
 		{strings.Repeat("a", MaxLine+1), "", "f:1: line is longer than 16 MiB"},
 	} {
@@ -108,6 +112,11 @@ func TestSlowPipeIsAnsweredLineByLine(t *testing.T) {
 
 func TestPrintable(t *testing.T) {
 	require.Equal(t, `Zoë "人" \x1b[2J\t\xff\u202e.`, Printable("Zoë \"人\" \x1b[2J\t\xff\u202e."))
+}
+
+func TestTableLinesUpWideCharacters(t *testing.T) {
+	rows := [][]string{{"人名", "1"}, {"e\u0301", "22"}, {"👩\u200d🚀", "3"}}
+	require.Equal(t, "人名   1\ne\u0301     22\n👩\u200d🚀     3\n", Table(rows, 1))
 }
 
 func FuzzReadAll(f *testing.F) {

@@ -5,7 +5,6 @@ package foreign
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // A Model is a chain CRF as another tool stores it.
@@ -143,15 +143,15 @@ const maxExpanded = 2_000_000_000
 
 // Expand returns the contents of a gzip file, or any other data as it is.
 func Expand(data []byte) ([]byte, error) {
-	if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+	if !textio.IsGzip(data) {
 		return data, nil
 	}
-	r, err := gzip.NewReader(bytes.NewReader(data))
+	r, err := textio.Gunzip(bytes.NewReader(data))
 	if err == nil {
 		data, err = io.ReadAll(io.LimitReader(r, maxExpanded+1))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the compressed model is damaged: %w; copy or make it again", err)
+		return nil, err
 	} else if len(data) > maxExpanded {
 		return nil, errors.New("the model expands to more than 2 GB; unpack it first")
 	}
