@@ -80,10 +80,21 @@ func (s *jsonSource) stop(err error) {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
 		s.stopf(s.input.lineAt(s.input.offset), "invalid UTF-8; name the file's encoding, as in Options.Encoding latin1")
 	case broken:
-		s.stopf(line, "%w, in the JSON from here on; mend it", err)
+		s.stopf(s.lineOfSyntaxError(err), "%w; mend the JSON", err)
 	default:
 		s.stopf(line, "%w", err)
 	}
+}
+
+// lineOfSyntaxError scans the broken value again, as the decoder's own offset
+// leaves out what it has read as tokens.
+func (s *jsonSource) lineOfSyntaxError(err error) int {
+	rest, _ := io.ReadAll(s.decoder.Buffered()) // from memory
+	again, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(rest, new(json.RawMessage)))
+	if !ok || again.Error() != err.Error() {
+		return s.line()
+	}
+	return s.input.lineAt(s.decoder.InputOffset() + again.Offset - 1)
 }
 
 // step reads on a little, and returns a record if that completes one.

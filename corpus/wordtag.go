@@ -7,7 +7,8 @@ import (
 // A wordTagShape says how tags are joined to their words.
 type wordTagShape struct {
 	separator string
-	tags      int // for each word
+	tags      int  // for each word
+	prefixed  bool // tags such as B_PER hold the separator
 }
 
 // wordTagShapeOf returns the shape that most tokens have, and their share.
@@ -16,27 +17,37 @@ func wordTagShapeOf(rows []string) (best wordTagShape, share float64) {
 	for _, row := range rows {
 		tokens = appendFields(tokens, row)
 	}
-	best = wordTagShape{"/", 1}
+	best = wordTagShape{separator: "/", tags: 1}
 	most := 0
 	for _, separator := range []string{"/", "_"} {
 		fitting := func(tags int) int {
-			return count(tokens, func(token string) bool { return wordTagShape{separator, tags}.split(token) != nil })
+			return count(tokens, func(token string) bool { return wordTagShape{separator: separator, tags: tags}.split(token) != nil })
 		}
 		if n := fitting(1); n > most {
-			best, most = wordTagShape{separator, 1}, n
+			best, most = wordTagShape{separator: separator, tags: 1}, n
 			// Words may hold the separator, but hardly all of them.
 			for n > 2 && best.tags < maxWordTags && 10*fitting(best.tags+1) > 9*n {
 				best.tags++
 			}
 		}
 	}
+	if best.separator == "_" && best.tags == 1 {
+		best.prefixed = mostly(tokens, func(token string) bool { return strings.HasSuffix(token, "_O") || prefixedTag().MatchString(token) })
+	}
 	return best, float64(most) / float64(max(1, len(tokens)))
 }
 
 const maxWordTags = 16
 
+var prefixedTag = lazyRegexp(`^(.+?)_([BIESLU]_.+)$`)
+
 // split returns a token's word and tags, or nil if it lacks any.
 func (s wordTagShape) split(token string) []string {
+	if s.prefixed && !strings.HasSuffix(token, "_O") {
+		if match := prefixedTag().FindStringSubmatch(token); match != nil {
+			return match[1:]
+		}
+	}
 	cells := make([]string, 1+s.tags)
 	for c := s.tags; c > 0; c-- {
 		// The last character belongs to the tag, even if it is the separator.
