@@ -74,6 +74,16 @@ func (l *Lattice) Scores() (scores []float32, stride int) {
 	return l.chains.nodes.Data, l.chains.nodes.Stride
 }
 
+// PairScores is like Scores for pairs of labels: moving into label y of item t
+// from label i has the score scores[(t·labels + i)·stride + y].
+func (l *Lattice) PairScores() (scores []float32, stride int) {
+	if l.chains.pairs.Rows == 0 {
+		l.chains.resetPairs()
+	}
+	l.posterior = nil
+	return l.chains.pairs.Data, l.model.stride
+}
+
 // Allow limits item t to the given labels.
 func (l *Lattice) Allow(t int, labels ...int) {
 	restrict(l.chains.nodes.Row(t), labels)

@@ -4,63 +4,97 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/internal/extract"
 )
 
-// markCasing says what each token's case is worth. A capital means much in
+// The marks of casing(x). Those up to singleLetter are also a word's own case.
+const (
+	uncased = iota
+	lowerCase
+	titleCase
+	upperCase
+	singleLetter
+	opening
+	allLower
+	allUpper
+	headline
+)
+
+// What else a word's note holds, beside its case.
+const (
+	caseBits  = 7
+	isLong    = 8  // headlines leave short words small
+	opensNext = 16 // a capital after it says little
+)
+
+// casingMarker says what each token's case is worth. A capital means much in
 // running text, little at the start, and nothing in a headline, so a sentence
 // that is written all one way gives its own style to all its words.
-func markCasing(marks, tokens []string) {
-	var lower, longLower, title, upper int
-	opening := true
-	for t, token := range tokens {
-		switch marks[t] = caseOf(token); marks[t] {
-		case "":
-			opening = opening || strings.ContainsAny(token, `.!?:"“`) && len(token) <= len("“")
-			continue
-		case "lower":
-			if lower++; len(token) > 3 { // headlines leave short words small
-				longLower++
-			}
-		case "upper":
-			upper++
-		case "title":
-			if title++; opening {
-				marks[t] = "opening"
-			}
+var casingMarker = extract.Marker{
+	Marks: []string{"", "lower", "title", "upper", "letter", "opening", "all lower", "all upper", "headline"},
+	Note:  noteCase,
+	Mark: func(marks []int32, in *extract.Noted) {
+		for start, end := range extract.Sentences(in.Ends) {
+			markCasing(marks[start:end], in.IDs[start:end], in.Notes)
 		}
-		opening = false
+	},
+}
+
+func noteCase(word string) uint32 {
+	note := caseOf(word)
+	if len(word) > 3 {
+		return note | isLong
+	} else if note == uncased && strings.ContainsAny(word, `.!?:"“`) {
+		return note | opensNext
 	}
-	var style string
-	switch {
+	return note
+}
+
+// caseOf judges a word by its first two characters.
+func caseOf(word string) uint32 {
+	first, size := utf8.DecodeRuneInString(word)
+	if unicode.IsLower(first) {
+		return lowerCase
+	} else if !isCapital(first) {
+		return uncased
+	}
+	switch second, _ := utf8.DecodeRuneInString(word[size:]); {
+	case isCapital(second):
+		return upperCase
+	case unicode.IsLetter(second):
+		return titleCase
+	}
+	return singleLetter
+}
+
+func markCasing(marks, words []int32, notes []uint32) {
+	var counts [2 * opensNext]int // by note
+	atOpening := true
+	for t, word := range words {
+		note := notes[word]
+		counts[note]++
+		marks[t] = int32(note & caseBits)
+		if atOpening && marks[t] == titleCase {
+			marks[t] = opening
+		}
+		atOpening = note&opensNext != 0 || atOpening && marks[t] == uncased
+	}
+	count := func(own int) int { return counts[own] + counts[own|isLong] }
+	var style int32
+	switch lower, title, upper := count(lowerCase), count(titleCase), count(upperCase); {
 	case lower > 0 && title+upper == 0:
-		style = "all lower"
+		style = allLower
 	case upper > 1 && lower+title == 0:
-		style = "all upper"
-	case title > 3 && title > lower && longLower == 0:
-		style = "headline"
+		style = allUpper
+	case title > 3 && title > lower && counts[lowerCase|isLong] == 0:
+		style = headline
 	default:
 		return
 	}
 	for t, mark := range marks {
-		if mark != "" {
+		if mark != uncased {
 			marks[t] = style
 		}
 	}
-}
-
-// caseOf judges a token by its first two characters.
-func caseOf(token string) string {
-	first, size := utf8.DecodeRuneInString(token)
-	if unicode.IsLower(first) {
-		return "lower"
-	} else if !isCapital(first) {
-		return ""
-	}
-	switch second, _ := utf8.DecodeRuneInString(token[size:]); {
-	case isCapital(second):
-		return "upper"
-	case unicode.IsLetter(second):
-		return "title"
-	}
-	return "letter"
 }

@@ -5,50 +5,49 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/extract"
 )
 
 // Compile binds the templates to an environment. Lines marked optional are
 // left out if they need something that it lacks; for others that is an error.
 func (t *Templates) Compile(env Environment) (*Plan, error) {
-	c := compiler{Plan: &Plan{templates: t, verbatim: env.Verbatim}, env: &env}
-	if t.dialect == Wapiti {
-		c.reach = wapitiReach
-	}
 	for i, g := range env.Gazetteers {
 		if slices.ContainsFunc(env.Gazetteers[:i], func(other Gazetteer) bool { return other.Name == g.Name }) {
 			return nil, fmt.Errorf("two gazetteers are named %q; give their files names that differ before the first dot", g.Name)
 		}
 	}
+	program := &extract.Program{Normalise: normalise, Outside: t.dialect.outside}
+	if env.Verbatim {
+		program.Normalise = func(token string) string { return token }
+	}
+	if t.dialect == Wapiti { // it applies its functions to the names of the places outside
+		program.Reach, program.EvaluatesOutside = wapitiReach, true
+	}
+	c := compiler{
+		Plan: &Plan{handle: extract.Hide(program), templates: t}, program: program, env: &env,
+		nodes: map[string]extract.Node{}, terms: map[string]extract.Term{},
+	}
 	for i := range t.list {
 		for _, template := range c.expand(&t.list[i]) {
-			if err := c.check(template); err != nil && template.optional {
-				continue
-			} else if err != nil {
+			if err := c.check(template); err == nil {
+				program.Rules = append(program.Rules, c.bind(template))
+			} else if !template.optional {
 				return nil, err
 			}
-			c.rules = append(c.rules, c.bind(template))
 		}
 	}
-	var constants []*rule
-	for _, r := range c.gatherGrams() {
-		if len(r.terms) == 0 {
-			constants = append(constants, r)
-		} else {
-			c.place(r)
-		}
-	}
-	for _, s := range slices.Concat(c.sources, c.grams) {
-		if len(s.windows) > 0 { // every token has a set from each window, so constants can ride in any
-			s.windows[0].rules, constants = append(s.windows[0].rules, constants...), nil
-		}
-	}
-	c.spanning = append(c.spanning, constants...)
+	program.BuildIndexes()
 	return c.Plan, nil
 }
 
+// A compiler computes each expression once. Its maps go by their names.
 type compiler struct {
 	*Plan
-	env *Environment
+	program *extract.Program
+	env     *Environment
+	nodes   map[string]extract.Node // bound to the environment
+	terms   map[string]extract.Term // where the program has them
 }
 
 // expand returns a template once for each gazetteer, if it names none.
@@ -103,129 +102,108 @@ func (c *compiler) gazetteer(name string) (Gazetteer, error) {
 		}
 	}
 	if names == nil {
-		return Gazetteer{}, errors.New("this needs a gazetteer; give one with --gazetteer")
+		return Gazetteer{}, errors.New("this needs a gazetteer; give one with Environment.Gazetteers")
 	}
 	return Gazetteer{}, fmt.Errorf("there is no gazetteer %q, only %q", name, names)
 }
 
-func (c *compiler) node(e *expr) (n node, err error) {
-	if n.name = e.name; e.isReal() {
-		n.numbers, err = e.function.numbers(c.env)
+// node binds a function to the environment.
+func (c *compiler) node(e *expr) (n extract.Node, err error) {
+	if n, ok := c.nodes[e.name]; ok {
+		return n, nil
+	}
+	if e.isReal() {
+		n.Numbers, err = e.function.numbers(c.env)
 	} else {
-		n.strings, err = e.function.strings(e, c.env)
+		n.String, err = e.function.strings(e, c.env)
+	}
+	if err == nil {
+		c.nodes[e.name] = n
 	}
 	return n, err
 }
 
 // bind makes the rule for a template that has passed the check.
-func (c *compiler) bind(t *template) *rule {
-	r := &rule{template: t}
-	for _, literal := range t.literals {
-		r.pieces = append(r.pieces, hashOf(literal))
+func (c *compiler) bind(t *template) *extract.Rule {
+	isSingle := len(t.terms) == 1
+	r := &extract.Rule{
+		Literals: t.literals, Pair: t.pair, Line: t.line,
+		Real: isSingle && t.terms[0].isReal(), SkipsEmpty: isSingle && c.templates.dialect == Chaintag,
 	}
 	for _, x := range t.terms {
-		r.reads = append(r.reads, c.read(x.expr))
-		c.reach = max(c.reach, x.offset, -x.offset)
-		for e := x.expr; e != nil; e = e.argument {
-			c.noteNeeds(e)
-		}
+		term := c.term(x.expr)
+		term.Offset, term.Absolute = x.offset, x.absolute
+		r.Terms = append(r.Terms, term)
+		c.program.Reach = max(c.program.Reach, x.offset, -x.offset)
 	}
 	return r
 }
 
-// noteNeeds keeps as much of the environment as an expression uses.
-func (c *compiler) noteNeeds(e *expr) {
+// term returns where the program has an expression, which it adds if it is new.
+func (c *compiler) term(e *expr) extract.Term {
+	term, ok := c.terms[e.name]
+	switch {
+	case ok:
+	case e.function == nil:
+		term = c.addSource(&extract.Source{Column: extract.Keep(&c.program.Columns, e.column)})
+	case e.readsSentence():
+		term = c.addSource(&extract.Source{Marker: c.marker(e)})
+	default:
+		term = c.addNode(e)
+	}
+	c.terms[e.name] = term
+	return term
+}
+
+func (c *compiler) addSource(s *extract.Source) extract.Term {
+	s.Nodes = make([]extract.Node, 1)
+	c.program.Sources = append(c.program.Sources, s)
+	return extract.Term{Source: len(c.program.Sources) - 1}
+}
+
+func (c *compiler) addNode(e *expr) extract.Term {
+	argument := c.term(e.argument)
+	source, node := c.program.Sources[argument.Source], c.nodes[e.name]
+	node.Argument = argument.Node
+	source.Nodes = append(source.Nodes, node)
 	switch e.function {
 	case functions["vector"]:
-		c.needs.Words, c.needs.Vectors = c.env.Words, true
+		c.words, c.vectors = c.env.Words, true
 	case functions["class"]:
-		c.needs.Words = c.env.Words
-	case functions["listed"]:
-		if !slices.ContainsFunc(c.needs.Gazetteers, func(g Gazetteer) bool { return g.Name == e.text }) {
-			g, _ := c.gazetteer(e.text)
-			c.needs.Gazetteers = append(c.needs.Gazetteers, g)
+		c.words = c.env.Words
+	}
+	return extract.Term{Source: argument.Source, Node: len(source.Nodes) - 1}
+}
+
+func (c *compiler) marker(e *expr) *extract.Marker {
+	argument := c.term(e.argument)
+	if e.isListed() {
+		return c.phraseIndex(argument).Marker(c.keepGazetteer(e.text))
+	}
+	marker := *e.function.marker
+	marker.Source, marker.Node = argument.Source, argument.Node
+	return &marker
+}
+
+// phraseIndex returns an index of phrases, as the argument spells them, that has room for a list.
+func (c *compiler) phraseIndex(argument extract.Term) *extract.PhraseIndex {
+	for _, index := range c.program.Indexes {
+		if index.Source == argument.Source && index.Node == argument.Node && len(index.Lists) < extract.MaxLists {
+			return index
 		}
 	}
+	index := &extract.PhraseIndex{Source: argument.Source, Node: argument.Node}
+	c.program.Indexes = append(c.program.Indexes, index)
+	return index
 }
 
-// read returns where an expression's value will be, computing each only once.
-func (c *compiler) read(e *expr) read {
-	if e.function == nil || e.readsSentence() {
-		return read{source: c.source(e)}
-	}
-	r := c.read(e.argument)
-	s := c.sources[r.source]
-	if i := slices.IndexFunc(s.nodes, func(n node) bool { return n.name == e.name }); i >= 0 {
-		return read{source: r.source, node: i}
-	}
-	n, _ := c.node(e)
-	n.argument = r.node
-	s.nodes = append(s.nodes, n)
-	return read{source: r.source, node: len(s.nodes) - 1}
-}
-
-func (c *compiler) source(e *expr) int {
-	if i := slices.IndexFunc(c.sources, func(s *source) bool { return s.name == e.name }); i >= 0 {
+// keepGazetteer returns the place of a gazetteer in the program.
+func (c *compiler) keepGazetteer(name string) int {
+	kept := &c.program.Gazetteers
+	if i := slices.IndexFunc(*kept, func(g extract.Gazetteer) bool { return g.Name == name }); i >= 0 {
 		return i
 	}
-	s := &source{name: e.name, nodes: []node{{name: e.name}}}
-	if e.isListed() {
-		g, _ := c.gazetteer(e.text)
-		s.mark = newMatcher(g, c.composition(e.argument)).mark
-	} else if e.readsSentence() {
-		plan, argument, mark := c.Plan, c.composition(e.argument), e.function.marks
-		s.mark = func(marks, tokens []string) {
-			for t, token := range tokens {
-				marks[t] = argument(plan.normalise(token))
-			}
-			mark(marks, marks)
-		}
-	}
-	for e.argument != nil {
-		e = e.argument
-	}
-	s.column = indexOrAppend(&c.columns, e.column)
-	c.sources = append(c.sources, s)
-	return len(c.sources) - 1
-}
-
-// composition returns an expression as one function of its column.
-func (c *compiler) composition(e *expr) func(string) string {
-	if e.function == nil {
-		return func(s string) string { return s }
-	}
-	inner := c.composition(e.argument)
-	outer, _ := c.node(e)
-	return func(s string) string { return outer.strings(inner(s)) }
-}
-
-func indexOrAppend[T comparable](list *[]T, x T) int {
-	if !slices.Contains(*list, x) {
-		*list = append(*list, x)
-	}
-	return slices.Index(*list, x)
-}
-
-// place makes a rule local if it can be, and otherwise spanning.
-func (c *compiler) place(r *rule) {
-	local := !r.pair
-	for i, x := range r.terms {
-		local = local && !x.absolute && x.offset == r.terms[0].offset && r.reads[i].source == r.reads[0].source
-	}
-	if local {
-		c.sources[r.reads[0].source].addLocal(r, r.terms[0].offset)
-		return
-	}
-	for i, read := range r.reads {
-		r.reads[i].kept = indexOrAppend(&c.sources[read.source].kept, read.node)
-	}
-	c.spanning = append(c.spanning, r)
-}
-
-func (s *source) addLocal(r *rule, offset int) {
-	i := slices.IndexFunc(s.windows, func(w window) bool { return w.offset == offset })
-	if i < 0 {
-		i, s.windows = len(s.windows), append(s.windows, window{offset: offset})
-	}
-	s.windows[i].rules = append(s.windows[i].rules, r)
+	g, _ := c.gazetteer(name)
+	*kept = append(*kept, extract.Gazetteer{Name: name, Phrases: extract.Pack(g.Phrases)})
+	return len(*kept) - 1
 }

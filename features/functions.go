@@ -1,8 +1,6 @@
 package features
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -10,17 +8,20 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-	"unsafe"
+
+	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
 // A function maps a string to a string, where the empty one means "nothing to
 // say", or to real numbers. Its makers are called once, at compile time.
 type function struct {
-	parameter string                       // what a second argument is, if there is one
-	limit     int                          // its greatest value, if it is a number
-	listed    bool                         // looks phrases up in a gazetteer, so it reads the whole sentence
-	marks     func(marks, tokens []string) // reads the whole sentence; the two may be one slice
-	via       *function                    // if set, is applied to the argument first, once for all functions that name it
+	parameter string          // what a second argument is, if there is one
+	limit     int             // its greatest value, if it is a number
+	listed    bool            // looks phrases up in a gazetteer, so it reads the whole sentence
+	named     bool            // a name in quotes may stand for that number
+	marker    *extract.Marker // reads the whole window
+	via       *function       // if set, is applied to the argument first, once for all functions that name it
 	strings   func(e *expr, env *Environment) (func(string) string, error)
 	numbers   func(env *Environment) (func(string) ([]float32, error), error)
 }
@@ -56,11 +57,11 @@ var functions = map[string]*function{
 	}),
 	"test": matching(func(re *regexp.Regexp, s string) string { return truth(re.MatchString(s)) }),
 
-	"class":  {parameter: "a number of classes", limit: 1 << 16, strings: wordClass, via: wordClasses},
+	"class":  {parameter: "a number of classes or the name of a level", limit: wordtable.MaxClasses, named: true, strings: wordClass, via: wordClasses},
 	"vector": {numbers: wordVector},
 	"number": {numbers: func(*Environment) (func(string) ([]float32, error), error) { return parseNumber, nil }},
 	"listed": {parameter: "the name of a gazetteer", listed: true},
-	"casing": {marks: markCasing},
+	"casing": {marker: &casingMarker},
 }
 
 func plain(f func(string) string) *function {
@@ -93,63 +94,6 @@ func matching(f func(*regexp.Regexp, string) string) *function {
 		re, err := regexp.Compile(e.text)
 		return func(s string) string { return f(re, s) }, err
 	}}
-}
-
-var errNoWords = errors.New("this needs a word table; give one with --words")
-
-// wordClasses gives a word's classes at every level, as the bytes of its row.
-var wordClasses = &function{strings: func(_ *expr, env *Environment) (func(string) string, error) {
-	table := env.Words
-	if table == nil {
-		return nil, errNoWords
-	}
-	levels := len(table.granularities)
-	return func(s string) string {
-		if row := table.Find(s); row >= 0 {
-			return unsafe.String((*byte)(unsafe.Pointer(&table.classes[row*levels])), 2*levels)
-		}
-		return ""
-	}, nil
-}}
-
-// wordClass picks from wordClasses the granularity nearest in ratio to the one asked for.
-func wordClass(e *expr, env *Environment) (func(string) string, error) {
-	table := env.Words
-	if table == nil || len(table.Granularities()) == 0 {
-		return nil, errNoWords
-	}
-	sizes, level := table.Granularities(), 0
-	for level+1 < len(sizes) && int64(sizes[level])*int64(sizes[level+1]) < int64(e.number)*int64(e.number) {
-		level++
-	}
-	names := decimals(sizes[level])
-	return func(s string) string {
-		if s == "" {
-			return "?"
-		}
-		return names[binary.NativeEndian.Uint16([]byte(s[2*level:][:2]))]
-	}, nil
-}
-
-func decimals(n int) []string {
-	names := make([]string, n)
-	for i := range names {
-		names[i] = strconv.Itoa(i)
-	}
-	return names
-}
-
-func wordVector(env *Environment) (func(string) ([]float32, error), error) {
-	table := env.Words
-	if table == nil || table.Dimensions() == 0 {
-		return nil, errors.New("this needs a word table with vectors; give one with --words")
-	}
-	return func(s string) ([]float32, error) {
-		if row := table.Find(s); row >= 0 {
-			return table.Vector(row), nil
-		}
-		return nil, nil
-	}, nil
 }
 
 func parseNumber(s string) ([]float32, error) {

@@ -203,14 +203,14 @@ func (s *scanner) parameter(name string, f *function) (variants []expr) {
 		}
 		s.want(fmt.Sprintf("a comma and %s, which %s needs", f.parameter, name))
 	}
-	if f.limit > 0 {
+	if isName := f.named && strings.HasPrefix(s.rest(), `"`); f.limit > 0 && !isName {
 		for _, n := range s.numbers(f.parameter, 1, f.limit) {
 			variants = append(variants, expr{name: fmt.Sprint(",", n), number: n})
 		}
 		return variants
 	}
 	at, text := s.here(), s.quoted()
-	if !f.listed {
+	if !f.listed && !f.named {
 		if _, err := regexp.Compile(text); err != nil {
 			s.failf(at, "%w", err)
 		}
@@ -243,5 +243,5 @@ func (e *expr) isReal() bool   { return e.function != nil && e.function.numbers 
 func (e *expr) isListed() bool { return e.function != nil && e.function.listed }
 
 func (e *expr) readsSentence() bool {
-	return e.isListed() || e.function != nil && e.function.marks != nil
+	return e.isListed() || e.function != nil && e.function.marker != nil
 }

@@ -1,8 +1,13 @@
 package features
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/extract"
 )
 
 // An Environment is what templates may read besides the words.
@@ -13,68 +18,27 @@ type Environment struct {
 	// nil itself, any may be, but optional lines that read one are left out.
 	CheckColumn func(name string) error
 	// Verbatim leaves tokens as they are, as other tools do. Otherwise composed
-	// and decomposed accents are alike.
+	// and decomposed accents are alike, and soft hyphens, zero-width spaces and
+	// direction marks are passed over.
 	Verbatim bool
 }
 
 // A Plan is compiled templates. It is immutable and safe for concurrent use.
-//
-// Templates that read only one token are local. They are run once for each
-// distinct token, and all that they make at one offset is a shared set. The
-// others are run at every token, on hashes that are kept with the same entry.
 type Plan struct {
+	handle
 	templates *Templates
-	columns   []string
-	sources   []*source
-	grams     []*source
-	spanning  []*rule
-	rules     []*rule // all, in the order of the file
-	reach     int     // the furthest that any looks outside the sentence
-	needs     Needs
-	verbatim  bool
+	words     *WordTable // nil if it is not used
+	vectors   bool       // whether its vectors are
 }
 
-// A source is a string for each token: a column, or marks made from a whole sentence.
-type source struct {
-	name    string
-	column  int
-	mark    func(marks, tokens []string)
-	gram    *gram  // instead, for runs of another source's values
-	nodes   []node // the first is the string itself; arguments come before their users
-	kept    []int  // the nodes that spanning rules read
-	windows []window
-}
-
-// A node is an expression, bound to its environment.
-type node struct {
-	name     string
-	argument int
-	strings  func(string) string
-	numbers  func(string) ([]float32, error)
-}
-
-// A window is the local rules that look at one offset.
-type window struct {
-	offset int
-	rules  []*rule
-}
-
-// A rule is a template whose terms are bound.
-type rule struct {
-	*template
-	pieces []piece // of the literals
-	reads  []read
-}
-
-// A read says where a term's value is.
-type read struct{ source, node, kept int }
+type handle = extract.Handle
 
 // Templates returns what the plan was compiled from.
 func (p *Plan) Templates() *Templates { return p.templates }
 
 // Columns names the columns that the plan reads, in the order in which it
 // takes them: "word", a number or a heading.
-func (p *Plan) Columns() []string { return slices.Clone(p.columns) }
+func (p *Plan) Columns() []string { return slices.Clone(extract.ProgramOf(p).Columns) }
 
 // Needs is the part of an [Environment] that a plan uses.
 type Needs struct {
@@ -84,16 +48,64 @@ type Needs struct {
 }
 
 // Needs returns what must be kept in order to compile the plan again.
-func (p *Plan) Needs() Needs { return p.needs }
+func (p *Plan) Needs() Needs {
+	needs := Needs{Words: p.words, Vectors: p.vectors}
+	for _, g := range extract.ProgramOf(p).Gazetteers {
+		needs.Gazetteers = append(needs.Gazetteers, Gazetteer{g.Name, slices.Collect(g.Phrases.All())})
+	}
+	return needs
+}
 
 // Line returns the line of the template file that makes the named attribute,
 // counted from 1, or 0 if none does.
 func (p *Plan) Line(attribute string) (line int) {
 	longest := -1
-	for _, r := range p.rules {
-		if head := r.literals[0]; len(head) > longest && strings.HasPrefix(attribute, head) {
-			line, longest = r.line, len(head)
+	for _, r := range extract.ProgramOf(p).Rules {
+		if head := r.Literals[0]; len(head) > longest && strings.HasPrefix(attribute, head) {
+			line, longest = r.Line, len(head)
 		}
 	}
 	return line
+}
+
+// A ValueError reports a token that a template cannot read.
+type ValueError struct {
+	Token int // counted from 0
+	Err   error
+}
+
+func (e *ValueError) Error() string { return (*extract.ValueError)(e).Error() }
+func (e *ValueError) Unwrap() error { return e.Err }
+
+// Attributes spells out what the plan makes at each of the n tokens of a
+// sentence: the attributes that speak of one label, and those that speak of a
+// pair. columns[c][t] is token t in the column that [Plan.Columns] names in place c.
+func (p *Plan) Attributes(columns [][]string, n int) (singles, pairs [][]corpus.Attribute, err error) {
+	program := extract.ProgramOf(p)
+	window := extract.Window{Ends: []int{n}}
+	for c, name := range program.Columns {
+		if c >= len(columns) || n < 0 || len(columns[c]) < n {
+			return nil, nil, fmt.Errorf("column %s does not have %d tokens; give the columns that Plan.Columns names", name, n)
+		}
+		window.Columns = append(window.Columns, new(extract.Column))
+		window.Columns[c].Set(columns[c][:n])
+	}
+	speller := program.NewSpeller()
+	speller.Begin(window)
+	singles, pairs = make([][]corpus.Attribute, n), make([][]corpus.Attribute, n)
+	for t := range n {
+		for _, r := range program.Rules {
+			list := &singles[t]
+			if r.Pair {
+				list = &pairs[t]
+			}
+			err := speller.Spell(r, extract.Place{End: n, T: t}, func(name []byte, value float32) {
+				*list = append(*list, corpus.Attribute{Name: string(name), Value: float64(value)})
+			})
+			if bad, ok := errors.AsType[*extract.ValueError](err); ok {
+				return nil, nil, (*ValueError)(bad)
+			}
+		}
+	}
+	return singles, pairs, nil
 }

@@ -2,8 +2,8 @@
 //
 // [Parse] reads and checks a template file, in chaintag's language or that of
 // CRF++ or Wapiti. [Templates.Compile] binds it to word tables and gazetteers
-// and gives a [Plan]. An [Extractor] runs the plan over sentences, and yields
-// the integers that a [Dictionary] has for the attributes.
+// and gives a [Plan], and [Plan.Attributes] spells out what that makes of a
+// sentence. Package tagger compiles a plan and its weights further, for speed.
 //
 // The language has one template on a line:
 //

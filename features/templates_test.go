@@ -195,6 +195,9 @@ func FuzzTemplates(f *testing.F) {
 		for c := range columns {
 			columns[c] = []string{"1", "2", ""}
 		}
-		newChecker(plan, 0).check(t, columns, 3)
+		singles, _, err := plan.Attributes(columns, 3)
+		if err == nil {
+			require.Len(t, singles, 3)
+		}
 	})
 }

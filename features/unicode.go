@@ -28,6 +28,29 @@ func compose(s string) string {
 	return norm.NFC.String(s)
 }
 
+// normalise makes tokens alike that a reader cannot tell apart.
+func normalise(token string) string {
+	if isASCII(token) {
+		return token
+	}
+	visible := strings.Map(func(r rune) rune {
+		if isInvisible(r) {
+			return -1
+		}
+		return r
+	}, token)
+	if visible == "" || !utf8.ValidString(token) {
+		visible = token
+	}
+	return norm.NFC.String(visible)
+}
+
+// isInvisible leaves out the joiners, which are part of spelling in Persian and in emoji.
+func isInvisible(r rune) bool {
+	const softHyphen, zeroWidthSpace, wordJoiner, byteOrderMark = '\u00ad', '\u200b', '\u2060', '\ufeff'
+	return r == softHyphen || r == zeroWidthSpace || r == wordJoiner || r == byteOrderMark || unicode.Is(unicode.Bidi_Control, r)
+}
+
 // lower is Unicode case folding, under which Straße and STRASSE are alike.
 func lower(s string) string {
 	if isASCII(s) {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/chaintag/chaintag/internal/kmeans"
 	"github.com/chaintag/chaintag/internal/textio"
+	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
 // LoadWordTable reads the file at path with [ReadWordTable].
@@ -92,7 +93,7 @@ type tableLayout interface {
 const layoutLines = 100
 
 // Warnings tells of the lines that [ReadWordTable] left out though they may matter.
-func (t *WordTable) Warnings() []string { return slices.Clone(t.warnings) }
+func (t *WordTable) Warnings() []string { return slices.Clone(t.stored().Warnings()) }
 
 // tableLines lets through the lines whose word is cut inside a character, as
 // word2vec cuts long words at a number of bytes.
@@ -149,7 +150,7 @@ func readTextTable(lines *tableLines, name string) (*WordTable, error) {
 			return &textio.Error{File: name, Line: line, Err: err}
 		}
 		word = norm.NFC.String(word)
-		if word != "" && !seen[word] && len(word) <= maxTableWordBytes && utf8.ValidString(word) {
+		if word != "" && !seen[word] && len(word) <= wordtable.MaxWordBytes && utf8.ValidString(word) {
 			word = strings.Clone(word) // lets go of the line
 			seen[word], e.Words = true, append(e.Words, word)
 			layout.keep()
@@ -179,8 +180,8 @@ func readTextTable(lines *tableLines, name string) (*WordTable, error) {
 		return nil, &textio.Error{File: name, Err: err}
 	}
 	if lines.cut > 0 {
-		t.warnings = []string{fmt.Sprintf("%s:%d: skipped %s cut inside a character, the first here; if the file is not UTF-8, set Options.Encoding",
-			name, lines.firstCut, textio.Plural(lines.cut, "word"))}
+		t.stored().Warn(fmt.Sprintf("%s:%d: skipped %s cut inside a character, the first here; if the file is not UTF-8, set Options.Encoding",
+			name, lines.firstCut, textio.Plural(lines.cut, "word")))
 	}
 	return t, nil
 }
@@ -313,8 +314,8 @@ func (l *vectorLayout) start(fields []string) (isHeader bool, err error) {
 		l.promised, _ = strconv.Atoi(fields[0]) // too many digits give the largest int
 		l.dimensions, _ = strconv.Atoi(fields[1])
 	}
-	if l.dimensions < 1 || l.dimensions > maxTableDimensions {
-		return false, fmt.Errorf("not a word table; want a file from `chaintag words train`, Brown paths, or words with vectors of 1 to %d numbers", maxTableDimensions)
+	if l.dimensions < 1 || l.dimensions > wordtable.MaxDimensions {
+		return false, fmt.Errorf("not a word table; want a file from `chaintag words train`, Brown paths, or words with vectors of 1 to %d numbers", wordtable.MaxDimensions)
 	}
 	return isHeader, nil
 }

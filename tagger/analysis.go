@@ -9,6 +9,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
@@ -19,12 +20,23 @@ type Analysis struct {
 	stage   *stage
 	layer   int
 	labels  []string
-	input   labeller.Input
+	input   labeller.Input // the whole document
+	start   int            // of the sentence in it
 	lattice *crf.Lattice
 }
 
 // Analyse scores a sentence in one layer. The empty name means the only layer.
 func (t *Tagger) Analyse(sentence *corpus.Sentence, layer string) (*Analysis, error) {
+	analyses, err := t.AnalyseDocument([]*corpus.Sentence{sentence}, layer)
+	if err != nil {
+		return nil, err
+	}
+	return analyses[0], nil
+}
+
+// AnalyseDocument is like [Tagger.Analyse] for each of the sentences of one
+// document, which it reads together as [Tagger.LabelDocument] does.
+func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]*Analysis, error) {
 	if layer == "" && len(t.layers) == 1 {
 		layer = t.layers[0]
 	}
@@ -34,20 +46,28 @@ func (t *Tagger) Analyse(sentence *corpus.Sentence, layer string) (*Analysis, er
 	}
 	s := t.acquire()
 	defer s.release()
-	stage, words := t.stages[i], sentence.Words()
-	a := &Analysis{tagger: t, stage: stage, layer: part, labels: stage.labels.distinct(part), lattice: stage.model.CRF.NewLattice()}
-	if err := s.label(words, sentence, i); err != nil {
+	if err := s.setCorpus(sentences); err != nil {
 		return nil, err
 	}
-	if err := s.score(i, a.lattice, words, sentence); err != nil {
-		return nil, locate(sentence, err)
+	if err := s.label(i, false); err != nil {
+		return nil, err
 	}
-	a.input, _ = s.input(i, words, sentence)
-	a.input.Columns = slices.Clone(a.input.Columns) // the session will reuse them
-	for c, column := range a.input.Columns {
-		a.input.Columns[c] = slices.Clone(column)
+	r, err := s.begin(i)
+	if err != nil {
+		return nil, err
 	}
-	return a, nil
+	stage := t.stages[i]
+	common := Analysis{tagger: t, stage: stage, layer: part, labels: stage.labels.distinct(part), input: r.input.Clone()}
+	var analyses []*Analysis
+	for start, end := range extract.Sentences(s.ends) {
+		a := common
+		a.start, a.lattice = start, stage.model.Chain.NewLattice()
+		if err := s.fill(i, a.lattice, start, end); err != nil {
+			return nil, err
+		}
+		analyses = append(analyses, &a)
+	}
+	return analyses, nil
 }
 
 // Labels lists the labels of the layer.
@@ -56,8 +76,8 @@ func (a *Analysis) Labels() []string { return slices.Clone(a.labels) }
 // Allow limits a token, counted from 0, to the given labels. All later answers
 // take that as given.
 func (a *Analysis) Allow(token int, labels ...string) error {
-	if token < 0 || token >= a.input.Len {
-		return fmt.Errorf("there is no token %d in a sentence of %d", token, a.input.Len)
+	if token < 0 || token >= a.lattice.Len() {
+		return fmt.Errorf("there is no token %d in a sentence of %d", token, a.lattice.Len())
 	}
 	var allowed []int
 	for _, label := range labels {
@@ -132,10 +152,10 @@ func (a *Analysis) Marginals(token int) []float64 {
 
 // Confidence returns the probability of exactly this span, with this type.
 func (a *Analysis) Confidence(span corpus.Span) float64 {
-	if span.Start < 0 || span.End <= span.Start || span.End > a.input.Len {
+	if span.Start < 0 || span.End <= span.Start || span.End > a.lattice.Len() || a.stage.spans == nil {
 		return 0
 	}
-	return a.stage.labels.confidence(a.lattice, span)
+	return a.stage.spans.confidence(a.lattice, span)
 }
 
 // An Explanation says why a token got its label and not the next best.
@@ -163,17 +183,12 @@ func (a *Analysis) Explain() ([]Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	attributes := make([][]corpus.Attribute, len(path))
-	if plan := a.stage.model.Plan; plan != nil {
-		if attributes, _, err = plan.Attributes(a.input.Columns, len(path)); err != nil {
-			return nil, err
-		}
+	attributes, err := spellAttributes(a.stage.plan, a.input, a.start, a.start+len(path))
+	if err != nil {
+		return nil, err
 	}
 	explanations := make([]Explanation, len(path))
 	for t := range path {
-		if a.input.Attributes != nil {
-			attributes[t] = append(attributes[t], a.input.Attributes[t]...)
-		}
 		explanations[t] = a.explain(path, t, attributes[t])
 	}
 	return explanations, nil
@@ -205,7 +220,11 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 	scores := make([]float32, len(set.inner))
 	for _, attribute := range attributes {
 		clear(scores)
-		model.CRF.AddScores(scores, len(scores), crf.Hit{ID: int32(model.Dictionary.ID(attribute.Name)), Value: float32(attribute.Value)})
+		for w := range model.WeightsOf(attribute.Name) {
+			if w.Previous == crf.None {
+				scores[w.Label] += float32(attribute.Value) * w.Value
+			}
+		}
 		if weight := float64(scores[y] - scores[rival]); weight != 0 {
 			e.Reasons, e.Context = append(e.Reasons, Reason{attribute.Name, weight}), e.Context-weight
 		}

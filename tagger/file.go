@@ -1,162 +1,26 @@
 package tagger
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"sync"
 
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/internal/container"
-	"github.com/chaintag/chaintag/tagger/internal/foreign"
+	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/perfect"
+	"github.com/chaintag/chaintag/internal/wordtable"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// A model file holds the tokenizer, the word tables, and for each stage its
-// description in JSON, the number of its word table and its body. Bodies and
-// tables are whole containers, so those that are not wanted can be skipped.
-var (
-	modelFormat = container.Format{Kind: "TAGR", Name: "model", Version: 1}
-	bodyFormat  = container.Format{Kind: "STAG", Name: "model", Version: 1}
-)
-
-// Load reads a model file of chaintag, CRFsuite, CRF++ or Wapiti, which may be
-// gzipped. If layers are named, it loads only what they need.
-func Load(path string, layers ...string) (*Tagger, error) {
-	data, err := os.ReadFile(path)
-	return parseFile(path, data, err, layers)
-}
-
-// LoadFS is like [Load] for a file system, such as an embed.FS.
-func LoadFS(fsys fs.FS, path string, layers ...string) (*Tagger, error) {
-	data, err := fs.ReadFile(fsys, path)
-	return parseFile(path, data, err, layers)
-}
-
-func parseFile(path string, data []byte, err error, layers []string) (*Tagger, error) {
-	if err != nil {
-		return nil, err
-	}
-	t, err := Parse(data, layers...)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return t, nil
-}
-
-// Parse is like [Load] for the bytes of a file. It does not keep them.
-func Parse(data []byte, layers ...string) (*Tagger, error) {
-	data, err := foreign.Expand(data)
-	if err != nil {
-		return nil, err
-	}
-	if t, err := parseForeign(data, layers); !errors.Is(err, foreign.ErrUnknown) {
-		return t, err
-	}
-	r, err := modelFormat.NewReader(data)
-	if err != nil {
-		return nil, err
-	}
-	tokenizerData := r.Bytes()
-	tables := []func() (*features.WordTable, error){func() (*features.WordTable, error) { return nil, nil }}
-	for range r.Count(1) {
-		data := r.Bytes()
-		tables = append(tables, sync.OnceValues(func() (*features.WordTable, error) { return features.ParseWordTable(data) }))
-	}
-	var stages []*stage
-	decoders := map[*stage]func() error{}
-	for range r.Count(3) {
-		s := new(stage)
-		description, table, body := r.Bytes(), r.Int(), r.Bytes()
-		if json.Unmarshal(description, &s.Description) != nil || table >= len(tables) || len(s.Layers) == 0 || len(s.Columns) != len(s.Layers) {
-			r.Failf("a description is malformed")
-			break
-		}
-		stages, decoders[s] = append(stages, s), func() error { return s.decode(body, tables[table]) }
-	}
-	if len(stages) == 0 {
-		r.Failf("it has no layers")
-	}
-	if err := r.Close(); err != nil {
-		return nil, err
-	}
-	t, err := newTagger(nil, stages...).With(Options{Layers: layers})
-	if err != nil {
-		return nil, err
-	}
-
-	errs := make([]error, len(t.stages)+1)
-	var decoding sync.WaitGroup
-	for i, s := range t.stages {
-		decoding.Go(func() { errs[i] = decoders[s]() })
-	}
-	if len(tokenizerData) > 0 {
-		t.tokenizer, errs[len(t.stages)] = tokenize.Parse(tokenizerData)
-	}
-	decoding.Wait()
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	return t, nil
-}
-
-// decode completes a stage that has its description.
-func (s *stage) decode(body []byte, table func() (*features.WordTable, error)) error {
-	var loading sync.WaitGroup
-	defer loading.Wait()
-	loading.Go(func() { _, _ = table() }) // it is needed last, and slow to load
-	r, err := bodyFormat.NewReader(body)
-	if err != nil {
-		return err
-	}
-	labels, err := newLabelSet(r.Texts(), &s.Description)
-	if err != nil {
-		r.Failf("%v", err)
-		return r.Err()
-	}
-	dialect, source, columns := features.Dialect(r.Text()), r.Text(), r.Texts()
-	env := features.Environment{Verbatim: s.Origin != "", CheckColumn: func(name string) error {
-		if !slices.Contains(columns, name) {
-			return errors.New("the column is not listed")
-		}
-		return nil
-	}}
-	for range r.Count(2) {
-		env.Gazetteers = append(env.Gazetteers, features.Gazetteer{Name: r.Text(), Phrases: r.Texts()})
-	}
-	words := slices.Clone(r.Bytes())
-	model := labeller.Decode(r, nil, len(labels.inner), labels.constraint())
-	if err := r.Close(); err != nil {
-		return err
-	}
-	if env.Words, err = table(); err != nil {
-		return err
-	}
-	var compiled []string
-	if dialect != "" {
-		templates, err := features.ParseAs(dialect, "templates", source)
-		if err == nil {
-			model.Plan, err = templates.Compile(env)
-		}
-		if err != nil {
-			r.Failf("%v", err)
-			return r.Err()
-		}
-		compiled = model.Plan.Columns()
-	}
-	if !slices.Equal(compiled, columns) || len(columns) != len(s.Inputs) {
-		r.Failf("its templates and its inputs disagree")
-	}
-	*s = *newStage(s.Description, labels, model, words)
-	return r.Err()
-}
+// A model file is an archive. Its index has the tokenizer, and for each stage
+// its description in JSON and the numbers of two parts: its word table, from 1
+// or 0 for none, and its body. A body names further parts, which hold its
+// gazetteers and their indexes. Stages share the parts that are equal.
+var modelFormat = container.Format{Kind: "TAGR", Name: "model", Version: 2}
 
 // Save writes the models to a file, which it replaces atomically.
 func (t *Tagger) Save(path string) error {
@@ -170,82 +34,274 @@ func (t *Tagger) Save(path string) error {
 // MarshalBinary returns the bytes of a model file. It holds all that the
 // models need, but not the tagger's [Options]. Equal models give equal bytes.
 func (t *Tagger) MarshalBinary() (data []byte, err error) {
-	w := modelFormat.NewWriter()
 	var tokenizer []byte
 	if t.tokenizer != nil {
 		if tokenizer, err = t.tokenizer.MarshalBinary(); err != nil {
 			return nil, err
 		}
 	}
-	w.Bytes(tokenizer)
-	tables, numbers, err := t.wordTables()
-	if err != nil {
-		return nil, err
-	}
-	w.Int(len(tables))
-	for _, table := range tables {
-		w.Bytes(table)
-	}
-	w.Int(len(t.stages))
+	descriptions := make([][]byte, len(t.stages))
 	for i, s := range t.stages {
-		description, err := json.Marshal(s.Description)
-		if err != nil {
+		if descriptions[i], err = json.Marshal(s.Description); err != nil {
 			return nil, err
 		}
-		w.Bytes(description)
-		w.Int(numbers[i])
-		w.Bytes(s.encode())
 	}
-	return w.Finish(), nil
+	archive := modelFormat.NewArchive()
+	return archive.Finish(func(w *container.Writer) {
+		w.Bytes(tokenizer)
+		w.Int(len(t.stages))
+		for i, s := range t.stages {
+			w.Bytes(descriptions[i])
+			w.Int(s.addTable(archive))
+			w.Int(archive.Add(func(w *container.Writer) { s.encode(w, archive) }))
+		}
+	}), nil
 }
 
-// wordTables returns the distinct tables, and for each stage the number of its
-// table from 1, or 0.
-func (t *Tagger) wordTables() (tables [][]byte, numbers []int, err error) {
-	numbers = make([]int, len(t.stages))
-	for i, s := range t.stages {
-		needs := s.needs()
-		if needs.Words == nil {
-			continue
-		} else if !needs.Vectors {
-			needs.Words = needs.Words.WithoutVectors()
-		}
-		table, err := needs.Words.MarshalBinary()
-		if err != nil {
-			return nil, nil, err
-		}
-		if numbers[i] = 1 + slices.IndexFunc(tables, func(other []byte) bool { return bytes.Equal(other, table) }); numbers[i] == 0 {
-			tables = append(tables, table)
-			numbers[i] = len(tables)
-		}
+func (s *stage) addTable(archive *container.ArchiveWriter) int {
+	needs := s.needs()
+	if needs.Words == nil {
+		return 0
+	} else if !needs.Vectors {
+		needs.Words = needs.Words.WithoutVectors()
 	}
-	return tables, numbers, nil
+	return 1 + archive.Add((*wordtable.Table)(needs.Words).Encode)
 }
 
-func (s *stage) needs() features.Needs {
-	if s.model.Plan == nil {
-		return features.Needs{}
-	}
-	return s.model.Plan.Needs()
-}
-
-func (s *stage) encode() []byte {
-	w := bodyFormat.NewWriter()
-	w.Texts(s.labels.inner)
+func (s *stage) encode(w *container.Writer, archive *container.ArchiveWriter) {
 	var dialect, source string
-	var columns []string
-	if plan := s.model.Plan; plan != nil {
-		dialect, source, columns = string(plan.Templates().Dialect()), plan.Templates().Source(), plan.Columns()
+	program := new(extract.Program)
+	if s.plan != nil {
+		dialect, source, program = string(s.plan.Templates().Dialect()), s.plan.Templates().Source(), extract.ProgramOf(s.plan)
 	}
+	w.Texts(s.labels.inner)
 	w.Text(dialect)
 	w.Text(source)
-	w.Texts(columns)
-	w.Int(len(s.needs().Gazetteers))
-	for _, g := range s.needs().Gazetteers {
+	w.Texts(program.Columns)
+	w.Int(len(program.Gazetteers))
+	for _, g := range program.Gazetteers {
 		w.Text(g.Name)
-		w.Texts(g.Phrases)
+		w.Int(archive.Add(func(w *container.Writer) { w.Bytes(g.Phrases) }))
+	}
+	for _, index := range program.Indexes {
+		w.Int(archive.Add(index.Table.Encode))
 	}
 	w.Bytes(s.packedWords)
 	s.model.Encode(w)
-	return w.Finish()
+}
+
+// A storedStage is a stage of which only the description has been read.
+type storedStage struct {
+	*stage
+	decode func() error
+}
+
+func openArchive(store container.Store, layers []string) (*Tagger, error) {
+	archive, err := modelFormat.OpenArchive(store)
+	if err != nil {
+		return nil, err
+	}
+	parts := &sharedParts{Archive: archive, read: map[int]container.Reader{}, tables: map[int]*features.WordTable{}}
+	r := archive.Index()
+	tokenizer := r.Bytes()
+	var stages []storedStage
+	for range r.Count(3) {
+		s, table, body := readDescription(r), r.Int(), r.Int()
+		stages = append(stages, storedStage{s, func() error {
+			words, err := parts.table(table)
+			if err != nil {
+				return err
+			}
+			return s.decode(archive.Part(body), words, parts)
+		}})
+	}
+	return assemble(r, tokenizer, stages, layers)
+}
+
+func readDescription(r *container.Reader) *stage {
+	s := new(stage)
+	if json.Unmarshal(r.Bytes(), &s.Description) != nil || len(s.Layers) == 0 || len(s.Columns) != len(s.Layers) {
+		r.Failf("a description is malformed")
+	}
+	return s
+}
+
+// assemble closes a file's index, and decodes the stages that the layers need.
+func assemble(index *container.Reader, tokenizer []byte, stored []storedStage, layers []string) (*Tagger, error) {
+	if len(stored) == 0 {
+		index.Failf("it has no layers")
+	}
+	if err := index.Close(); err != nil {
+		return nil, err
+	}
+	var stages []*stage
+	for _, s := range stored {
+		stages = append(stages, s.stage)
+	}
+	t, err := newTagger(nil, stages...).With(Options{Layers: layers})
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range stored {
+		if !slices.Contains(t.stages, s.stage) {
+			continue
+		}
+		if err := s.decode(); err != nil {
+			return nil, err
+		}
+	}
+	if len(tokenizer) > 0 {
+		if t.tokenizer, err = tokenize.Parse(tokenizer); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+// sharedParts reads each part once, however many stages have it.
+type sharedParts struct {
+	*container.Archive
+	read   map[int]container.Reader
+	tables map[int]*features.WordTable
+}
+
+func (p *sharedParts) part(number int) *container.Reader {
+	r, ok := p.read[number]
+	if !ok {
+		r = *p.Part(number)
+		p.read[number] = r
+	}
+	return &r
+}
+
+func (p *sharedParts) table(number int) (*features.WordTable, error) {
+	if number > 0 && p.tables[number] == nil {
+		table, err := wordtable.Decode(p.Part(number - 1))
+		if err != nil {
+			return nil, err
+		}
+		p.tables[number] = (*features.WordTable)(table)
+	}
+	return p.tables[number], nil
+}
+
+// decode completes a stage from its body. There are no parts in version 1,
+// where the body has the gazetteers' phrases and no index of them.
+func (s *stage) decode(r *container.Reader, table *features.WordTable, parts *sharedParts) error {
+	labels, err := newLabelSet(r.Texts(), &s.Description)
+	if err != nil {
+		r.Failf("%v", err)
+	}
+	dialect, source, columns := features.Dialect(r.Text()), r.Text(), r.Texts()
+	env := features.Environment{Words: table, Verbatim: s.Origin != ""}
+	phrases := map[string]int{} // the part that has each gazetteer's
+	for range r.Count(2) {
+		g := features.Gazetteer{Name: r.Text()}
+		if parts == nil {
+			g.Phrases = r.Texts()
+		} else {
+			phrases[g.Name] = r.Int()
+		}
+		env.Gazetteers = append(env.Gazetteers, g)
+	}
+	plan, err := compileStored(dialect, source, columns, env)
+	if err != nil {
+		r.Failf("%v", err)
+	} else if len(columns) != len(s.Inputs) {
+		r.Failf("its templates and its inputs disagree")
+	}
+	if r.Err() != nil {
+		return r.Err()
+	}
+	if plan != nil && parts != nil {
+		if err := parts.fillGazetteers(extract.ProgramOf(plan), phrases, r); err != nil {
+			return err
+		}
+	}
+	words := r.Bytes()
+	model := labeller.Decode(r, specOf(&s.Description, labels, plan))
+	if err := r.Close(); err != nil {
+		return err
+	}
+	*s = *newStage(s.Description, labels, plan, model, words)
+	return nil
+}
+
+func compileStored(dialect features.Dialect, source string, columns []string, env features.Environment) (plan *features.Plan, err error) {
+	var compiled []string
+	if dialect != "" {
+		env.CheckColumn = func(name string) error {
+			if !slices.Contains(columns, name) {
+				return errors.New("the column is not listed")
+			}
+			return nil
+		}
+		templates, err := features.ParseAs(dialect, "templates", source)
+		if err != nil {
+			return nil, err
+		}
+		if plan, err = templates.Compile(env); err != nil {
+			return nil, err
+		}
+		compiled = plan.Columns()
+	}
+	if !slices.Equal(compiled, columns) {
+		return nil, errors.New("its templates and its columns disagree")
+	}
+	return plan, nil
+}
+
+// fillGazetteers gives a program that was compiled with empty gazetteers the stored ones.
+func (p *sharedParts) fillGazetteers(program *extract.Program, phrases map[string]int, body *container.Reader) error {
+	for i, g := range program.Gazetteers {
+		r := p.part(phrases[g.Name])
+		program.Gazetteers[i].Phrases = r.Bytes()
+		if err := r.Close(); err != nil {
+			return err
+		}
+	}
+	for _, index := range program.Indexes {
+		r := p.part(body.Int())
+		index.Table = perfect.Decode(r)
+		if err := r.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// openVersion1 reads a file that has the tokenizer, the word tables, and for
+// each stage its description, the number of its table and its body. Those are
+// whole containers.
+func openVersion1(data []byte, layers []string) (*Tagger, error) {
+	bodyFormat := container.Format{Kind: "STAG", Name: "model", Version: 1}
+	r, err := modelFormat.NewReader(data)
+	if err != nil {
+		return nil, err
+	}
+	tokenizer := r.Bytes()
+	tables := []func() (*features.WordTable, error){func() (*features.WordTable, error) { return nil, nil }}
+	for range r.Count(1) {
+		table := r.Bytes()
+		tables = append(tables, sync.OnceValues(func() (*features.WordTable, error) { return features.ParseWordTable(table) }))
+	}
+	var stages []storedStage
+	for range r.Count(3) {
+		s, table, body := readDescription(r), r.Int(), r.Bytes()
+		if table >= len(tables) {
+			r.Failf("a word table is missing")
+		}
+		stages = append(stages, storedStage{s, func() error {
+			words, err := tables[table]()
+			if err != nil {
+				return err
+			}
+			r, err := bodyFormat.NewReader(body)
+			if err != nil {
+				return err
+			}
+			return s.decode(r, words, nil)
+		}})
+	}
+	return assemble(r, tokenizer, stages, layers)
 }

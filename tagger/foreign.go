@@ -8,6 +8,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/foreign"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
@@ -47,7 +48,7 @@ func importStage(m *foreign.Model) (*stage, error) {
 			d.Inputs[first] = wordColumn
 		}
 	}
-	dictionary := features.NewDictionary()
+	dictionary := new(extract.Dictionary)
 	for id, name := range m.Attributes {
 		if dictionary.Add(name) != id {
 			return nil, fmt.Errorf("it lists %.40q twice; copy or make it again", name)
@@ -63,13 +64,13 @@ func importStage(m *foreign.Model) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := labeller.New(plan, dictionary, weights, nil)
+	d.Weights, d.NonZero = len(m.Weights), len(m.Weights)
+	labels, err := newLabelSet(m.Labels, &d)
 	if err != nil {
 		return nil, err
 	}
-	d.Weights, d.NonZero = len(m.Weights), len(m.Weights)
-	labels, err := newLabelSet(m.Labels, &d)
-	return newStage(d, labels, model, nil), err
+	model, err := labeller.Compile(specOf(&d, labels, plan), dictionary, weights)
+	return newStage(d, labels, plan, model, nil), err
 }
 
 // schemeOf tells a scheme from its labels alone. IOB1 shows only in a type that
@@ -100,8 +101,8 @@ func (t *Tagger) MarshalCRFsuite() ([]byte, error) {
 	case s.InnerScheme != corpus.None:
 		return nil, fmt.Errorf("the model keeps to %v spans inside, and CRFsuite can neither forbid a label nor respell one; train with templates that lack the line \"set scheme\"", s.InnerScheme)
 	}
-	m := foreign.Model{Labels: s.labels.inner, Attributes: slices.Collect(s.model.Dictionary.Names())}
-	for w := range s.model.CRF.Weights() {
+	m := foreign.Model{Labels: s.labels.inner, Attributes: slices.Collect(s.model.Names())}
+	for _, w := range s.model.Weights() {
 		m.Weights = append(m.Weights, foreign.Weight{Attribute: w.Attribute, Previous: w.Previous, Label: w.Label, Value: float64(w.Value)})
 	}
 	return m.MarshalCRFsuite()
@@ -123,16 +124,13 @@ func (t *Tagger) Attributes(sentence *corpus.Sentence) ([][]corpus.Attribute, er
 	}
 	s := t.acquire()
 	defer s.release()
-	in, err := s.input(0, sentence.Words(), sentence)
-	attributes := make([][]corpus.Attribute, in.Len)
-	if err == nil && stage.model.Plan != nil {
-		attributes, _, err = stage.model.Plan.Attributes(in.Columns, in.Len)
+	if err := s.setCorpus([]*corpus.Sentence{sentence}); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, locate(sentence, err)
+	var in stageInput
+	if err := s.gather(&in, 0); err != nil {
+		return nil, err
 	}
-	for i, own := range in.Attributes {
-		attributes[i] = append(attributes[i], own...)
-	}
-	return attributes, nil
+	attributes, err := spellAttributes(stage.plan, in.Input, 0, s.len())
+	return attributes, s.locate(0, err)
 }

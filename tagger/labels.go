@@ -154,17 +154,3 @@ func (l *labelSet) isNamed(y int, name string) bool {
 	typ, inSpan := l.spanType(y)
 	return inSpan && typ == name || slices.ContainsFunc(l.outer, func(labels []string) bool { return labels[y] == name })
 }
-
-// confidence returns the probability of exactly this span, with this type.
-func (l *labelSet) confidence(lattice *crf.Lattice, span corpus.Span) float64 {
-	return lattice.Probability(span.Start, span.End, func(t, previous, y int) bool {
-		switch t {
-		case span.Start:
-			typ, inSpan := l.spanType(y)
-			return inSpan && typ == span.Type && !l.continues(previous, y)
-		case span.End:
-			return !l.continues(previous, y)
-		}
-		return l.continues(previous, y)
-	})
-}

@@ -11,6 +11,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
@@ -21,10 +22,12 @@ const wordColumn = "word"
 type stage struct {
 	Description
 	labels *labelSet
+	spans  *spanLabels    // nil if they mark none
+	plan   *features.Plan // nil if all attributes come with the input
 	model  *labeller.Model
 	// The training words are kept packed, as only scoring needs them.
-	packedWords []byte
-	words       func() *features.Dictionary
+	packedWords extract.Names
+	words       func() *extract.Dictionary
 }
 
 // A Description says what one model of a tagger does and how it was made.
@@ -59,12 +62,27 @@ type Description struct {
 	crf.Result
 }
 
-func newStage(d Description, labels *labelSet, model *labeller.Model, packedWords []byte) *stage {
-	return &stage{d, labels, model, packedWords, sync.OnceValue(func() *features.Dictionary {
-		words := features.NewDictionary()
+func newStage(d Description, labels *labelSet, plan *features.Plan, model *labeller.Model, packedWords []byte) *stage {
+	return &stage{d, labels, newSpanLabels(labels), plan, model, packedWords, sync.OnceValue(func() *extract.Dictionary {
+		words := new(extract.Dictionary)
 		_ = words.UnmarshalBinary(packedWords) // a damaged list knows no words
 		return words
 	})}
+}
+
+func specOf(d *Description, labels *labelSet, plan *features.Plan) labeller.Spec {
+	spec := labeller.Spec{Given: d.Attributes, Labels: len(labels.inner), Allowed: labels.constraint()}
+	if plan != nil {
+		spec.Program = extract.ProgramOf(plan)
+	}
+	return spec
+}
+
+func (s *stage) needs() features.Needs {
+	if s.plan == nil {
+		return features.Needs{}
+	}
+	return s.plan.Needs()
 }
 
 // A Model is a view of one CRF in a tagger.
@@ -95,7 +113,7 @@ func (m Model) Labels(layer string) []string {
 }
 
 // Plan returns the model's compiled templates, or nil if it has none.
-func (m Model) Plan() *features.Plan { return m.stage.model.Plan }
+func (m Model) Plan() *features.Plan { return m.stage.plan }
 
 // Knows reports whether a word was in the training data. The second result is
 // false if the model does not record that.
@@ -117,13 +135,12 @@ type Feature struct {
 // Features yields the transitions, and then the other weights by attribute.
 func (m Model) Features() iter.Seq[Feature] {
 	return func(yield func(Feature) bool) {
-		attributes := slices.AppendSeq([]string{""}, m.stage.model.Dictionary.Names())
 		labels := []string{""}
 		for _, label := range m.stage.labels.inner {
 			labels = append(labels, strings.ReplaceAll(label, layerSeparator, "+"))
 		}
-		for w := range m.stage.model.CRF.Weights() {
-			if !yield(Feature{attributes[w.Attribute+1], labels[w.Previous+1], labels[w.Label+1], w.Value}) {
+		for attribute, w := range m.stage.model.Weights() {
+			if !yield(Feature{attribute, labels[w.Previous+1], labels[w.Label+1], w.Value}) {
 				return
 			}
 		}

@@ -23,15 +23,16 @@ import (
 // A Tagger labels text. It is immutable and safe for concurrent use. Get one
 // from [Load] or [Train]; the zero value is not usable.
 //
-// It remembers the words that it meets, in at most about 80 MB for each model
-// and each goroutine that tags at the same time.
+// Its memory does not grow with the number of goroutines. Each model remembers
+// up to 32,768 words for them all, in at most 24 MB for each column that it
+// reads. At most GOMAXPROCS goroutines tag at a time, with about 3 MB each.
 type Tagger struct {
 	tokenizer *tokenize.Tokenizer // nil for the rules alone
 	stages    []*stage            // in order; a stage may read the layers of those before it
 	layers    []string            // that callers see
 	options   Options
 	biases    [][]float32 // by stage and label; nil if there are none
-	sessions  *freeList
+	sessions  *pool
 }
 
 // Options adjust tagging. The zero value means the defaults.
@@ -49,34 +50,39 @@ type Options struct {
 }
 
 func newTagger(tokenizer *tokenize.Tokenizer, stages ...*stage) *Tagger {
-	t := &Tagger{tokenizer: tokenizer, stages: stages, sessions: new(freeList)}
-	for _, s := range stages {
-		t.layers = append(t.layers, s.Layers...)
-	}
-	return t
+	return &Tagger{tokenizer: tokenizer, stages: stages, layers: layersOf(stages), sessions: newPool()}
 }
 
-// With returns a tagger that shares t's models, and has these options in place
-// of t's. Without Layers it keeps those of t.
+// With returns a tagger that shares t's models and all its memory, and has these
+// options in place of t's. Without Layers it keeps those of t. It is cheap
+// enough to call for each text.
 func (t *Tagger) With(o Options) (*Tagger, error) {
-	if len(o.Layers) == 0 {
-		o.Layers = t.layers
+	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, layers: t.layers, options: o, sessions: t.sessions}
+	if len(o.Layers) > 0 {
+		stages, err := neededFor(o.Layers, t.stages)
+		if err != nil {
+			return nil, err
+		}
+		derived.stages, derived.layers = stages, slices.Clone(o.Layers)
 	}
-	stages, err := neededFor(o.Layers, t.stages)
-	if err != nil {
-		return nil, err
-	}
-	derived := newTagger(t.tokenizer, stages...)
-	derived.layers, derived.options = slices.Clone(o.Layers), o
 	if len(o.Bias) > 0 {
-		err = derived.setBiases(o.Bias)
+		if err := derived.setBiases(o.Bias); err != nil {
+			return nil, err
+		}
 	}
-	return derived, err
+	return derived, nil
+}
+
+func layersOf(stages []*stage) (layers []string) {
+	for _, s := range stages {
+		layers = append(layers, s.Layers...)
+	}
+	return layers
 }
 
 // neededFor returns the stages that make the layers, and those that they read.
 func neededFor(layers []string, stages []*stage) (needed []*stage, err error) {
-	all := newTagger(nil, stages...).layers
+	all := layersOf(stages)
 	for i, layer := range layers {
 		if !slices.Contains(all, layer) {
 			return nil, fmt.Errorf("the model has no layer %q, only %s", layer, strings.Join(all, ", "))
@@ -128,6 +134,9 @@ func Combine(taggers ...*Tagger) (*Tagger, error) {
 	var stages []*stage
 	var layers []string
 	for _, t := range taggers {
+		if t == nil {
+			return nil, errors.New("a tagger to combine is nil")
+		}
 		tokenizer, stages, layers = cmp.Or(tokenizer, t.tokenizer), append(stages, t.stages...), append(layers, t.layers...)
 	}
 	t := newTagger(tokenizer, stages...)
@@ -159,14 +168,26 @@ func (t *Tagger) find(layer string) (stage, part int) {
 // CheckText reports whether t can label bare words. A model that was trained
 // on further columns, or on the caller's attributes, needs [Tagger.Label].
 func (t *Tagger) CheckText() error {
-	for i, s := range t.stages {
-		if s.Attributes {
-			return fmt.Errorf("the %s model reads attributes that come with the input, so give it those, as in CRFsuite's format", s.Layers[0])
+	for i := range t.stages {
+		if err := t.checkStage(i); err != nil {
+			return err
 		}
-		for _, input := range s.Inputs {
-			if from, _ := t.find(input); input != wordColumn && (from < 0 || from >= i) {
-				return fmt.Errorf("the %s model reads column %s besides the words, so give it a file in columns like those it was trained on", s.Layers[0], input)
-			}
+	}
+	return nil
+}
+
+// checkStage is CheckText for stage i.
+func (t *Tagger) checkStage(i int) error {
+	s := t.stages[i]
+	if s.Attributes {
+		return fmt.Errorf("the %s model reads attributes that come with the input, so give it those, as in CRFsuite's format", s.Layers[0])
+	}
+	for _, input := range s.Inputs {
+		if input == wordColumn {
+			continue
+		}
+		if from, _ := t.find(input); from < 0 || from >= i {
+			return fmt.Errorf("the %s model reads column %s besides the words, so give it a file in columns like those it was trained on", s.Layers[0], input)
 		}
 	}
 	return nil

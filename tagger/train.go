@@ -167,7 +167,7 @@ func (tr *Trainer) tagger(m *crf.Model, d Description) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newTagger(tr.options.Tokenizer, newStage(d, tr.labels, model, tr.packedWords)), nil
+	return newTagger(tr.options.Tokenizer, newStage(d, tr.labels, tr.plan, model, tr.packedWords)), nil
 }
 
 // blame adds to a lack of memory the template that takes the most.

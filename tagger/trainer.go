@@ -14,6 +14,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
@@ -55,13 +56,15 @@ func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOption
 	if tr.labels, err = tr.reader.labelSet(&tr.description, start); err != nil {
 		return nil, err
 	}
-	if tr.builder, err = labeller.NewBuilder(tr.plan, len(tr.labels.inner), tr.labels.constraint()); err != nil {
+	if tr.builder, err = labeller.NewBuilder(specOf(&tr.description, tr.labels, tr.plan)); err != nil {
 		return nil, err
 	}
 	words := map[string]bool{}
 	if start != nil {
-		tr.start = start.model.CRF
-		for name := range start.model.Dictionary.Names() {
+		if tr.start, err = start.model.CRF(); err != nil {
+			return nil, err
+		}
+		for name := range start.model.Names() {
 			tr.builder.Dictionary.Add(name)
 		}
 		for word := range start.words().Names() {
@@ -107,8 +110,8 @@ func (tr *Trainer) inherit() (*stage, error) {
 	if len(start.Layers) == 1 {
 		o.Name = cmp.Or(o.Name, start.Layers[0])
 	}
-	if o.Templates == nil && start.model.Plan != nil {
-		o.Templates, tr.description.Preset = start.model.Plan.Templates(), start.Preset
+	if o.Templates == nil && start.plan != nil {
+		o.Templates, tr.description.Preset = start.plan.Templates(), start.Preset
 	}
 	if o.Gazetteers == nil {
 		o.Gazetteers = start.needs().Gazetteers
@@ -187,44 +190,67 @@ func inputName(s *corpus.Sentence, name string) string {
 }
 
 func (tr *Trainer) extract(ctx context.Context, training, dev []*corpus.Sentence) error {
-	d := &tr.description
-	d.Sentences = len(training)
-	in := labeller.Input{Columns: make([][]string, len(d.Inputs))}
-	add := func(s *corpus.Sentence, isDev bool) (err error) {
-		if in.Len, in.Attributes = s.Len(), s.Attributes; d.Attributes != (s.Attributes != nil) || d.Attributes && len(s.Attributes) != s.Len() {
-			return errors.New("either every token has attributes of its own or none has; do not mix the formats")
-		}
-		for c, name := range d.Inputs {
-			if in.Columns[c], err = readColumn(s, name); err != nil {
-				return err
-			}
-		}
-		answer, err := tr.reader.read(s)
-		if err != nil {
-			return err
-		}
-		var labels [][]int
-		if tr.answers = append(tr.answers, answer); !isDev {
-			labels, d.Tokens = tr.reader.encode(answer), d.Tokens+s.Len()
-		}
-		if err = tr.builder.Add(in, labels, cmp.Or(s.Weight, 1)); errors.Is(err, crf.ErrNoPath) {
-			err = fmt.Errorf("no choice for the unknown labels makes this sentence well-formed %v; correct the known ones", d.Scheme)
-		}
+	tr.description.Sentences = len(training)
+	if err := tr.addSentences(ctx, training, true); err != nil {
 		return err
 	}
-	for i, s := range slices.Concat(training, dev) {
-		if err := add(s, i >= len(training)); err != nil {
-			return locate(s, err)
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	if err := tr.addSentences(ctx, dev, false); err != nil {
+		return err
 	}
 	if len(dev) > 0 && !slices.ContainsFunc(tr.answers[len(training):], tr.reader.canScore) {
 		return locate(dev[0], errors.New("every sentence of --dev has unknown labels, so none can be scored; give some that are wholly labelled"))
 	}
 	tr.data = tr.builder.Dataset()
 	return nil
+}
+
+// addSentences adds sentences to the dataset, in the windows in which they would be tagged.
+func (tr *Trainer) addSentences(ctx context.Context, sentences []*corpus.Sentence, withLabels bool) error {
+	var w window
+	var in stageInput
+	for document := range corpus.Documents(slices.Values(sentences)) {
+		for _, s := range document {
+			if given := tr.description.Attributes; given != (s.Attributes != nil) || given && len(s.Attributes) != s.Len() {
+				return locate(s, errors.New("either every token has attributes of its own or none has; do not mix the formats"))
+			}
+		}
+		if err := w.setCorpus(document); err != nil {
+			return err
+		}
+		if err := in.gather(&w, &tr.description, func(string) []string { return nil }); err != nil {
+			return err
+		}
+		tr.builder.Begin(in.Input)
+		for i, s := range document {
+			start := w.ends[i] - s.Len()
+			if err := tr.addSentence(s, start, withLabels); err != nil {
+				return w.locate(start, err)
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addSentence adds the sentence that starts at a token of the builder's window.
+func (tr *Trainer) addSentence(s *corpus.Sentence, start int, withLabels bool) error {
+	answer, err := tr.reader.read(s)
+	if err != nil {
+		return err
+	}
+	tr.answers = append(tr.answers, answer)
+	var labels [][]int
+	if withLabels {
+		labels = tr.reader.encode(answer)
+		tr.description.Tokens += s.Len()
+	}
+	err = tr.builder.Add(start, start+s.Len(), labels, cmp.Or(s.Weight, 1))
+	if errors.Is(err, crf.ErrNoPath) {
+		return fmt.Errorf("no choice for the unknown labels makes this sentence well-formed %v; correct the known ones", tr.description.Scheme)
+	}
+	return err
 }
 
 // noteWords packs the words of the sentences, and those given, for [Model.Knows].
@@ -239,5 +265,5 @@ func (tr *Trainer) noteWords(sentences []*corpus.Sentence, words map[string]bool
 			}
 		}
 	}
-	tr.packedWords, _ = features.NewDictionary(slices.Sorted(maps.Keys(words))...).MarshalBinary()
+	tr.packedWords = extract.Pack(slices.Sorted(maps.Keys(words)))
 }

@@ -19,6 +19,7 @@ var optionFlags = sync.OnceValue(func() *strings.Replacer {
 		"Options.Offsets", "--offsets",
 		"Options.SentenceColumn", "--sentence-column",
 		"Options.WordColumn", "--word-column",
+		"TrainOptions.C1", "--c1",
 		"TrainOptions.Dense", "--dense",
 		"TrainOptions.Dev", "--dev",
 		"TrainOptions.Labels", "--label",

@@ -7,6 +7,7 @@
 //	checksum    uint32, CRC-32C of all that comes before
 //
 // Fixed-size numbers are little-endian; counts and lengths are uvarints.
+// A large file may be an [Archive], whose parts have a checksum each.
 package container
 
 import (
@@ -96,6 +97,14 @@ func (w *Writer) Uint16s(list []uint16) {
 	}
 }
 
+// Uint32s writes a list of numbers.
+func (w *Writer) Uint32s(list []uint32) {
+	w.Int(len(list))
+	for _, n := range list {
+		w.data = binary.LittleEndian.AppendUint32(w.data, n)
+	}
+}
+
 // Float32s writes a list of numbers.
 func (w *Writer) Float32s(list []float32) {
 	w.Int(len(list))
@@ -106,25 +115,34 @@ func (w *Writer) Float32s(list []float32) {
 
 // NewReader checks the envelope of data and returns a reader of its payload.
 func (f Format) NewReader(data []byte) (*Reader, error) {
-	switch {
-	case !bytes.HasPrefix(data, []byte(magic)):
-		return nil, fmt.Errorf("not a chaintag %s", f.Name)
-	case len(data) < headerSize+checksumSize:
-		return nil, f.damaged("it is cut short")
-	case !f.Matches(data):
-		return nil, fmt.Errorf("a chaintag file of kind %q, not a %s", data[len(magic):][:kindSize], f.Name)
-	}
-	version := binary.LittleEndian.Uint32(data[len(magic)+kindSize:])
-	if version > f.Version {
-		return nil, fmt.Errorf("the %s has format version %d, and this chaintag reads up to %d; upgrade chaintag",
-			f.Name, version, f.Version)
+	if err := f.checkHeader(data); err != nil {
+		return nil, err
 	}
 	end := len(data) - checksumSize
 	if crc32.Checksum(data[:end], castagnoli) != binary.LittleEndian.Uint32(data[end:]) {
-		return nil, f.damaged("its checksum is wrong, so it was cut short or changed")
+		return nil, f.damaged(wrongChecksum)
 	}
-	return &Reader{Version: version, format: f, rest: data[headerSize:end]}, nil
+	return &Reader{Version: versionIn(data), format: f, rest: data[headerSize:end]}, nil
 }
+
+const wrongChecksum = "its checksum is wrong, so it was cut short or changed"
+
+func (f Format) checkHeader(data []byte) error {
+	switch {
+	case !bytes.HasPrefix(data, []byte(magic)):
+		return fmt.Errorf("not a chaintag %s", f.Name)
+	case len(data) < headerSize+checksumSize:
+		return f.damaged("it is cut short")
+	case !f.Matches(data):
+		return fmt.Errorf("a chaintag file of kind %q, not a %s", data[len(magic):][:kindSize], f.Name)
+	case versionIn(data) > f.Version:
+		return fmt.Errorf("the %s has format version %d, and this chaintag reads up to %d; upgrade chaintag",
+			f.Name, versionIn(data), f.Version)
+	}
+	return nil
+}
+
+func versionIn(header []byte) uint32 { return binary.LittleEndian.Uint32(header[len(magic)+kindSize:]) }
 
 func (f Format) damaged(why string) error {
 	return fmt.Errorf("the %s is damaged: %s; copy or make it again", f.Name, why)

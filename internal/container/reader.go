@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"runtime"
+	"unsafe"
 )
 
 // A Reader reads what a [Writer] wrote, in the same order. After the first
@@ -93,6 +95,12 @@ func (r *Reader) Bytes() []byte { return r.list(1) }
 // Text reads a string.
 func (r *Reader) Text() string { return string(r.Bytes()) }
 
+// TextInPlace is Text without a copy, for data that will never change.
+func (r *Reader) TextInPlace() string {
+	b := r.Bytes()
+	return unsafe.String(unsafe.SliceData(b), len(b))
+}
+
 // Texts reads a list of strings.
 func (r *Reader) Texts() []string {
 	list := make([]string, r.Count(1))
@@ -122,6 +130,21 @@ func (r *Reader) Float32s() []float32 {
 			r.Failf("a number is not finite")
 		}
 		list[i] = x
+	}
+	return list
+}
+
+// Uint32sInPlace reads a list of numbers, for data that will never change. It
+// copies them only on processors that cannot read them as they lie.
+func (r *Reader) Uint32sInPlace() []uint32 {
+	b := r.list(4)
+	switch runtime.GOARCH {
+	case "386", "amd64", "arm64", "wasm": // little-endian, and indifferent to alignment
+		return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/4)
+	}
+	list := make([]uint32, len(b)/4)
+	for i := range list {
+		list[i] = binary.LittleEndian.Uint32(b[4*i:])
 	}
 	return list
 }

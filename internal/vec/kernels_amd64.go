@@ -35,17 +35,17 @@ func addRowsAsm(dst, src, to, from, scale unsafe.Pointer, links, width, scaleSte
 }
 
 //go:noescape
-func gatherRowsAVX2(dst, src, indexes unsafe.Pointer, rows, count, width int)
+func addRunsAVX2(dst, runs unsafe.Pointer, count int)
 
 //go:noescape
-func gatherRowsAVX512(dst, src, indexes unsafe.Pointer, rows, count, width int)
+func addRunsAVX512(dst, runs unsafe.Pointer, count int)
 
-func gatherRowsAsm(dst, src, indexes unsafe.Pointer, rows, count, width int) {
+func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 	if active == avx512 {
-		gatherRowsAVX512(dst, src, indexes, rows, count, width)
+		addRunsAVX512(dst, runs, count)
 		return
 	}
-	gatherRowsAVX2(dst, src, indexes, rows, count, width)
+	addRunsAVX2(dst, runs, count)
 }
 
 //go:noescape

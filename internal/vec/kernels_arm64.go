@@ -21,10 +21,10 @@ func addRowsAsm(dst, src, to, from, scale unsafe.Pointer, links, width, scaleSte
 }
 
 //go:noescape
-func gatherRowsNEON(dst, src, indexes unsafe.Pointer, rows, count, width int)
+func addRunsNEON(dst, runs unsafe.Pointer, count int)
 
-func gatherRowsAsm(dst, src, indexes unsafe.Pointer, rows, count, width int) {
-	gatherRowsNEON(dst, src, indexes, rows, count, width)
+func addRunsAsm(dst, runs unsafe.Pointer, count int) {
+	addRunsNEON(dst, runs, count)
 }
 
 //go:noescape

@@ -14,7 +14,7 @@ func addRowsAsm(dst, src, to, from, scale unsafe.Pointer, links, width, scaleSte
 	panic("vec: no kernels for this processor")
 }
 
-func gatherRowsAsm(dst, src, indexes unsafe.Pointer, rows, count, width int) {
+func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 	panic("vec: no kernels for this processor")
 }
 

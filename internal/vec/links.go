@@ -37,24 +37,6 @@ func addRows(dst, src Matrix, links []Link, scale []float32, to int) {
 	}
 }
 
-// GatherRows adds to each row of dst as many rows of src as it has indexes, in
-// order. The caller vouches that they are in range.
-func GatherRows(dst, src Matrix, indexes []int32) {
-	if len(indexes) == 0 {
-		return
-	}
-	count := len(indexes) / dst.Rows
-	if active != portable {
-		gatherRowsAsm(dst.base(dst.Rows, dst.Stride), src.base(src.Rows, dst.Stride), address(indexes, len(indexes)), dst.Rows, count, dst.width())
-		return
-	}
-	for i := range dst.Rows {
-		for _, index := range indexes[i*count:][:count] {
-			axpyGo(dst.Row(i), 1, src.Row(int(index)))
-		}
-	}
-}
-
 // AddCells is [AddRows] for single elements.
 func AddCells(dst, src []float32, links []Link, scale []float32) {
 	if scale == nil {

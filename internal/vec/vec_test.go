@@ -62,12 +62,13 @@ var cases = map[string]struct {
 		AddRows(f.matrix(rows, stride), f.matrix(5, stride), f.links(f.IntN(20), rows, 5), nil)
 		AddRowsBack(f.matrix(5, stride), f.matrix(rows, stride), f.links(f.IntN(20), rows, 5), nil)
 	}},
-	"GatherRows": {0, func(f *fixture, rows, stride int) {
-		indexes := make([]int32, rows*f.IntN(4))
-		for i := range indexes {
-			indexes[i] = f.Int32N(5)
+	"Runs": {0, func(f *fixture, rows, stride int) {
+		var runs Runs
+		runs.Reset(f.floats(rows * stride))
+		for range f.IntN(20) {
+			runs.Add((f.IntN(rows+4)-2)*stride, f.floats(lanes*f.IntN(30)))
 		}
-		GatherRows(f.matrix(rows, stride), f.matrix(5, stride), indexes)
+		runs.Flush()
 	}},
 	"ScaledAddRows": {1e-5, func(f *fixture, rows, stride int) {
 		AddRows(f.matrix(rows, stride), f.matrix(5, stride), f.links(9, rows, 5), f.floats(9))

@@ -14,7 +14,7 @@ import (
 )
 
 //go:embed english.model
-var model []byte
+var model string
 
 // Tagger returns the tagger for all layers, which it loads at the first call.
 func Tagger() *tagger.Tagger { return loaded() }
@@ -28,5 +28,5 @@ var loaded = sync.OnceValue(func() *tagger.Tagger {
 })
 
 // Load returns a new tagger for the named layers, or for all if none is named.
-// It loads only what they need.
-func Load(layers ...string) (*tagger.Tagger, error) { return tagger.Parse(model, layers...) }
+// It uses the models in place, and touches only those that it needs.
+func Load(layers ...string) (*tagger.Tagger, error) { return tagger.Embedded(model, layers...) }

@@ -62,6 +62,7 @@ const (
 	space         // or the end of a wrapped line
 	lineEnd       // until resolveLineEnds makes it a space or a hardBreak
 	hardBreak     // no sentence crosses it
+	gaps          // how many there are
 )
 
 // A kind is a class of atoms. Stored models depend on the numbers.

@@ -1,12 +1,14 @@
 package tokenize
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
@@ -34,19 +36,20 @@ const runOnPenalty = 1.5
 
 // A judge has the CRF revise what the rules decided.
 type judge struct {
-	model  *model
-	scorer *labeller.Scorer
-	table  table
-	doubts []int // atoms
-	kept   []int // those, and the atoms within reach of them
-	path   []int
+	model   *model
+	scorer  *labeller.Scorer
+	lattice *crf.Lattice
+	table   table
+	doubts  []int // atoms
+	kept    []int // those, and the atoms within reach of them
+	path    []int
 }
 
 // revise relabels the doubtful atoms of a paragraph.
 func (j *judge) revise(m *model, p paragraph) {
 	if j.model != m {
-		j.model, j.scorer = m, m.labeller.NewScorer()
-		j.table.bind(m.labeller.Plan)
+		j.model, j.scorer, j.lattice = m, m.labeller.NewScorer(), m.labeller.Chain.NewLattice()
+		j.table.bind(m.program)
 	}
 	for len(p.atoms) > 0 {
 		n := 1
@@ -86,8 +89,8 @@ func (j *judge) decide(p paragraph) {
 			j.kept = append(j.kept, next)
 		}
 	}
-	lattice, err := j.scorer.Score(j.table.describe(p, j.kept))
-	if err != nil {
+	lattice := j.lattice
+	if j.scorer.Begin(j.table.describe(p, j.kept)) != nil || j.scorer.Fill(lattice, 0, len(j.kept)) != nil {
 		return // only templates that read numbers can fail; the rules stand
 	}
 	doubts := j.doubts
@@ -102,9 +105,11 @@ func (j *judge) decide(p paragraph) {
 			scores[t*stride+int(startsSentence+roles)] -= runOnPenalty
 		}
 	}
-	if j.path, err = lattice.Best(j.path); err != nil {
+	path, err := lattice.Best(j.path)
+	if err != nil {
 		return
 	}
+	j.path = path
 	for t, i := range j.kept {
 		p.atoms[i].setLabel(j.path[t])
 	}
@@ -128,33 +133,35 @@ var columnNames = [...]string{"word", "form", "rule", "place"}
 
 // A table describes atoms to the templates.
 type table struct {
-	columns [len(columnNames)][]string
-	order   []int // of the columns in the plan
-	input   [][]string
-}
-
-func (t *table) bind(plan *features.Plan) {
-	t.order = t.order[:0]
-	for _, name := range plan.Columns() {
-		t.order = append(t.order, slices.Index(columnNames[:], name))
-	}
+	columns [len(columnNames)]*extract.Column
+	input   labeller.Input
 }
 
 // Distances are told to the templates as powers of two, up to this many.
 const distances = 6
 
-// codes spells the numbers that columns hold.
-var codes = func() (codes [256]string) {
-	for n := range codes {
-		codes[n] = fmt.Sprint(n)
+func (t *table) bind(program *extract.Program) {
+	t.columns = [...]*extract.Column{new(extract.Column), numbers(int(gaps) * int(kinds)), numbers(labels), numbers(2 * distances * distances)}
+	t.input.Columns = nil
+	for _, name := range program.Columns {
+		t.input.Columns = append(t.input.Columns, t.columns[slices.Index(columnNames[:], name)])
 	}
-	return codes
-}()
+}
+
+// numbers returns a column in which each number below n is its own id.
+func numbers(n int) *extract.Column {
+	words := make([]string, n)
+	for i := range words {
+		words[i] = strconv.Itoa(i)
+	}
+	return extract.NewClosed(words)
+}
 
 // describe returns the input for some atoms of a block, given in order.
 func (t *table) describe(p paragraph, atoms []int) labeller.Input {
-	for c := range t.columns {
-		t.columns[c] = slices.Grow(t.columns[c][:0], len(atoms))[:len(atoms)]
+	t.columns[wordColumn].Reset(len(atoms))
+	for _, c := range t.columns[formColumn:] {
+		c.IDs = vec.Resize(c.IDs, len(atoms))
 	}
 	start, end, stopped := 0, 0, 0 // of the sentence that holds the atom before
 	for row, i := range atoms {
@@ -167,16 +174,13 @@ func (t *table) describe(p paragraph, atoms []int) labeller.Input {
 			}
 		}
 		a := &p.atoms[i]
-		t.columns[wordColumn][row] = p.spelling(i)
-		t.columns[formColumn][row] = codes[int(a.gap)*int(kinds)+int(a.kind)]
-		t.columns[ruleColumn][row] = codes[a.label()]
-		t.columns[placeColumn][row] = codes[(distance(i-start)*distances+distance(end-i))*2+stopped]
+		t.columns[wordColumn].Add(p.spelling(i))
+		t.columns[formColumn].IDs[row] = int32(a.gap)*int32(kinds) + int32(a.kind)
+		t.columns[ruleColumn].IDs[row] = int32(a.label())
+		t.columns[placeColumn].IDs[row] = int32((distance(i-start)*distances+distance(end-i))*2 + stopped)
 	}
-	t.input = t.input[:0]
-	for _, c := range t.order {
-		t.input = append(t.input, t.columns[c])
-	}
-	return labeller.Input{Len: len(atoms), Columns: t.input}
+	t.input.Ends = append(t.input.Ends[:0], len(atoms))
+	return t.input
 }
 
 // spelling is the word that templates see. Links, and whole numbers of a length,

@@ -8,12 +8,14 @@ import (
 
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/container"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
 // A model is what a treebank adds to the rules.
 type model struct {
 	templates    string
+	program      *extract.Program
 	labeller     *labeller.Model
 	gate         *gate
 	contractions *contractions
@@ -23,21 +25,28 @@ type model struct {
 	buffers sync.Pool // of *Buffer, for Split
 }
 
-// compile returns the plan for a model's templates.
-func compile(templates string) (*features.Plan, error) {
-	parsed, err := features.Parse("tokenizer templates", templates)
+// compile makes the model's program from its templates.
+func (m *model) compile() error {
+	parsed, err := features.Parse("tokenizer templates", m.templates)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return parsed.Compile(features.Environment{CheckColumn: func(name string) error {
+	plan, err := parsed.Compile(features.Environment{CheckColumn: func(name string) error {
 		if !slices.Contains(columnNames[:], name) {
 			return fmt.Errorf("atoms have no column %q", name)
 		}
 		return nil
 	}})
+	if err != nil {
+		return err
+	}
+	m.program = extract.ProgramOf(plan)
+	return nil
 }
 
-var format = container.Format{Kind: "TOKN", Name: "tokenizer", Version: 1}
+func (m *model) spec() labeller.Spec { return labeller.Spec{Program: m.program, Labels: labels} }
+
+var format = container.Format{Kind: "TOKN", Name: "tokenizer", Version: 2}
 
 // MarshalBinary returns the tokenizer in the form that [Parse] reads.
 func (t *Tokenizer) MarshalBinary() ([]byte, error) {
@@ -60,7 +69,7 @@ func (t *Tokenizer) MarshalBinary() ([]byte, error) {
 
 // Parse reads what [Tokenizer.MarshalBinary] wrote.
 func Parse(data []byte) (*Tokenizer, error) {
-	r, err := format.NewReader(data)
+	r, err := format.NewReader(slices.Clone(data)) // the model keeps it
 	if err != nil {
 		return nil, err
 	}
@@ -79,12 +88,11 @@ func readModel(r *container.Reader) *model {
 	readChanges(r, m.gate.verdicts[:])
 	readChanges(r, m.gate.suspects[:])
 	m.contractions = newContractions(readTable(r), readTable(r))
-	plan, err := compile(m.templates)
-	if err != nil {
+	if err := m.compile(); err != nil {
 		r.Failf("%v", err)
 		return nil
 	}
-	m.labeller = labeller.Decode(r, plan, labels, nil)
+	m.labeller = labeller.Decode(r, m.spec())
 	return m
 }
 

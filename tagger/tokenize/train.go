@@ -97,16 +97,15 @@ func oftenUnspaced(examples []example) bool {
 }
 
 func (m *model) newDataset(ctx context.Context, examples []example) (*labeller.Builder, error) {
-	plan, err := compile(m.templates)
-	if err != nil {
+	if err := m.compile(); err != nil {
 		return nil, err
 	}
-	builder, err := labeller.NewBuilder(plan, labels, nil)
+	builder, err := labeller.NewBuilder(m.spec())
 	if err != nil {
 		return nil, err
 	}
 	var t table
-	t.bind(plan)
+	t.bind(m.program)
 	for _, e := range examples {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -116,7 +115,8 @@ func (m *model) newDataset(ctx context.Context, examples []example) (*labeller.B
 		for i := range all {
 			all[i], gold[i] = i, e.labels[i:i+1]
 		}
-		if err := builder.Add(t.describe(e.paragraph, all), gold, 1); err != nil {
+		builder.Begin(t.describe(e.paragraph, all))
+		if err := builder.Add(0, len(all), gold, 1); err != nil {
 			return nil, err
 		}
 	}

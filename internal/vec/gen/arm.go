@@ -44,8 +44,10 @@ func (a arm) multiply(dst, src scalar) { a.emit("MUL %s, %s", a.operand(src), ds
 func (a arm) store64(base, src scalar) { a.emit("MOVD %s, (%s)", src, base) }
 func (a arm) ret()                     { a.emit("RET") }
 
-func (a arm) prefetch(address scalar) { a.emit("PRFM (%s), PLDL1KEEP", address) }
-func (a arm) invert(r scalar)         { a.emit("MVN %s, %[1]s", r) }
+func (a arm) load64(dst, base scalar, offset int) { a.emit("MOVD %d(%s), %s", offset, base, dst) }
+
+func (a arm) prefetch(base scalar, offset int) { a.emit("PRFM %d(%s), PLDL1KEEP", offset, base) }
+func (a arm) invert(r scalar)                  { a.emit("MVN %s, %[1]s", r) }
 
 func (a arm) takeLowestBit(index, bits, spare scalar) {
 	a.emit("RBIT %[2]s, %[1]s\n\tCLZ %[1]s, %[1]s\n\tSUB $1, %[2]s, %[3]s\n\tAND %[3]s, %[2]s", index, bits, spare)

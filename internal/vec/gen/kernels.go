@@ -4,7 +4,7 @@ package main
 var kernels = []kernel{
 	{"mulAdd", "c a b", "rows width depth cStride aRowStep aColumnStep bStride", false, mulAddKernel},
 	{"addRows", "dst src to from scale", "links width scaleStep", false, addRowsKernel},
-	{"gatherRows", "dst src indexes", "rows count width", false, gatherRowsKernel},
+	{"addRuns", "dst runs", "count", false, addRunsKernel},
 	{"prefetch", "table indexes", "count size", true, prefetchKernel},
 	{"mulRows", "dst a b scale", "rows width", false, mulRowsKernel},
 	{"dotRows", "dst a b", "rows width", true, dotRowsKernel},
@@ -84,29 +84,40 @@ func addRowsKernel(m *machine) {
 	})
 }
 
-// gatherRowsKernel is dst[i] += Σ_k src[indexes[i·count + k]].
-func gatherRowsKernel(m *machine) {
-	dst, src, width := m.fetch("dst"), m.fetch("src"), m.fetch("width")
-	m.tiles([]int{64, 48, 32, 24, 16, 8}, []scalar{dst, src}, func(tile []part) {
-		row, index := m.copyOf(dst), m.fetch("indexes")
-		m.times("rows", func() {
-			sums, from := m.readTile(row, tile), m.register()
-			m.times("count", func() {
-				m.loadUint32(from, index, 0)
-				m.add(index, constant(4))
-				m.multiply(from, width)
-				m.add(from, src)
-				for j, p := range tile {
-					m.scope(func() { m.update(add, sums[j], m.read(from, p)) })
+// The layout of a vec.run, and vec.lookAhead.
+const (
+	runFrom, runTo, runLength, runSize = 0, 8, 16, 24
+	lookAhead                          = 2
+)
+
+// addRunsKernel is dst[to + i] += from[i] along each run. It asks meanwhile for a later run's memory.
+func addRunsKernel(m *machine) {
+	run := m.fetch("runs")
+	field := func(offset int) scalar {
+		r := m.register()
+		m.load64(r, run, offset)
+		return r
+	}
+	m.times("count", func() {
+		from, to, left, later := field(runFrom), field(runTo), field(runLength), field(lookAhead*runSize+runFrom)
+		m.add(to, m.arg("dst"))
+		m.tilesOf(left, []int{64, 16, 8}, []scalar{from, to, later}, func(tile []part) {
+			for _, p := range tile {
+				if p.offset%cacheLine == 0 {
+					m.prefetch(later, p.offset)
 				}
-			})
-			for j, p := range tile {
-				m.store(row, p.offset, sums[j])
+				m.scope(func() {
+					sum := m.read(to, p)
+					m.update(add, sum, m.read(from, p))
+					m.store(to, p.offset, sum)
+				})
 			}
-			m.add(row, width)
 		})
+		m.add(run, constant(runSize))
 	})
 }
+
+const cacheLine = 64
 
 // prefetchKernel asks for the memory at table + size·index, for each index.
 func prefetchKernel(m *machine) {
@@ -116,7 +127,7 @@ func prefetchKernel(m *machine) {
 		m.add(index, constant(4))
 		m.multiply(at, size)
 		m.add(at, table)
-		m.prefetch(at)
+		m.prefetch(at, 0)
 	})
 }
 

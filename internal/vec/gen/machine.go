@@ -46,7 +46,8 @@ type instructions interface {
 	invert(r scalar)
 	takeLowestBit(index, bits, spare scalar) // clears it, and gives its position
 	loadUint32(dst, base scalar, offset int)
-	prefetch(address scalar)
+	load64(dst, base scalar, offset int)
+	prefetch(base scalar, offset int)
 	store64(base scalar, src scalar)
 	jumpIfBelow(r scalar, limit int, label string)
 	jumpIfAtLeast(r scalar, limit int, label string)
@@ -194,21 +195,23 @@ func (p part) in(v vector) vector { return vector{v.number, p.lanes} }
 // tiles covers the "width" bytes of a row with tiles of the given numbers of
 // floats, widest first, and moves the pointers along from tile to tile.
 func (m *machine) tiles(sizes []int, pointers []scalar, body func(tile []part)) {
-	m.scope(func() {
-		left := m.fetch("width")
-		for _, size := range sizes {
-			var tile []part
-			for at := 0; at < size; at += m.lanes {
-				tile = append(tile, part{4 * at, min(m.lanes, size-at)})
-			}
-			m.consume(left, 4*size, func() {
-				body(tile)
-				for _, p := range pointers {
-					m.add(p, constant(4*size))
-				}
-			})
+	m.scope(func() { m.tilesOf(m.fetch("width"), sizes, pointers, body) })
+}
+
+// tilesOf is tiles for the bytes that a register counts, which it uses up.
+func (m *machine) tilesOf(left scalar, sizes []int, pointers []scalar, body func(tile []part)) {
+	for _, size := range sizes {
+		var tile []part
+		for at := 0; at < size; at += m.lanes {
+			tile = append(tile, part{4 * at, min(m.lanes, size-at)})
 		}
-	})
+		m.consume(left, 4*size, func() {
+			body(tile)
+			for _, p := range pointers {
+				m.add(p, constant(4*size))
+			}
+		})
+	}
 }
 
 // parts is like tiles, but takes one vector at a time.

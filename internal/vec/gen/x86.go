@@ -28,8 +28,10 @@ func (x x86) multiply(dst, src scalar) { x.emit("IMULQ %s, %s", src, dst) }
 func (x x86) store64(base, src scalar) { x.emit("MOVQ %s, (%s)", src, base) }
 func (x x86) ret()                     { x.emit("VZEROUPPER\n\tRET") }
 
-func (x x86) prefetch(address scalar) { x.emit("PREFETCHT0 (%s)", address) }
-func (x x86) invert(r scalar)         { x.emit("NOTQ %s", r) }
+func (x x86) load64(dst, base scalar, offset int) { x.emit("MOVQ %d(%s), %s", offset, base, dst) }
+
+func (x x86) prefetch(base scalar, offset int) { x.emit("PREFETCHT0 %d(%s)", offset, base) }
+func (x x86) invert(r scalar)                  { x.emit("NOTQ %s", r) }
 
 func (x x86) takeLowestBit(index, bits, spare scalar) {
 	x.emit("TZCNTQ %[2]s, %[1]s\n\tLEAQ -1(%[2]s), %[3]s\n\tANDQ %[3]s, %[2]s", index, bits, spare)

@@ -1,105 +1,133 @@
 package labeller
 
 import (
-	"cmp"
+	"hash/maphash"
 
 	"github.com/chaintag/chaintag/crf"
-	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A Builder extracts the attributes of training sequences into a dataset.
+// A Builder extracts the attributes of training sentences into a dataset.
 type Builder struct {
 	// Dictionary names the dataset's attributes.
-	Dictionary *features.Dictionary
+	Dictionary *extract.Dictionary
 
-	plan      *features.Plan
-	allowed   crf.Constraint
-	data      *crf.Dataset
-	extractor *features.Extractor
-	bundles   []crf.Bundle // by shared set
-	items     []crf.Item
-	members   []crf.Attribute
+	spec    Spec
+	data    *crf.Dataset
+	speller *extract.Speller
+	groups  []*group
+	loose   []*extract.Rule // those in no group
+	input   Input
+	items   []crf.Item
+	members []crf.Attribute
+	seed    maphash.Seed
 }
 
-// NewBuilder returns a builder of an empty dataset. The plan may be nil.
-func NewBuilder(plan *features.Plan, labels int, allowed crf.Constraint) (*Builder, error) {
-	data, err := crf.NewDataset(labels, allowed)
-	return &Builder{Dictionary: features.NewDictionary(), plan: plan, allowed: allowed, data: data}, err
+// NewBuilder returns a builder of an empty dataset.
+func NewBuilder(spec Spec) (*Builder, error) {
+	program := spec.Program
+	if program == nil {
+		program = new(extract.Program)
+	}
+	b := &Builder{Dictionary: new(extract.Dictionary), spec: spec, speller: program.NewSpeller(), seed: maphash.MakeSeed()}
+	b.groups, b.loose = groupRules(program)
+	var err error
+	b.data, err = crf.NewDataset(spec.Labels, spec.Allowed)
+	return b, err
 }
 
-// Add adds a sequence. labels[t] is as in [crf.Item], and labels may be nil.
-func (b *Builder) Add(in Input, labels [][]int, weight float64) error {
-	b.items = vec.Resize(b.items, in.Len)
+// Begin starts on a window.
+func (b *Builder) Begin(in Input) {
+	b.input = in
+	b.speller.Begin(in.Window)
+}
+
+// Add adds the sentence of the window from start to end. labels[t] is as in
+// [crf.Item], and labels may be nil.
+func (b *Builder) Add(start, end int, labels [][]int, weight float64) error {
+	b.items = vec.Resize(b.items, end-start)
 	for t := range b.items {
 		item := &b.items[t]
 		*item = crf.Item{Attributes: item.Attributes[:0], Bundles: item.Bundles[:0], Pairs: item.Pairs[:0]}
 		if labels != nil {
 			item.Labels = labels[t]
 		}
-	}
-	for t, attributes := range in.Attributes {
-		for _, a := range attributes {
-			b.items[t].Attributes = append(b.items[t].Attributes, crf.Attribute{ID: int32(b.Dictionary.Add(a.Name)), Value: float32(a.Value)})
-		}
-	}
-	if b.plan != nil {
-		if err := b.extract(in); err != nil {
+		if err := b.describe(item, extract.Place{Start: start, End: end, T: t}); err != nil {
 			return err
 		}
 	}
 	return b.data.Add(b.items, weight)
 }
 
-func (b *Builder) extract(in Input) error {
-	if b.extractor == nil {
-		b.extractor = b.plan.NewExtractor(b.Dictionary, features.ExtractorOptions{Learn: true})
-	}
-	found, err := b.extractor.Extract(in.Columns, in.Len)
-	if err = cmp.Or(err, b.define(found)); err != nil {
-		return err
-	}
-	for t := range b.items {
-		each, item := len(found.Sets)/in.Len, &b.items[t]
-		for _, set := range found.Sets[t*each:][:each] {
-			item.Bundles = append(item.Bundles, b.bundles[set])
+func (b *Builder) describe(item *crf.Item, at extract.Place) error {
+	if b.input.Attributes != nil {
+		for _, a := range b.input.Attributes[at.Start+at.T] {
+			item.Attributes = append(item.Attributes, crf.Attribute{ID: int32(b.Dictionary.Add(a.Name)), Value: float32(a.Value)})
 		}
 	}
-	for _, hit := range found.Singles {
-		item := &b.items[hit.At]
-		item.Attributes = append(item.Attributes, crf.Attribute{ID: hit.ID, Value: hit.Value})
-	}
-	for _, hit := range found.Pairs {
-		item := &b.items[hit.At]
-		item.Pairs = append(item.Pairs, crf.Attribute{ID: hit.ID, Value: hit.Value})
-	}
-	return nil
-}
-
-// define bundles the new sets. They come in order, as the extractor forgets nothing.
-func (b *Builder) define(found *features.Extraction) error {
-	rest := found.Members
-	for _, set := range found.NewSets {
-		for b.members = b.members[:0]; len(rest) > 0 && rest[0].At == set; rest = rest[1:] {
-			b.members = append(b.members, crf.Attribute{ID: rest[0].ID, Value: rest[0].Value})
+	for _, g := range b.groups {
+		bundle, err := b.bundle(g, at)
+		if err != nil {
+			return err
+		} else if bundle != noBundle {
+			item.Bundles = append(item.Bundles, bundle)
 		}
-		bundle, err := b.data.Bundle(b.members)
-		if b.bundles = append(b.bundles, bundle); err != nil {
+	}
+	for _, r := range b.loose {
+		list := &item.Attributes
+		if r.Pair {
+			list = &item.Pairs
+		}
+		if err := b.spell(list, r, at); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (b *Builder) spell(list *[]crf.Attribute, r *extract.Rule, at extract.Place) error {
+	return b.speller.Spell(r, at, func(name []byte, value float32) {
+		*list = append(*list, crf.Attribute{ID: extract.AddName(b.Dictionary, name), Value: value})
+	})
+}
+
+// noBundle stands for no attributes.
+const noBundle crf.Bundle = -1
+
+// bundle returns what a group makes at a place.
+func (b *Builder) bundle(g *group, at extract.Place) (bundle crf.Bundle, err error) {
+	var key uint64
+	for _, x := range g.terms {
+		value, inside := b.speller.Value(x, at)
+		key = (key + maphash.String(b.seed, value)) * 0x9e3779b97f4a7c15
+		if !inside {
+			key++
+		}
+	}
+	if bundle, ok := g.bundles[key]; ok {
+		return bundle, nil
+	}
+	b.members, bundle = b.members[:0], noBundle
+	for _, r := range g.rules {
+		if err := b.spell(&b.members, r, at); err != nil {
+			return noBundle, err
+		}
+	}
+	if len(b.members) > 0 {
+		bundle, err = b.data.Bundle(b.members)
+	}
+	g.bundles[key] = bundle
+	return bundle, err
+}
+
 // Dataset hands over the dataset, so that training can free it. Nothing more
 // can be added.
 func (b *Builder) Dataset() *crf.Dataset {
 	data := b.data
-	b.data, b.extractor, b.bundles, b.items = nil, nil, nil, nil
+	*b = Builder{Dictionary: b.Dictionary, spec: b.spec}
 	return data
 }
 
-// Finish returns the labeller for a model that was trained on the dataset.
-func (b *Builder) Finish(m *crf.Model) (*Model, error) {
-	return New(b.plan, b.Dictionary, m, b.allowed)
-}
+// Finish compiles a model that was trained on the dataset.
+func (b *Builder) Finish(m *crf.Model) (*Model, error) { return Compile(b.spec, b.Dictionary, m) }

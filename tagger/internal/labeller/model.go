@@ -1,108 +1,113 @@
-// Package labeller joins a template plan to a CRF. It works with labels as
-// numbers, and serves both the tagger and the learnt tokenizer.
+// Package labeller joins compiled templates to the weights of a CRF. It works
+// with labels as numbers, and serves both the tagger and the learnt tokenizer.
+//
+// A [Builder] turns labelled sentences into a dataset. [Compile] turns the
+// weights learnt from that into a [Model], which is stored as it is used:
+//
+//   - Templates that differ only in their offset form a family. For each value
+//     that the family can read there is one posting, with the weights of all
+//     those templates, laid out as the scores of neighbouring tokens are.
+//   - A perfect hash table finds a posting by the hash of its value.
+//
+// A [Scorer] fills a lattice by adding postings. Those of the families that read
+// just one token are summed once for each word, into a row that a cache shares
+// among all goroutines. The sums are the same whether or not the cache had
+// them, and on every processor.
 package labeller
 
 import (
-	"slices"
+	"iter"
+	"strings"
 
-	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
-	"github.com/chaintag/chaintag/features"
-	"github.com/chaintag/chaintag/internal/container"
+	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/perfect"
+	"github.com/chaintag/chaintag/internal/polyhash"
 )
 
-// An Input is a sequence to label or to learn from.
-type Input struct {
-	Len        int
-	Columns    [][]string           // as the plan's Columns names them
-	Attributes [][]corpus.Attribute // that the caller computed, by token; may be nil
+// A Spec is what a model is, apart from its weights.
+type Spec struct {
+	Program *extract.Program // nil if there are no templates
+	Given   bool             // whether attributes come with the input
+	Labels  int
+	Allowed crf.Constraint
 }
 
-// A Model is immutable. Its attributes are numbered in the order of their names.
+// A Model is safe for concurrent use.
 type Model struct {
-	Plan       *features.Plan // nil if all attributes come from the caller
-	Dictionary *features.Dictionary
-	CRF        *crf.Model
+	// Chain has the transitions alone, and makes the model's lattices.
+	Chain *crf.Model
+
+	*layout
+	index    *perfect.Table // from a family and a value to a place in postings
+	postings postings
+	names    extract.Names // of the attributes that have weights, sorted; tagging never reads them
 }
 
-// New returns the model that has the weights of m, whose attributes the
-// dictionary names. It keeps only the names that have weights.
-func New(plan *features.Plan, d *features.Dictionary, m *crf.Model, allowed crf.Constraint) (*Model, error) {
-	sorted, kept := d.Sorted(func(id int) bool {
-		for range m.WeightsOf(id) {
-			return true
-		}
-		return false
-	})
-	renumbered, err := crf.NewModel(m.Labels(), allowed, func(yield func(crf.Weight) bool) {
-		for id := crf.None; id < len(kept); id++ {
-			old := crf.None
-			if id != crf.None {
-				old = int(kept[id])
-			}
-			for w := range m.WeightsOf(old) {
-				if w.Attribute = id; !yield(w) {
+// Names yields the names of the attributes that have weights, in sorted order.
+func (m *Model) Names() iter.Seq[string] { return m.names.All() }
+
+// WeightsOf yields the weights of the named attribute, with Attribute left 0.
+func (m *Model) WeightsOf(name string) iter.Seq[crf.Weight] {
+	return func(yield func(crf.Weight) bool) {
+		for _, pair := range []bool{false, true} {
+			member := m.memberFor(name, pair)
+			f := member.family
+			posting := m.index.Get(polyhash.Of(name[len(member.head):]).After(f.salt))
+			for cell, value := range m.postings.all(posting) {
+				cell -= f.cellOf(member.offset)
+				w := crf.Weight{Previous: crf.None, Label: cell % m.stride, Value: value}
+				if pair {
+					w.Previous = cell / m.stride
+				}
+				if 0 <= cell && cell < f.width && w.Label < m.labels && !yield(w) {
 					return
 				}
 			}
 		}
-	})
-	return &Model{plan, sorted, renumbered}, err
+	}
 }
 
-// Encode writes the names and the weights; the plan and the constraint are the
-// caller's to store. The transitions and then each attribute have a count of
-// weights, and for each a cell: (previous + 1)·labels + label.
-func (m *Model) Encode(w *container.Writer) {
-	names, _ := m.Dictionary.MarshalBinary()
-	w.Bytes(names)
-	labels := m.CRF.Labels()
-	var values []float32
-	for weight := range m.CRF.Weights() {
-		values = append(values, weight.Value)
-	}
-	w.Float32s(values)
-	var weights []crf.Weight
-	for id := crf.None; id < m.Dictionary.Len(); id++ {
-		weights = slices.AppendSeq(weights[:0], m.CRF.WeightsOf(id))
-		w.Int(len(weights))
-		for _, weight := range weights {
-			w.Int((weight.Previous+1)*labels + weight.Label)
+// memberFor returns a member of a family that holds the attribute's weights of one kind.
+func (l *layout) memberFor(name string, pair bool) member {
+	for _, m := range l.members {
+		if m.family.pair == pair && strings.HasPrefix(name, m.head) && m.makes(name) {
+			return m
 		}
 	}
+	return l.remainder(pair)
 }
 
-// Decode reads what Encode wrote. On a fault it fails r and returns nil.
-func Decode(r *container.Reader, plan *features.Plan, labels int, allowed crf.Constraint) *Model {
-	m := &Model{Plan: plan, Dictionary: features.NewDictionary()}
-	if err := m.Dictionary.UnmarshalBinary(r.Bytes()); err != nil {
-		r.Failf("%v", err)
-	}
-	values := r.Float32List()
-	var err error
-	m.CRF, err = crf.NewModel(labels, allowed, func(yield func(crf.Weight) bool) {
-		for id := crf.None; id < m.Dictionary.Len(); id++ {
-			n := r.Count(1)
-			if n > values.Len() {
-				r.Failf("some weights are missing")
+// Weights yields all weights with their attributes' names: first the
+// transitions, which have none, and then the attributes in order, from 0.
+func (m *Model) Weights() iter.Seq2[string, crf.Weight] {
+	return func(yield func(string, crf.Weight) bool) {
+		for w := range m.Chain.WeightsOf(crf.None) {
+			if !yield("", w) {
 				return
 			}
-			for range n {
-				w := crf.Weight{Attribute: id, Previous: crf.None, Label: r.Int(), Value: values.Next()}
-				if w.Label >= labels {
-					w.Previous, w.Label = w.Label/labels-1, w.Label%labels
-				}
-				if !yield(w) {
+		}
+		id := 0
+		for name := range m.Names() {
+			for w := range m.WeightsOf(name) {
+				w.Attribute = id
+				if !yield(name, w) {
 					return
 				}
 			}
+			id++
+		}
+	}
+}
+
+// CRF returns the model in the form that training takes, with its attributes
+// numbered as Names yields them.
+func (m *Model) CRF() (*crf.Model, error) {
+	return crf.NewModel(m.labels, m.allowed, func(yield func(crf.Weight) bool) {
+		for _, w := range m.Weights() {
+			if !yield(w) {
+				return
+			}
 		}
 	})
-	if err != nil {
-		r.Failf("%v", err)
-	}
-	if r.Err() != nil {
-		return nil
-	}
-	return m
 }

@@ -1,0 +1,88 @@
+package features
+
+import (
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/extract"
+)
+
+// A Dictionary numbers the names of attributes from 0.
+//
+// Deprecated: It serves only an [Extractor]. Use a map.
+type Dictionary = extract.Dictionary
+
+// NewDictionary returns a dictionary that starts with the given names.
+//
+// Deprecated: It serves only an [Extractor]. Use a map.
+func NewDictionary(names ...string) *Dictionary {
+	d := new(Dictionary)
+	for _, name := range names {
+		d.Add(name)
+	}
+	return d
+}
+
+// A Hit says that something has an attribute, by its number in a [Dictionary].
+//
+// Deprecated: Use crf.Hit, which is the same type.
+type Hit = struct {
+	At, ID int32
+	Value  float32
+}
+
+// An Extraction is the attributes of a sentence. They all come as Singles and
+// Pairs, so there are no shared sets.
+//
+// Deprecated: Use [Plan.Attributes].
+type Extraction struct {
+	NewSets []int32
+	Members []Hit
+
+	Sets    []int32
+	Singles []Hit // attributes that speak of token At's label
+	Pairs   []Hit // attributes that speak of its label and the one before
+}
+
+// ExtractorOptions configure an [Extractor].
+//
+// Deprecated: Use [Plan.Attributes].
+type ExtractorOptions struct {
+	MaxSets int // has no effect
+	// Learn adds new attributes to the dictionary. Otherwise they are left out.
+	Learn bool
+}
+
+// An Extractor numbers what [Plan.Attributes] returns.
+//
+// Deprecated: Use [Plan.Attributes]. To tag quickly, use package tagger.
+type Extractor struct {
+	plan       *Plan
+	dictionary *Dictionary
+	options    ExtractorOptions
+}
+
+// NewExtractor returns an extractor that numbers attributes by the dictionary.
+//
+// Deprecated: Use [Plan.Attributes].
+func (p *Plan) NewExtractor(d *Dictionary, o ExtractorOptions) *Extractor {
+	return &Extractor{p, d, o}
+}
+
+// Extract returns the attributes of n tokens, given as to [Plan.Attributes].
+func (x *Extractor) Extract(columns [][]string, n int) (out *Extraction, err error) {
+	singles, pairs, err := x.plan.Attributes(columns, n)
+	return &Extraction{Singles: x.number(singles), Pairs: x.number(pairs)}, err
+}
+
+func (x *Extractor) number(attributes [][]corpus.Attribute) (hits []Hit) {
+	for t, list := range attributes {
+		for _, a := range list {
+			if x.options.Learn {
+				x.dictionary.Add(a.Name)
+			}
+			if id := x.dictionary.ID(a.Name); id >= 0 {
+				hits = append(hits, Hit{int32(t), int32(id), float32(a.Value)})
+			}
+		}
+	}
+	return hits
+}

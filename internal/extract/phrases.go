@@ -1,0 +1,150 @@
+package extract
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/perfect"
+	"github.com/chaintag/chaintag/internal/polyhash"
+)
+
+// A Gazetteer is a named list of phrases. Tagging needs only its index.
+type Gazetteer struct {
+	Name    string
+	Phrases Names
+}
+
+// MaxPhrase is the most words in a phrase.
+const MaxPhrase = 100
+
+// MaxLists is the most gazetteers in one [PhraseIndex].
+const MaxLists = 16
+
+// A PhraseIndex finds the phrases of several gazetteers. It compares the hashes
+// of tokens joined without spaces, so it does not matter how "St. John's" was split.
+type PhraseIndex struct {
+	Source, Node int   // whose values the phrases are compared with
+	Lists        []int // places in Program.Gazetteers
+	// Table has two bits for each list, by the hash of a text: whether a phrase
+	// starts with the text, and whether one is the text.
+	Table *perfect.Table
+}
+
+const (
+	startsPhrase = 1 << iota
+	isPhrase
+	bitsPerList = 2
+)
+
+// BuildIndexes makes the table of each index from its gazetteers.
+func (p *Program) BuildIndexes() {
+	for _, index := range p.Indexes {
+		bits := map[uint64]uint32{}
+		for i, list := range index.Lists {
+			for phrase := range p.Gazetteers[list].Phrases.All() {
+				p.addPhrase(bits, index, phrase, i*bitsPerList)
+			}
+		}
+		keys := slices.Collect(maps.Keys(bits))
+		values := make([]uint32, len(keys))
+		for i, key := range keys {
+			values[i] = bits[key]
+		}
+		index.Table = perfect.New(keys, values)
+	}
+}
+
+func (p *Program) addPhrase(bits map[uint64]uint32, index *PhraseIndex, phrase string, shift int) {
+	var key uint64
+	for token := range strings.FieldsSeq(phrase) {
+		text := p.evaluate(p.Sources[index.Source], index.Node, token)
+		for i := range len(text) {
+			key = polyhash.Extend(key, text[i])
+			if i+1 == len(text) || !isLetter(text[i]) || !isLetter(text[i+1]) { // a token may end here
+				bits[key] |= startsPhrase << shift
+			}
+		}
+	}
+	bits[key] |= isPhrase << shift
+}
+
+func (p *Program) evaluate(source *Source, node int, token string) string {
+	if node == 0 {
+		return p.Normalise(token)
+	}
+	n := &source.Nodes[node]
+	return n.String(p.evaluate(source, n.Argument, token))
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// The marks of a phrase's tokens.
+const (
+	_ = iota
+	begins
+	inside
+	ends
+	single
+)
+
+// Marker adds a gazetteer to the index, and returns what marks its longest
+// phrases, from left to right, with B, I and E, or S if they have one token.
+func (x *PhraseIndex) Marker(gazetteer int) *Marker {
+	list := phraseList{x, Keep(&x.Lists, gazetteer) * bitsPerList}
+	return &Marker{Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"}, Note: list.note, Mark: list.mark}
+}
+
+// A phraseList is one gazetteer's share of an index.
+type phraseList struct {
+	index *PhraseIndex
+	shift int
+}
+
+func (l phraseList) bits(key uint64) uint32 {
+	return l.index.Table.Get(key) >> l.shift & (startsPhrase | isPhrase)
+}
+
+func (l phraseList) note(value string) uint32 {
+	if value == "" {
+		return 0
+	}
+	return l.bits(polyhash.Sum(value))
+}
+
+func (l phraseList) mark(marks []int32, in *Noted) {
+	for start, end := range Sentences(in.Ends) {
+		for t := start; t < end; t++ {
+			if in.Notes[in.IDs[t]] == 0 {
+				continue
+			}
+			switch n := l.longest(in, in.IDs[t:min(end, t+4*MaxPhrase)]); n {
+			case 0:
+			case 1:
+				marks[t] = single
+			default:
+				for i := range n {
+					marks[t+i] = inside
+				}
+				marks[t], marks[t+n-1] = begins, ends
+				t += n - 1
+			}
+		}
+	}
+}
+
+// longest returns how many of the words make the longest phrase that they start with.
+func (l phraseList) longest(in *Noted, words []int32) (n int) {
+	key, bits := in.Digests[words[0]].Hash, in.Notes[words[0]]
+	for next := 1; bits != 0; next++ {
+		if bits&isPhrase != 0 {
+			n = next
+		}
+		if next == len(words) || in.Digests[words[next]] == polyhash.Of("") {
+			break
+		}
+		key = in.Digests[words[next]].After(key)
+		bits = l.bits(key)
+	}
+	return n
+}

@@ -1,0 +1,138 @@
+package extract
+
+import (
+	"strconv"
+
+	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// A Speller spells out the attributes that a program makes. It computes a
+// value only when it is asked for. It is not safe for concurrent use.
+type Speller struct {
+	program *Program
+	sources []spelledSource
+	name    []byte
+}
+
+type spelledSource struct {
+	*Source
+	column *Column
+	values []string // [word·len(Nodes) + node]
+	known  []bool   // likewise
+}
+
+// NewSpeller returns a speller that has no window yet.
+func (p *Program) NewSpeller() *Speller {
+	s := &Speller{program: p, sources: make([]spelledSource, len(p.Sources))}
+	for i, source := range p.Sources {
+		s.sources[i].Source = source
+		if source.Marker != nil {
+			s.sources[i].column = NewClosed(source.Marker.Marks)
+		}
+	}
+	return s
+}
+
+// Begin starts on a window.
+func (s *Speller) Begin(w Window) {
+	for i := range s.sources {
+		source := &s.sources[i]
+		if source.Marker == nil {
+			source.column = w.Columns[source.Column]
+		} else {
+			s.mark(source, w)
+		}
+		size := len(source.column.Words) * len(source.Nodes)
+		source.values, source.known = vec.Resize(source.values, size), vec.Resize(source.known, size)
+		clear(source.known)
+	}
+}
+
+func (s *Speller) mark(source *spelledSource, w Window) {
+	marker := source.Marker
+	read := &s.sources[marker.Source]
+	words := len(read.column.Words)
+	in := Noted{IDs: read.column.IDs, Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
+	for word := range words {
+		value := s.valueOfWord(read, word, marker.Node)
+		in.Notes[word], in.Digests[word] = marker.Note(value), polyhash.Of(value)
+	}
+	source.column.IDs = vec.Resize(source.column.IDs, w.Len())
+	clear(source.column.IDs)
+	marker.Mark(source.column.IDs, &in)
+}
+
+func (s *Speller) valueOfWord(source *spelledSource, word, node int) string {
+	at := word*len(source.Nodes) + node
+	switch n := &source.Nodes[node]; {
+	case source.known[at]:
+	case node == 0:
+		source.values[at] = s.program.Normalise(source.column.Words[word])
+	default:
+		source.values[at] = n.String(s.valueOfWord(source, word, n.Argument))
+	}
+	source.known[at] = true
+	return source.values[at]
+}
+
+// OutsideValue returns a node's value at a distance before (negative) or after a sentence.
+func (p *Program) OutsideValue(source *Source, node, distance int) string {
+	if node == 0 || !p.EvaluatesOutside {
+		return p.Outside(distance)
+	}
+	n := &source.Nodes[node]
+	return n.String(p.OutsideValue(source, n.Argument, distance))
+}
+
+// A Place is token T of the sentence from Start to End, which count in the window.
+type Place struct{ Start, End, T int }
+
+// Value returns what a term reads at a place, and whether that is inside the sentence.
+func (s *Speller) Value(x Term, at Place) (value string, inside bool) {
+	source, n := &s.sources[x.Source], at.End-at.Start
+	switch t := x.Position(at.T, n); {
+	case t < 0:
+		return s.program.OutsideValue(source.Source, x.Node, t), false
+	case t >= n:
+		return s.program.OutsideValue(source.Source, x.Node, t-n+1), false
+	default:
+		return s.valueOfWord(source, int(source.column.IDs[at.Start+t]), x.Node), true
+	}
+}
+
+// Spell calls emit for each attribute that a rule makes at a place. The name
+// holds only during the call. An error is a *[ValueError].
+func (s *Speller) Spell(r *Rule, at Place, emit func(name []byte, value float32)) error {
+	if r.Real {
+		return s.spellNumbers(r, at, emit)
+	}
+	s.name = append(s.name[:0], r.Literals[0]...)
+	for i, x := range r.Terms {
+		value, _ := s.Value(x, at)
+		s.name = append(append(s.name, value...), r.Literals[i+1]...)
+	}
+	isEmpty := r.SkipsEmpty && len(s.name) == len(r.Literals[0])
+	if isFirstPair := r.Pair && at.T == 0; !isEmpty && !isFirstPair {
+		emit(s.name, 1)
+	}
+	return nil
+}
+
+func (s *Speller) spellNumbers(r *Rule, at Place, emit func(name []byte, value float32)) error {
+	x := r.Terms[0]
+	node := &s.sources[x.Source].Nodes[x.Node]
+	argument, inside := s.Value(Term{Source: x.Source, Node: node.Argument, Offset: x.Offset}, at)
+	if !inside {
+		return nil
+	}
+	numbers, err := node.Numbers(argument)
+	if err != nil {
+		return &ValueError{at.Start + at.T + x.Offset, err}
+	}
+	for place, number := range numbers {
+		s.name = strconv.AppendInt(append(s.name[:0], r.Literals[0]...), int64(place), 10)
+		emit(s.name, number)
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+package tagger
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/tagger/internal/labeller"
+	"github.com/chaintag/chaintag/tagger/tokenize"
+)
+
+// A window is the sentences that are labelled together: a document, or a part
+// of a long one. Its tokens are numbered from 0 all through.
+type window struct {
+	words   extract.Column
+	ends    []int              // of the sentences
+	sources []*corpus.Sentence // by sentence; nil for raw text
+}
+
+func (w *window) len() int { return len(w.words.IDs) }
+
+func (w *window) setText(split []tokenize.Sentence) {
+	w.ends, w.sources = w.ends[:0], nil
+	tokens := 0
+	for i := range split {
+		tokens += len(split[i].Words)
+		w.ends = append(w.ends, tokens)
+	}
+	w.words.Reset(tokens)
+	for i := range split {
+		words := split[i].Words
+		for t := range words {
+			w.words.Add(words[t].Text)
+		}
+	}
+}
+
+func (w *window) setCorpus(sentences []*corpus.Sentence) error {
+	w.ends, w.sources = w.ends[:0], sentences
+	tokens := 0
+	for _, s := range sentences {
+		if s == nil {
+			return errors.New("a sentence is nil")
+		}
+		tokens += s.Len()
+		w.ends = append(w.ends, tokens)
+	}
+	w.words.Reset(tokens)
+	return w.addColumn(&w.words, wordColumn)
+}
+
+// addColumn adds the cells that the corpus has in the named column.
+func (w *window) addColumn(column *extract.Column, name string) error {
+	for _, s := range w.sources {
+		cells, err := readColumn(s, name)
+		if err != nil {
+			return locate(s, err)
+		}
+		for _, cell := range cells {
+			column.Add(cell)
+		}
+	}
+	return nil
+}
+
+// locate adds to an error, which may be nil, the place of the token that it
+// names, or else of the sentence that has the given one.
+func (w *window) locate(token int, err error) error {
+	if err == nil {
+		return nil
+	}
+	value, isValue := errors.AsType[*extract.ValueError](err)
+	if isValue {
+		token = value.Token
+	}
+	i := sort.SearchInts(w.ends, token+1)
+	if isValue {
+		if i > 0 {
+			token -= w.ends[i-1]
+		}
+		err = &features.ValueError{Token: token, Err: value.Err}
+	}
+	if i >= len(w.sources) {
+		return err
+	}
+	return locate(w.sources[i], err)
+}
+
+// A stageInput is what one stage reads of a window.
+type stageInput struct {
+	labeller.Input
+	own []extract.Column // for the columns other than the words
+}
+
+// gather sets the input of the model that d describes. For a column that an
+// earlier stage has made, earlier returns its labels, and otherwise nil.
+func (in *stageInput) gather(w *window, d *Description, earlier func(name string) []string) error {
+	if in.own == nil {
+		in.Columns, in.own = make([]*extract.Column, len(d.Inputs)), make([]extract.Column, len(d.Inputs))
+	}
+	in.Ends, in.Attributes = w.ends, in.Attributes[:0]
+	for _, s := range w.sources {
+		if err := checkSource(s, d); err != nil {
+			return locate(s, err)
+		} else if d.Attributes {
+			in.Attributes = append(in.Attributes, s.Attributes...)
+		}
+	}
+	for c, name := range d.Inputs {
+		if name == wordColumn {
+			in.Columns[c] = &w.words
+			continue
+		}
+		column := &in.own[c]
+		in.Columns[c] = column
+		if labels := earlier(name); labels != nil {
+			column.Set(labels)
+			continue
+		}
+		column.Reset(w.len())
+		if err := w.addColumn(column, name); err != nil {
+			return fmt.Errorf("%w; the model is trained with that column", err)
+		}
+	}
+	return nil
+}
+
+// checkSource says why a sentence is not the kind that a model reads.
+func checkSource(s *corpus.Sentence, d *Description) error {
+	if d.Attributes && len(s.Attributes) != s.Len() {
+		return errors.New("the model reads attributes that come with each token, and there are none; give it CRFsuite's format")
+	}
+	if s.Layout != nil && s.Layout.Word < 0 && slices.Contains(d.Inputs, wordColumn) {
+		return errors.New("the model reads words, and this format has only attributes; give it text or columns")
+	}
+	return nil
+}
+
+// spellAttributes returns the attributes for single labels that a model weighs at each
+// token from start to end: those of its plan, which may be nil, and any given.
+func spellAttributes(plan *features.Plan, in labeller.Input, start, end int) ([][]corpus.Attribute, error) {
+	attributes := make([][]corpus.Attribute, end-start)
+	program := new(extract.Program)
+	if plan != nil {
+		program = extract.ProgramOf(plan)
+	}
+	speller := program.NewSpeller()
+	speller.Begin(in.Window)
+	for t := range attributes {
+		for _, r := range program.Rules {
+			if r.Pair {
+				continue
+			}
+			err := speller.Spell(r, extract.Place{Start: start, End: end, T: t}, func(name []byte, value float32) {
+				attributes[t] = append(attributes[t], corpus.Attribute{Name: string(name), Value: float64(value)})
+			})
+			if err != nil {
+				return nil, err
+			}
+		}
+		if in.Attributes != nil {
+			attributes[t] = append(attributes[t], in.Attributes[start+t]...)
+		}
+	}
+	return attributes, nil
+}

@@ -1,0 +1,215 @@
+package labeller
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/container"
+	"github.com/chaintag/chaintag/internal/extract"
+)
+
+const testLabels = 11
+
+var testTemplates = []string{
+	"bias\nlower(word)[-2..2]\nsuffix(word, 2..3) & title(word)\nword[-1] & column(1)[1]\npair: title(word)\nlisted(word)[1]\ncasing(word) & word\nnumber(column(1))[-1]",
+	"bias\ncolumn(1)[-6..1]\ncolumn(1)[0] & column(1)[-2..2]\ncolumn(1)[2] & column(1)[3]\ntitle(word)[-2]\ntitle(word)[-1..0] & title(word)[0..1]\ntitle(word)[1] & title(word)[2]",
+	"U:%x[-1,0]/%x[0,0]\nU:%x[0,0]/%x[1,0]\nU:%x[1,0]%x[2,0]\nU2:%x[2,0]/%x[0,0]\nU3:%x[2,0]",
+	"U:%x[-1,0]\nU:%x[0,0]\nUa:%x[-3,0]/%x[0,1]!\nB\nBb:%x[1,1]",
+	"u:%X[@2,0]/%x[@-9,1]\n*c:%t[7,0,\"\\d\"]",
+}
+
+// A reference scores sentences in the plainest way: it spells each attribute,
+// and looks up its weights by name.
+type reference struct {
+	plan       *features.Plan
+	dictionary extract.Dictionary
+	weights    []crf.Weight
+	sentences  [][][]string // by sentence, column and token
+}
+
+// newReference gives random weights to most of the attributes of random sentences.
+func newReference(t testing.TB, source string) *reference {
+	templates, err := features.Parse("test", source)
+	require.NoError(t, err)
+	r := new(reference)
+	r.plan, err = templates.Compile(features.Environment{Gazetteers: []features.Gazetteer{{Name: "g", Phrases: []string{"A1 b0", "b1"}}}})
+	require.NoError(t, err)
+	rng := rand.New(rand.NewPCG(1, 0))
+	for range 60 {
+		columns := randomSentence(rng, r.plan.Columns())
+		r.sentences = append(r.sentences, columns)
+		singles, pairs, err := r.plan.Attributes(columns, len(columns[0]))
+		require.NoError(t, err)
+		for _, a := range slices.Concat(singles...) {
+			r.addWeights(rng, a.Name, crf.None)
+		}
+		for _, a := range slices.Concat(pairs...) {
+			r.addWeights(rng, a.Name, rng.IntN(testLabels))
+		}
+	}
+	return r
+}
+
+func randomSentence(rng *rand.Rand, names []string) (columns [][]string) {
+	n := 1 + rng.IntN(12)
+	for _, name := range names {
+		column := make([]string, n)
+		for i := range column {
+			column[i] = fmt.Sprint(rng.IntN(3))
+			if name != "1" {
+				column[i] = fmt.Sprint([]string{"A", "b", "b/"}[rng.IntN(3)], rng.IntN(1<<rng.IntN(10)))
+			}
+		}
+		columns = append(columns, column)
+	}
+	return columns
+}
+
+// addWeights gives an attribute that is new none, a few or many. They are
+// whole numbers, so that the order of a sum does not matter.
+func (r *reference) addWeights(rng *rand.Rand, name string, previous int) {
+	if r.dictionary.ID(name) >= 0 {
+		return
+	}
+	id, density := r.dictionary.Add(name), rng.Float64()
+	for y := range testLabels {
+		if rng.Float64() < density {
+			r.weights = append(r.weights, crf.Weight{Attribute: id, Previous: previous, Label: y, Value: float32(1 + rng.IntN(9))})
+		}
+	}
+}
+
+func (r *reference) compile(t testing.TB) *Model {
+	weights, err := crf.NewModel(testLabels, nil, slices.Values(r.weights))
+	require.NoError(t, err)
+	spec := Spec{Program: extract.ProgramOf(r.plan), Labels: testLabels}
+	m, err := Compile(spec, &r.dictionary, weights)
+	require.NoError(t, err)
+
+	format := container.Format{Kind: "TEST", Name: "test", Version: 2}
+	w := format.NewWriter()
+	m.Encode(w)
+	stored, err := format.NewReader(w.Finish())
+	require.NoError(t, err)
+	m = Decode(stored, spec)
+	require.NoError(t, stored.Close())
+	return m
+}
+
+func (r *reference) score(columns [][]string, path []int) (sum float64) {
+	singles, pairs, _ := r.plan.Attributes(columns, len(path))
+	for t, y := range path {
+		for _, a := range singles[t] {
+			sum += a.Value * r.weight(a.Name, crf.None, y)
+		}
+		for _, a := range pairs[t] {
+			sum += r.weight(a.Name, path[t-1], y)
+		}
+	}
+	return sum
+}
+
+func (r *reference) weight(name string, previous, y int) float64 {
+	id := r.dictionary.ID(name)
+	first, _ := slices.BinarySearchFunc(r.weights, id, func(w crf.Weight, id int) int { return w.Attribute - id })
+	for _, w := range r.weights[first:] {
+		if w.Attribute != id {
+			break
+		} else if w.Previous == previous && w.Label == y {
+			return float64(w.Value)
+		}
+	}
+	return 0
+}
+
+// check compares the scores of random paths, with the sentences in windows of three.
+func (r *reference) check(t *testing.T, m *Model) {
+	rng, scorer, lattice := rand.New(rand.NewPCG(2, 0)), m.NewScorer(), m.Chain.NewLattice()
+	for sentences := range slices.Chunk(r.sentences, 3) {
+		in := windowOf(sentences)
+		assert.NoError(t, scorer.Begin(in))
+		i := 0
+		for start, end := range extract.Sentences(in.Ends) {
+			assert.NoError(t, scorer.Fill(lattice, start, end))
+			path := make([]int, end-start)
+			for range 4 {
+				for t := range path {
+					path[t] = rng.IntN(testLabels)
+				}
+				assert.Equal(t, r.score(sentences[i], path), lattice.Score(path))
+			}
+			i++
+		}
+	}
+}
+
+func windowOf(sentences [][][]string) (in Input) {
+	for c := range sentences[0] {
+		var tokens []string
+		in.Ends = nil
+		for _, columns := range sentences {
+			tokens = append(tokens, columns[c]...)
+			in.Ends = append(in.Ends, len(tokens))
+		}
+		in.Columns = append(in.Columns, new(extract.Column))
+		in.Columns[c].Set(tokens)
+	}
+	return in
+}
+
+func TestScoresAreThoseOfTheAttributesSpelledOut(t *testing.T) {
+	for _, source := range testTemplates {
+		r := newReference(t, source)
+		m := r.compile(t)
+		r.check(t, m)
+		r.check(t, m) // now from the cache
+	}
+}
+
+func TestWeightsComeBackOut(t *testing.T) {
+	for _, source := range testTemplates {
+		r := newReference(t, source)
+		count := 0
+		for name, w := range r.compile(t).Weights() {
+			if name != "" {
+				require.Equal(t, r.weight(name, w.Previous, w.Label), float64(w.Value), name)
+				count++
+			}
+		}
+		require.Len(t, r.weights, count)
+	}
+}
+
+func TestGoroutinesShareACacheThatIsTooSmall(t *testing.T) {
+	r := newReference(t, testTemplates[0])
+	m := r.compile(t)
+	r.check(t, m)
+	m.sources[0].cache = newCache(8, 1)
+	var group sync.WaitGroup
+	for range 4 {
+		group.Go(func() { r.check(t, m) })
+	}
+	group.Wait()
+}
+
+func TestBuilderGivesTrainingTheSameAttributes(t *testing.T) {
+	for _, source := range testTemplates {
+		r := newReference(t, source)
+		b, err := NewBuilder(Spec{Program: extract.ProgramOf(r.plan), Labels: testLabels})
+		require.NoError(t, err)
+		in := windowOf(r.sentences)
+		b.Begin(in)
+		for start, end := range extract.Sentences(in.Ends) {
+			require.NoError(t, b.Add(start, end, nil, 1))
+		}
+		require.ElementsMatch(t, slices.Collect(r.dictionary.Names()), slices.Collect(b.Dictionary.Names()))
+	}
+}

@@ -1,0 +1,95 @@
+package tagger
+
+import (
+	"slices"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+)
+
+// spanLabels says, by number, what each of a model's labels does to a span.
+type spanLabels struct {
+	types  []string
+	labels []spanLabel
+}
+
+type spanLabel struct {
+	typ       int  // its place in types, or outside
+	staysOpen bool // the next label may continue its span
+	continues bool // it may continue the span of the label before
+}
+
+const outside = -1
+
+// newSpanLabels returns nil if the labels mark no spans.
+func newSpanLabels(set *labelSet) *spanLabels {
+	if set.scheme == corpus.None {
+		return nil
+	}
+	s := new(spanLabels)
+	for y, name := range set.inner {
+		label := spanLabel{typ: outside}
+		if typ, inSpan := set.spanType(y); inSpan {
+			whole := corpus.IOB2.Encode([]corpus.Span{{Type: typ, End: 2}}, 2)
+			if !slices.Contains(s.types, typ) {
+				s.types = append(s.types, typ)
+			}
+			label = spanLabel{slices.Index(s.types, typ), corpus.Continues(name, whole[1]), corpus.Continues(whole[0], name)}
+		}
+		s.labels = append(s.labels, label)
+	}
+	return s
+}
+
+// joins reports whether y continues the span of previous. Either may be [crf.None].
+func (s *spanLabels) joins(previous, y int) bool {
+	if previous == crf.None || y == crf.None {
+		return false
+	}
+	a, b := s.labels[previous], s.labels[y]
+	return a.staysOpen && b.continues && a.typ == b.typ
+}
+
+// confidence returns the probability of exactly this span, with this type.
+func (s *spanLabels) confidence(lattice *crf.Lattice, span corpus.Span) float64 {
+	typ := slices.Index(s.types, span.Type)
+	if typ < 0 {
+		return 0
+	}
+	return lattice.Probability(span.Start, span.End, func(t, previous, y int) bool {
+		switch t {
+		case span.Start:
+			return s.labels[y].typ == typ && !s.joins(previous, y)
+		case span.End:
+			return !s.joins(previous, y)
+		}
+		return s.joins(previous, y)
+	})
+}
+
+// A scoredSpan counts the tokens of its window.
+type scoredSpan struct {
+	corpus.Span
+	confidence float64
+}
+
+// addSpans lists the spans of the sentence that is in the lattice, from start to end.
+func (r *run) addSpans(labels *spanLabels, start, end int, withConfidence bool) {
+	path := r.path[start:end]
+	for t := 0; t < len(path); t++ {
+		typ := labels.labels[path[t]].typ
+		if typ == outside {
+			continue
+		}
+		span := corpus.Span{Type: labels.types[typ], Start: t}
+		for t+1 < len(path) && labels.joins(path[t], path[t+1]) {
+			t++
+		}
+		span.End = t + 1
+		found := scoredSpan{Span: corpus.Span{Type: span.Type, Start: start + span.Start, End: start + span.End}}
+		if withConfidence {
+			found.confidence = labels.confidence(r.lattice, span)
+		}
+		r.spans = append(r.spans, found)
+	}
+}
