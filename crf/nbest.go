@@ -4,14 +4,16 @@ import (
 	"container/heap"
 	"iter"
 	"math"
+	"slices"
 )
 
 // Paths yields every allowed path with its score, best first. It finds each
-// only when asked, so stop after as many as are wanted.
+// only when asked, so stop after as many as are wanted. Time and memory grow
+// with the length of the paths that have been yielded.
 //
-// The search is A* from the end of the sequence. Viterbi's scores give the
-// best beginning for every ending exactly, so a popped ending is completed at
-// once, and the turns that it did not take wait in a heap.
+// Viterbi's scores give the best beginning for every ending. So each path but
+// the first is an earlier one up to a detour, read from the end, and the best
+// beginning from there. Only the best untaken detour of each path waits in a heap.
 func (l *Lattice) Paths() iter.Seq2[[]int, float64] {
 	return func(yield func([]int, float64) bool) {
 		if l.Len() == 0 {
@@ -20,36 +22,50 @@ func (l *Lattice) Paths() iter.Seq2[[]int, float64] {
 		}
 		s := pathSearch{chains: &l.chains}
 		s.findBeginnings()
-		for e := s.branch(l.Len()-1, nil); ; e = heap.Pop(&s.waiting).(*ending) {
-			for e != nil && e.step > 0 {
-				e = s.branch(e.step-1, e)
-			}
-			if e == nil || !yield(e.labels(), e.total) || len(s.waiting) == 0 {
+		labels := make([]int, l.Len())
+		s.complete(labels, l.Len())
+		last := l.Len() - 1
+		p := &foundPath{labels: labels, score: s.best[last][labels[last]], free: l.Len()}
+		for isPossible(p.score) && yield(slices.Clone(p.labels), p.score) {
+			s.queueNext(detour{from: p, step: -1})
+			if len(s.waiting) == 0 {
 				return
 			}
+			d := heap.Pop(&s.waiting).(detour)
+			s.queueNext(d)
+			p = s.take(d)
 		}
 	}
 }
 
-// An ending is the labels from one step to the end of the sequence.
-type ending struct {
-	step, label int
-	rest        *ending
-	after       float64 // the score of what follows this label
-	total       float64 // of the best path that ends so
+// A foundPath has the best beginning for its ending, which starts at step free.
+type foundPath struct {
+	labels []int
+	score  float64
+	free   int
 }
 
-func (e *ending) labels() (path []int) {
-	for ; e != nil; e = e.rest {
-		path = append(path, e.label)
-	}
-	return path
+// A detour leaves a path for another label at one of its free steps.
+type detour struct {
+	from        *foundPath
+	step, label int
+	loss        float64 // of score
 }
+
+// follows orders the detours from one path by loss, and then by place.
+func (d detour) follows(other detour) bool {
+	if d.loss != other.loss {
+		return d.loss > other.loss
+	}
+	return d.step > other.step || d.step == other.step && d.label > other.label
+}
+
+func (d detour) score() float64 { return d.from.score - d.loss }
 
 type pathSearch struct {
 	*chains
 	best    [][]float64 // [t][y]: the score of the best beginning that has y at t
-	waiting endings
+	waiting detours
 }
 
 func (s *pathSearch) findBeginnings() {
@@ -68,36 +84,62 @@ func (s *pathSearch) findBeginnings() {
 	}
 }
 
-// branch puts each possible label at step t before rest. It returns the best
-// such ending, if there is one, and leaves the others waiting.
-func (s *pathSearch) branch(t int, rest *ending) (best *ending) {
-	for y, before := range s.best[t] {
-		e := &ending{step: t, label: y, rest: rest}
-		if rest != nil {
-			e.after = float64(s.pair(t + 1).Row(y)[rest.label]) + float64(s.nodes.Row(t + 1)[rest.label]) + rest.after
-		}
-		if e.total = before + e.after; !isPossible(e.total) {
-			continue
-		}
-		if best == nil || e.total > best.total {
-			best, e = e, best
-		}
-		if e != nil {
-			heap.Push(&s.waiting, e)
-		}
+// through returns the score of the best beginning that has y at t, with the
+// transition to the next of the labels.
+func (s *pathSearch) through(t, y int, labels []int) float64 {
+	if t+1 == len(labels) {
+		return s.best[t][y]
 	}
-	return best
+	return s.best[t][y] + float64(s.pair(t + 1).Row(y)[labels[t+1]])
 }
 
-// endings is a heap with the highest total on top.
-type endings []*ending
+// complete sets the first n labels to the best beginning for the rest.
+func (s *pathSearch) complete(labels []int, n int) {
+	for t := n - 1; t >= 0; t-- {
+		best := math.Inf(-1)
+		for y := range s.labels {
+			if score := s.through(t, y, labels); score > best {
+				labels[t], best = y, score
+			}
+		}
+	}
+}
 
-func (h endings) Len() int           { return len(h) }
-func (h endings) Less(i, j int) bool { return h[i].total > h[j].total }
-func (h endings) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *endings) Push(e any)        { *h = append(*h, e.(*ending)) }
+// queueNext queues the detour that follows previous from the same path, if any does.
+func (s *pathSearch) queueNext(previous detour) {
+	p := previous.from
+	var next detour
+	for t, taken := range p.labels[:p.free] {
+		best := s.through(t, taken, p.labels)
+		for y := range s.labels {
+			d := detour{p, t, y, best - s.through(t, y, p.labels)}
+			if y != taken && d.follows(previous) && (next.from == nil || next.follows(d)) && isPossible(d.score()) {
+				next = d
+			}
+		}
+	}
+	if next.from != nil {
+		heap.Push(&s.waiting, next)
+	}
+}
 
-func (h *endings) Pop() any {
+// take returns the best path that makes the detour.
+func (s *pathSearch) take(d detour) *foundPath {
+	labels := slices.Clone(d.from.labels)
+	labels[d.step] = d.label
+	s.complete(labels, d.step)
+	return &foundPath{labels: labels, score: d.score(), free: d.step}
+}
+
+// detours is a heap with the highest score on top.
+type detours []detour
+
+func (h detours) Len() int           { return len(h) }
+func (h detours) Less(i, j int) bool { return h[i].score() > h[j].score() }
+func (h detours) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *detours) Push(d any)        { *h = append(*h, d.(detour)) }
+
+func (h *detours) Pop() any {
 	last := (*h)[len(*h)-1]
 	*h = (*h)[:len(*h)-1]
 	return last

@@ -17,11 +17,13 @@ import (
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
 	prompt       = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
+	errorLine    = regexp.MustCompile(`(?m)^chaintag: `)
 	localLink    = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
 )
 
 // TestManual runs the commands of each page in order, in a folder that holds
 // only the docs, and compares what they print. "…" stands for any text.
+// Every command of a pipeline must succeed, unless the page shows its error.
 func TestManual(t *testing.T) {
 	docs, err := filepath.Abs("../../docs")
 	require.NoError(t, err)
@@ -50,9 +52,14 @@ func TestManual(t *testing.T) {
 }
 
 func runExample(t *testing.T, dir, command, want string) {
-	cmd := exec.Command("sh", "-c", strings.ReplaceAll(command, "go run ./cmd/chaintag", "chaintag"))
+	cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", strings.ReplaceAll(command, "go run ./cmd/chaintag", "chaintag"))
 	cmd.Dir = dir
-	got, _ := cmd.CombinedOutput() // some examples show an error
+	got, err := cmd.CombinedOutput()
+	if errorLine.MatchString(want) {
+		assert.Error(t, err, "$ %s", command)
+	} else {
+		assert.NoError(t, err, "$ %s", command)
+	}
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), "…", ".*")
 	assert.Regexp(t, "(?s)^"+pattern+"$", strings.TrimSpace(string(got)), "$ %s", command)
 }

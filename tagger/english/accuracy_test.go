@@ -3,11 +3,14 @@ package english
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/corpus/score"
 	"github.com/chaintag/chaintag/internal/shared"
 )
 
@@ -18,20 +21,49 @@ func readShared(t *testing.T, name string) []*corpus.Sentence {
 	return sentences
 }
 
-func TestAccuracyOnTheTreebank(t *testing.T) {
-	var right, total float64
-	for _, s := range readShared(t, "ewt/test.conllu.gz") {
-		layers, err := Tagger().Label(s)
-		require.NoError(t, err)
-		gold, err := s.Column("upos")
-		require.NoError(t, err)
-		for i, label := range gold {
-			if total++; label == layers[0].Labels[i] {
-				right++
-			}
+// The floors in these tests lie just under the figures in docs/english.md.
+
+func TestAccuracyFromGoldTokens(t *testing.T) {
+	for _, c := range []struct {
+		file, layer string
+		floor       float64
+	}{
+		{"ewt/test.conllu.gz", "upos", 0.961},
+		{"ewt/test.conllu.gz", "xpos", 0.954},
+		{"uner-ewt/test.iob2.gz", "ner", 0.785},
+		{"wikigold/wikigold.conll.txt.gz", "ner", 0.763},
+	} {
+		scorer := score.New(score.Options{Ignore: []string{"MISC"}})
+		for _, s := range readShared(t, c.file) {
+			layers, err := Tagger().Label(s)
+			require.NoError(t, err)
+			gold, err := s.ColumnOrLast(c.layer)
+			require.NoError(t, err)
+			predicted := layers[slices.Index(Tagger().Layers(), c.layer)].Labels
+			require.NoError(t, scorer.Add(s.Words(), gold, predicted))
 		}
+		// Where every word has a tag, F1 is accuracy.
+		assert.Greater(t, scorer.Report().F1, c.floor, "%s of %s", c.layer, c.file)
 	}
-	require.Greater(t, right/total, 0.96)
+}
+
+func TestTokenizerAccuracy(t *testing.T) {
+	gold := readShared(t, "ewt/test.conllu.gz")
+	var text strings.Builder
+	for _, s := range gold {
+		if s.NewParagraph {
+			text.WriteString("\n\n")
+		}
+		text.WriteString(s.Text() + " ")
+	}
+	var found []*corpus.Sentence
+	for _, s := range Tagger().Tag(text.String()) {
+		found = append(found, s.Corpus())
+	}
+	report, err := score.Align(gold, found, nil, score.Options{})
+	require.NoError(t, err)
+	assert.Greater(t, report.Alignment.Words.F1, 0.990)
+	assert.Greater(t, report.Alignment.Sentences.F1, 0.880)
 }
 
 // With -v it prints the table in docs/english.md.
@@ -59,5 +91,5 @@ func TestConfidenceIsCalibrated(t *testing.T) {
 		gap, entities = gap+math.Abs(b.confidence-b.right), entities+b.entities
 	}
 	t.Logf("expected calibration error %.3f", gap/entities)
-	require.Less(t, gap/entities, 0.08)
+	require.Less(t, gap/entities, 0.03)
 }
