@@ -37,6 +37,11 @@ type LayerScore struct {
 // The layers are named as for [corpus.Sentence.ColumnOrLast]. The report is on
 // the first, and its Alignment covers all.
 func Align(gold, system []*corpus.Sentence, layers []string, opts Options) (*Report, error) {
+	for _, s := range slices.Concat(gold, system) {
+		if err := s.Validate(); err != nil {
+			return nil, err
+		}
+	}
 	g, s := newDocument(gold), newDocument(system)
 	if g.text != s.text {
 		return nil, mismatch(g, s)
@@ -221,68 +226,4 @@ func lowerForms(words []word) []string {
 		forms[i] = strings.ToLower(squeeze(w.form))
 	}
 	return forms
-}
-
-// layer returns the labels of each sentence.
-func (d *document) layer(name string, opts Options) ([][]string, error) {
-	all := make([][]string, len(d.sentences))
-	for i, s := range d.sentences {
-		labels, err := s.ColumnOrLast(name)
-		if err != nil {
-			return nil, err
-		}
-		for _, label := range labels {
-			all[i] = append(all[i], opts.normalise(label))
-		}
-	}
-	return all, nil
-}
-
-// spans returns the items of a layer as spans of characters.
-func (d *document) spans(layer [][]string, rule rule) []corpus.Span {
-	var spans []corpus.Span
-	words := d.words
-	for _, labels := range layer {
-		for _, span := range rule.spans(nil, labels) {
-			spans = append(spans, corpus.Span{Type: span.Type, Start: words[span.Start].own[0], End: words[span.End-1].own[1]})
-		}
-		words = words[len(labels):]
-	}
-	return spans
-}
-
-func scoreLayer(g, s *document, pairs [][2]int, name string, opts Options) (*Report, error) {
-	goldLayer, err := g.layer(name, opts)
-	if err != nil {
-		return nil, err
-	}
-	systemLayer, err := s.layer(name, opts)
-	if err != nil {
-		return nil, err
-	}
-	rule := opts.rule(slices.Values(goldLayer))
-	r := newReport(rule)
-	gold, system := slices.Concat(goldLayer...), slices.Concat(systemLayer...)
-	aligned := slices.Repeat([]string{"(other tokens)"}, len(gold))
-	for _, pair := range pairs {
-		want, got := gold[pair[0]], system[pair[1]]
-		r.pairs[[2]string{want, got}]++
-		if aligned[pair[0]] = got; rule.scheme == corpus.None && want == got && got != "O" {
-			r.count(got, 0, 0, 1)
-		}
-	}
-	if goldSpans, found := g.spans(goldLayer, rule), s.spans(systemLayer, rule); rule.scheme == corpus.None {
-		r.countSpans(goldSpans, nil)
-		r.countSpans(nil, found)
-	} else {
-		r.countSpans(goldSpans, found)
-	}
-	for i, labels := range goldLayer {
-		if got := aligned[:len(labels)]; !slices.Equal(labels, got) && len(r.examples) < maxExamples {
-			r.examples = append(r.examples, example{g.sentences[i].Words(), labels, got})
-		}
-		aligned = aligned[len(labels):]
-	}
-	r.finish()
-	return r, nil
 }

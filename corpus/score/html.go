@@ -36,6 +36,9 @@ type exampleWord struct{ Text, Gold, Predicted string }
 // WriteHTML writes the report as one self-contained page, with a heat map of
 // the confusions and the first 500 sentences that have errors.
 func (r *Report) WriteHTML(w io.Writer) error {
+	if r == nil || w == nil {
+		return errNilToWrite
+	}
 	page, err := template.New("report").Parse(pageSource)
 	if err != nil {
 		return err

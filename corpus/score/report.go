@@ -2,6 +2,7 @@ package score
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -36,7 +37,8 @@ type Report struct {
 	Unknown *Share `json:"unknown,omitempty"`
 	// Alignment is set by [Align].
 	Alignment *Alignment `json:"alignment,omitempty"`
-	// Interval and Comparison are written with the report if the caller sets them.
+	// Interval and Comparison are written with the report if the caller sets
+	// them; see [Bootstrap] and [Compare].
 	Interval   *Interval   `json:"interval,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
 
@@ -44,6 +46,8 @@ type Report struct {
 	right    int
 	markers  int
 	examples []example
+	sample   sample
+	scorer   *Scorer // as it was for this report; nil after Align
 }
 
 // Counts compare the items that were found with the gold ones.
@@ -103,14 +107,14 @@ func (r *Report) count(label string, gold, found, correct int) {
 	r.Labels[label] = Counts{Gold: c.Gold + gold, Found: c.Found + found, Correct: c.Correct + correct}
 }
 
-func (r *Report) countSpans(gold, found []corpus.Span) {
+func (r *Report) countSpans(gold, found []corpus.Span, correct iter.Seq[corpus.Span]) {
 	for _, span := range gold {
 		r.count(span.Type, 1, 0, 0)
 	}
 	for _, span := range found {
 		r.count(span.Type, 0, 1, 0)
 	}
-	for span := range common(gold, found) {
+	for span := range correct {
 		r.count(span.Type, 0, 0, 1)
 	}
 }

@@ -1,7 +1,9 @@
 package score
 
 import (
+	"cmp"
 	"errors"
+	"hash/maphash"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -38,26 +40,63 @@ func (t tally) plus(u tally) tally  { return tally{t.correct + u.correct, t.item
 func (t tally) minus(u tally) tally { return tally{t.correct - u.correct, t.items - u.items} }
 func (t tally) f1() float64         { return ratio(2*t.correct, t.items) }
 
-// tallies returns the units that are drawn at random.
-func (s *Scorer) tallies() []tally {
-	n, rule := len(s.ends), s.rule()
-	run := n/(maxUnits+1) + 1
-	units := make([]tally, (n+run-1)/run)
-	var goldSpans, foundSpans []corpus.Span
-	i := 0
-	for gold, predicted := range s.sentences() {
-		goldSpans, foundSpans = rule.spans(goldSpans[:0], gold), rule.spans(foundSpans[:0], predicted)
-		c := match(goldSpans, foundSpans)
-		units[i/run] = units[i/run].plus(tally{c.Correct, c.Gold + c.Found})
-		i++
-	}
-	return units
+// A sample holds the units that are drawn at random: the gold sentences, or
+// runs of them.
+type sample struct {
+	units     []tally
+	run       int // sentences in a unit
+	sentences int
+	gold      uint64 // a hash of the gold sentences' lengths and items
+	seed      uint64
 }
 
-// Interval returns the percentile bootstrap interval of F1, from 1,000
-// resamplings of the sentences.
-func (s *Scorer) Interval() *Interval {
-	units, random := s.tallies(), rand.New(rand.NewPCG(s.opts.Seed, 0))
+func newSample(sentences int, seed uint64) sample {
+	return sample{run: sentences/(maxUnits+1) + 1, seed: seed}
+}
+
+var goldSeed = maphash.MakeSeed()
+
+// add adds the next gold sentence, of so many words.
+func (s *sample) add(words int, gold []corpus.Span, found, correct int) {
+	if s.sentences%s.run == 0 {
+		s.units = append(s.units, tally{})
+	}
+	s.sentences++
+	last := &s.units[len(s.units)-1]
+	*last = last.plus(tally{correct, len(gold) + found})
+
+	type link struct {
+		before uint64
+		span   corpus.Span
+	}
+	s.gold = maphash.Comparable(goldSeed, link{s.gold, corpus.Span{End: words}})
+	for _, span := range gold {
+		s.gold = maphash.Comparable(goldSeed, link{s.gold, span})
+	}
+}
+
+// checkSample reports whether r remembers its sentences, as one read from JSON does not.
+func checkSample(r *Report) error {
+	if r == nil || r.sample.run == 0 {
+		return errors.New("the report has no sentences to draw from; get it from Scorer.Report or Align")
+	}
+	return nil
+}
+
+// Bootstrap returns the percentile bootstrap interval of a report's F1, from
+// 1,000 resamplings of the gold sentences.
+func Bootstrap(r *Report) (*Interval, error) {
+	if err := checkSample(r); err != nil {
+		return nil, err
+	}
+	return r.sample.interval(), nil
+}
+
+// Interval is [Bootstrap] for the sentences added so far.
+func (s *Scorer) Interval() *Interval { return s.Report().sample.interval() }
+
+func (s *sample) interval() *Interval {
+	units, random := s.units, rand.New(rand.NewPCG(s.seed, 0))
 	scores := make([]float64, resamples)
 	for i := range scores {
 		var sum tally
@@ -71,24 +110,37 @@ func (s *Scorer) Interval() *Interval {
 	return &Interval{scores[tail], scores[resamples-1-tail]}
 }
 
-// Compare tests the difference in F1 from a scorer with the same gold labels,
-// by paired approximate randomisation: each of 9,999 trials swaps the two
-// systems' answers on a random half of the sentences.
+// Compare is [Compare] for the sentences added to two scorers.
 func (s *Scorer) Compare(other *Scorer) (*Comparison, error) {
-	same := func(a, b int32) bool { return s.labels[a] == other.labels[b] }
-	if !slices.Equal(s.ends, other.ends) || !slices.EqualFunc(s.gold, other.gold, same) {
+	if s == nil || other == nil {
+		return nil, errors.New("a scorer is nil; get both from New")
+	}
+	return Compare(s.Report(), other.Report())
+}
+
+// Compare tests the difference in F1 between two reports on the same gold
+// sentences, by paired approximate randomisation: each of 9,999 trials swaps
+// the two systems' answers on a random half of the sentences.
+//
+// Either report may come from [Align]. What such a system found belongs to the
+// gold sentence in which it starts.
+func Compare(report, other *Report) (*Comparison, error) {
+	if err := cmp.Or(checkSample(report), checkSample(other)); err != nil {
+		return nil, err
+	}
+	if report.sample.gold != other.sample.gold {
 		return nil, errors.New("the two systems have different gold labels; score both on the same sentences")
 	}
 	var ours, theirs tally
 	var gaps []tally
-	others := other.tallies()
-	for i, unit := range s.tallies() {
+	others := other.sample.units
+	for i, unit := range report.sample.units {
 		ours, theirs = ours.plus(unit), theirs.plus(others[i])
 		if unit != others[i] {
 			gaps = append(gaps, unit.minus(others[i]))
 		}
 	}
-	observed, random := ours.f1()-theirs.f1(), rand.New(rand.NewPCG(s.opts.Seed, 1))
+	observed, random := ours.f1()-theirs.f1(), rand.New(rand.NewPCG(report.sample.seed, 1))
 	asLarge := 1 // the observed difference is one of the trials
 	for range shuffles {
 		var swapped tally

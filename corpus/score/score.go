@@ -5,6 +5,7 @@
 package score
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -19,14 +20,15 @@ const maxExamples = 500
 
 // Options adjust scoring. The zero value scores as conlleval does.
 type Options struct {
-	// Strict drops spans that are ill-formed in the scheme of the gold labels.
+	// Strict drops spans that are ill-formed in the scheme of the gold labels,
+	// as seqeval's strict mode does.
 	Strict bool
 	// Ignore lists types of span, or labels, to read as O on both sides.
 	Ignore []string
 	// Known reports whether a word was seen in training. If it is set, the
 	// report gives the accuracy on known and unknown words.
 	Known func(word string) bool
-	// Seed fixes the random draws of [Scorer.Interval] and [Scorer.Compare].
+	// Seed fixes the random draws of [Bootstrap] and [Compare].
 	Seed uint64
 }
 
@@ -39,6 +41,7 @@ type Scorer struct {
 	gold, predicted []int32
 	ends            []int // of the sentences
 	markers         int
+	boundaries      []int // the words that are boundaryWord
 	known, unknown  Share
 	examples        []example
 }
@@ -51,6 +54,9 @@ func New(opts Options) *Scorer { return &Scorer{opts: opts, ids: map[string]int3
 
 // Add adds a sentence. The words may be nil.
 func (s *Scorer) Add(words, gold, predicted []string) error {
+	if s == nil || s.ids == nil {
+		return errors.New("the scorer is not set up; get one from New")
+	}
 	if len(gold) != len(predicted) || words != nil && len(words) != len(gold) {
 		return fmt.Errorf("%d words have %d gold and %d predicted labels; give one of each for every word", len(words), len(gold), len(predicted))
 	}
@@ -58,6 +64,9 @@ func (s *Scorer) Add(words, gold, predicted []string) error {
 	for t := range gold {
 		g, p := s.id(gold[t]), s.id(predicted[t])
 		s.gold, s.predicted, wrong = append(s.gold, g), append(s.predicted, p), wrong || g != p
+		if words != nil && words[t] == boundaryWord {
+			s.boundaries = append(s.boundaries, start+t)
+		}
 		if s.opts.Known == nil || words == nil {
 			continue
 		}
@@ -142,10 +151,12 @@ func (s *Scorer) Report() *Report {
 	if s.opts.Known != nil {
 		r.Known, r.Unknown = new(s.known), new(s.unknown)
 	}
+	r.scorer, r.sample = new(*s), newSample(len(s.ends), s.opts.Seed)
 	var goldSpans, foundSpans []corpus.Span
 	for gold, predicted := range s.sentences() {
 		goldSpans, foundSpans = rule.spans(goldSpans[:0], gold), rule.spans(foundSpans[:0], predicted)
-		r.countSpans(goldSpans, foundSpans)
+		r.countSpans(goldSpans, foundSpans, common(goldSpans, foundSpans))
+		r.sample.add(len(gold), goldSpans, len(foundSpans), match(goldSpans, foundSpans).Correct)
 	}
 	pairs := map[[2]int32]int{}
 	for t, g := range s.gold {
@@ -177,7 +188,7 @@ func (r rule) spans(dst []corpus.Span, labels []string) []corpus.Span {
 		}
 		return dst
 	case r.strict:
-		return r.scheme.AppendStrictSpans(dst, labels)
+		return appendStrictSpans(dst, labels, r.scheme)
 	}
 	return corpus.AppendSpans(dst, labels)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -13,42 +14,23 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
+var errNilToWrite = errors.New("the report or the writer is nil")
+
 // WriteJSON writes the report as one JSON object.
 func (r *Report) WriteJSON(w io.Writer) error {
+	if r == nil || w == nil {
+		return errNilToWrite
+	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(r)
 }
 
-// WriteConlleval writes the report in the layout of conlleval, which counts
-// document markers as tokens. Labels without a scheme appear as with its -r.
-func (r *Report) WriteConlleval(w io.Writer) error {
-	var b bytes.Buffer
-	// The arithmetic is conlleval's, so that halves round the same way.
-	percent := func(a, b int) float64 { return ratio(100*a, b) }
-	scores := func(c Counts) string {
-		p, r, f := percent(c.Correct, c.Found), percent(c.Correct, c.Gold), 0.0
-		if p+r > 0 {
-			f = 2 * p * r / (p + r)
-		}
-		return fmt.Sprintf("precision: %6.2f%%; recall: %6.2f%%; FB1: %6.2f", p, r, f)
-	}
-	tokens := r.Tokens + r.markers
-	fmt.Fprintf(&b, "processed %d tokens with %d phrases; found: %d phrases; correct: %d.\n", tokens, r.Gold, r.Found, r.Correct)
-	if tokens > 0 {
-		fmt.Fprintf(&b, "accuracy: %6.2f%%; %s\n", percent(r.right+r.markers, tokens), scores(r.Counts))
-	}
-	for _, label := range r.labels() {
-		name := textio.Printable(label)
-		padding := strings.Repeat(" ", max(0, 17-len(name))) // in bytes, not characters
-		fmt.Fprintf(&b, "%s%s: %s  %d\n", padding, name, scores(r.Labels[label]), r.Labels[label].Found)
-	}
-	_, err := w.Write(b.Bytes())
-	return err
-}
-
 // WriteTable writes the report for people, in percentages.
 func (r *Report) WriteTable(w io.Writer) error {
+	if r == nil || w == nil {
+		return errNilToWrite
+	}
 	var b bytes.Buffer
 	for _, line := range r.summary() {
 		fmt.Fprintln(&b, line)

@@ -1,0 +1,89 @@
+package score
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// unaligned stands for the label of a gold word that the system does not have.
+const unaligned = "(other tokens)"
+
+// layer returns the labels of each sentence.
+func (d *document) layer(name string, opts Options) ([][]string, error) {
+	all := make([][]string, len(d.sentences))
+	for i, s := range d.sentences {
+		labels, err := s.ColumnOrLast(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, label := range labels {
+			all[i] = append(all[i], opts.normalise(label))
+		}
+	}
+	return all, nil
+}
+
+// spans returns the items of a layer as spans of characters.
+func (d *document) spans(layer [][]string, rule rule) []corpus.Span {
+	var spans []corpus.Span
+	words := d.words
+	for _, labels := range layer {
+		for _, span := range rule.spans(nil, labels) {
+			spans = append(spans, corpus.Span{Type: span.Type, Start: words[span.Start].own[0], End: words[span.End-1].own[1]})
+		}
+		words = words[len(labels):]
+	}
+	return spans
+}
+
+// bySentence counts the spans of characters that start in each sentence.
+func (d *document) bySentence(spans []corpus.Span) []int {
+	counts := make([]int, max(1, len(d.extents)))
+	for _, span := range spans {
+		counts[sort.Search(len(counts)-1, func(i int) bool { return d.extents[i].End > span.Start })]++
+	}
+	return counts
+}
+
+func scoreLayer(g, s *document, pairs [][2]int, name string, opts Options) (*Report, error) {
+	goldLayer, err := g.layer(name, opts)
+	if err != nil {
+		return nil, err
+	}
+	systemLayer, err := s.layer(name, opts)
+	if err != nil {
+		return nil, err
+	}
+	rule := opts.rule(slices.Values(goldLayer))
+	r := newReport(rule)
+	goldSpans, found := g.spans(goldLayer, rule), s.spans(systemLayer, rule)
+	var correct []corpus.Span
+	if rule.scheme != corpus.None {
+		correct = slices.Collect(common(goldSpans, found))
+	}
+	gold, system := slices.Concat(goldLayer...), slices.Concat(systemLayer...)
+	aligned := slices.Repeat([]string{unaligned}, len(gold))
+	for _, pair := range pairs {
+		want, got := gold[pair[0]], system[pair[1]]
+		r.pairs[[2]string{want, got}]++
+		aligned[pair[0]] = got
+		if rule.scheme == corpus.None && want == got && got != "O" {
+			correct = append(correct, corpus.Span{Type: got, Start: g.words[pair[0]].start})
+		}
+	}
+	r.countSpans(goldSpans, found, slices.Values(correct))
+
+	r.sample = newSample(len(goldLayer), opts.Seed)
+	foundIn, correctIn := g.bySentence(found), g.bySentence(correct)
+	for i, labels := range goldLayer {
+		r.sample.add(len(labels), rule.spans(nil, labels), foundIn[i], correctIn[i])
+		if got := aligned[:len(labels)]; !slices.Equal(labels, got) && len(r.examples) < maxExamples {
+			r.examples = append(r.examples, example{g.sentences[i].Words(), labels, got})
+		}
+		aligned = aligned[len(labels):]
+	}
+	r.finish()
+	return r, nil
+}
