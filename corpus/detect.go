@@ -94,7 +94,7 @@ func detect(name, head string) Format {
 func isWholeJSON(head string) bool {
 	head = strings.TrimSpace(strings.TrimPrefix(head, "\ufeff"))
 	if !strings.HasPrefix(head, "{") && !strings.HasPrefix(head, "[") {
-		return false
+		return strings.Contains(head, `":`) && strings.Contains(head, "{") // behind a comment, say
 	}
 	line := head
 	if end := strings.IndexFunc(head, isLineEnd); end >= 0 {

@@ -20,8 +20,9 @@ type document struct {
 	Offsets   *Unit             `json:"offsets"`
 	Sentences []json.RawMessage `json:"sentences"` // decoded one by one, to spare memory
 	Entities  []struct {
-		Text, Type, Layer string
-		Start, End        *int
+		Text, Layer string
+		Type        *string
+		Start, End  *int
 	} `json:"entities"`
 
 	source     offsetTable  // of Text
@@ -215,7 +216,7 @@ func (d *document) readEntities(r *record, find func(start, end int) (place, boo
 		return nil
 	}
 	for _, layer := range r.layers {
-		if all(layer.Labels, isSpanLabel) {
+		if isSpanLayer(layer) {
 			if err := r.addSpanLayer(layer.Name); err != nil {
 				return err
 			}
@@ -226,7 +227,7 @@ func (d *document) readEntities(r *record, find func(start, end int) (place, boo
 		usual = r.spanLayers[0]
 	}
 	for i, e := range d.Entities {
-		if e.Start == nil || e.End == nil || trim(e.Type) == "" {
+		if e.Start == nil || e.End == nil || e.Type == nil {
 			return fmt.Errorf(`entity %d lacks its "type", "start" or "end"; add it`, i+1)
 		}
 		at, ok := find(*e.Start, *e.End)
@@ -240,7 +241,7 @@ func (d *document) readEntities(r *record, find func(start, end int) (place, boo
 		if err := r.addSpanLayer(layer); err != nil {
 			return err
 		}
-		r.spans = append(r.spans, textSpan{start: *e.Start, end: *e.End, label: trim(e.Type), layer: layer, at: at})
+		r.spans = append(r.spans, textSpan{start: *e.Start, end: *e.End, label: trim(*e.Type), layer: layer, at: at})
 	}
 	return nil
 }

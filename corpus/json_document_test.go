@@ -89,6 +89,13 @@ func TestDocumentVariants(t *testing.T) {
 	}
 }
 
+func TestDocumentWithoutEntitiesKeepsItsLabels(t *testing.T) {
+	file := taggedDocument(plainSource, plainSpellings, Bytes, nil, "") + "\n" + taggedDocument(plainSource, plainSpellings, Bytes, nil, "entities")
+	sentences, err := read("-", file, Options{})
+	require.NoError(t, err)
+	require.Equal(t, "Go/O | Go/S-OLD", brief([]*Sentence{sentences[1], sentences[3]}))
+}
+
 func TestDocumentKeepsTokensOfSeveralWords(t *testing.T) {
 	const file = `{"text":"du can't","offsets":"bytes","entities":[],"sentences":[{"tokens":[{"text":"de","start":0,"end":2},` +
 		`{"text":"le","start":0,"end":2,"joined":true},{"text":"ca","start":3,"end":5},{"text":"n't","start":5,"end":8,"joined":true}]}]}`

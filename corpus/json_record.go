@@ -50,15 +50,17 @@ func (d *dialect) parse(data []byte) (*record, error) {
 	if !ok {
 		return nil, errNoRecord
 	}
-	if isTask(fields) {
-		return readTask(fields)
+	weight, weighted := fields["weight"].(float64)
+	if weighted && weight <= 0 {
+		return nil, fmt.Errorf("weight is %v; give a positive number", weight)
 	}
-	r := &record{leftOut: whyLeftOut(fields)}
+	_, isPair := value.([]any)
+	r := &record{weight: weight, fromPython: isPair, leftOut: whyLeftOut(fields)}
 	if r.leftOut != "" {
 		return r, nil
 	}
-	if r.weight, ok = fields["weight"].(float64); ok && r.weight <= 0 {
-		return nil, fmt.Errorf("weight is %v; give a positive number", r.weight)
+	if isTask(fields) {
+		return r, r.readTask(fields)
 	}
 	if err := r.readText(fields); err != nil {
 		return nil, err
@@ -68,9 +70,6 @@ func (d *dialect) parse(data []byte) (*record, error) {
 	}
 	if err := d.readSpans(r, fields); err != nil {
 		return nil, err
-	}
-	if _, isPair := value.([]any); isPair {
-		r.fromPython = true
 	}
 	r.compareSpans(fields)
 	return r, nil
@@ -122,6 +121,9 @@ func (r *record) readText(fields object) error {
 	}
 	if !hasText && !hasTokens && fields["annotation_id"] != nil {
 		text, hasText = taskText(fields, "", anySpans(fields))
+	}
+	if data, ok := fields["data"].(object); ok && !hasText { // a task that is yet to be imported
+		text, hasText = field[string](data, textKeys...)
 	}
 	r.text = text
 	switch {
@@ -196,7 +198,7 @@ func (r *record) readTokens(tokens []any, fromProdigy bool) error {
 			return err
 		}
 	}
-	r.fromPython = fromProdigy
+	r.fromPython = r.fromPython || fromProdigy
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -116,8 +117,8 @@ func readSpan(item any) (spans []textSpan, ok bool) {
 		return nil, false
 	}
 	var hasStart, hasEnd bool
-	span.start, hasStart = integer(parts[0])
-	span.end, hasEnd = integer(parts[1])
+	span.start, hasStart = offset(parts[0])
+	span.end, hasEnd = offset(parts[1])
 	labels, isList := parts[2].([]any)
 	if !isList {
 		labels = parts[2:3]
@@ -126,6 +127,15 @@ func readSpan(item any) (spans []textSpan, ok bool) {
 		spans = append(spans, span)
 	}
 	return spans, hasStart && hasEnd && spans != nil
+}
+
+// offset reads a number, which exports by way of CSV have put in quotes.
+func offset(value any) (int, bool) {
+	if text, ok := value.(string); ok {
+		n, err := strconv.ParseInt(text, 10, 32)
+		return int(n), err == nil
+	}
+	return integer(value)
 }
 
 // compareSpans notes a list of entities that the labels of the tokens outrank,

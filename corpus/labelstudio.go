@@ -13,30 +13,28 @@ import (
 func isTask(fields object) bool {
 	_, hasData := fields["data"].(object)
 	task, _ := fields["task"].(object)
-	_, hasTokens := field[[]any](fields, tokenKeys...)
-	return hasData && fields["text"] == nil && !hasTokens || task["data"] != nil && fields["result"] != nil
+	_, exported := field[[]any](fields, "annotations", "completions", "predictions")
+	return hasData && exported && fields["text"] == nil || task["data"] != nil && fields["result"] != nil
 }
 
 // readTask reads a task's best annotation. Drafts and predictions are none.
-func readTask(task object) (*record, error) {
-	annotations, exported := field[[]any](task, "annotations", "completions")
+func (r *record) readTask(task object) error {
+	annotations, _ := field[[]any](task, "annotations", "completions")
 	if inner, ok := task["task"].(object); ok && task["result"] != nil {
-		annotations, exported = []any{task}, true
-		task = inner
+		annotations, task = []any{task}, inner
 	}
 	finished := finishedAnnotations(annotations)
-	r := &record{}
-	target := ""
-	switch cancellations, _ := integer(task["cancelled_annotations"]); {
-	case len(finished) > 0:
-		var err error
-		if target, err = r.readResults(finished[0]); err != nil {
-			return nil, err
-		}
-	case len(annotations) > 0 || cancellations > 0:
-		return &record{leftOut: cancelled}, nil
-	case exported || task["predictions"] != nil:
-		return &record{leftOut: unannotated}, nil
+	if cancellations, _ := integer(task["cancelled_annotations"]); finished == nil && len(annotations)+cancellations > 0 {
+		r.leftOut = cancelled
+		return nil
+	}
+	if finished == nil {
+		r.leftOut = unannotated
+		return nil
+	}
+	target, err := r.readResults(finished[0])
+	if err != nil {
+		return err
 	}
 	if len(finished) > 1 {
 		r.notef("a task has several annotations; of each task the one marked as ground truth is read, or else the first")
@@ -44,12 +42,12 @@ func readTask(task object) (*record, error) {
 	data, _ := task["data"].(object)
 	var ok bool
 	if r.text, ok = taskText(data, target, r.spans); !ok {
-		return nil, errors.New(`task has no "text" in its "data"; rename the field that holds it`)
+		return errors.New(`task has no "text" in its "data"; rename the field that holds it`)
 	}
 	if len(r.spans) > 0 && strings.HasPrefix(r.text, "/data/upload/") {
-		return nil, errors.New(`task holds the address of its text; put the text itself in "data"`)
+		return errors.New(`task holds the address of its text; put the text itself in "data"`)
 	}
-	return r, nil
+	return nil
 }
 
 // finishedAnnotations drops those that were skipped, and puts ground truth first.

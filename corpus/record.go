@@ -52,6 +52,11 @@ const (
 	unannotated = "not annotated"
 )
 
+// isBare reports whether the record is a text and no more.
+func (r *record) isBare() bool {
+	return r.leftOut == "" && r.spanLayers == nil && r.layers == nil && !r.document && (r.text != "" || len(r.words) > 0)
+}
+
 func (r *record) notef(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))
 }

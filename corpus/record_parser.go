@@ -17,6 +17,14 @@ type recordParser struct {
 	// source returns the next record, or nil once it has recorded why there is none.
 	source func() *record
 
+	ahead    []*record // read, but not yet turned into sentences
+	deferred struct {  // what ended the reading ahead
+		err    error
+		faults []error
+	}
+	started   bool
+	annotated bool // some record has a list of spans
+
 	queue      []*Sentence
 	layout     *Layout
 	spanLayers []string // met so far
@@ -45,14 +53,14 @@ func (p *recordParser) parse() *Sentence {
 
 // fill queues the sentences of the next record.
 func (p *recordParser) fill() {
-	r := p.source()
+	r := p.nextRecord()
 	if r == nil {
 		if errors.Is(p.err, io.EOF) {
 			p.reportLeftOut()
 		}
 		return
 	}
-	if r.leftOut == "" && r.spanLayers == nil && r.layers == nil && p.spanLayers != nil {
+	if r.isBare() && p.annotated {
 		r.leftOut = unannotated
 	}
 	if r.leftOut != "" {
@@ -69,6 +77,44 @@ func (p *recordParser) fill() {
 	if p.queue, err = p.sentences(r); err != nil {
 		p.faultf(r.line, "%w", err)
 	}
+}
+
+// nextRecord returns a record, or nil. A text without labels is unannotated only
+// if others have spans, so at the start of a file it looks ahead for some. It
+// does not keep a pipe waiting, which has no extension.
+func (p *recordParser) nextRecord() *record {
+	if len(p.ahead) == 0 && p.deferred.err == nil && len(p.deferred.faults) == 0 {
+		p.readAhead()
+	}
+	if len(p.ahead) == 0 {
+		p.err, p.faults = p.deferred.err, p.deferred.faults
+		p.deferred.faults = nil
+		return nil
+	}
+	r := p.ahead[0]
+	p.ahead[0], p.ahead = nil, p.ahead[1:]
+	return r
+}
+
+func (p *recordParser) readAhead() {
+	const maxRecords, maxBytes = 1000, 16 << 20
+	mayWait := !p.started && extension(p.name) != ""
+	for size := 0; p.err == nil && len(p.faults) == 0; {
+		r := p.source()
+		if r == nil {
+			continue
+		}
+		p.started = true
+		p.annotated = p.annotated || r.spanLayers != nil && (r.text != "" || len(r.words) > 0)
+		p.ahead = append(p.ahead, r)
+		size += len(r.text) + len(r.words)
+		if !mayWait || !r.isBare() && r.leftOut == "" || len(p.ahead) > maxRecords || size > maxBytes {
+			return
+		}
+	}
+	// The end or the fault comes after the records before it.
+	p.deferred.err, p.deferred.faults = p.err, p.faults
+	p.err, p.faults = nil, nil
 }
 
 func (p *recordParser) sentences(r *record) ([]*Sentence, error) {
@@ -107,7 +153,13 @@ func (p *recordParser) sentences(r *record) ([]*Sentence, error) {
 // label adds the layers that a record's spans give. Once a file has shown a
 // layer, records without spans in it have it too.
 func (p *recordParser) label(r *record, passage *passage) error {
+	if len(passage.words) == 0 {
+		return nil
+	}
 	for _, name := range p.spanLayers {
+		if slices.ContainsFunc(r.layers, func(l Layer) bool { return l.Name == name }) {
+			continue
+		}
 		if err := r.addSpanLayer(name); err != nil {
 			return err
 		}
@@ -117,7 +169,7 @@ func (p *recordParser) label(r *record, passage *passage) error {
 		return nil
 	}
 	p.spanLayers = r.spanLayers
-	if len(passage.words) == 0 || !r.document && slices.ContainsFunc(r.layers, isSpanLayer) {
+	if !r.document && slices.ContainsFunc(r.layers, isSpanLayer) {
 		return nil
 	}
 	if len(r.spans) > 0 && !passage.located() {
@@ -137,7 +189,10 @@ func (p *recordParser) label(r *record, passage *passage) error {
 	return nil
 }
 
-func isSpanLayer(l Layer) bool { return l.Name == spanLayer || all(l.Labels, isSpanLabel) }
+// isSpanLayer goes by the name where it can, as "E-mail" is a lemma too.
+func isSpanLayer(l Layer) bool {
+	return l.Name == spanLayer || !slices.Contains([]string{"upos", "xpos", "lemma", "feats"}, l.Name) && all(l.Labels, isSpanLabel)
+}
 
 func (p *recordParser) reportLeftOut() {
 	var counts []string

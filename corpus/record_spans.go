@@ -53,7 +53,7 @@ func (p *recordParser) placeSpans(r *record) error {
 // spansIn returns the record's spans with their places, if offsets count a unit.
 func (r *record) spansIn(unit Unit) ([]textSpan, error) {
 	offsets, spans := byteOffsets(r.text, unit), slices.Clone(r.spans)
-	advice := "check Options.Offsets"
+	advice := "check Options.Offsets, and that the text is as it was annotated"
 	if r.unitKnown {
 		advice = "correct it, or restore the text"
 	}

@@ -3,6 +3,7 @@ package corpus
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -115,6 +116,27 @@ func TestOddExports(t *testing.T) {
 		require.Equal(t, "Osk/B-PER rows/O", brief(sentences), file)
 		w.expect(t, warning, file)
 	}
+}
+
+func TestTextsBeforeTheFirstAnnotatedOne(t *testing.T) {
+	const bare = `{"text":"Not yet"}` + "\n"
+	var w warnings
+	sentences, err := read("f.jsonl", bare+bare+`{"text":"Osk rows","label":[["0","3","PER"]]}`, w.options())
+	require.NoError(t, err)
+	require.Equal(t, "Osk/B-PER rows/O", brief(sentences))
+	w.expect(t, "2 not annotated", "")
+
+	r := NewReader(strings.NewReader(bare+"{\n"+bare), "f.jsonl", w.options())
+	for line := 1; line <= 3; line++ {
+		s, err := r.Read()
+		if line == 2 {
+			require.ErrorContains(t, err, "f.jsonl:2: ")
+			continue
+		}
+		require.Equal(t, line, s.Line)
+	}
+	_, err = r.Read()
+	require.ErrorIs(t, err, io.EOF)
 }
 
 func TestSpacyDocKeepsItsSentencesAndLayers(t *testing.T) {
