@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -19,7 +20,7 @@ const (
 )
 
 // garbled matches the replacement character, and UTF-8 that was read as Latin-1.
-var garbled = regexp.MustCompile("\ufffd|Ã[\u0080-\u00bf]|â€")
+var garbled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\ufffd|Ã[\u0080-\u00bf]|â€") })
 
 // A Summary says what a corpus holds and what is wrong with it. Sentences that
 // cannot be read are not counted.
@@ -33,8 +34,9 @@ type Summary struct {
 	Tokens     int            `json:"tokens"`
 	Longest    int            `json:"longest"` // words in a sentence
 	Labels     map[string]int `json:"labels"`
-	Spans      map[string]int `json:"spans"`    // by type
-	Problems   []Problem      `json:"problems"` // in order of line
+	Spans      map[string]int `json:"spans"`           // by type
+	Problems   []Problem      `json:"problems"`        // in order of line
+	Layout     *Reading       `json:"layout,omitzero"` // nil if there are no labels
 }
 
 // A Problem is an error in a corpus, or a warning about what may be one.
@@ -45,12 +47,11 @@ type Problem struct {
 }
 
 // Check reads on past errors to the end of the file, and examines the words
-// and the named column of labels; see [Sentence.ColumnOrLast].
+// and the named column of labels; see [Survey].
 func (r *Reader) Check(label string) *Summary {
 	c := &Summary{File: r.name, Labels: map[string]int{}, Spans: map[string]int{}, Problems: []Problem{}}
 	r.opts.Warn = func(e *ParseError) { c.warnf(e.Line, "%v", e.Err) }
 	var sentences []*Sentence
-	var columns [][]string
 	seen, unlabelled := map[string]bool{}, false
 	for len(c.Problems) < maxProblems {
 		s, err := r.Read()
@@ -58,28 +59,32 @@ func (r *Reader) Check(label string) *Summary {
 			break
 		}
 		if err != nil {
-			if c.add(err); errors.Is(err, r.err) {
+			c.add(err)
+			if errors.Is(err, r.err) {
 				break
 			}
 			continue
 		}
 		c.checkWords(s, seen)
-		if labels, err := s.ColumnOrLast(label); err == nil {
-			sentences, columns = append(sentences, s), append(columns, labels)
+		if _, err := s.FindColumn(label); err == nil {
+			sentences = append(sentences, s)
 		} else if !unlabelled {
 			c.add(err)
 			c.Problems[len(c.Problems)-1].Warning, unlabelled = label == "", true
 		}
 	}
 	if len(c.Problems) >= maxProblems {
-		c.errorf(0, "stopped after %d problems; mend those first, or give --from", maxProblems)
+		c.errorf(0, "stopped after %d problems; mend those first, or set Options.Format", maxProblems)
 	} else if c.Sentences == 0 && len(c.Problems) == 0 {
 		c.errorf(0, "no sentences; check that it is the file you meant")
 	}
-	if c.Format = r.format; c.Format == Text && c.Sentences > 0 {
+	c.Format = r.format
+	if c.Format == Text && c.Sentences > 0 {
 		c.Format = CoNLL
 	}
-	c.checkLabels(sentences, columns)
+	if len(sentences) > 0 {
+		c.checkLabels(sentences, label)
+	}
 	slices.SortStableFunc(c.Problems, func(a, b Problem) int { return a.Line - b.Line })
 	return c
 }
@@ -119,51 +124,38 @@ func (c *Summary) checkWords(s *Sentence, seen map[string]bool) {
 	for t, word := range s.Words() {
 		if strings.TrimSpace(word) == "" {
 			c.warnf(s.LineOf(t), "blank token; remove it, or fill it in")
-		} else if garbled.MatchString(word) {
-			c.warnf(s.LineOf(t), "token %.40q seems to have been decoded wrongly; check --encoding, or export the file again", word)
+		} else if garbled().MatchString(word) {
+			c.warnf(s.LineOf(t), "token %.40q seems to have been decoded wrongly; check Options.Encoding, or export the file again", word)
 		}
 	}
 }
 
-func (c *Summary) checkLabels(sentences []*Sentence, columns [][]string) {
-	firstLine, prefixed := map[string]int{}, 0
-	for i, labels := range columns {
-		labels = slices.Clone(labels)
-		for t, label := range labels {
-			labels[t] = norm.NFC.String(label)
-			if c.Labels[labels[t]]++; c.Labels[labels[t]] == 1 {
-				firstLine[labels[t]] = sentences[i].LineOf(t)
+func (c *Summary) checkLabels(sentences []*Sentence, column string) {
+	v, err := newSurvey(sentences, column)
+	if err != nil {
+		c.add(err)
+		return
+	}
+	c.Layout, c.Scheme = v.Reading, v.Scheme
+	for _, doubt := range v.Doubts {
+		c.warnf(0, "%s", doubt)
+	}
+	for stray := range v.strays() {
+		c.add(stray)
+	}
+	firstLine := map[string]int{}
+	for i, s := range sentences {
+		labels := make([]string, len(v.given[i]))
+		for t, label := range v.given[i] {
+			label = norm.NFC.String(label)
+			if c.Labels[label] == 0 {
+				firstLine[label] = s.LineOf(t)
 			}
-			if _, typ := SplitLabel(label); typ != "" {
-				prefixed++
-			}
+			c.Labels[label]++
+			labels[t] = norm.NFC.String(v.labels[i][t])
 		}
-		columns[i] = labels
-	}
-	// A few strays among labels of spans are slips, not another kind of label.
-	isStray := func(label string) bool {
-		prefix, _ := SplitLabel(label)
-		return prefix == 0 && !IsPartial(label)
-	}
-	strays := 0
-	for label, n := range c.Labels {
-		if isStray(label) {
-			strays += n
-		}
-	}
-	if 0 < strays && strays <= prefixed && 2*strays < c.Tokens {
-		for i, labels := range columns {
-			for t, label := range labels {
-				if isStray(label) {
-					c.errorf(sentences[i].LineOf(t), "label %.40q is not a label of spans, unlike most; write O, or a prefix and a type as in B-PER", label)
-					labels[t] = "?"
-				}
-			}
-		}
-	}
-	if c.Scheme = DetectScheme(slices.Values(columns)); c.Scheme != None {
-		for i, labels := range columns {
-			c.checkSpans(sentences[i], labels)
+		if c.Scheme != None {
+			c.checkSpans(s, labels)
 		}
 	}
 	c.checkSpelling(firstLine)
@@ -175,7 +167,7 @@ func (c *Summary) checkSpans(s *Sentence, labels []string) {
 			c.Spans[span.Type]++
 		}
 	}
-	const mend = "relabel it, or repair all with convert --scheme"
+	const mend = "relabel it, or repair all with Scheme.Convert"
 	prev := ""
 	for t, label := range labels {
 		switch {

@@ -9,26 +9,99 @@ import (
 
 const documentMarker = "-DOCSTART-"
 
-// A conllParser reads columns. The first sentence settles their layout.
+// A conllParser reads columns, those of CoNLL-U Plus among them.
 type conllParser struct {
 	block
 	layout    *Layout
 	separator byte
 	width     int
 	widthLine int      // the line that set the width
-	names     []string // from a header
+	names     []string // from a header, or declared
+	declared  bool     // by "# global.columns"
 	spans     bool     // the first row ends in a label of a span scheme
+	numbered  bool     // rows start with a number, so none starts with "#"
 	pending   []string // document markers waiting for their sentence
+	ahead     []outcome
+}
+
+// An outcome is what came of reading a sentence ahead of its turn.
+type outcome struct {
+	sentence *Sentence
+	faults   []error
+	err      error
 }
 
 func (p *conllParser) parse() *Sentence {
+	if p.layout == nil {
+		p.settle()
+	}
+	var s *Sentence
+	if len(p.ahead) > 0 {
+		s, p.faults, p.err = p.ahead[0].sentence, p.ahead[0].faults, p.ahead[0].err
+		p.ahead = p.ahead[1:]
+	} else if p.layout != nil && p.err == nil {
+		s = p.sentence()
+	}
+	if s != nil {
+		s.Layout = p.layout
+	}
+	return s
+}
+
+// settle decides the layout by the first sentence. Only if that leaves the words
+// in doubt does it read on, since a slow pipe may be waiting for its answer.
+func (p *conllParser) settle() {
+	var sample []*Sentence
+	for p.err == nil && len(p.ahead) < maxSample {
+		s := p.sentence()
+		if len(sample) == 0 && len(p.faults) > 0 {
+			return
+		}
+		if s == nil && len(p.faults) == 0 && p.err == nil {
+			continue
+		}
+		p.ahead = append(p.ahead, outcome{s, p.faults, p.err})
+		p.faults = nil
+		if s == nil {
+			continue
+		}
+		sample = append(sample, s)
+		if p.names != nil || p.opts.WordColumn != "" || showsWords(sample) {
+			break
+		}
+	}
+	if len(sample) == 0 {
+		return
+	}
+	p.err = nil
+	first := sample[0]
+	p.layout = p.newLayout(first, CoNLL, p.names, p.separator, sample[1:]...)
+	if p.err != nil {
+		p.ahead = nil
+	} else if last := first.Columns[p.width-1]; marksSpans(last[1:]) && !fitsSpans(last[0]) && len(last[0]) > 1 {
+		p.faultf(first.Line, "%.40q is unlike the labels below it; mend it, or if this is a header remove it or set Options.Format to csv", last[0])
+		p.ahead[0].faults = p.faults
+	}
+	p.layout.header = p.names != nil && !p.declared
+	if p.declared {
+		p.layout.declare(p.opts.WordColumn == "")
+	}
+	if p.width == 1 {
+		p.layout.separator = '\t' // for the columns that get added
+	}
+	p.numbered = p.numbered || p.layout.Word > 0 && p.layout.kinds[0] == numberKind
+}
+
+// sentence reads up to the next empty line or document marker.
+func (p *conllParser) sentence() *Sentence {
 	if len(p.rows) == 0 && !p.gather() {
 		return nil
 	}
 	if p.width == 0 {
 		p.measure()
 	}
-	if p.prelude(); len(p.rows) == 0 {
+	p.prelude()
+	if len(p.rows) == 0 {
 		return nil
 	}
 	rows, line := p.rows, p.line
@@ -39,19 +112,12 @@ func (p *conllParser) parse() *Sentence {
 	s := p.table(rows, line)
 	comments, markers := p.comments, p.pending
 	p.comments, p.pending = nil, nil
-	if s == nil {
-		return nil
+	if s != nil && p.declared {
+		s = p.setAsideNonWords(s)
 	}
-	if p.layout == nil {
-		if last := s.Columns[p.width-1]; marksSpans(last[1:]) && !isSpanLabel(last[0]) && !IsPartial(last[0]) {
-			p.faultf(line, "%.40q is unlike the labels below it; mend it, or if this is a header remove it or give --from csv", last[0])
-		}
-		p.layout = p.newLayout(s, CoNLL, p.names, p.separator)
-		if p.width == 1 {
-			p.layout.separator = '\t' // for the columns that get added
-		}
+	if s != nil {
+		s.Comments, s.markers, s.NewDocument = comments, markers, markers != nil
 	}
-	s.Layout, s.Comments, s.markers, s.NewDocument = p.layout, comments, markers, markers != nil
 	return s
 }
 
@@ -62,11 +128,15 @@ func isMarker(row string) bool {
 
 // measure finds the separator and the number of columns, if the block has words.
 func (p *conllParser) measure() {
+	if names := declaredColumns(p.rows); len(names) > 0 {
+		p.names, p.declared = names, true
+	}
 	first := slices.IndexFunc(p.rows, func(row string) bool { return row[0] != '#' && !isMarker(row) })
 	if first < 0 {
 		first = slices.IndexFunc(p.rows, func(row string) bool {
 			cells := appendFields(nil, row)
-			return !isMarker(row) && !isMetadata(row) && (strings.Contains(trim(row), "\t") || isSpanLabel(cells[len(cells)-1]))
+			hashtag := cells[0] != "#" && strings.Contains(trim(row), "\t")
+			return !isMarker(row) && !isMetadata(row) && !p.declared && (hashtag || isWordTag(cells[len(cells)-1]))
 		})
 	}
 	if first < 0 {
@@ -94,23 +164,47 @@ func (p *conllParser) measure() {
 	if p.width > maxColumns {
 		p.stopf(p.widthLine, "more than %d columns; put one word on each line", maxColumns)
 		p.rows = nil
-	} else if cells = p.split(rows[0]); first == 0 && isHeader(cells) {
-		p.names = slices.Clone(cells)
-		p.skip(1)
+		return
 	}
+	p.readHeadings(rows)
 }
 
-// prelude takes the comments and document markers that come before a sentence.
+// readHeadings looks for the names of the columns, given the first rows.
+func (p *conllParser) readHeadings(rows []string) {
+	if p.declared {
+		if p.width < len(p.names) {
+			p.stopf(p.widthLine, "got %s, but global.columns names %d; make them agree", textio.Plural(p.width, "column"), len(p.names))
+			p.rows = nil
+			return
+		}
+		p.numbered = strings.EqualFold(p.names[0], "id")
+		p.names = append(p.names, make([]string, p.width-len(p.names))...) // a tagger may have added columns
+		return
+	}
+	var top [][]string
+	for _, row := range rows[:min(len(rows), maxSample)] {
+		top = append(top, slices.Clone(p.split(row)))
+	}
+	if len(top[0]) == p.width && (isHeader(top[0]) || headsRows(top[0], top[1:])) {
+		p.names = top[0]
+		p.spans = slices.ContainsFunc(top[1:], func(row []string) bool { return len(row) == p.width && isSpanLabel(row[p.width-1]) })
+	}
+	p.numbered = len(top) > 1 && len(top[0]) > 2 && len(top[1]) > 2 && top[0][0] == "1" && top[1][0] == "2"
+}
+
+// prelude takes the comments, document markers and headers that come before a sentence.
 func (p *conllParser) prelude() {
 	for len(p.rows) > 0 {
 		switch row := p.rows[0]; {
 		case isMarker(row):
 			p.markers++
-			if p.pending = append(p.pending, row); len(p.rows) == 1 {
+			p.pending = append(p.pending, row)
+			if len(p.rows) == 1 {
 				p.pending = append(p.pending, "")
 			}
 		case row[0] == '#' && p.isComment(row):
 			p.comments = append(p.comments, row)
+		case p.names != nil && slices.Equal(p.split(row), p.names): // again where files were joined
 		default:
 			return
 		}
@@ -123,12 +217,20 @@ func (p *conllParser) isComment(row string) bool {
 	if p.width == 0 || isMetadata(row) {
 		return true
 	}
-	if p.separator == '\t' {
-		return !strings.Contains(trim(row), "\t")
+	if p.separator == '\t' && !strings.Contains(trim(row), "\t") {
+		return true
 	}
 	cells := p.split(row)
 	last := cells[len(cells)-1]
-	return len(cells) != p.width || p.spans && !isSpanLabel(last) && !IsPartial(last)
+	unlabelled := p.spans && (!fitsSpans(last) || len(last) == 1 && !strings.Contains("Oo?_", last))
+	if p.separator != '\t' {
+		return len(cells) != p.width || unlabelled
+	}
+	// With tabs, a row that has a label anywhere is a word, if perhaps a faulty one.
+	if slices.ContainsFunc(cells[1:], isWordTag) || last == "0" && len(cells) == p.width && !p.numbered {
+		return false
+	}
+	return p.numbered || (cells[0] == "#" || strings.Contains(cells[0], " ")) && (len(cells) != p.width || unlabelled)
 }
 
 func (p *conllParser) split(row string) []string {

@@ -41,11 +41,16 @@ func (p *conlluParser) parse() *Sentence {
 	if !p.gather() {
 		return nil
 	}
+	if names := declaredColumns(p.rows); p.count == 0 && len(names) > 0 && !slices.EqualFunc(names, conlluLayout.Names, strings.EqualFold) {
+		p.format, p.Reader.parse = CoNLL, (&conllParser{block: p.block}).parse // it is CoNLL-U Plus
+		return nil
+	}
 	n := 0
 	for n < len(p.rows) && trim(p.rows[n])[0] == '#' {
 		n++
 	}
-	if p.setAside(n); len(p.rows) == 0 {
+	p.setAside(n)
+	if len(p.rows) == 0 {
 		return nil
 	}
 	comments := p.comments
@@ -63,10 +68,11 @@ func (p *conlluParser) parse() *Sentence {
 		id := p.cells[idField]
 		isWord := !strings.ContainsAny(id, "-.")
 		if len(p.cells) != fieldCount {
-			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or give --from conll", textio.Plural(len(p.cells), "column"))
+			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or set Options.Format to conll", textio.Plural(len(p.cells), "column"))
 		}
 		if isWord {
-			if words++; first == 0 {
+			words++
+			if first == 0 {
 				first = line
 			}
 			if n, err := strconv.Atoi(id); n != words {
@@ -111,19 +117,25 @@ func parseRange(id string) (from, to int, ok bool) {
 	return from, to, errFrom == nil && errTo == nil && from <= to
 }
 
+// treebankTokens reads the tokens of CoNLL-U, or of CoNLL-U Plus.
 func (s *Sentence) treebankTokens() []Token {
+	l := s.layout()
+	id, form, misc := l.field(idField), l.field(formField), l.field(miscField)
+	spaceAfter := func(misc string) bool {
+		space, _ := miscValue(misc, "SpaceAfter")
+		return space != "No"
+	}
 	tokens := make([]Token, 0, s.Len())
 	asides := s.asides
 	for t := 0; t < s.Len(); t = tokens[len(tokens)-1].End {
-		form, misc, end := s.Columns[formField][t], s.Columns[miscField][t], t+1
+		token := Token{s.Columns[form][t], misc < 0 || spaceAfter(s.Columns[misc][t]), t, t + 1}
 		for ; len(asides) > 0 && asides[0].word <= t; asides = asides[1:] {
-			cells := splitTabs(nil, asides[0].text, fieldCount)
-			if _, to, ok := parseRange(cells[idField]); ok {
-				form, misc, end = cells[formField], cells[miscField], to
+			cells := splitTabs(nil, asides[0].text, len(l.Names))
+			if from, to, ok := parseRange(cells[id]); ok {
+				token = Token{cells[form], misc < 0 || spaceAfter(cells[misc]), t, t + 1 + to - from}
 			}
 		}
-		space, _ := miscValue(misc, "SpaceAfter")
-		tokens = append(tokens, Token{form, space != "No", t, end})
+		tokens = append(tokens, token)
 	}
 	return tokens
 }
@@ -140,11 +152,12 @@ func miscValue(misc, key string) (string, bool) {
 // miscLayer returns the values of a MISC key, with O for words that lack it,
 // or nil if all do.
 func (s *Sentence) miscLayer(key string) []string {
-	if s.layout().Format != CoNLLU {
+	c := s.layout().field(miscField)
+	if c < 0 {
 		return nil
 	}
 	var labels []string
-	for t, misc := range s.Columns[miscField] {
+	for t, misc := range s.Columns[c] {
 		if value, ok := miscValue(misc, key); ok {
 			if labels == nil {
 				labels = slices.Repeat([]string{"O"}, s.Len())

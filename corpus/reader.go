@@ -32,6 +32,10 @@ type Options struct {
 	// SentenceColumn is the heading or number of a column in a CSV file that
 	// changes with each sentence.
 	SentenceColumn string
+	// LabelNames are the names of the integer labels 0, 1, 2 and so on, in the
+	// column that [Sentence.FindColumn] finds by the name NamedColumn.
+	LabelNames  []string
+	NamedColumn string
 	// Offsets is what the spans of JSON records count.
 	// Records that state their unit are read by that.
 	Offsets Unit
@@ -313,6 +317,7 @@ func (r *Reader) finish(s *Sentence) bool {
 		}
 	}
 	s.NewParagraph = s.NewParagraph || s.NewDocument
+	r.nameLabels(s)
 	if c := s.Layout.Word; c >= 0 {
 		for t, word := range s.Columns[c] {
 			if len(word) > maxToken {

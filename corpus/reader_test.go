@@ -135,7 +135,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestAmbiguousColumnsNeedAnOption(t *testing.T) {
 	const file = "1,Osk,B-PER\n1,rows,O\n2,Rain,O\n"
 	_, err := read("f.csv", file, Options{})
-	require.ErrorContains(t, err, "--sentence-column")
+	require.ErrorContains(t, err, "Options.SentenceColumn")
 	sentences, err := read("f.csv", file, Options{SentenceColumn: "0"})
 	require.NoError(t, err)
 	require.Equal(t, "Osk/B-PER rows/O | Rain/O", brief(sentences))
@@ -160,7 +160,7 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		{"f.conllu", "1\tx\tX\n", ":1: got 3 columns, want the 10"},
 		{"f.crfsuite", "@size:2\nA\tx\n", ":1: unknown declaration"},
 		{"f.conll", "Wort Klasse\nOsk B-PER\nrudert O\n", `:1: "Klasse" is unlike the labels below it`},
-		{"f.conll", "B-PER Osk\nO rows\n", ":1: column 0 holds labels, not words"},
+		{"f.conll", "7 Osk B-PER\n7 rows O\n", ":1: column 0 holds only numbers"},
 		{"f.csv", "sentence,word,tag\n1,,O\n", ":2: the sentence has no words"},
 		{"f.csv", "word,tag\n,,O\n", ":2: got 3 columns, want 2"},
 		{"f.csv", "word,tag\na,O\nb,\n", ":3: the label is empty"},

@@ -7,11 +7,7 @@ package corpus
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // A Sentence is a table with one row for each word.
@@ -72,6 +68,10 @@ type Layout struct {
 
 	separator byte     // between columns; 0 means a tab
 	layers    []string // for each column of labels, its name in other formats
+	kinds     []kind   // of the columns, in the sentences that settled the layout
+	guessed   bool     // neither a heading nor an option gave Word
+	header    bool     // Names come from the first row of a CoNLL file
+	declared  bool     // Names come from the "# global.columns" of CoNLL-U Plus
 }
 
 // NewSentence returns a sentence of words and their labels. The tokens say how
@@ -132,41 +132,6 @@ func (s *Sentence) Words() []string {
 	return words
 }
 
-// Column returns a column by its number from 0 or by its name, in either case:
-// "word", a field or MISC key of CoNLL-U such as "upos", "ner" in Universal
-// NER, or a heading. The empty name gives the default label.
-func (s *Sentence) Column(name string) ([]string, error) {
-	l := s.layout()
-	c, err := 0, error(nil)
-	switch {
-	case name == "":
-		if c = l.Label; c < 0 {
-			return nil, s.errorf("the words have no labels; add a column of them")
-		}
-	case strings.EqualFold(name, "word"):
-		return s.Words(), nil
-	default:
-		c, err = findColumn(name, l.Names, len(s.Columns))
-	}
-	if err == nil {
-		return s.Columns[c], nil
-	}
-	if labels := s.miscLayer(name); labels != nil {
-		return labels, nil
-	}
-	return nil, s.errorf("%w", err)
-}
-
-// ColumnOrLast is like [Sentence.Column], but takes the default label for a
-// layer such as "ner" in a file that does not say which layers it has.
-func (s *Sentence) ColumnOrLast(name string) ([]string, error) {
-	labels, err := s.Column(name)
-	if _, notNumber := strconv.Atoi(name); err != nil && notNumber != nil && !slices.ContainsFunc(s.layout().Names, isLayerName) {
-		return s.Column("")
-	}
-	return labels, err
-}
-
 // WithLayers returns a copy of s that has only its words and the given layers.
 // It keeps the text, the tokens, the comments and the weight.
 func (s *Sentence) WithLayers(layers ...Layer) *Sentence {
@@ -190,25 +155,7 @@ func (s *Sentence) LineOf(t int) int {
 	return line
 }
 
-func findColumn(name string, names []string, width int) (int, error) {
-	if c := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) }); c >= 0 && c < width {
-		return c, nil
-	}
-	if c, err := strconv.Atoi(name); err == nil && 0 <= c && c < width {
-		return c, nil
-	}
-	choices := fmt.Sprintf("a number from 0 to %d", width-1)
-	if named := slices.DeleteFunc(slices.Clone(names), isEmpty); len(named) > 0 {
-		choices += " or one of " + textio.Printable(strings.Join(named, ", "))
-	}
-	return 0, fmt.Errorf("no column %q; give %s", name, choices)
-}
-
 func isEmpty(s string) bool { return s == "" }
-
-func isLayerName(name string) bool {
-	return slices.Contains([]string{"upos", "xpos", "ner", "chunk"}, strings.ToLower(name))
-}
 
 // layout returns the sentence's layout or the plain one.
 func (s *Sentence) layout() Layout {

@@ -20,7 +20,7 @@ func (s *Sentence) Tokens() []Token {
 	if s.tokens != nil {
 		return s.tokens
 	}
-	if s.layout().Format == CoNLLU {
+	if l := s.layout(); l.field(formField) >= 0 && (l.field(miscField) >= 0 || s.asides != nil) {
 		return s.treebankTokens()
 	}
 	tokens := make([]Token, s.Len())

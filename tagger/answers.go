@@ -14,11 +14,11 @@ import (
 )
 
 // An answer is a sentence's labels as its file gives them: for each token, the
-// number of a spelling in a labelReader.
+// number of a mark in a labelReader.
 type answer []int32
 
-// A spelling is what a file says of one token.
-type spelling struct {
+// A mark is what a file says of one token.
+type mark struct {
 	labels  []string   // by layer
 	choices [][]string // by layer, if it is partial; an empty list allows any
 	matches []int      // the model's labels that agree with it
@@ -26,44 +26,38 @@ type spelling struct {
 
 // A labelReader turns the labels of training files into those of a model.
 type labelReader struct {
-	columns   []string
-	scheme    corpus.Scheme
-	partial   bool
-	task      string // the preset that suits the labels
-	numbers   map[string]int32
-	spellings []spelling
-	set       *labelSet
-	inner     map[string][]int // each of the model's labels as a list of one
-	encoded   [][]int
+	columns  []string
+	scheme   corpus.Scheme
+	spelling corpus.Spelling
+	partial  bool
+	task     string // the preset that suits the labels
+	numbers  map[string]int32
+	marks    []mark
+	set      *labelSet
+	inner    map[string][]int // each of the model's labels as a list of one
+	encoded  [][]int
 }
 
 const unknownLabel = "?"
 
 // readLabels finds out what the labels of the sentences are like.
 func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error) {
-	o, d, first := &tr.options, &tr.description, sentences[0]
+	o, d := &tr.options, &tr.description
 	r := &labelReader{columns: slices.Clone(o.Labels), numbers: map[string]int32{}, task: "pos"}
 	if len(r.columns) == 0 {
 		r.columns = []string{""}
 	}
 	for i, name := range r.columns {
-		r.columns[i] = columnName(first, name)
-		var all [][]string
-		for _, s := range sentences {
-			labels, err := s.ColumnOrLast(r.columns[i])
-			if err == nil && (len(s.Columns) == 1 && s.Attributes == nil || len(labels) != s.Len()) {
-				err = errors.New("there must be a label for each word, in a column of its own")
-			}
-			if err != nil {
-				return nil, locate(s, err)
-			}
-			all = append(all, labels)
+		if _, err := sentences[0].FindColumn(name); err != nil && inherited(o.Start, name) {
+			r.columns[i] = ""
 		}
-		if r.scheme = corpus.DetectScheme(slices.Values(all)); r.scheme != corpus.None {
-			if r.task = spanTask(all); len(r.columns) > 1 {
-				return nil, fmt.Errorf("column %q marks spans, so it needs a model of its own; train it alone", name)
-			}
+		if err := r.survey(sentences, r.columns[i]); err != nil {
+			return nil, err
 		}
+		if r.scheme != corpus.None && len(r.columns) > 1 {
+			return nil, fmt.Errorf("column %q marks spans, so it needs a model of its own; train it alone", name)
+		}
+		r.columns[i] = columnName(sentences[0], r.columns[i])
 	}
 	r.partial = o.Partial || r.scheme != corpus.None
 	for _, s := range sentences {
@@ -71,7 +65,7 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 			return nil, locate(s, err)
 		}
 	}
-	d.Columns, d.Scheme = r.columns, r.scheme
+	d.Columns, d.Scheme, d.Spelling = r.columns, r.scheme, r.spelling
 	for _, name := range r.columns {
 		_, err := strconv.Atoi(name)
 		switch isNumber := err == nil; {
@@ -88,16 +82,61 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 	return r, nil
 }
 
-// columnName prefers a column's own name, by which other files will have it too.
-func columnName(s *corpus.Sentence, name string) string {
-	if s.Layout != nil {
-		for _, own := range s.Layout.Names {
-			if own != "" && sameColumn(s, name, own) {
-				return own
+// inherited reports whether the name of a column is that of the model to start
+// from, which had other files.
+func inherited(start *Tagger, column string) bool {
+	return start != nil && slices.ContainsFunc(start.stages, func(s *stage) bool { return slices.Equal(s.Columns, []string{column}) })
+}
+
+// survey settles the scheme of a column. Files may spell it in different ways,
+// and the first with spans sets the model's.
+func (r *labelReader) survey(sentences []*corpus.Sentence, column string) error {
+	var all [][]string
+	var spans *corpus.Reading
+	for file := range corpus.ByFile(sentences) {
+		for _, s := range file {
+			id, err := s.FindColumn(column)
+			if err == nil && (len(s.Columns) == 1 && s.Attributes == nil || len(s.Cells(id)) != s.Len()) {
+				err = errors.New("there must be a label for each word, in a column of its own")
 			}
+			if err != nil {
+				return locate(s, err)
+			}
+			all = append(all, s.Cells(id))
+		}
+		reading, err := corpus.Survey(file, column)
+		if err != nil {
+			return err
+		}
+		if spans == nil && reading.Scheme != corpus.None && slices.ContainsFunc(all[len(all)-len(file):], hasTypedSpan) {
+			spans = reading
 		}
 	}
-	return name
+	r.scheme = corpus.DetectScheme(slices.Values(all))
+	if spans != nil {
+		// If another file has plain labels, read will point to them.
+		r.scheme, r.spelling = cmp.Or(r.scheme, spans.Scheme), spans.Spelling
+	}
+	if r.scheme != corpus.None {
+		r.task = spanTask(all)
+	}
+	return nil
+}
+
+func hasTypedSpan(labels []string) bool {
+	return slices.ContainsFunc(labels, func(label string) bool {
+		_, typ := corpus.SplitLabel(label)
+		return typ != ""
+	})
+}
+
+// columnName prefers a column's own name, by which other files will have it too.
+func columnName(s *corpus.Sentence, name string) string {
+	id, err := s.FindColumn(name)
+	if err != nil || id.Name == "" || id.Key != "" {
+		return name
+	}
+	return id.Name
 }
 
 // spanTask tells phrases, which cover most words, from names.
@@ -118,14 +157,16 @@ func spanTask(all [][]string) string {
 	return "ner"
 }
 
-// read returns a sentence's labels, and notes any new spellings.
+// read returns a sentence's labels, and notes any new marks.
 func (r *labelReader) read(s *corpus.Sentence) (answer, error) {
 	columns := make([][]string, len(r.columns))
 	for i, name := range r.columns {
 		var err error
-		if columns[i], err = s.ColumnOrLast(name); err != nil {
+		columns[i], err = s.ColumnOrLast(name)
+		if err != nil {
 			return nil, err
-		} else if len(columns[i]) != s.Len() {
+		}
+		if len(columns[i]) != s.Len() {
 			return nil, fmt.Errorf("there are %d labels for %d words", len(columns[i]), s.Len())
 		}
 	}
@@ -137,19 +178,30 @@ func (r *labelReader) read(s *corpus.Sentence) (answer, error) {
 		}
 		number, known := r.numbers[key]
 		if !known {
-			key, number = strings.Clone(key), int32(len(r.spellings))
-			r.numbers[key], r.spellings = number, append(r.spellings, r.parse(norm.NFC.String(key)))
-			if slices.Contains(r.spellings[number].labels, "") {
-				return nil, &corpus.ParseError{File: s.File, Line: s.LineOf(t), Err: errors.New("the label is empty; fill it in, or write ? and use --partial")}
+			key, number = strings.Clone(key), int32(len(r.marks))
+			parsed, err := r.parse(norm.NFC.String(key))
+			if err != nil {
+				return nil, &corpus.ParseError{File: s.File, Line: s.LineOf(t), Err: err}
 			}
+			r.numbers[key] = number
+			r.marks = append(r.marks, parsed)
 		}
 		a[t] = number
 	}
 	return a, nil
 }
 
-func (r *labelReader) parse(key string) spelling {
-	s := spelling{labels: strings.SplitN(key, layerSeparator, len(r.columns))}
+func (r *labelReader) parse(key string) (mark, error) {
+	if r.scheme != corpus.None {
+		key = r.spelling.Respell(key)
+	}
+	s := mark{labels: strings.SplitN(key, layerSeparator, len(r.columns))}
+	if slices.Contains(s.labels, "") {
+		return s, errors.New("the label is empty; fill it in, or write ? and set TrainOptions.Partial")
+	}
+	if prefix, _ := corpus.SplitLabel(key); r.scheme != corpus.None && prefix == 0 && !corpus.IsPartial(key) {
+		return s, fmt.Errorf("label %.40q is %w, unlike those of the other files; give them all the same kind of labels", key, corpus.ErrStrayLabel)
+	}
 	choices, isPartial := make([][]string, len(s.labels)), false
 	for i, label := range s.labels {
 		blank := label == "_" && (r.partial || r.columns[i] == "upos" || r.columns[i] == "xpos")
@@ -165,11 +217,11 @@ func (r *labelReader) parse(key string) spelling {
 	if isPartial {
 		s.choices = choices
 	}
-	return s
+	return s, nil
 }
 
 // labelSet returns the labels of the model: those of start, which may be nil,
-// and then those that the spellings so far call for.
+// and then those that the marks so far call for.
 func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) {
 	var inner []string
 	if start != nil {
@@ -180,7 +232,7 @@ func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) 
 		inner = start.labels.inner
 	}
 	var fresh []string
-	for _, s := range r.spellings {
+	for _, s := range r.marks {
 		if s.choices == nil {
 			fresh = append(fresh, encodings(strings.Join(s.labels, layerSeparator), d.InnerScheme)...)
 		} else if len(s.choices) == 1 {
@@ -193,7 +245,7 @@ func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) 
 		fresh = append(fresh, r.unpartnered(slices.Concat(inner, fresh))...)
 	}
 	if len(fresh) == 0 {
-		return nil, fmt.Errorf("no token has a label in column %q; choose another with --label", strings.Join(d.Columns, ","))
+		return nil, fmt.Errorf("no token has a label in column %q; choose another with TrainOptions.Labels", strings.Join(d.Columns, ","))
 	}
 	slices.Sort(fresh)
 	fresh = slices.DeleteFunc(slices.Compact(fresh), func(label string) bool { return slices.Contains(inner, label) })
@@ -205,17 +257,17 @@ func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) 
 	for y, label := range r.set.inner {
 		r.inner[label] = []int{y}
 	}
-	for i := range r.spellings {
-		r.match(&r.spellings[i])
+	for i := range r.marks {
+		r.match(&r.marks[i])
 	}
 	return r.set, nil
 }
 
-// unpartnered returns joint labels for the partial spellings that none of the
+// unpartnered returns joint labels for the partial marks that none of the
 // known ones agrees with, as when a upos never has an xpos. They have "_" for
 // what is unknown.
 func (r *labelReader) unpartnered(known []string) (joint []string) {
-	for _, s := range r.spellings {
+	for _, s := range r.marks {
 		agrees := func(label string) bool {
 			return slices.EqualFunc(s.choices, strings.SplitN(label, layerSeparator, len(s.choices)), func(choices []string, part string) bool {
 				return len(choices) == 0 || slices.Contains(choices, part)
@@ -242,13 +294,13 @@ func encodings(label string, inner corpus.Scheme) []string {
 	}
 	labels := []string{"O"}
 	if prefix, typ := corpus.SplitLabel(label); prefix != 0 && prefix != 'O' {
-		labels = inner.Encode([]corpus.Span{{Type: typ, Start: 0, End: 3}, {Type: typ, Start: 4, End: 5}}, 5)
+		labels = inner.Encode([]corpus.Span{{Type: typ, Start: 0, End: 3}, {Type: typ, Start: 3, End: 4}}, 5)
 	}
 	return labels
 }
 
-// match finds the labels that agree with a spelling. Where all do, it lists none.
-func (r *labelReader) match(s *spelling) {
+// match finds the labels that agree with a mark. Where all do, it lists none.
+func (r *labelReader) match(s *mark) {
 	if s.choices == nil && r.set.innerScheme == corpus.None {
 		s.matches = r.inner[strings.Join(s.labels, layerSeparator)]
 		return
@@ -275,7 +327,7 @@ func (r *labelReader) match(s *spelling) {
 func (r *labelReader) gold(a answer, layer int) ([]string, bool) {
 	labels := make([]string, len(a))
 	for t, number := range a {
-		s := &r.spellings[number]
+		s := &r.marks[number]
 		if labels[t] = s.labels[layer]; s.choices != nil && len(s.choices[layer]) != 1 {
 			return nil, false
 		}
@@ -299,16 +351,16 @@ func (r *labelReader) encode(a answer) [][]int {
 	if scheme := r.set.innerScheme; scheme != corpus.None {
 		if labels, whole := r.gold(a, 0); whole { // conversion also mends ill-formed spans
 			for _, label := range scheme.Convert(labels) {
-				r.encoded = append(r.encoded, r.inner[label])
+				r.encoded = append(r.encoded, r.inner[corpus.Spelling{}.Respell(label)])
 			}
 			return r.encoded
 		}
 	}
 	for t, number := range a {
-		s := &r.spellings[number]
+		s := &r.marks[number]
 		matches := s.matches
 		if t > 0 && r.set.isContextual() {
-			matches = r.matchesAfter(&r.spellings[a[t-1]], s)
+			matches = r.matchesAfter(&r.marks[a[t-1]], s)
 		}
 		r.encoded = append(r.encoded, matches)
 	}
@@ -317,7 +369,7 @@ func (r *labelReader) encode(a answer) [][]int {
 
 // matchesAfter narrows the matches of an IOB1 label, which tells whether it
 // opens a span only beside the label before.
-func (r *labelReader) matchesAfter(previous, s *spelling) []int {
+func (r *labelReader) matchesAfter(previous, s *mark) []int {
 	if previous.choices != nil || s.choices != nil {
 		return s.matches
 	}

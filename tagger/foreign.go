@@ -44,8 +44,8 @@ func importStage(m *foreign.Model) (*stage, error) {
 			return nil, err
 		}
 		d.Inputs = plan.Columns()
-		if first := slices.Index(d.Inputs, "0"); first >= 0 {
-			d.Inputs[first] = wordColumn
+		if slices.Equal(d.Inputs, []string{"0"}) { // with other columns, it reads each by its position
+			d.Inputs[0] = wordColumn
 		}
 	}
 	dictionary := new(extract.Dictionary)
@@ -81,7 +81,7 @@ func schemeOf(labels []string) corpus.Scheme {
 		return scheme
 	}
 	for _, label := range labels {
-		if prefix, _ := corpus.SplitLabel(label); prefix == 'I' && !slices.Contains(labels, "B"+label[1:]) {
+		if prefix, _ := corpus.SplitLabel(label); prefix == 'I' && !slices.Contains(labels, corpus.IOB2.Convert([]string{label})[0]) {
 			return corpus.IOB1
 		}
 	}

@@ -162,9 +162,9 @@ func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
 
 // sameColumn reports whether two names mean one column of s.
 func sameColumn(s *corpus.Sentence, a, b string) bool {
-	x, errX := s.ColumnOrLast(a)
-	y, errY := s.ColumnOrLast(b)
-	return strings.EqualFold(a, b) || errX == nil && errY == nil && len(x) > 0 && len(y) > 0 && &x[0] == &y[0]
+	x, errX := s.FindColumn(a)
+	y, errY := s.FindColumn(b)
+	return strings.EqualFold(a, b) || errX == nil && errY == nil && x == y
 }
 
 // checkInput says why templates may not read a column.

@@ -31,6 +31,7 @@ what is merely suspicious as a warning. It fails if there is an error.`,
 		files, failures := 0, 0
 		err := in.each(paths, func(r *corpus.Reader, _ string) error {
 			summary := r.Check(*label)
+			adviseWithFlags(summary)
 			for _, p := range summary.Problems {
 				if !p.Warning {
 					failures++
@@ -39,7 +40,8 @@ what is merely suspicious as a warning. It fails if there is an error.`,
 			if *asJSON {
 				return json.NewEncoder(a.out).Encode(summary)
 			}
-			if files++; files > 1 {
+			files++
+			if files > 1 {
 				fmt.Fprintln(a.out)
 			}
 			printSummary(a.out, summary)
@@ -51,6 +53,17 @@ what is merely suspicious as a warning. It fails if there is an error.`,
 		return err
 	}
 	return cmd
+}
+
+func adviseWithFlags(s *corpus.Summary) {
+	for i := range s.Problems {
+		s.Problems[i].Message = withFlags(s.Problems[i].Message)
+	}
+	if s.Layout != nil {
+		for i, doubt := range s.Layout.Doubts {
+			s.Layout.Doubts[i] = withFlags(doubt)
+		}
+	}
 }
 
 func printSummary(w io.Writer, s *corpus.Summary) {
@@ -74,6 +87,9 @@ func printSummary(w io.Writer, s *corpus.Summary) {
 	}
 	fmt.Fprintf(w, "%s (%d repeated, longest %d), %s, %s\n", textio.Plural(s.Sentences, "sentence"),
 		s.Duplicates, s.Longest, textio.Plural(s.Tokens, "token"), textio.Plural(len(s.Labels), "label"))
+	if s.Layout != nil {
+		fmt.Fprintf(w, "%s: %v\n", name, s.Layout)
+	}
 	counts, headings := s.Labels, []string{"label", "tokens"}
 	if len(s.Spans) > 0 {
 		counts, headings = s.Spans, []string{"type", s.Scheme.String() + " spans"}

@@ -32,6 +32,7 @@ func newInput(a *app, cmd *cobra.Command) *input {
 	flags.TextVar(&in.opts.Format, "from", corpus.Auto, "read the `FORMAT` "+strings.Join(inputFormats, ", "))
 	flags.StringVar(&in.opts.WordColumn, "word-column", "", "take the words of conll and csv files from this `COLUMN`, a heading or a number from 0")
 	flags.StringVar(&in.opts.SentenceColumn, "sentence-column", "", "start a sentence in csv files where this `COLUMN` changes")
+	in.addLabelNames(cmd)
 	flags.TextVar(&in.opts.Offsets, "offsets", corpus.Runes, "count offsets in this `UNIT`: bytes, runes or utf16")
 	flags.BoolVar(&in.opts.SkipBad, "skip-bad", false, "report a bad record and go on")
 	complete(cmd, "from", inputFormats...)

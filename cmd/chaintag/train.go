@@ -210,6 +210,7 @@ func (c *training) newTrainer(ctx context.Context, paths []string) (*tagger.Trai
 	if err != nil {
 		return nil, err
 	}
+	noteLayouts(slices.Concat(sentences, o.Dev), o.Labels)
 	return tagger.NewTrainer(ctx, sentences, o)
 }
 

@@ -1,0 +1,88 @@
+package corpus
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// enoughTokens is how many it takes for counts of different cells to mean something.
+const enoughTokens = 20
+
+func (v *survey) doubtf(format string, args ...any) {
+	v.Doubts = append(v.Doubts, fmt.Sprintf(format, args...))
+}
+
+// sample returns cells of a column from all over the file, in whole sentences.
+func (v *survey) sample(c int) (cells []string) {
+	const sentences = 200
+	for i := 0; i < len(v.sentences); i += 1 + len(v.sentences)/sentences {
+		if s := v.sentences[i]; c < len(s.Columns) {
+			cells = append(cells, s.Columns[c]...)
+		}
+	}
+	return cells
+}
+
+// doubtWords looks again at a column of words that was only guessed.
+func (v *survey) doubtWords() {
+	l := v.sentences[0].layout()
+	if !l.guessed {
+		return
+	}
+	const advice = "if the words are elsewhere, set Options.WordColumn"
+	words := v.sample(l.Word)
+	switch kind := kindOf(words); {
+	case kind == numberKind:
+		v.doubtf("%v was taken for the words, but holds only numbers; %s", v.Word, advice)
+	case kind != textKind && len(words) > 2:
+		v.doubtf("%v was taken for the words, but looks like labels; %s", v.Word, advice)
+	case len(words) >= enoughTokens:
+		for c := range l.kinds {
+			if other := v.sample(c); distinct(other) > 2*distinct(words) && kindOf(other) == textKind {
+				v.doubtf("%v was taken for the words, but %v is more varied; %s", v.Word, l.columnID(c), advice)
+				return
+			}
+		}
+	}
+}
+
+func (v *survey) doubtLabels() {
+	integers := true
+	for label := range v.counts {
+		_, ok := integerTag(label)
+		integers = integers && ok
+	}
+	switch {
+	case integers:
+		v.doubtf("the labels are integers, so each counts as a class of single words; if they stand for spans, set Options.LabelNames, as in O,B-PER,I-PER")
+	case v.Scheme == None:
+	case v.withLetters("O") == 0 && 2*v.counts["_"] > v.tokens:
+		v.doubtf(`most labels are "_", which leaves a word unlabelled; write O for a word outside any span`)
+	default:
+		var spans, sound []Span
+		for _, labels := range v.labels {
+			if !slices.ContainsFunc(labels, IsPartial) {
+				spans, sound = AppendSpans(spans, labels), v.Scheme.AppendStrictSpans(sound, labels)
+			}
+		}
+		if 2*len(sound) < len(spans) && v.Scheme != IOB2 {
+			v.doubtf("only %d of %d spans are well-formed in %v; look for a label of another scheme", len(sound), len(spans), v.Scheme)
+		}
+	}
+}
+
+// doubtDefault names other columns that the user may have meant: those with spans
+// other than phrases.
+func (v *survey) doubtDefault() {
+	l := v.sentences[0].layout()
+	var others []string
+	for _, c := range l.labelColumns() {
+		if cells := v.sample(c); c != l.Label && kindOf(cells) == spanKind {
+			others = append(others, l.columnID(c).String())
+		}
+	}
+	if len(others) > 0 {
+		v.doubtf("%v was taken for the labels, but there are spans in %s too; to be sure, name the label column", v.Label, strings.Join(others, " and "))
+	}
+}

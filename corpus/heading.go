@@ -1,0 +1,99 @@
+package corpus
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// A role is what a heading says about its column.
+type role int
+
+const (
+	unknownRole role = iota
+	wordRole
+	labelRole
+	sentenceRole
+	indexRole
+	noteRole
+)
+
+func roleOf(heading string) role {
+	letters := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading)
+	switch strings.TrimSuffix(letters, "s") {
+	case "word", "token", "form", "text", "wordform":
+		return wordRole
+	case "tag", "label", "ner", "nertag", "netag", "entity", "po", "postag", "upo", "xpo", "chunk", "chunktag", "iob", "bio", "biotag", "iobtag", "gold", "pred", "prediction":
+		return labelRole
+	case "sentence", "sent", "sentenceid", "sentid", "sid", "sentenceidx", "sentidx", "sentenceindex", "sentenceno", "sentno", "sentencenr", "sentencenum", "sentnum", "sentencenumber":
+		return sentenceRole
+	case "", "id", "index", "idx", "unnamed", "tokenid", "wordid", "position":
+		return indexRole
+	case "misc", "note", "comment":
+		return noteRole
+	}
+	if strings.HasPrefix(letters, "predicted") {
+		return labelRole
+	}
+	return unknownRole
+}
+
+func findRole(headings []string, r role) int {
+	return slices.IndexFunc(headings, func(h string) bool { return roleOf(h) == r })
+}
+
+// isHeader reports whether a row is clearly made of headings.
+func isHeader(cells []string) bool {
+	word := findRole(cells, wordRole)
+	if word < 0 || slices.ContainsFunc(cells, isSpanLabel) {
+		return false
+	}
+	namesIndex := func(cell string) bool {
+		return roleOf(cell) == indexRole && strings.ContainsFunc(cell, unicode.IsLetter)
+	}
+	return findRole(cells, labelRole) >= 0 || findRole(cells, sentenceRole) >= 0 || slices.ContainsFunc(cells[:word], namesIndex)
+}
+
+// headsRows reports whether a row that names the words is a header, by the rows
+// below it: it has some other name above a column of labels.
+func headsRows(cells []string, below [][]string) bool {
+	word := findRole(cells, wordRole)
+	if word < 0 || slices.ContainsFunc(cells, isSpanLabel) {
+		return false
+	}
+	for c, cell := range cells {
+		var column []string
+		for _, row := range below {
+			if len(row) == len(cells) {
+				column = append(column, row[c])
+			}
+		}
+		labels := mostly(column, isSpanLabel) && len(cell) > 1 || mostly(column, isTag) && len(cell) > longestTag
+		if c != word && labels || roleOf(cell) == noteRole || strings.HasPrefix(strings.ToUpper(cell), "NE-") {
+			return true
+		}
+	}
+	return false
+}
+
+// longestTag is the length past which a cell is unlike a part of speech.
+const longestTag = len("PROPN")
+
+// declaredColumns returns the names in CoNLL-U Plus's "# global.columns", if the
+// comments at the start of rows have it.
+func declaredColumns(rows []string) []string {
+	for _, row := range rows {
+		if row[0] != '#' {
+			break
+		}
+		if key, value := splitComment(row); key == "global.columns" {
+			return appendFields(nil, value)
+		}
+	}
+	return nil
+}
