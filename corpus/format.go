@@ -23,9 +23,11 @@ const (
 	Brat             // spans in an .ann file, and their text in the .txt file beside it
 	WordTag          // a sentence on each line, as word/TAG or word_TAG
 	CoNLL2012        // the columns of OntoNotes, with entities in brackets
+	HTML             // a web page, which has no tokens yet
+	Markdown         // likewise
 )
 
-var formatNames = []string{"auto", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl", "json", "brat", "wordtag", "conll2012"}
+var formatNames = []string{"auto", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl", "json", "brat", "wordtag", "conll2012", "html", "markdown"}
 
 func (f Format) String() string { return nameOf(f, formatNames) }
 

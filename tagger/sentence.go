@@ -9,7 +9,10 @@ import (
 
 // A Sentence is tagged text. Here and in its parts, offsets count bytes from
 // the start of the input, so Text == input[Start:End], even where the input is
-// not valid UTF-8.
+// not valid UTF-8. (A [Document] may count another unit, and hide markup.)
+//
+// Its JSON has the members text, start, end, tokens and entities, which are as
+// in a document.
 type Sentence struct {
 	Text         string
 	Start, End   int
@@ -35,10 +38,8 @@ type Token struct {
 
 // Label returns the token's label in a layer, or "" if there is no such layer.
 func (t Token) Label(layer string) string {
-	if t.layers != nil {
-		if i := slices.Index(*t.layers, layer); i >= 0 {
-			return t.Labels[i]
-		}
+	if i := slices.Index(t.layerNames(), layer); i >= 0 {
+		return t.Labels[i]
 	}
 	return ""
 }
@@ -48,14 +49,15 @@ func (t Token) String() string { return strings.Join(append([]string{t.Text}, t.
 
 // An Entity is a span that the labels mark, such as a name or a phrase.
 type Entity struct {
-	Text       string
-	Type       string
-	Start, End int
+	Text  string `json:"text"`
+	Type  string `json:"type"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
 	// Its tokens are Sentence.Tokens[FirstToken:EndToken].
-	FirstToken, EndToken int
-	Layer                string
+	FirstToken, EndToken int    `json:",omitzero"`
+	Layer                string `json:"layer"`
 	// Confidence is the model's probability of exactly this span and type.
-	Confidence float64
+	Confidence float64 `json:"confidence"`
 }
 
 // String returns the text and the type, with a slash between.
@@ -68,8 +70,8 @@ func (s Sentence) Corpus() *corpus.Sentence {
 	var layers []corpus.Layer
 	start := 0
 	for i, t := range s.Tokens {
-		if i == 0 && t.layers != nil {
-			for _, name := range *t.layers {
+		if i == 0 {
+			for _, name := range t.layerNames() {
 				layers = append(layers, corpus.Layer{Name: name, Labels: make([]string, len(words))})
 			}
 		}
@@ -84,10 +86,36 @@ func (s Sentence) Corpus() *corpus.Sentence {
 			}
 			spaceAfter = s.Tokens[i+1].Start > t.End
 		}
-		form := s.Text[s.Tokens[start].Start-s.Start : t.End-s.Start]
-		written, start = append(written, corpus.Token{Form: form, SpaceAfter: spaceAfter, Start: start, End: i + 1}), i+1
+		form := t.Text
+		if start < i {
+			form = s.written(s.Tokens[start : i+1])
+		}
+		written = append(written, corpus.Token{Form: form, SpaceAfter: spaceAfter, Start: start, End: i + 1})
+		start = i + 1
 	}
 	sentence := corpus.NewSentence(words, written, layers...)
 	sentence.NewParagraph = s.NewParagraph
 	return sentence
+}
+
+// written returns the token that several words are written as. It joins them if
+// the offsets are not bytes of the text, as may be in a document.
+func (s Sentence) written(words []Token) string {
+	start, end := words[0].Start-s.Start, words[len(words)-1].End-s.Start
+	if len(s.Text) == s.End-s.Start && 0 <= start && start <= end && end <= len(s.Text) {
+		return s.Text[start:end]
+	}
+	var form strings.Builder
+	for _, word := range words {
+		form.WriteString(word.Text)
+	}
+	return form.String()
+}
+
+// layerNames returns the layers of the token's labels, or nil if it was made by hand.
+func (t Token) layerNames() []string {
+	if t.layers == nil {
+		return nil
+	}
+	return *t.layers
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// Tag splits text into sentences and tokens, and labels them. If
-// [Tagger.CheckText] fails, the labels are empty.
+// Tag splits text into sentences and tokens, and labels them, a [Window] at a
+// time. If [Tagger.CheckText] fails, the labels are empty.
 func (t *Tagger) Tag(text string) []Sentence { return t.TagInto(new(Buffer), text) }
 
 // A Buffer holds the result of [Tagger.TagInto]. The zero value is ready to use.
@@ -19,51 +19,65 @@ type Buffer struct {
 	tokens    []Token
 	labels    []string
 	entities  []Entity
+	windows   []*Buffer // of a text that has several
 }
 
 // TagInto is like [Tagger.Tag], but its result lives in b and holds only until
 // b is next used. Once warm, it allocates only for words that are new to it.
 func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
+	if len(text) <= tokenize.MaxPieceBytes {
+		return t.tagText(b, text)
+	}
+	b.sentences = b.sentences[:0]
+	var cutter tokenize.Cutter
+	for i, start := 0, 0; start < len(text); i++ {
+		if i == len(b.windows) {
+			b.windows = append(b.windows, new(Buffer))
+		}
+		w := windowOf(cutter.Cut(text[start:]))
+		sentences, _ := t.TagWindow(b.windows[i], &w) // as documented, it leaves the labels empty
+		for _, s := range sentences {
+			s.shift(start)
+			b.sentences = append(b.sentences, s)
+		}
+		start += len(w.Text)
+	}
+	return b.sentences
+}
+
+// tagText tags the text of one window.
+func (t *Tagger) tagText(b *Buffer, text string) []Sentence {
 	s := t.acquire()
 	defer s.release()
-	_ = s.tag(b, text, t.tokenizer.SplitInto(&s.splitting, text), nil) // as documented, it leaves the labels empty
+	_ = s.tag(b, text, t.tokenizer.SplitInto(&s.splitting, text), nil) // only what CheckText reports
 	return b.sentences
 }
 
 // Stream is like [Tagger.Tag] for UTF-8 text of any length, in bounded memory.
-// It yields each paragraph as it arrives, and ends after an error.
+// It ends after an error.
+//
+// When a pipe or a connection falls idle, Stream answers what has arrived, as
+// [tokenize.Pieces] describes. To wait instead, so that labels depend on the
+// text alone, use [Source.Windows] or an [Encoder].
 func (t *Tagger) Stream(r io.Reader) iter.Seq2[Sentence, error] {
 	return func(yield func(Sentence, error) bool) {
 		if err := t.CheckText(); err != nil {
 			yield(Sentence{}, err)
 			return
 		}
-		offset := 0
-		for piece, err := range tokenize.Pieces(r) {
+		for w, err := range EagerWindows(r, corpus.Bytes) {
 			if err != nil {
 				yield(Sentence{}, err)
 				return
 			}
-			for i, s := range t.Tag(piece.Text) {
-				s.NewParagraph = s.NewParagraph && (i > 0 || piece.NewParagraph)
-				if s.shift(offset); !yield(s, nil) {
+			sentences, _ := t.TagWindow(new(Buffer), &w) // the text has been checked
+			for _, s := range sentences {
+				s.shift(w.Start)
+				if !yield(s, nil) {
 					return
 				}
 			}
-			offset += len(piece.Text)
 		}
-	}
-}
-
-func (s *Sentence) shift(offset int) {
-	s.Start, s.End = s.Start+offset, s.End+offset
-	for i := range s.Tokens {
-		s.Tokens[i].Start += offset
-		s.Tokens[i].End += offset
-	}
-	for i := range s.Entities {
-		s.Entities[i].Start += offset
-		s.Entities[i].End += offset
 	}
 }
 
@@ -76,18 +90,36 @@ func (t *Tagger) TagWords(words ...string) (Sentence, error) {
 // TagSentence is like [Tagger.Label], but also finds the entities. Its text is
 // the sentence's tokens, spaced as the corpus says.
 func (t *Tagger) TagSentence(source *corpus.Sentence) (Sentence, error) {
-	text, split := spell(source)
+	sentences, err := t.TagSentences([]*corpus.Sentence{source})
+	if len(sentences) == 0 {
+		return Sentence{}, err
+	}
+	return sentences[0], err
+}
+
+// TagSentences is like [Tagger.LabelDocument], but also finds the entities.
+// The offsets of each sentence count from its own start.
+func (t *Tagger) TagSentences(sources []*corpus.Sentence) ([]Sentence, error) {
+	var text strings.Builder
+	split := make([]tokenize.Sentence, len(sources))
+	for i, source := range sources {
+		split[i] = spell(&text, source)
+		text.WriteByte('\n')
+	}
 	s := t.acquire()
 	defer s.release()
 	var b Buffer
-	err := s.tag(&b, text, []tokenize.Sentence{split}, []*corpus.Sentence{source})
-	return b.sentences[0], err
+	err := s.tag(&b, text.String(), split, sources)
+	for i := range b.sentences {
+		b.sentences[i].shift(-b.sentences[i].Start)
+	}
+	return b.sentences, err
 }
 
 // spell writes a sentence out, and says where its words are.
-func spell(source *corpus.Sentence) (string, tokenize.Sentence) {
-	var text strings.Builder
-	split, words, space := tokenize.Sentence{NewParagraph: source.NewParagraph}, source.Words(), false
+func spell(text *strings.Builder, source *corpus.Sentence) tokenize.Sentence {
+	split := tokenize.Sentence{Start: text.Len(), NewParagraph: source.NewParagraph}
+	words, space := source.Words(), false
 	for _, token := range source.Tokens() {
 		if space {
 			text.WriteByte(' ')
@@ -106,5 +138,5 @@ func spell(source *corpus.Sentence) (string, tokenize.Sentence) {
 		space = token.SpaceAfter
 	}
 	split.End = text.Len()
-	return text.String(), split
+	return split
 }

@@ -24,6 +24,7 @@ var optionFlags = sync.OnceValue(func() *strings.Replacer {
 		"Options.WordColumn", "--word-column",
 		"TrainOptions.C1", "--c1",
 		"Scheme.Convert", "convert --scheme",
+		"records.Options.Field", "--field",
 		"TrainOptions.Dense", "--dense",
 		"TrainOptions.Dev", "--dev",
 		"TrainOptions.Labels", "--label",

@@ -20,6 +20,7 @@ type modelFlags struct {
 	paths   []string
 	options tagger.Options
 	bias    map[string]string
+	parts   []*tagger.Tagger // one for each path, if there are several
 }
 
 func addModelFlags(cmd *cobra.Command, usage string) *modelFlags {
@@ -61,6 +62,9 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 			return nil, err
 		}
 		parts = append(parts, part)
+	}
+	if len(parts) > 1 {
+		m.parts = parts
 	}
 	t, err := tagger.Combine(parts...)
 	if err != nil {

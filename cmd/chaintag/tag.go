@@ -1,71 +1,88 @@
 package main
 
 import (
-	"errors"
-	"fmt"
+	"context"
 	"io"
-	"iter"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
-	"github.com/chaintag/chaintag/cmd/chaintag/internal/render"
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/parallel"
-	"github.com/chaintag/chaintag/internal/textio"
-	"github.com/chaintag/chaintag/tagger/tokenize"
+	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/view"
 )
 
-// tagging holds the flags of tag.
+// tagging holds the flags of tag, and what it makes of them.
 type tagging struct {
-	app    *app
-	in     *input
-	model  *modelFlags
-	to     string
-	field  string
-	colour string
-	detail detail
+	app      *app
+	in       *input
+	model    *modelFlags
+	to       string
+	field    string
+	hasField bool // it was given
+	omitted  []string
+	types    []string
+	colour   string
+	detail   detail
+
+	ctx      context.Context
+	out      io.Writer // flushes each write
+	tagger   *tagger.Tagger
+	quick    *tagger.Tagger // skips confidence, for the formats that do not show it
+	redactor *tagger.Redactor
+	markup   tagger.Markup
 }
 
-var outputFormats = []string{"conll", "conllu", "jsonl", "pretty", "html", "lines", "csv", "crfsuite"}
+var (
+	outputFormats = []string{"conll", "conllu", "documents", "jsonl", "redacted", "pretty", "html", "lines", "csv", "crfsuite"}
+	omittable     = []string{"text", "sentences", "input"}
+)
 
 func tagCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tag [FILE...]",
-		Short: "Label raw text or a corpus",
+		Short: "Label raw text, pages, records or a corpus",
 		Long: `Tag labels each word, by default with English parts of speech and entities.
 
 Raw text comes out as one word on each line, with its labels. A corpus comes out
-as it went in, with the labels as new last columns. Input is tagged as it
+as it went in, with the labels as new last columns. With --to documents, each
+file, JSON record or CSV row becomes one line of JSON. Input is tagged as it
 arrives, and output keeps its order.`,
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag tag
   chaintag tag --to pretty article.txt
-  chaintag tag --layers ner --field body reviews.jsonl
+  chaintag tag --field body --to documents --omit sentences reviews.csv
+  chaintag tag --from html --to redacted page.html
   chaintag tag -m ner.model -v1 test.conll`,
 	}
 	c := &tagging{app: a, in: newInput(a, cmd), model: addModelFlags(cmd, "use this `MODEL`; repeat it to run several (default english)")}
 	c.model.addDecoding(cmd)
 	flags := cmd.Flags()
-	c.in.opts.Offsets, flags.Lookup("offsets").DefValue = corpus.Bytes, "bytes"
+	c.in.opts.Offsets = corpus.Bytes
+	flags.Lookup("offsets").DefValue = "bytes"
+	flags.Lookup("from").Usage += "; or html or markdown, also for the text in --field"
 	flags.StringVar(&c.to, "to", "", "write the `FORMAT` "+strings.Join(outputFormats, ", ")+" (default: that of the input, or conll)")
 	flags.StringSliceVar(&c.model.options.Layers, "layers", nil, "give only these `LAYERS`, such as upos,ner")
-	flags.StringVar(&c.field, "field", "text", "tag the field of JSON records that has this `NAME`")
+	flags.StringVar(&c.field, "field", "text", "tag the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested")
+	flags.StringSliceVar(&c.omitted, "omit", nil, "leave these `MEMBERS` out of documents: "+strings.Join(omittable, ", "))
+	flags.StringSliceVar(&c.types, "types", nil, "redact only entities of these `TYPES`, such as PER,ORG")
 	flags.StringVar(&c.colour, "color", "auto", "colour pretty output `WHEN`: auto (on a terminal, unless NO_COLOR is set), always or never")
 	flags.IntVarP(&c.detail.verbosity, "probabilities", "v", 0, "at `LEVEL` 1 add the probability of the path and of each label; at 2, of every label")
 	flags.IntVarP(&c.detail.paths, "nbest", "n", 0, "give the `K` likeliest paths")
 	flags.StringVar(&c.detail.allow, "allow", "", "keep to the labels in this `COLUMN`: one, a set such as B-PER|O, or ? for any")
 	complete(cmd, "to", outputFormats...)
+	complete(cmd, "omit", omittable...)
 	complete(cmd, "color", "auto", "always", "never")
-	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		c.ctx, c.hasField = cmd.Context(), flags.Changed("field")
 		c.detail.asCRFPP = flags.Changed("probabilities") || c.detail.paths > 0
-		return c.run(paths)
+		return c.run(orStdin(paths))
 	}
 	return cmd
 }
+
+// writesDocuments reports whether the output is of whole documents, not of sentences.
+func (c *tagging) writesDocuments() bool { return c.to == "documents" || c.to == "redacted" }
 
 func (c *tagging) check() error {
 	switch d := &c.detail; {
@@ -77,114 +94,68 @@ func (c *tagging) check() error {
 		return usagef("-v takes 0, 1 or 2, and -n takes 1 to %d", maxPaths)
 	case d.asCRFPP && c.to != "" && c.to != "conll" && c.to != "jsonl":
 		return usagef("-v and -n need --to conll or --to jsonl")
+	case d.allow != "" && c.writesDocuments():
+		return usagef("--allow does not work with --to %s; use --to jsonl", c.to)
+	case len(c.omitted) > 0 && c.to != "documents":
+		return usagef("--omit needs --to documents")
+	case len(c.types) > 0 && c.to != "redacted":
+		return usagef("--types needs --to redacted")
+	}
+	for _, member := range c.omitted {
+		if !slices.Contains(omittable, member) {
+			return usagef("--omit has %q; choose from %s", member, strings.Join(omittable, ", "))
+		}
 	}
 	return nil
+}
+
+func (c *tagging) load() (err error) {
+	c.tagger, err = c.model.load()
+	if err != nil {
+		return err
+	}
+	if layers := c.tagger.Layers(); c.detail.isWanted() && len(layers) > 1 {
+		return usagef("-v, -n and --allow work on one layer; choose it with --layers from %s", strings.Join(layers, ", "))
+	}
+	if c.to == "redacted" {
+		c.redactor, err = c.tagger.NewRedactor(c.types...)
+		if err != nil {
+			return usageError{err}
+		}
+	}
+	options := c.model.options
+	options.SkipConfidence = true
+	c.quick, err = c.tagger.With(options)
+	return err
 }
 
 func (c *tagging) run(paths []string) error {
 	if err := c.check(); err != nil {
 		return err
 	}
-	t, err := c.model.load()
-	if err != nil {
+	if err := c.load(); err != nil {
 		return err
 	}
 	collectOften()
-	if c.detail.isWanted() && len(t.Layers()) > 1 {
-		return usagef("-v, -n and --allow work on one layer; choose it with --layers from %s", strings.Join(t.Layers(), ", "))
-	}
-	// Formats that do not show confidence get a tagger that skips it.
-	c.model.options.SkipConfidence = true
-	quick, err := t.With(c.model.options)
-	if err != nil {
-		return err
-	}
+	c.chooseMarkup()
+	c.out = c.openOutput()
 	if c.to == "html" {
-		c.app.out.WriteString(render.PageStart)
-		defer c.app.out.WriteString(render.PageEnd)
+		c.app.out.WriteString(view.PageStart)
+		defer c.app.out.WriteString(view.PageEnd)
 	}
-	files := 0
-	return c.in.each(paths, func(r *corpus.Reader, name string) error {
-		format, err := r.Format()
-		if err != nil {
+	for i, path := range paths {
+		f := &file{path: path, number: i + 1, oneOfMany: len(paths) > 1}
+		if err := c.tagPath(f); err != nil {
 			return err
 		}
-		if files++; c.to == "csv" && format != corpus.CSV {
-			return usagef("--to csv needs CSV input; pipe the default output into 'chaintag convert --to csv'")
-		}
-		p := c.newPrinter(format, t, quick)
-		if len(paths) > 1 {
-			p.idPrefix, p.fileMember = fmt.Sprint(files, "-"), render.String([]byte(`,"file":`), name)
-		}
-		return c.tagFile(p, r, format, name)
-	})
+	}
+	return nil
 }
 
-func (c *tagging) tagFile(p *printer, r *corpus.Reader, format corpus.Format, name string) error {
-	if format != corpus.Text && format != corpus.JSONL {
-		return stream(c, 128, sentencesOf(r), p, (*printer).sentence)
-	}
-	text, err := r.Rest()
-	if err != nil {
-		return err
-	}
-	if c.detail.allow != "" {
-		return usagef("--allow needs a file in columns, and %s is not one", name)
-	}
-	if format == corpus.JSONL {
-		return stream(c, 32, readRecords(textio.NewDecodedLines(text, name, c.app.encoding), name, c.field), p, (*printer).record)
-	}
-	return stream(c, 1, c.pieces(text, name, p.to == "jsonl"), p, (*printer).piece)
-}
-
-// stream prints items on all threads, each with its own copy of the printer.
-func stream[T any](c *tagging, batch int, items iter.Seq2[T, error], p *printer, format func(*printer, []byte, T) ([]byte, error)) error {
-	onTerminal := isTerminal(os.Stdout) && p.to != "pretty"
-	return parallel.Ordered(c.app.threads, batch, items, func() func([]byte, T) ([]byte, error) {
-		own := *p
-		return func(dst []byte, item T) ([]byte, error) { return format(&own, dst, item) }
-	}, func(out []byte) error {
-		if onTerminal {
-			out = unsafeForTerminals.ReplaceAllFunc(out, func(b []byte) []byte { return []byte(textio.Printable(string(b))) })
-		}
-		c.app.out.Write(out)
-		return c.app.out.Flush()
-	})
-}
-
-var unsafeForTerminals = regexp.MustCompile(`[^\t\n -~]+`)
-
-func sentencesOf(r *corpus.Reader) iter.Seq2[*corpus.Sentence, error] {
-	return func(yield func(*corpus.Sentence, error) bool) {
-		for s, err := r.Read(); !errors.Is(err, io.EOF) && yield(s, err); {
-			s, err = r.Read()
-		}
-	}
-}
-
-// A piece is raw text, and where in its file it starts.
-type piece struct {
-	tokenize.Piece
-	bytes, units int
-}
-
-func (c *tagging) pieces(text io.Reader, name string, countUnits bool) iter.Seq2[piece, error] {
-	return func(yield func(piece, error) bool) {
-		var next piece
-		warned := false
-		for p, err := range tokenize.Pieces(text) {
-			if err != nil {
-				err = fmt.Errorf("%s: %w", name, err)
-			} else if !warned && !utf8.ValidString(p.Text) {
-				notef("warning: %s is not all UTF-8; if it is in another encoding, name that with --encoding", name)
-				warned = true
-			}
-			if next.Piece = p; !yield(next, err) {
-				return
-			}
-			if next.bytes += len(p.Text); countUnits {
-				next.units += c.in.opts.Offsets.Count(p.Text)
-			}
-		}
-	}
+func (c *tagging) newEncoder(w io.Writer, threads int) *tagger.Encoder {
+	e := tagger.NewEncoder(w)
+	e.Offsets, e.Threads = c.in.opts.Offsets, threads
+	omits := func(member string) bool { return slices.Contains(c.omitted, member) }
+	e.Omit = tagger.Omit{Text: omits("text"), Sentences: omits("sentences"), Input: omits("input")}
+	return e
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chaintag/chaintag/cmd/chaintag/internal/render"
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/docjson"
 	"github.com/chaintag/chaintag/tagger"
 )
 
@@ -40,7 +40,8 @@ func (d detail) analyse(t *tagger.Tagger, s *corpus.Sentence) (*tagger.Analysis,
 	}
 	var paths []tagger.Path
 	for path := range a.Paths() {
-		if paths = append(paths, path); len(paths) == d.paths {
+		paths = append(paths, path)
+		if len(paths) == d.paths {
 			break
 		}
 	}
@@ -67,26 +68,15 @@ func (d detail) constrain(a *tagger.Analysis, s *corpus.Sentence) error {
 	return nil
 }
 
-// relabel gives a sentence of one layer other labels.
-func relabel(s *tagger.Sentence, layer string, a *tagger.Analysis, labels []string, spans bool) {
-	for t, label := range labels {
-		s.Tokens[t].Labels[0] = label
-	}
-	if s.Entities = nil; !spans {
-		return
-	}
-	for _, span := range corpus.AppendSpans(nil, labels) {
-		start, end := s.Tokens[span.Start].Start, s.Tokens[span.End-1].End
-		s.Entities = append(s.Entities, tagger.Entity{
-			Text: s.Text[start-s.Start : end-s.Start], Type: span.Type, Start: start, End: end,
-			FirstToken: span.Start, EndToken: span.End, Layer: layer, Confidence: a.Confidence(span),
-		})
-	}
-}
-
-func (d detail) appendCRFPP(dst []byte, s *corpus.Sentence, a *tagger.Analysis, paths []tagger.Path) []byte {
+// writeCRFPP prints the paths in the layout of crf_test.
+func (d detail) writeCRFPP(out *output, s *corpus.Sentence, a *tagger.Analysis, paths []tagger.Path) error {
 	labels := a.Labels()
+	var marginals [][]float64
+	for t := 0; t < s.Len() && d.verbosity > 0; t++ {
+		marginals = append(marginals, a.Marginals(t))
+	}
 	for rank, path := range paths {
+		dst := out.held
 		if d.paths > 0 {
 			dst = fmt.Appendf(dst, "# %d %f\n", rank, path.Probability)
 		} else if d.verbosity > 0 {
@@ -96,49 +86,63 @@ func (d detail) appendCRFPP(dst []byte, s *corpus.Sentence, a *tagger.Analysis, 
 			for _, column := range s.Columns {
 				dst = append(append(dst, column[t]...), '\t')
 			}
-			if dst = append(dst, label...); d.verbosity > 0 {
-				marginals := a.Marginals(t)
-				dst = fmt.Appendf(dst, "/%f", marginals[slices.Index(labels, label)])
-				for i := 0; d.verbosity > 1 && i < len(labels); i++ {
-					dst = fmt.Appendf(dst, "\t%s/%f", labels[i], marginals[i])
-				}
+			dst = append(dst, label...)
+			if d.verbosity > 0 {
+				dst = fmt.Appendf(dst, "/%f", marginals[t][slices.Index(labels, label)])
+			}
+			for i := 0; d.verbosity > 1 && i < len(labels); i++ {
+				dst = fmt.Appendf(dst, "\t%s/%f", labels[i], marginals[t][i])
 			}
 			dst = append(dst, '\n')
 		}
-		dst = append(dst, '\n')
+		out.held = append(dst, '\n')
+		if err := out.flushIfFull(); err != nil {
+			return err
+		}
 	}
-	return dst
+	return nil
 }
 
-func (d detail) addJSON(extras render.Extras, a *tagger.Analysis, paths []tagger.Path) render.Extras {
-	out, labels := slices.Clone(extras.Sentence), a.Labels()
+func (d detail) addJSON(more extras, a *tagger.Analysis, paths []tagger.Path) extras {
+	w := docjson.Writer{Bytes: slices.Clone(more.sentence), Continued: true}
 	if d.verbosity > 0 {
-		out = render.Probability(append(out, `,"probability":`...), paths[0].Probability)
+		w.Member("probability")
+		w.Probability(paths[0].Probability)
+		labels := a.Labels()
 		for t, label := range paths[0].Labels {
-			marginals := a.Marginals(t)
-			members := render.Probability([]byte(`,"probability":`), marginals[slices.Index(labels, label)])
-			if d.verbosity > 1 {
-				members = append(members, `,"marginals":{`...)
-				for i, label := range labels {
-					members = render.Probability(append(render.String(render.Comma(members, i), label), ':'), marginals[i])
-				}
-				members = append(members, '}')
-			}
-			extras.Tokens = append(extras.Tokens, members)
+			more.tokens = append(more.tokens, d.tokenMembers(label, labels, a.Marginals(t)))
 		}
 	}
 	if d.paths > 0 {
-		out = append(out, `,"paths":[`...)
-		for rank, path := range paths {
-			out = render.Probability(append(render.Comma(out, rank), `{"probability":`...), path.Probability)
-			out = append(out, `,"labels":[`...)
-			for t, label := range path.Labels {
-				out = render.String(render.Comma(out, t), label)
+		w.Raw(`,"paths":[`)
+		for _, path := range paths {
+			w.Comma()
+			w.Raw(`{"probability":`)
+			w.Probability(path.Probability)
+			w.Raw(`,"labels":[`)
+			for _, label := range path.Labels {
+				w.Comma()
+				w.String(label)
 			}
-			out = append(out, "]}"...)
+			w.Raw("]}")
 		}
-		out = append(out, ']')
+		w.Raw("]")
 	}
-	extras.Sentence = out
-	return extras
+	more.sentence = w.Bytes
+	return more
+}
+
+func (d detail) tokenMembers(chosen string, labels []string, marginals []float64) []byte {
+	var w docjson.Writer
+	w.Raw(`,"probability":`)
+	w.Probability(marginals[slices.Index(labels, chosen)])
+	if d.verbosity > 1 {
+		w.Raw(`,"marginals":{`)
+		for i, label := range labels {
+			w.Member(label)
+			w.Probability(marginals[i])
+		}
+		w.Raw("}")
+	}
+	return w.Bytes
 }

@@ -5,107 +5,161 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/chaintag/chaintag/cmd/chaintag/internal/render"
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/records"
+	"github.com/chaintag/chaintag/tagger/view"
 )
 
-// A printer tags the items of one file and appends them in the output format.
+// A printer tags the items of one file and prints them in the output format.
 type printer struct {
-	tagger     *tagger.Tagger
+	*tagging
+	*output
+	labeller   *tagger.Tagger
 	layers     []string
 	to         string
 	format     corpus.Format // the same, if it is a corpus format
 	unit       corpus.Unit
-	detail     detail
 	spans      bool // whether any layer marks spans
 	colour     bool
 	idPrefix   string // keeps the sentences of several files apart
 	fileMember []byte
+	encoder    *tagger.Encoder
 	buffer     tagger.Buffer
 }
 
-func (c *tagging) newPrinter(from corpus.Format, full, quick *tagger.Tagger) *printer {
-	p := &printer{tagger: quick, layers: full.Layers(), unit: c.in.opts.Offsets, detail: c.detail}
-	if from == corpus.Text || from == corpus.Lines || c.detail.asCRFPP && from != corpus.JSONL {
-		from = corpus.CoNLL
-	}
-	switch p.to = cmp.Or(c.to, from.String()); p.to {
-	case "jsonl", "html":
-		p.tagger = full
+func (c *tagging) newPrinter(f *file, defaultFormat corpus.Format) *printer {
+	p := &printer{tagging: c, labeller: c.quick, layers: c.tagger.Layers(), to: cmp.Or(c.to, defaultFormat.String()), unit: corpus.Bytes}
+	switch p.to {
+	case "jsonl", "documents":
+		p.labeller, p.unit = c.tagger, c.in.opts.Offsets
+	case "html":
+		p.labeller = c.tagger
 	case "pretty":
+		p.spans = len(c.tagger.Types()) > 0
+		p.colour = c.colour == "always" || c.colour == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(os.Stdout)
+	case "redacted":
 	default:
 		_ = p.format.UnmarshalText([]byte(p.to)) // it has been checked
 	}
-	p.spans = slices.ContainsFunc(full.Models(), func(m tagger.Model) bool { return m.Description().Scheme != corpus.None })
-	p.colour = c.colour == "always" || c.colour == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(os.Stdout)
+	if f.oneOfMany {
+		p.idPrefix, p.fileMember = fmt.Sprint(f.number, "-"), jsonlMembers(f.input(), nil)
+	}
 	return p
 }
 
-// sentence prints a sentence of a corpus.
-func (p *printer) sentence(dst []byte, source *corpus.Sentence) ([]byte, error) {
+// corpus prints a document of a corpus.
+func (p *printer) corpus(sources []*corpus.Sentence) error {
+	if p.writesDocuments() {
+		return p.corpusDocument(sources)
+	}
 	if p.format == corpus.CoNLLU {
-		p.identify(source, source.Line)
+		for _, source := range sources {
+			p.identify(source, source.Line)
+		}
 	}
 	if p.format != corpus.Auto && !p.detail.isWanted() {
-		layers, err := p.tagger.Label(source)
+		layers, err := p.labeller.LabelDocument(sources)
+		for i := 0; i < len(sources) && err == nil; i++ {
+			p.held = corpus.Append(p.held, sources[i], p.format, layers[i]...)
+		}
+		return err
+	}
+	sentences, err := p.labeller.TagSentences(sources)
+	for i := 0; i < len(sources) && err == nil; i++ {
+		alone := tagger.Window{Text: sentences[i].Text, Offsets: p.unit}
+		err = p.sentence(&sentences[i], sources[i], alone.Locator(), p.fileMember)
+	}
+	return err
+}
+
+func (p *printer) corpusDocument(sources []*corpus.Sentence) error {
+	d, err := p.labeller.TagCorpus(sources)
+	if err != nil {
+		return err
+	}
+	if p.to == "documents" {
+		return p.encoder.Encode(d)
+	}
+	text, err := d.Redacted(p.types...)
+	p.held = append(p.held, text...)
+	return err
+}
+
+// record prints a JSON record or a row of a table.
+func (p *printer) record(r records.Record) error {
+	source, err := r.Source()
+	switch {
+	case err != nil:
+		return p.badRecord(err)
+	case p.to == "documents":
+		return p.encoder.Tag(p.ctx, p.labeller, source)
+	case p.to == "redacted":
+		var text strings.Builder
+		if err := p.redactor.Redact(p.ctx, &text, source); err != nil {
+			return err
+		}
+		p.held = r.AppendWith(p.held, text.String())
+		return nil
+	}
+	var members []byte
+	if p.to == "jsonl" {
+		members = append(jsonlMembers(source.Input, ownMembers), p.fileMember...)
+	}
+	total := 0
+	for w, err := range source.Windows(p.unit) {
 		if err != nil {
-			return nil, err
+			return err
 		}
-		return corpus.Append(dst, source, p.format, layers...), nil
+		n, err := p.window(&w, members, strconv.Itoa(r.Line)+"-")
+		if err != nil {
+			return err
+		}
+		total += n
 	}
-	s, err := p.tagger.TagSentence(source)
+	if total == 0 && p.to == "jsonl" { // a record without words still gets a line
+		p.held = appendJSONL(p.held, new(tagger.Sentence), nil, nil, extras{sentence: members})
+	}
+	return nil
+}
+
+func (p *printer) badRecord(fault error) error {
+	if err := p.awaitTurn(); err != nil { // so that warnings keep their order
+		return err
+	}
+	return p.skip(p.encoder, fault)
+}
+
+// window prints a part of a document, and returns how many sentences it had.
+func (p *printer) window(w *tagger.Window, members []byte, idPrefix string) (int, error) {
+	sentences, err := p.labeller.TagWindow(&p.buffer, w)
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	return p.print(dst, &s, source, render.NewOffsets(s.Text, p.unit, 0), p.fileMember)
-}
-
-// piece prints a part of a stream of raw text.
-func (p *printer) piece(dst []byte, text piece) ([]byte, error) {
-	return p.text(dst, text, p.fileMember, "")
-}
-
-// record prints a JSON record. One without words still gets a line of JSON.
-func (p *printer) record(dst []byte, line recordLine) ([]byte, error) {
-	text, members, err := line.parse()
-	if err != nil {
-		return nil, err
+	if p.format == corpus.CoNLL && !p.detail.isWanted() {
+		p.held = appendColumns(p.held, sentences)
+		return len(sentences), p.flushIfFull()
 	}
-	var whole piece
-	whole.Text, whole.NewParagraph, members = text, true, append(members, p.fileMember...)
-	out, err := p.text(dst, whole, members, fmt.Sprint(line.number, "-"))
-	if err == nil && len(out) == len(dst) && p.to == "jsonl" {
-		out = render.JSON(dst, new(tagger.Sentence), nil, render.NewOffsets("", p.unit, 0), render.Extras{Sentence: members})
-	}
-	return out, err
-}
-
-func (p *printer) text(dst []byte, text piece, members []byte, idPrefix string) (_ []byte, err error) {
-	offsets := render.NewOffsets(text.Text, p.unit, text.units)
-	sentences := p.tagger.TagInto(&p.buffer, text.Text)
-	if len(sentences) > 0 {
-		sentences[0].NewParagraph, err = text.NewParagraph, p.tagger.CheckText()
-	}
-	for i := 0; i < len(sentences) && err == nil; i++ {
+	locate := w.Locator()
+	for i := range sentences {
 		s := &sentences[i]
-		if p.format == corpus.CoNLL && !p.detail.isWanted() {
-			dst = appendColumns(dst, s)
-			continue
-		}
 		var words *corpus.Sentence
 		if p.format != corpus.Auto || p.detail.isWanted() {
 			words = s.Corpus().WithLayers()
 			words.NewParagraph = words.NewParagraph && p.format == corpus.CoNLLU
 		}
 		if p.format == corpus.CoNLLU {
-			p.identify(words, idPrefix, text.bytes+s.Start)
+			start, _ := locate(s.Start, s.End)
+			p.identify(words, idPrefix, start)
 		}
-		dst, err = p.print(dst, s, words, offsets, members)
+		if err := p.sentence(s, words, locate, members); err != nil {
+			return 0, err
+		}
 	}
-	return dst, err
+	return len(sentences), nil
 }
 
 // identify gives a sentence the id that CoNLL-U demands, if it has none. The id
@@ -119,45 +173,58 @@ func (p *printer) identify(s *corpus.Sentence, place ...any) {
 }
 
 // appendColumns is corpus.Append for tokenized text, which needs no escapes.
-func appendColumns(dst []byte, s *tagger.Sentence) []byte {
-	for i := range s.Tokens {
-		dst = append(dst, s.Tokens[i].Text...)
-		for _, label := range s.Tokens[i].Labels {
-			dst = append(append(dst, '\t'), label...)
+func appendColumns(dst []byte, sentences []tagger.Sentence) []byte {
+	for i := range sentences {
+		tokens := sentences[i].Tokens
+		for t := range tokens {
+			dst = append(dst, tokens[t].Text...)
+			for _, label := range tokens[t].Labels {
+				dst = append(append(dst, '\t'), label...)
+			}
+			dst = append(dst, '\n')
 		}
 		dst = append(dst, '\n')
 	}
-	return append(dst, '\n')
+	return dst
 }
 
-// print appends a tagged sentence. The source is what it was made from.
-func (p *printer) print(dst []byte, s *tagger.Sentence, source *corpus.Sentence, offsets *render.Offsets, members []byte) ([]byte, error) {
-	extras := render.Extras{Sentence: members}
+// sentence prints a tagged sentence. The source is what it was made from.
+func (p *printer) sentence(s *tagger.Sentence, source *corpus.Sentence, locate locator, members []byte) error {
+	more := extras{sentence: members}
 	if p.detail.isWanted() {
-		a, paths, err := p.detail.analyse(p.tagger, source)
+		a, paths, err := p.detail.analyse(p.labeller, source)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if p.detail.asCRFPP && p.format == corpus.CoNLL {
-			return p.detail.appendCRFPP(dst, source, a, paths), nil
+			return p.detail.writeCRFPP(p.output, source, a, paths)
 		}
-		relabel(s, p.layers[0], a, paths[0].Labels, p.spans)
-		extras = p.detail.addJSON(extras, a, paths)
+		for t, label := range paths[0].Labels {
+			s.Tokens[t].Labels[0] = label
+		}
+		s.Entities = a.Entities(*s, paths[0].Labels)
+		more = p.detail.addJSON(more, a, paths)
 	}
 	switch p.to {
 	case "jsonl":
-		return render.JSON(dst, s, p.layers, offsets, extras), nil
+		p.held = appendJSONL(p.held, s, p.layers, locate, more)
 	case "pretty":
-		return render.Pretty(dst, s, p.spans, p.colour), nil
+		p.held = view.Pretty(p.held, s, p.spans, p.colour)
 	case "html":
-		return render.HTML(dst, s), nil
+		p.held = view.HTML(p.held, s)
+	default:
+		p.held = corpus.Append(p.held, source, p.format, layersOf(s, p.layers)...)
 	}
-	layers := make([]corpus.Layer, len(p.layers))
-	for l, name := range p.layers {
+	return p.flushIfFull()
+}
+
+func layersOf(s *tagger.Sentence, names []string) []corpus.Layer {
+	layers := make([]corpus.Layer, len(names))
+	for l, name := range names {
 		layers[l] = corpus.Layer{Name: name, Labels: make([]string, len(s.Tokens))}
 		for t := range s.Tokens {
 			layers[l].Labels[t] = s.Tokens[t].Labels[l]
 		}
 	}
-	return corpus.Append(dst, source, p.format, layers...), nil
+	return layers
 }

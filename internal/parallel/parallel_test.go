@@ -24,15 +24,28 @@ func TestForVisitsEachIndexOnceWithExclusiveWorkers(t *testing.T) {
 	}
 }
 
-// spell converts n to its digits and a space, but fails on 5000.
-func spell() func([]byte, int) ([]byte, error) {
-	return func(dst []byte, n int) ([]byte, error) {
-		if n == 5000 {
-			return nil, strconv.ErrRange
+// spell writes each number and a space, but fails on 5000.
+func spell(write func([]byte)) func() Worker[int] {
+	return func() Worker[int] {
+		return func(batch []int, awaitTurn func() error) (fault error) {
+			var out []byte
+			for _, n := range batch {
+				if n == 5000 {
+					fault = strconv.ErrRange
+					break
+				}
+				out = fmt.Append(out, n, " ")
+			}
+			if err := awaitTurn(); err != nil {
+				return err
+			}
+			write(out)
+			return fault
 		}
-		return fmt.Append(dst, n, " "), nil
 	}
 }
+
+func identity(n int) int { return n }
 
 func TestOrderedWritesAllBeforeAnError(t *testing.T) {
 	for _, c := range []struct {
@@ -43,17 +56,14 @@ func TestOrderedWritesAllBeforeAnError(t *testing.T) {
 		for n := range min(c.count, 5000) {
 			want = fmt.Append(want, n, " ")
 		}
-		err := Ordered(4, 7, func(yield func(int, error) bool) {
+		err := Ordered(4, func(yield func(int, error) bool) {
 			for n := range c.count {
 				if !yield(n, nil) {
 					return
 				}
 			}
 			yield(0, io.ErrUnexpectedEOF)
-		}, spell, func(b []byte) error {
-			got = append(got, b...)
-			return nil
-		})
+		}, identity, spell(func(b []byte) { got = append(got, b...) }))
 		assert.ErrorIs(t, err, c.err)
 		assert.Equal(t, string(want), string(got))
 	}
@@ -62,13 +72,22 @@ func TestOrderedWritesAllBeforeAnError(t *testing.T) {
 // The stream gives an item only once the last has been answered.
 func TestOrderedDoesNotWaitForAFullBatch(t *testing.T) {
 	answers := make(chan string)
-	err := Ordered(2, 100, func(yield func(int, error) bool) {
+	err := Ordered(2, func(yield func(int, error) bool) {
 		for n := 0; n < 3 && yield(n, nil); n++ {
 			assert.Equal(t, fmt.Sprint(n, " "), <-answers)
 		}
-	}, spell, func(b []byte) error {
-		answers <- string(b)
-		return nil
-	})
+	}, identity, spell(func(b []byte) { answers <- string(b) }))
 	assert.NoError(t, err)
+}
+
+func TestOrderedReadsLittleAheadOfLargeItems(t *testing.T) {
+	const threads = 3
+	var written atomic.Int64
+	err := Ordered(threads, func(yield func(int, error) bool) {
+		for n := 0; n < 200 && yield(1<<20, nil); n++ {
+			assert.LessOrEqual(t, n-int(written.Load()), threads)
+		}
+	}, identity, spell(func([]byte) { written.Add(1) }))
+	assert.NoError(t, err)
+	assert.EqualValues(t, 200, written.Load())
 }

@@ -2,7 +2,6 @@ package tokenize
 
 import (
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -28,78 +27,67 @@ func (s spacing) after(text string) spacing {
 	return s
 }
 
-// A cutter holds the text that has been read but not given out.
-type cutter struct {
-	pending []byte
-	before  spacing // at its start
+// MaxPieceBytes is the length of the longest [Piece].
+const MaxPieceBytes = 64 << 10
 
-	scanned         int     // how much of it has been looked at
-	spacing         spacing // at that point
-	paragraph, line int     // where the last of each ends, or 0
+// A Piece is a part of a text that can be split on its own.
+type Piece struct {
+	Text string
+	// NewParagraph reports that the first sentence in Text opens a paragraph.
+	// [Split] cannot know, and always says that it does.
+	NewParagraph bool
 }
 
-func newCutter() *cutter {
-	start := spacing{lines: 2} // as after a blank line
-	return &cutter{before: start, spacing: start}
+// A Cutter cuts one text into pieces whose edges depend on the text alone. The
+// zero value stands at the start of a text.
+type Cutter struct {
+	started bool    // by a visible character
+	before  spacing // the next piece
 }
 
-// scan notes the ends of lines and paragraphs, as far as a piece may reach.
-func (c *cutter) scan() {
-	text, i := c.pending[:min(len(c.pending), maxPieceBytes)], c.scanned
-	for i < len(text) && utf8.FullRune(text[i:]) {
-		r, size := utf8.DecodeRune(text[i:])
-		i += size
-		c.spacing.add(r)
-		if lineEnds(0, r) > 0 {
-			if c.line = i; c.spacing.lines > 1 {
-				c.paragraph = i
-			}
+// Cut returns the next piece, which rest starts with. Rest is all that is left
+// of the text, or else more than [MaxPieceBytes] of it.
+//
+// The piece is all of rest if that fits. Otherwise it ends with the last
+// paragraph that fits, or at the best place in a paragraph that is too long.
+func (c *Cutter) Cut(rest string) Piece {
+	if len(rest) > MaxPieceBytes {
+		end := lastParagraphEnd(rest[:MaxPieceBytes])
+		if end == 0 {
+			end = bestCut(rest[:MaxPieceBytes+1])
 		}
-		for c.spacing.lines == 0 && i < len(text) && text[i]-' ' <= '~'-' ' {
-			i++
-		}
+		rest = rest[:end]
 	}
-	c.scanned = i
-}
-
-// next returns the length of the piece that is ready, or 0.
-func (c *cutter) next(atEnd bool) int {
-	c.scan()
-	switch {
-	case atEnd && len(c.pending) <= maxPieceBytes:
-		return len(c.pending)
-	case c.paragraph == 0 && len(c.pending) > maxPieceBytes:
-		return bestCut(string(c.pending[:maxPieceBytes+1]))
+	start, _ := skipSpace(rest, 0)
+	piece := Piece{rest, !c.started || c.before.after(rest[:start]).lines > 1}
+	visible := strings.TrimRightFunc(rest, isSpace)
+	if visible != "" {
+		*c = Cutter{started: true}
 	}
-	return c.paragraph
-}
-
-// take gives out the first n bytes.
-func (c *cutter) take(n int) Piece {
-	text := string(c.pending[:n])
-	start, _ := skipSpace(text, 0)
-	piece := Piece{text, c.before.after(text[:start]).lines > 1}
-	end := c.before
-	if visible := strings.TrimRightFunc(text, isSpace); visible != "" {
-		end, text = spacing{}, text[len(visible):]
-	}
-	end = end.after(text)
-	*c = cutter{pending: append(c.pending[:0], c.pending[n:]...), before: end, spacing: end}
+	c.before = c.before.after(rest[len(visible):])
 	return piece
 }
 
-// patience returns how long to wait for more before giving out the finished
-// lines, or 0 if there are none.
-func (c *cutter) patience() time.Duration {
-	switch {
-	case c.line == 0:
+// lastLineEnd returns where the last finished line of text ends, or 0.
+func lastLineEnd(text string) int {
+	i := strings.LastIndexFunc(text, func(r rune) bool { return lineEnds(0, r) > 0 })
+	if i < 0 {
 		return 0
-	case c.spacing.lines == 0:
-		return idleMidLine
-	case endsLikeSentence(string(c.pending[max(0, c.line-lookBack):c.line])):
-		return idleAfterStop
 	}
-	return idleAfterLine
+	_, size := utf8.DecodeRuneInString(text[i:])
+	return i + size
+}
+
+// lastParagraphEnd returns where the last blank line of text ends, or 0.
+func lastParagraphEnd(text string) int {
+	for end := lastLineEnd(text); end > 0; {
+		visible := strings.TrimRightFunc(text[:end], isSpace)
+		if _, lines := skipSpace(text[:end], len(visible)); lines > 1 {
+			return end
+		}
+		end = lastLineEnd(visible)
+	}
+	return 0
 }
 
 // lookBack is how many bytes are enough to see how a line ends.
@@ -145,7 +133,7 @@ func bestCut(text string) int {
 			q = atSentenceEnd
 		case isSpace(r):
 			q = atSpace
-		case quality == anywhere && r != joiner && clusterEnd(text, i) == i:
+		case quality == anywhere && r != joiner && clusterEnd(text[:i+utf8.UTFMax], i) == i:
 			q = atCluster
 		}
 		if q > quality {

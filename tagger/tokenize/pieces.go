@@ -4,36 +4,31 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
+// How long the input must be idle before what has arrived is given out. The
+// less finished it looks, the likelier more is coming.
 const (
-	maxPieceBytes = 64 << 10
-
-	// How long the input must be idle before a finished line is given out.
-	// The less it looks like the end of a sentence, the likelier more is coming.
-	idleAfterStop = 100 * time.Millisecond
-	idleAfterLine = 500 * time.Millisecond
-	idleMidLine   = 2 * time.Second
+	idleAfterParagraph = 10 * time.Millisecond
+	idleAfterStop      = 100 * time.Millisecond
+	idleAfterLine      = 500 * time.Millisecond
+	idleAfterCapital   = 1500 * time.Millisecond // "New" may go on with "York"
+	idleMidLine        = 2 * time.Second
 )
-
-// A Piece is a part of a stream that can be split on its own.
-type Piece struct {
-	Text string
-	// NewParagraph reports that the first sentence in Text opens a paragraph.
-	// [Split] cannot know, and always says that it does.
-	NewParagraph bool
-}
 
 // Pieces cuts a stream into pieces of at most 64 KiB, which together are the
 // input, byte for byte. A piece may be all white space. A read error comes
 // last, after all that was read before it.
 //
-// Pieces end at blank lines, so splitting them one by one equals splitting the
-// whole text. There are two exceptions. A paragraph too long for one piece is
-// cut at the best place in it, which depends on the text alone. And when the
-// input falls idle after a line, that line is given out without waiting for
-// the rest of its paragraph.
+// The pieces are those of a [Cutter], with one exception: when the input falls
+// idle, its finished lines are given out without waiting for more. A regular
+// file, or a reader of memory, never counts as idle.
 //
 // A goroutine reads ahead. If the caller stops early, it ends as soon as its
 // current Read returns.
@@ -41,19 +36,30 @@ func Pieces(r io.Reader) iter.Seq2[Piece, error] {
 	return func(yield func(Piece, error) bool) {
 		reads, done := make(chan read, 8), make(chan struct{})
 		defer close(done)
+		mayIdle := textio.MayIdle(r)
 		go readAhead(r, reads, done)
 
-		c := newCutter()
+		var cutter Cutter
+		var pending []byte
+		give := func(n int) bool {
+			piece := cutter.Cut(string(pending[:n]))
+			pending = pending[len(piece.Text):]
+			return yield(piece, nil)
+		}
 		for {
-			next, ok := await(reads, c.patience())
-			c.pending = append(c.pending, next.data...)
-			if !ok {
-				c.paragraph = c.line
-			} else if next.err == nil && len(reads) > 0 && len(c.pending) < maxPieceBytes {
-				continue
+			var next read
+			finished := 0
+			if mayIdle {
+				next, finished = awaitMore(reads, pending)
+			} else {
+				next = <-reads
 			}
-			for n := c.next(next.err != nil); n > 0; n = c.next(next.err != nil) {
-				if !yield(c.take(n), nil) {
+			if finished > 0 && !give(finished) {
+				return
+			}
+			pending = append(pending, next.data...)
+			for len(pending) > MaxPieceBytes || next.err != nil && len(pending) > 0 {
+				if !give(min(len(pending), MaxPieceBytes+1)) {
 					return
 				}
 			}
@@ -67,6 +73,46 @@ func Pieces(r io.Reader) iter.Seq2[Piece, error] {
 	}
 }
 
+// awaitMore returns the next read or, if the input falls idle first, how much
+// of the pending text to give out.
+func awaitMore(reads <-chan read, pending []byte) (next read, finished int) {
+	if len(pending) == 0 || len(reads) > 0 {
+		return <-reads, 0
+	}
+	if next, ok := await(reads, idleAfterParagraph); ok {
+		return next, 0
+	}
+	finished, patience := finishedPart(string(pending))
+	if finished == 0 {
+		return <-reads, 0
+	}
+	if next, ok := await(reads, patience-idleAfterParagraph); ok {
+		return next, 0
+	}
+	return read{}, finished
+}
+
+// finishedPart returns how much of text may be given out early, and after how long.
+func finishedPart(text string) (n int, patience time.Duration) {
+	line, paragraph := lastLineEnd(text), lastParagraphEnd(text)
+	visible := strings.TrimRightFunc(text, isSpace)
+	lastWord := visible[len(strings.TrimRightFunc(visible, unicode.IsLetter)):]
+	initial, _ := utf8.DecodeRuneInString(lastWord)
+	switch {
+	case len(visible) <= paragraph:
+		return paragraph, idleAfterParagraph
+	case len(visible) <= line && endsLikeSentence(visible):
+		return line, idleAfterStop
+	case paragraph > 0:
+		return paragraph, idleAfterLine
+	case len(visible) > line:
+		return line, idleMidLine
+	case unicode.IsUpper(initial):
+		return line, idleAfterCapital
+	}
+	return line, idleAfterLine
+}
+
 // A read is the result of one call to Read.
 type read struct {
 	data string
@@ -75,7 +121,7 @@ type read struct {
 
 func readAhead(r io.Reader, reads chan<- read, done <-chan struct{}) {
 	const maxEmptyReads = 100
-	buffer := make([]byte, maxPieceBytes/2)
+	buffer := make([]byte, MaxPieceBytes/2)
 	for empty := 0; ; {
 		n, err := r.Read(buffer)
 		if n > 0 {
@@ -94,11 +140,8 @@ func readAhead(r io.Reader, reads chan<- read, done <-chan struct{}) {
 	}
 }
 
-// await returns the next read, unless patience is not zero and runs out first.
+// await returns the next read, unless patience runs out first.
 func await(reads <-chan read, patience time.Duration) (next read, ok bool) {
-	if patience == 0 || len(reads) > 0 {
-		return <-reads, true
-	}
 	// Two waits, so that a pause of the whole process is not taken for idle input.
 	for range 2 {
 		select {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -30,7 +31,7 @@ func splitStream(t *testing.T, text string, readSize int) (sentences []Sentence,
 		offset := 0
 		for piece, err := range Pieces(choppyReader{strings.NewReader(text), readSize}) {
 			require.NoError(t, err)
-			require.True(t, piece.Text != "" && len(piece.Text) <= maxPieceBytes)
+			require.True(t, piece.Text != "" && len(piece.Text) <= MaxPieceBytes)
 			for i, s := range Split(piece.Text) {
 				s.Start, s.End = s.Start+offset, s.End+offset
 				s.NewParagraph = s.NewParagraph && (i > 0 || piece.NewParagraph)
@@ -55,6 +56,24 @@ func TestPiecesSplitLikeTheWhole(t *testing.T) {
 	}
 }
 
+func TestPiecesDependOnTheTextAlone(t *testing.T) {
+	for seed := range uint64(3) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var text strings.Builder
+		for text.Len() < 3*MaxPieceBytes {
+			text.WriteString(randomText(random, 300))
+		}
+		var want []string
+		var cutter Cutter
+		for rest := text.String(); rest != ""; rest = rest[len(want[len(want)-1]):] {
+			want = append(want, cutter.Cut(rest).Text)
+		}
+		sentences, got := splitStream(t, text.String(), 100+random.IntN(9000))
+		require.True(t, slices.Equal(want, got))
+		require.True(t, reflect.DeepEqual(Split(text.String()), sentences))
+	}
+}
+
 func TestLongParagraphIsCutAtTheBestPlace(t *testing.T) {
 	for unit, ending := range map[string]string{
 		"It ends. Here\nit ends too.\nBy Dr.\n": "too.\n",
@@ -62,10 +81,11 @@ func TestLongParagraphIsCutAtTheBestPlace(t *testing.T) {
 		"no stop\nat all ":                      "stop\n",
 		"word ":                                 "word ",
 		"e\u0301":                               "e\u0301",
+		"\u0301":                                "\u0301",
 		"字字。字":                                  "。",
 		"\xFF":                                  "\xFF",
 	} {
-		text := "Title\r\n\r\n\r\n" + strings.Repeat(unit, 3*maxPieceBytes/len(unit))
+		text := "Title\r\n\r\n\r\n" + strings.Repeat(unit, 3*MaxPieceBytes/len(unit))
 		want, pieces := splitStream(t, text, len(text))
 		for _, piece := range pieces[1 : len(pieces)-1] {
 			require.True(t, strings.HasSuffix(piece, ending), "%q ends in %q", unit, piece[max(0, len(piece)-20):])
@@ -93,12 +113,14 @@ func TestSlowPipeIsAnswered(t *testing.T) {
 			want  Piece
 			after time.Duration
 		}{
-			{"A paragraph\n\n", Piece{"A paragraph\n\n", true}, 0},
+			{"A paragraph\n\n", Piece{"A paragraph\n\n", true}, idleAfterParagraph},
 			{"A sentence.\n", Piece{"A sentence.\n", true}, idleAfterStop},
 			{"Ask Dr.\n", Piece{"Ask Dr.\n", false}, idleAfterLine},
-			{"\nA line\nand a", Piece{"\n", true}, 0},
-			{"", Piece{"A line\n", true}, idleMidLine},
+			{"\nA line\nand a", Piece{"\nA line\n", true}, idleMidLine},
 			{" bit\n", Piece{"and a bit\n", false}, idleAfterLine},
+			{"to New\n", Piece{"to New\n", false}, idleAfterCapital},
+			{"Done.\n\nTo New\n", Piece{"Done.\n\n", false}, idleAfterLine},
+			{"York.\n", Piece{"To New\nYork.\n", true}, idleAfterStop},
 		} {
 			start := time.Now()
 			_, err := io.WriteString(w, step.write)

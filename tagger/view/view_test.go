@@ -1,7 +1,6 @@
-package render
+package view
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 	"unicode"
@@ -16,10 +15,6 @@ func FuzzTextStaysText(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var back string
-		require.NoError(t, json.Unmarshal(String(nil, text), &back))
-		require.Equal(t, string([]rune(text)), back)
-
 		s := func(text string) *tagger.Sentence {
 			return &tagger.Sentence{
 				Tokens:   []tagger.Token{{Text: text, Labels: []string{"x" + text}}},

@@ -1,8 +1,11 @@
-package render
+// Package view shows tagged text to people: as a web page, or on a terminal.
+// Whatever the text holds, it stays text.
+package view
 
 import (
 	"fmt"
 	"html"
+	"io"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -56,4 +59,14 @@ func HTML(dst []byte, s *tagger.Sentence) []byte {
 		dst = append(dst, ` class="first"`...)
 	}
 	return append(htmlStyle.run(append(dst, '>'), s, false), "</p>\n"...)
+}
+
+// WritePage writes a document as one page that needs no other file.
+func WritePage(w io.Writer, d *tagger.Document) error {
+	page := []byte(PageStart)
+	for i := range d.Sentences {
+		page = HTML(page, &d.Sentences[i])
+	}
+	_, err := w.Write(append(page, PageEnd...))
+	return err
 }

@@ -1,7 +1,8 @@
-package render
+package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/internal/textio"
@@ -15,24 +16,38 @@ type style struct {
 	close func(dst []byte, e *tagger.Entity) []byte
 }
 
-// run appends a sentence as running text, with one space for any gap. Only the
-// first layer that has entities shows them, since layers may overlap.
+// run appends a sentence as running text, with one space for any gap. An entity
+// that overlaps one of an earlier layer is not shown.
 func (st style) run(dst []byte, s *tagger.Sentence, spaceAll bool) []byte {
-	entities := s.Entities
+	entities := disjoint(s.Entities)
 	for i := range s.Tokens {
 		t := &s.Tokens[i]
 		if i > 0 && (spaceAll || t.Start != s.Tokens[i-1].End) {
 			dst = append(dst, ' ')
 		}
-		shown := len(entities) > 0 && entities[0].Layer == s.Entities[0].Layer
+		shown := len(entities) > 0
 		if shown && entities[0].FirstToken == i {
 			dst = st.open(dst, &entities[0])
 		}
-		if dst = st.word(dst, t); shown && entities[0].EndToken == i+1 {
-			dst, entities = st.close(dst, &entities[0]), entities[1:]
+		dst = st.word(dst, t)
+		if shown && entities[0].EndToken == i+1 {
+			dst = st.close(dst, &entities[0])
+			entities = entities[1:]
 		}
 	}
 	return dst
+}
+
+// disjoint returns the entities that overlap none before them, in the order of the text.
+func disjoint(entities []tagger.Entity) []tagger.Entity {
+	var kept []tagger.Entity
+	for _, e := range entities {
+		if !slices.ContainsFunc(kept, func(k tagger.Entity) bool { return k.FirstToken < e.EndToken && e.FirstToken < k.EndToken }) {
+			kept = append(kept, e)
+		}
+	}
+	slices.SortFunc(kept, func(a, b tagger.Entity) int { return a.FirstToken - b.FirstToken })
+	return kept
 }
 
 const colours = 6
@@ -61,7 +76,8 @@ func Pretty(dst []byte, s *tagger.Sentence, spans, colour bool) []byte {
 	const reset, bold, faint, red = 0, 1, 2, 31
 	return append(style{
 		word: func(dst []byte, t *tagger.Token) []byte {
-			if dst = append(dst, textio.Printable(t.Text)...); spans {
+			dst = append(dst, textio.Printable(t.Text)...)
+			if spans {
 				return dst
 			}
 			return paint(append(paint(dst, faint), textio.Printable("/"+strings.Join(t.Labels, "/"))...), reset)

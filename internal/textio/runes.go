@@ -1,0 +1,68 @@
+package textio
+
+import (
+	"bytes"
+	"io"
+	"unicode/utf8"
+)
+
+// wholeRunes passes on a stream in parts that never end inside a character.
+type wholeRunes struct{ unfinished []byte }
+
+// next returns p with what was held back before it, and less what is held back now.
+func (w *wholeRunes) next(p []byte) []byte {
+	if len(w.unfinished) > 0 {
+		p = append(w.unfinished, p...)
+	}
+	end := len(p)
+	for i := len(p) - 1; i >= 0 && i > len(p)-utf8.UTFMax; i-- {
+		if !utf8.FullRune(p[i:]) {
+			end = i
+		}
+	}
+	w.unfinished = append([]byte(nil), p[end:]...)
+	return p[:end]
+}
+
+// WatchUTF8 returns a reader of r that calls invalid at the first bytes that are not UTF-8.
+func WatchUTF8(r io.Reader, invalid func()) io.Reader { return &watcher{r: r, invalid: invalid} }
+
+type watcher struct {
+	r       io.Reader
+	invalid func() // nil once called
+	runes   wholeRunes
+}
+
+func (w *watcher) Read(p []byte) (int, error) {
+	n, err := w.r.Read(p)
+	if w.invalid != nil && (!utf8.Valid(w.runes.next(p[:n])) || err != nil && len(w.runes.unfinished) > 0) {
+		w.invalid()
+		w.invalid = nil
+	}
+	return n, err
+}
+
+// Terminal returns a writer that makes all but tabs and line ends [Printable].
+func Terminal(w io.Writer) io.Writer { return &terminal{w: w} }
+
+type terminal struct {
+	w     io.Writer
+	runes wholeRunes
+}
+
+func (t *terminal) Write(p []byte) (int, error) {
+	var safe []byte
+	for rest := t.runes.next(p); len(rest) > 0; {
+		n := bytes.IndexAny(rest, "\t\n")
+		if n < 0 {
+			safe = append(safe, Printable(string(rest))...)
+			break
+		}
+		safe = append(append(safe, Printable(string(rest[:n]))...), rest[n])
+		rest = rest[n+1:]
+	}
+	if _, err := t.w.Write(safe); err != nil {
+		return 0, err
+	}
+	return len(p), nil
+}

@@ -1,0 +1,148 @@
+package tagger
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// A Document is a tagged file, page or record. Its JSON is what the command
+// writes with --to documents, and survives a round trip:
+//
+//	{"text": "…", "offsets": "bytes",
+//	 "sentences": [{"start": 0, "end": 29, "tokens": [{"text": "Susan", "start": 0, "end": 5, "labels": {"upos": "PROPN"}}]}],
+//	 "entities": [{"text": "Susan Miller", "type": "PER", "layer": "ner", "start": 0, "end": 12, "confidence": 0.98}],
+//	 "input": {"id": 7}}
+//
+// The text of a token or an entity is what a reader sees: it has no markup, and
+// single spaces. That of a sentence is its stretch of the source.
+type Document struct {
+	// Text is the source, with any markup. All offsets point into it.
+	Text string
+	// Offsets is what they count: bytes, until [Document.Convert] is called.
+	Offsets   corpus.Unit
+	Sentences []Sentence
+	// Entities are those of all sentences and layers, in the order of the text.
+	// Their confidence has six decimals.
+	Entities []Entity
+	// Input is JSON that is carried along, such as a record's other fields.
+	Input json.RawMessage
+}
+
+var errNoText = errors.New("the document has no text, which its offsets point into; write it without omitting the text")
+
+// TagDocument tags a whole document on the caller's goroutine, and keeps all of
+// it in memory. For documents of any length see [Encoder].
+func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, error) {
+	if source.Reader != nil {
+		text, err := io.ReadAll(source.Reader)
+		if err != nil {
+			return nil, err
+		}
+		source.Text, source.Reader = string(text), nil
+	}
+	d := &Document{Text: source.Text, Offsets: corpus.Bytes, Input: source.Input}
+	for w, err := range source.Windows(corpus.Bytes) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		sentences, err := t.TagWindow(new(Buffer), &w)
+		if err != nil {
+			return nil, err
+		}
+		d.add(sentences, w.Locator())
+	}
+	return d, nil
+}
+
+// TagCorpus labels sentences that are already split, as one document. Its text
+// has a line for each, and a blank line before each paragraph.
+func (t *Tagger) TagCorpus(sources []*corpus.Sentence) (*Document, error) {
+	var text strings.Builder
+	var sentences []Sentence
+	for window := range corpus.Documents(slices.Values(sources)) {
+		tagged, err := t.TagSentences(window)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range tagged {
+			if len(sentences) == 0 {
+				s.NewParagraph = true
+			} else if s.NewParagraph {
+				text.WriteByte('\n')
+			}
+			s.shift(text.Len())
+			text.WriteString(s.Text + "\n")
+			sentences = append(sentences, s)
+		}
+	}
+	d := &Document{Text: text.String(), Offsets: corpus.Bytes}
+	d.add(sentences, func(start, end int) (int, int) { return start, end })
+	return d, nil
+}
+
+// add appends sentences, once locate has placed them in the document's text.
+func (d *Document) add(sentences []Sentence, locate func(start, end int) (int, int)) {
+	for _, s := range sentences {
+		s.move(locate)
+		s.setText(d.Text, s.Start, s.End)
+		d.Entities = appendDocumentEntities(d.Entities, &s)
+		d.Sentences = append(d.Sentences, s)
+	}
+}
+
+// setText takes the sentence's text from a range of bytes in its document.
+func (s *Sentence) setText(text string, start, end int) {
+	next, size := utf8.DecodeRuneInString(text[end:])
+	s.Text, s.spaceAfter = text[start:end], size == 0 || unicode.IsSpace(next)
+}
+
+// appendDocumentEntities gives a sentence's entities the form that they have in
+// a document, and appends them in the order of the text.
+func appendDocumentEntities(dst []Entity, s *Sentence) []Entity {
+	for i := range s.Entities {
+		e := &s.Entities[i]
+		e.Text = singleSpaced(e.Text)
+		e.Confidence = math.Round(e.Confidence*1e6) / 1e6
+	}
+	return appendInOrder(dst, s.Entities)
+}
+
+func appendInOrder(dst, entities []Entity) []Entity {
+	dst = append(dst, entities...)
+	slices.SortStableFunc(dst[len(dst)-len(entities):], func(a, b Entity) int { return a.Start - b.Start })
+	return dst
+}
+
+func singleSpaced(text string) string {
+	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
+		return strings.Join(strings.Fields(text), " ")
+	}
+	return text
+}
+
+// Entities returns the entities that a path's labels mark in the sentence that
+// was analysed, or nil if the layer marks no spans.
+func (a *Analysis) Entities(s Sentence, labels []string) []Entity {
+	if a.stage.Scheme == corpus.None {
+		return nil
+	}
+	var entities []Entity
+	for _, span := range corpus.AppendSpans(nil, labels[:min(len(labels), len(s.Tokens))]) {
+		start, end := s.Tokens[span.Start].Start, s.Tokens[span.End-1].End
+		entities = append(entities, Entity{
+			Text: s.Text[start-s.Start : end-s.Start], Type: span.Type, Start: start, End: end,
+			FirstToken: span.Start, EndToken: span.End, Layer: a.stage.Layers[a.layer], Confidence: a.Confidence(span),
+		})
+	}
+	return entities
+}

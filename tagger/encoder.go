@@ -1,0 +1,212 @@
+package tagger
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/docjson"
+	"github.com/chaintag/chaintag/internal/spool"
+)
+
+// Omit names the members to leave out of a document's JSON.
+type Omit struct{ Text, Sentences, Input bool }
+
+// An Encoder writes documents as JSON, each on one line that it has finished
+// writing when the call returns. It is not safe for concurrent use.
+type Encoder struct {
+	// Offsets is what the offsets count. It starts as [corpus.Bytes].
+	Offsets corpus.Unit
+	Omit    Omit
+	// Threads is how many share a long document in [Encoder.Tag]; 0 means all cores.
+	Threads int
+
+	w    io.Writer
+	json docjson.Writer // what has not yet been written
+}
+
+// NewEncoder returns an encoder that writes to w.
+func NewEncoder(w io.Writer) *Encoder { return &Encoder{Offsets: corpus.Bytes, w: w} }
+
+// Encode writes a document, which it first converts to the encoder's offsets.
+func (e *Encoder) Encode(d *Document) error {
+	if err := d.Convert(e.Offsets); err != nil {
+		return err
+	}
+	if err := e.begin(d.Input); err != nil {
+		return err
+	}
+	if !e.Omit.Text {
+		e.json.Member("text")
+		e.json.String(d.Text)
+	}
+	e.openSentences()
+	for i := 0; i < len(d.Sentences) && !e.Omit.Sentences; i++ {
+		s := &d.Sentences[i]
+		writeSentence(&e.json, s, s.NewParagraph && i > 0)
+	}
+	e.openEntities()
+	writeEntities(&e.json, d.Entities)
+	return e.end(d.Input)
+}
+
+// Tag writes the same as [Tagger.TagDocument] and then [Encoder.Encode] would,
+// in bounded memory. Beyond 4 MiB, the text of a reader and the entities wait
+// in temporary files. If the reader fails, nothing is written.
+func (e *Encoder) Tag(ctx context.Context, t *Tagger, source Source) error {
+	if err := cmp.Or(ctx.Err(), t.CheckText(), e.begin(source.Input)); err != nil {
+		return err
+	}
+	// The text is read twice: to be written, and to be tagged.
+	plain := Source{Text: source.Text}
+	if source.Reader != nil {
+		var text spool.Spool
+		defer text.Close()
+		if _, err := io.Copy(&text, source.Reader); err != nil {
+			return err
+		}
+		plain.Reader, source.Reader = text.Reader(), text.Reader()
+	}
+	if err := e.writeText(plain); err != nil {
+		return err
+	}
+	e.openSentences()
+	if err := e.writeLists(ctx, t, source); err != nil {
+		return err
+	}
+	return e.end(source.Input)
+}
+
+// writeLists writes the sentences as they are tagged, and then their entities.
+func (e *Encoder) writeLists(ctx context.Context, t *Tagger, source Source) error {
+	var waiting spool.Spool
+	defer waiting.Close()
+	sentences, entities := listWriter{w: e.w}, listWriter{w: &waiting}
+	err := t.renderWindows(ctx, source, e.Offsets, e.Threads, e.renderLists, func(out *rendering) error {
+		return cmp.Or(e.flush(), sentences.write(out.main), entities.write(out.aside))
+	})
+	if err != nil {
+		return err
+	}
+	e.openEntities()
+	if err := e.flush(); err != nil {
+		return err
+	}
+	_, err = io.Copy(e.w, waiting.Reader())
+	return err
+}
+
+// Fail writes the line that stands for a record that could not be read:
+// {"error": "…", "line": 12}. The line is that of a [*corpus.ParseError], or 0.
+func (e *Encoder) Fail(fault error) error {
+	line := 0
+	if located, ok := errors.AsType[*corpus.ParseError](fault); ok {
+		line = located.Line
+	}
+	e.json = docjson.Writer{Bytes: e.json.Bytes[:0]}
+	e.json.Raw(`{"error":`)
+	e.json.String(fault.Error())
+	e.json.Member("line")
+	e.json.Int(line)
+	e.json.Raw("}\n")
+	return e.flush()
+}
+
+func (e *Encoder) begin(input json.RawMessage) error {
+	if len(input) > 0 && !e.Omit.Input && !json.Valid(input) {
+		return fmt.Errorf("the document's Input is not JSON: %.40q", input)
+	}
+	e.json = docjson.Writer{Bytes: e.json.Bytes[:0], KeepLength: e.Offsets == corpus.Bytes}
+	e.json.Raw("{")
+	return nil
+}
+
+func (e *Encoder) writeText(plain Source) error {
+	if e.Omit.Text {
+		return nil
+	}
+	e.json.Raw(`"text":"`)
+	for w, err := range plain.Windows(corpus.Bytes) { // none ends inside a character
+		if err := cmp.Or(err, e.flush()); err != nil {
+			return err
+		}
+		e.json.Characters(w.Text)
+	}
+	e.json.Raw(`"`)
+	return nil
+}
+
+func (e *Encoder) openSentences() {
+	e.json.Member("offsets")
+	e.json.String(e.Offsets.String())
+	if !e.Omit.Sentences {
+		e.json.Raw(`,"sentences":[`)
+	}
+}
+
+func (e *Encoder) openEntities() {
+	if !e.Omit.Sentences {
+		e.json.Raw("]")
+	}
+	e.json.Raw(`,"entities":[`)
+}
+
+func (e *Encoder) end(input json.RawMessage) error {
+	e.json.Raw("]")
+	if len(input) > 0 && !e.Omit.Input {
+		e.json.Member("input")
+		line := bytes.NewBuffer(e.json.Bytes)
+		_ = json.Compact(line, input) // begin has checked it
+		e.json.Bytes = line.Bytes()
+	}
+	e.json.Raw("}\n")
+	return e.flush()
+}
+
+func (e *Encoder) flush() error {
+	if len(e.json.Bytes) == 0 {
+		return nil
+	}
+	_, err := e.w.Write(e.json.Bytes)
+	e.json.Bytes = e.json.Bytes[:0]
+	return err
+}
+
+// renderLists gives the sentences of a window, and as an aside its entities.
+// Each list starts with a comma, as if it went on from another.
+func (e *Encoder) renderLists(out *rendering, w *Window, sentences []Sentence) {
+	list := docjson.Writer{Bytes: out.main, Locate: w.Locator(), KeepLength: e.Offsets == corpus.Bytes, Continued: true}
+	for i := 0; i < len(sentences) && !e.Omit.Sentences; i++ {
+		s := &sentences[i]
+		writeSentence(&list, s, s.NewParagraph && (i > 0 || !w.opening))
+	}
+	out.main, list.Bytes = list.Bytes, out.aside
+	var entities []Entity
+	for i := range sentences {
+		entities = appendDocumentEntities(entities[:0], &sentences[i])
+		writeEntities(&list, entities)
+	}
+	out.aside = list.Bytes
+}
+
+// A listWriter joins parts of a list, each of which starts with a comma.
+type listWriter struct {
+	w       io.Writer
+	started bool
+}
+
+func (l *listWriter) write(part []byte) error {
+	if len(part) == 0 {
+		return nil
+	}
+	if !l.started {
+		part, l.started = part[1:], true
+	}
+	_, err := l.w.Write(part)
+	return err
+}

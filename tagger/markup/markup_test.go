@@ -1,0 +1,103 @@
+package markup
+
+import (
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// seen returns the blocks of a document with bars between them, and checks that
+// the runs spell the source.
+func seen(t *testing.T, markup tagger.Markup, source string) string {
+	t.Helper()
+	var spelled, text strings.Builder
+	for run, err := range markup(strings.NewReader(source)) {
+		require.NoError(t, err)
+		spelled.WriteString(run.Source)
+		text.WriteString(run.Text)
+	}
+	require.Equal(t, source, spelled.String())
+	var blocks []string
+	for block := range strings.SplitSeq(text.String(), "\n\n") {
+		if block = strings.TrimSpace(block); block != "" {
+			blocks = append(blocks, block)
+		}
+	}
+	return strings.Join(blocks, "¦")
+}
+
+var htmlCases = map[string]string{
+	"<!doctype html><title>A &amp; B</title><h1>News</h1><p>Su<b>san</b>\r\n\r\n  <i>Miller</i> left.": "A & B¦News¦Susan Miller left.",
+	`a<script>if (x<y) z("<p>Bob")</script><style>p{}</style><!-- Bob -->b`:                            "ab",
+	`<a href="/Bob" title="Bob>">Ann</a> runs <code>go <b>vet</b></code>.<pre>x</pre>End`:              "Ann runs .¦End",
+	"Zo&euml; &#x1F6A3;&#233; AT&T &eacutecole &amp;amp; &nope; Mil&shy;ler&nbsp;&#10;x &":             "Zoë 🚣é AT&T école &amp; &nope; Miller\u00a0 x &",
+	"<ul><li hidden>a<li>b</ul><p style='DISPLAY: none'>c<p>d":                                         "b¦d",
+	"<div hidden><div>a</div>b</div>c<table><tr><td>d<td>e</table>":                                    "c¦d¦e",
+	"<p>a <code>left open</p><p>b</p>":                                                                 "a¦b",
+	"a<br>b <br/> <br>c":                                                                               "a\nb¦c",
+	"<script src=x />a<svg><title>b</title><path/></svg>c":                                             "a c",
+	"1 < 2 <unfinished a='":                                                                            "1 < 2",
+	strings.Repeat("<b>", 2*maxDepth) + "a<script>b</script>c":                                         "ac",
+}
+
+var markdownCases = map[string]string{
+	"# News\nSu**san**\r\n_Miller_ left.\n\n- a\n- b\n\n> c\n> d":                          "News¦Susan Miller left.¦a¦b¦c d",
+	"[Ann](http://x/Bob 'Bob') ![Bob](b.png) and [Cy][r] <http://Bob>.\n\n[r]: /Bob\n":     "Ann and Cy .",
+	"Run `Bob`:\n```go\nBob\n```\n\n    Bob\n\nEnd":                                        "Run :¦End",
+	`1\. AT\&amp;T &amp; ~~old~~ a\b <ann@x.org>`:                                          `1. AT&amp;T & old a\b ann@x.org`,
+	"a <b>b</b> <code>Bob</code> c\n\n<div>\nd <script>Bob</script>\n</div>\n\n<!-- x -->": "a b c¦d",
+	"<script>\nBob\n\nBob\n</script>\n\nthe <code> element\n\nEnd":                         "the¦End",
+	"| Ann | *Cy* |\n|---|--:|\n| a\\|b | c\n\nx | y":                                      "Ann¦Cy¦a|b¦c¦x | y",
+	"\ufeff---\nauthor: Bob\n---\nTitle\n=====\na  \nb":                                    "Title¦a\nb",
+	"---\n\nAnn left\n\n---\n":                                                             "Ann left",
+}
+
+func TestWhatAReaderSees(t *testing.T) {
+	for source, want := range htmlCases {
+		assert.Equal(t, want, seen(t, HTML, source), source)
+	}
+	for source, want := range markdownCases {
+		assert.Equal(t, want, seen(t, Markdown, source), source)
+	}
+}
+
+func TestReadErrorIsReported(t *testing.T) {
+	for _, markup := range []tagger.Markup{HTML, Markdown} {
+		var last error
+		for _, err := range markup(io.MultiReader(strings.NewReader("<p>a"), iotest.ErrReader(io.ErrClosedPipe))) {
+			last = err
+		}
+		assert.ErrorIs(t, last, io.ErrClosedPipe)
+	}
+}
+
+// fuzz checks that nothing is lost, and that every range of the text lies in the source.
+func fuzz(f *testing.F, markup tagger.Markup, seeds map[string]string) {
+	for source := range seeds {
+		f.Add(source)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		seen(t, markup, source)
+		for w, err := range (tagger.Source{Text: source, Markup: markup}).Windows(corpus.Bytes) {
+			require.NoError(t, err)
+			locate, previous := w.Locator(), 0
+			for i := range len(w.Text) {
+				start, end := locate(i, i+1)
+				if start < previous || end < start || len(source) < end || start == end && w.Text[i] > ' ' {
+					t.Fatalf("byte %d of %q is at %d to %d", i, w.Text, start, end)
+				}
+				previous = start
+			}
+		}
+	})
+}
+
+func FuzzHTML(f *testing.F)     { fuzz(f, HTML, htmlCases) }
+func FuzzMarkdown(f *testing.F) { fuzz(f, Markdown, markdownCases) }

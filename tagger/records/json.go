@@ -1,0 +1,189 @@
+package records
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/docjson"
+)
+
+// Parse returns one JSON object as a record.
+func Parse(json string, o Options) Record {
+	return Record{options: o.withDefaults(), content: object(strings.TrimSpace(json))}
+}
+
+// JSONLines yields a record for each line of UTF-8 that is not blank, as soon as
+// the line has arrived. A line has at most 16 MiB.
+func JSONLines(r io.Reader, o Options) iter.Seq2[Record, error] {
+	lines := o.lines(r)
+	return recovering(o.withDefaults(), lines, func() (Record, bool) {
+		for lines.Next() {
+			if text := strings.TrimSpace(lines.Text()); text != "" {
+				return Record{Line: lines.Number(), content: object(text)}, true
+			}
+		}
+		return Record{}, false
+	}, lines.Err)
+}
+
+// JSONArray yields the items of an array in UTF-8, or else the values that follow
+// one another in r, however they are spread over lines.
+func JSONArray(r io.Reader, o Options) iter.Seq2[Record, error] {
+	options := o.withDefaults()
+	return func(yield func(Record, error) bool) {
+		var read bytes.Buffer // by the decoder, since the last record
+		decoder := json.NewDecoder(io.TeeReader(unicode.UTF8BOM.NewDecoder().Reader(r), &read))
+		line, offset := 1, int64(0)
+		var err error
+		inArray := decoder.More() && bytes.HasPrefix(bytes.TrimSpace(read.Bytes()), []byte("["))
+		if inArray {
+			_, err = decoder.Token()
+		}
+		for err == nil && decoder.More() {
+			var value json.RawMessage
+			if err = decoder.Decode(&value); err != nil {
+				break
+			}
+			line += bytes.Count(read.Next(int(decoder.InputOffset()-offset)), newline)
+			offset = decoder.InputOffset()
+			var compact bytes.Buffer
+			_ = json.Compact(&compact, value) // the decoder has checked it
+			if !yield(Record{line - bytes.Count(value, newline), options, object(compact.String())}, nil) {
+				return
+			}
+		}
+		if err == nil {
+			err = finish(decoder, inArray)
+		}
+		if err != nil {
+			yield(Record{}, &corpus.ParseError{File: o.File, Line: line, Err: fmt.Errorf("the JSON breaks off after this line: %w", err)})
+		}
+	}
+}
+
+var newline = []byte("\n")
+
+// finish checks that the JSON ends after its last record.
+func finish(decoder *json.Decoder, inArray bool) error {
+	if inArray {
+		if _, err := decoder.Token(); err != nil {
+			return err
+		}
+	}
+	_, err := decoder.Token()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return cmp.Or(err, errors.New("more follows the array"))
+}
+
+// An object is a record in JSON.
+type object string
+
+func (o object) size() int { return len(o) }
+
+func (o object) split(field string) (text string, others []byte, err error) {
+	if !strings.HasPrefix(string(o), "{") || !json.Valid([]byte(o)) {
+		return "", nil, errors.New("this is not a JSON object; put one whole record on each line, or set Options.Format to text")
+	}
+	var w docjson.Writer
+	value := o.extract(&w, field)
+	if value == "" {
+		return "", nil, fmt.Errorf("the record has no field %q; name one of %.40q with records.Options.Field", field, o.paths(field))
+	}
+	text, ok := docjson.Unquote(value)
+	if !ok {
+		return "", nil, fmt.Errorf("the field %q is not a string; name another with records.Options.Field", field)
+	}
+	return text, w.Bytes, nil
+}
+
+// members returns the object's members, and for each what is left of the field's
+// name inside it, or "" if it is not on the way to the field.
+func (o object) members(field string) (members []docjson.Member, inside []string) {
+	members = slices.Collect(docjson.Members(string(o)))
+	inside = make([]string, len(members))
+	if slices.ContainsFunc(members, func(m docjson.Member) bool { return m.Name == field }) {
+		return members, inside
+	}
+	for i, m := range members {
+		if rest, ok := strings.CutPrefix(field, m.Name+"."); ok && m.Value[0] == '{' {
+			inside[i] = rest
+		}
+	}
+	return members, inside
+}
+
+// extract writes the object without the field, and returns the field's value or "".
+func (o object) extract(w *docjson.Writer, field string) (value string) {
+	w.Raw("{")
+	members, inside := o.members(field)
+	for i, m := range members {
+		switch {
+		case m.Name == field:
+			value = m.Value
+		case inside[i] != "":
+			w.Member(m.Name)
+			value = cmp.Or(object(m.Value).extract(w, inside[i]), value)
+		default:
+			w.Member(m.Name)
+			w.Raw(m.Value)
+		}
+	}
+	w.Raw("}")
+	return value
+}
+
+// paths lists the fields to choose from, with those of the objects on the way to a field.
+func (o object) paths(field string) []string {
+	var paths []string
+	members, inside := o.members(field)
+	for i, m := range members {
+		if inside[i] == "" {
+			paths = append(paths, m.Name)
+			continue
+		}
+		for _, path := range object(m.Value).paths(inside[i]) {
+			paths = append(paths, m.Name+"."+path)
+		}
+	}
+	return paths[:min(len(paths), maxChoices)]
+}
+
+// maxChoices is how many names a message lists.
+const maxChoices = 30
+
+func (o object) appendWith(dst []byte, field, text string) []byte {
+	w := docjson.Writer{Bytes: dst}
+	o.replace(&w, field, text)
+	return append(w.Bytes, '\n')
+}
+
+// replace writes the object with text in the field, and all else as it is spelled.
+func (o object) replace(w *docjson.Writer, field, text string) {
+	done := 0
+	members, inside := o.members(field)
+	for i, m := range members {
+		if inside[i] == "" && (m.Name != field || m.Value == "null") {
+			continue
+		}
+		w.Raw(string(o[done:m.Start]))
+		done = m.Start + len(m.Value)
+		if inside[i] != "" {
+			object(m.Value).replace(w, inside[i], text)
+		} else {
+			w.String(text)
+		}
+	}
+	w.Raw(string(o[done:]))
+}

@@ -1,0 +1,169 @@
+package records
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/docjson"
+	"github.com/chaintag/chaintag/internal/table"
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// maxTitleLines is how far down the headings are looked for.
+const maxTitleLines = 10
+
+// A Table is a CSV or TSV file with a row of headings, which may stand below a
+// title. Commas, semicolons, tabs or bars separate its cells, and a cell in
+// quotation marks may hold those and line breaks.
+type Table struct {
+	options   *Options
+	lines     *textio.Lines
+	separator byte
+	headings  []string
+	column    int // of the field
+}
+
+// A HeadingError reports that no heading of a table names the field.
+type HeadingError struct {
+	Field    string
+	Headings []string
+	// Input reads all of the input again, which may be no table at all.
+	Input io.Reader
+}
+
+func (e *HeadingError) Error() string {
+	return fmt.Sprintf("no column is headed %q; name one of %.40q with records.Options.Field", e.Field, e.Headings)
+}
+
+// NewTable reads UTF-8 as far as the headings. One of them must be the field,
+// in either case; if none is, the error holds a [*HeadingError].
+func NewTable(r io.Reader, o Options) (*Table, error) {
+	head := &recorder{r: r, recording: true}
+	t := &Table{options: o.withDefaults(), lines: o.lines(head)}
+	var likeliest []string
+	for t.lines.Number() < maxTitleLines && t.lines.Next() {
+		if t.readHeadings(t.lines.Text()) {
+			head.recording = false
+			return t, nil
+		}
+		if len(t.headings) > len(likeliest) && len(likeliest) < 2 && !strings.HasPrefix(t.lines.Text(), "sep=") {
+			likeliest = t.headings
+		}
+	}
+	if err := t.lines.Err(); err != nil {
+		return nil, err
+	}
+	if likeliest == nil && t.lines.Number() < maxTitleLines { // an empty file has no rows
+		t.headings = nil
+		return t, nil
+	}
+	missing := &HeadingError{t.options.Field, likeliest[:min(len(likeliest), maxChoices)], io.MultiReader(&head.read, r)}
+	return nil, &corpus.ParseError{File: o.File, Err: missing}
+}
+
+// A recorder keeps what has been read through it.
+type recorder struct {
+	r         io.Reader
+	recording bool
+	read      bytes.Buffer
+}
+
+func (r *recorder) Read(p []byte) (int, error) {
+	n, err := r.r.Read(p)
+	if r.recording {
+		r.read.Write(p[:n])
+	}
+	return n, err
+}
+
+// readHeadings takes a line for the headings, and reports whether it has the field.
+func (t *Table) readHeadings(line string) bool {
+	t.separator, t.headings = table.Separator(line), nil
+	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(t.options.File), ".gz"), ".tsv") && !strings.ContainsRune(line, rune(t.separator)) {
+		t.separator = '\t' // a single column, whose commas are text
+	}
+	rows := table.NewReader(textio.NewDecodedLines(strings.NewReader(line), "", ""), t.separator)
+	if rows.Next() && !isBlank(rows.Row().Cells) {
+		for _, cell := range rows.Row().Cells {
+			t.headings = append(t.headings, strings.TrimSpace(cell))
+		}
+	}
+	t.column = slices.Index(t.headings, t.options.Field)
+	if t.column < 0 {
+		t.column = slices.IndexFunc(t.headings, func(h string) bool { return strings.EqualFold(h, t.options.Field) })
+	}
+	return t.column >= 0
+}
+
+func isBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+}
+
+// AppendHeader appends the row of headings, to go above [Record.AppendWith].
+func (t *Table) AppendHeader(dst []byte) []byte {
+	if t.headings == nil {
+		return dst
+	}
+	return table.AppendRow(dst, t.headings, t.separator)
+}
+
+// Rows yields a record for each row as soon as it has arrived. An empty line is no row.
+func (t *Table) Rows() iter.Seq2[Record, error] {
+	rows := table.NewReader(t.lines, t.separator)
+	return recovering(t.options, t.lines, func() (Record, bool) {
+		for rows.Next() {
+			if r := rows.Row(); len(r.Cells) > 0 {
+				return Record{Line: r.Line, content: row{t, slices.Clone(r.Cells)}}, true
+			}
+		}
+		return Record{}, false
+	}, rows.Err)
+}
+
+// A row is a record in a table.
+type row struct {
+	*Table
+	cells []string
+}
+
+func (r row) size() (bytes int) {
+	for _, cell := range r.cells {
+		bytes += len(cell) + 1
+	}
+	return bytes
+}
+
+func (r row) split(string) (text string, others []byte, err error) {
+	width := len(r.headings)
+	if len(r.cells) < width && !isBlank(r.headings[len(r.cells):]) || len(r.cells) > width && !isBlank(r.cells[width:]) {
+		return "", nil, fmt.Errorf("got %s, want %d as in the headings; put quotation marks around a cell that holds %q or a line break",
+			textio.Plural(len(r.cells), "cell"), width, r.separator)
+	}
+	var w docjson.Writer
+	w.Raw("{")
+	for c, cell := range r.cells[:min(width, len(r.cells))] {
+		name := r.headings[c]
+		if c == r.column || name == "" && cell == "" {
+			continue
+		}
+		if name == "" || slices.Index(r.headings, name) < c {
+			name = strings.TrimPrefix(name+"_"+strconv.Itoa(c), "_")
+		}
+		w.Member(name)
+		w.String(cell)
+	}
+	w.Raw("}")
+	return r.cells[r.column], w.Bytes, nil
+}
+
+func (r row) appendWith(dst []byte, _, text string) []byte {
+	cells := slices.Clone(r.cells)
+	cells[r.column] = text
+	return table.AppendRow(dst, cells, r.separator)
+}

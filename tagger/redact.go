@@ -1,0 +1,123 @@
+package tagger
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+)
+
+// A Redactor copies documents with each entity replaced by its type, as in
+// "[PER]". Every other byte stays, markup within an entity too. Entities that
+// overlap become one, of the first's type. What the model misses stays readable.
+//
+// It is safe for concurrent use.
+type Redactor struct {
+	// Threads is how many share a long document; 0 means all cores.
+	Threads int
+
+	tagger *Tagger
+	types  []string
+}
+
+// NewRedactor returns a redactor of the given types of entity, by default all
+// of [Tagger.Types].
+func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
+	known := t.Types()
+	if len(known) == 0 {
+		return nil, errors.New("the model marks no entities in its layers " + strings.Join(t.layers, ", ") + ", so nothing would be redacted")
+	}
+	for _, typ := range types {
+		if !slices.Contains(known, typ) {
+			return nil, fmt.Errorf("the model has no type %q, only %s", typ, strings.Join(known, ", "))
+		}
+	}
+	options := t.options
+	options.Layers, options.SkipConfidence = t.layers, true
+	quick, err := t.With(options)
+	if err != nil {
+		return nil, err
+	}
+	return &Redactor{tagger: quick, types: slices.Clone(types)}, nil
+}
+
+// Types lists the types of entity that t can find in its layers, in the order
+// of the alphabet.
+func (t *Tagger) Types() []string {
+	var types []string
+	for _, model := range t.Models() {
+		if model.Description().Scheme == corpus.None {
+			continue
+		}
+		for _, layer := range t.layers {
+			for _, label := range model.Labels(layer) {
+				if prefix, typ := corpus.SplitLabel(label); prefix != 0 && prefix != 'O' {
+					types = append(types, typ)
+				}
+			}
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+// Redact writes a document of any length to w, in bounded memory.
+func (r *Redactor) Redact(ctx context.Context, w io.Writer, source Source) error {
+	return r.tagger.renderWindows(ctx, source, corpus.Bytes, r.Threads, func(out *rendering, w *Window, sentences []Sentence) {
+		var entities []Entity
+		for i := range sentences {
+			entities = appendInOrder(entities, sentences[i].Entities)
+		}
+		out.main = w.appendRedacted(out.main, entities, r.types)
+	}, func(out *rendering) error {
+		_, err := w.Write(out.main)
+		return err
+	})
+}
+
+// Redacted returns the text with each of [Document.Entities] replaced by its
+// type, or only those of the given types. Unlike a [Redactor], it replaces the
+// markup within an entity too.
+func (d *Document) Redacted(types ...string) (string, error) {
+	inBytes := Document{Text: d.Text, Offsets: d.Offsets, Entities: appendInOrder(nil, d.Entities)}
+	if d.Text == "" && len(d.Entities) > 0 {
+		return "", errNoText
+	}
+	if err := cmp.Or(inBytes.checkOffsets(d.Offsets.Count(d.Text)), inBytes.Convert(corpus.Bytes)); err != nil {
+		return "", err
+	}
+	whole := Window{Text: d.Text}
+	return string(whole.appendRedacted(nil, inBytes.Entities, types)), nil
+}
+
+// appendRedacted appends the window's source without the entities, which are
+// in the order of its text.
+func (w *Window) appendRedacted(dst []byte, entities []Entity, types []string) []byte {
+	source, runs := w.source(), w.runs
+	if runs == nil {
+		runs = runEnds{{len(source), len(source)}}
+	}
+	done := 0 // bytes of the source
+	for _, e := range entities {
+		if len(types) > 0 && !slices.Contains(types, e.Type) {
+			continue
+		}
+		start, end := runs.sourceStart(e.Start), runs.sourceEnd(e.End)
+		if start >= done {
+			dst = append(dst, source[done:start]...)
+			dst = append(append(append(dst, '['), e.Type...), ']')
+		}
+		for i, last := runs.reaching(e.Start+1), runs.reaching(e.End); i < last; i++ {
+			if from, to, _ := runs.run(i); from.text == to.text && from.source >= done {
+				dst = append(dst, source[from.source:to.source]...)
+			}
+		}
+		done = max(done, end)
+	}
+	return append(dst, source[done:]...)
+}

@@ -1,0 +1,174 @@
+package tagger
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"iter"
+	"strings"
+	"unicode"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger/tokenize"
+)
+
+// A Source is a document that is yet to be tagged: a file, a page, or a field
+// of a record.
+type Source struct {
+	// Text is the document in UTF-8, unless Reader is set.
+	Text   string
+	Reader io.Reader
+	// Markup says how it is written, such as markup.HTML. Nil means plain text.
+	Markup Markup
+	// Input becomes [Document.Input].
+	Input json.RawMessage
+}
+
+// A Markup finds what a reader sees in a marked-up document; package markup has
+// HTML and Markdown. The sources of its runs together are the input, byte for byte.
+type Markup func(io.Reader) iter.Seq2[Run, error]
+
+// A Run is a stretch of a marked-up document, and the text that it shows. If
+// the two are equally long they match byte for byte. Otherwise the text stands
+// for the source as a whole: "&" for "&amp;", nothing for a tag, or a blank
+// line for no source at all where a block ends.
+type Run struct{ Source, Text string }
+
+// Windows cuts the document into the parts that are tagged at once, which will
+// count offsets in the given unit. Their edges depend on the text alone. A
+// read error comes last, after all that was read before it.
+func (s Source) Windows(unit corpus.Unit) iter.Seq2[Window, error] {
+	switch {
+	case s.Markup != nil && s.Reader == nil:
+		return place(markedWindows(s.Markup(strings.NewReader(s.Text))), unit)
+	case s.Markup != nil:
+		return place(markedWindows(s.Markup(s.Reader)), unit)
+	case s.Reader != nil:
+		return place(readWindows(s.Reader), unit)
+	}
+	return place(textWindows(s.Text), unit)
+}
+
+// EagerWindows is like [Source.Windows] for plain text, but answers a slow pipe
+// as [Tagger.Stream] does. So the edges may depend on when the text arrives.
+func EagerWindows(r io.Reader, unit corpus.Unit) iter.Seq2[Window, error] {
+	return place(func(yield func(Window, error) bool) {
+		for piece, err := range tokenize.Pieces(r) {
+			if !yield(windowOf(piece), err) {
+				return
+			}
+		}
+	}, unit)
+}
+
+// place tells each window where in the document it starts.
+func place(windows iter.Seq2[Window, error], unit corpus.Unit) iter.Seq2[Window, error] {
+	return func(yield func(Window, error) bool) {
+		start, previous, opening := 0, "", true
+		for w, err := range windows {
+			start += unit.Count(previous)
+			previous = w.source()
+			w.Start, w.Offsets, w.opening = start, unit, opening
+			opening = opening && !strings.ContainsFunc(w.Text, isVisible)
+			if !yield(w, err) {
+				return
+			}
+		}
+	}
+}
+
+func isVisible(r rune) bool { return !unicode.IsSpace(r) && r != '\ufeff' }
+
+func windowOf(p tokenize.Piece) Window { return Window{Text: p.Text, NewParagraph: p.NewParagraph} }
+
+func textWindows(text string) iter.Seq2[Window, error] {
+	return func(yield func(Window, error) bool) {
+		var cutter tokenize.Cutter
+		for rest := text; rest != ""; {
+			piece := cutter.Cut(rest)
+			rest = rest[len(piece.Text):]
+			if !yield(windowOf(piece), nil) {
+				return
+			}
+		}
+	}
+}
+
+func readWindows(r io.Reader) iter.Seq2[Window, error] {
+	return func(yield func(Window, error) bool) {
+		var cutter tokenize.Cutter
+		var pending bytes.Buffer
+		var err error
+		for err == nil {
+			_, err = io.CopyN(&pending, r, int64(tokenize.MaxPieceBytes+1-pending.Len()))
+			piece := cutter.Cut(pending.String())
+			pending.Next(len(piece.Text))
+			if piece.Text != "" && !yield(windowOf(piece), nil) {
+				return
+			}
+		}
+		if !errors.Is(err, io.EOF) {
+			yield(Window{}, err)
+		}
+	}
+}
+
+func markedWindows(runs iter.Seq2[Run, error]) iter.Seq2[Window, error] {
+	return func(yield func(Window, error) bool) {
+		var pending markedText
+		var failure error
+		for run, err := range runs {
+			if err != nil {
+				failure = err
+				break
+			}
+			pending.add(run)
+			for len(pending.text) > tokenize.MaxPieceBytes {
+				if !yield(pending.cut(), nil) {
+					return
+				}
+			}
+		}
+		if len(pending.ends) > 0 && !yield(pending.cut(), nil) {
+			return
+		}
+		if failure != nil {
+			yield(Window{}, failure)
+		}
+	}
+}
+
+// A markedText holds the runs that have been read but not given out.
+type markedText struct {
+	cutter       tokenize.Cutter
+	text, source []byte
+	ends         runEnds
+}
+
+func (m *markedText) add(run Run) {
+	m.text = append(m.text, run.Text...)
+	m.source = append(m.source, run.Source...)
+	m.ends = append(m.ends, runEnd{len(m.text), len(m.source)})
+}
+
+// cut gives out the next window.
+func (m *markedText) cut() Window {
+	w := windowOf(m.cutter.Cut(string(m.text[:min(len(m.text), tokenize.MaxPieceBytes+1)])))
+	edge := runEnd{len(w.Text), len(m.source)}
+	if edge.text < len(m.text) {
+		edge.source = m.ends.sourceEnd(edge.text)
+	}
+	var rest runEnds
+	for _, end := range m.ends {
+		if end.text <= edge.text && end.source <= edge.source {
+			w.runs = append(w.runs, end)
+		} else {
+			rest = append(rest, runEnd{end.text - edge.text, end.source - edge.source})
+		}
+	}
+	w.runs = append(w.runs, edge)
+	w.marked = string(m.source[:edge.source])
+	m.text, m.source, m.ends = m.text[edge.text:], m.source[edge.source:], rest
+	return w
+}

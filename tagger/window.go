@@ -1,0 +1,141 @@
+package tagger
+
+import (
+	"cmp"
+	"context"
+	"sort"
+	"sync"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/parallel"
+	"github.com/chaintag/chaintag/tagger/tokenize"
+)
+
+// A Window is as much of a document as is tagged at once: up to 64 KiB of text,
+// ending with a paragraph where it can. A word's labels depend on nothing
+// outside it, so windows may be tagged in any order, on any thread.
+type Window struct {
+	// Text is what a reader sees, without markup.
+	Text string
+	// NewParagraph reports that its first sentence opens a paragraph.
+	NewParagraph bool
+	// Start is where it starts in the document's source, counted in Offsets.
+	Start   int
+	Offsets corpus.Unit
+
+	opening bool    // no word comes before it
+	marked  string  // the source, if it has markup
+	runs    runEnds // of that source
+}
+
+func (w *Window) source() string {
+	if w.runs == nil {
+		return w.Text
+	}
+	return w.marked
+}
+
+// Locator returns a function that turns a range of bytes in the window's text
+// into offsets in the document's source. It is quickest if asked in order.
+func (w *Window) Locator() func(start, end int) (int, int) {
+	base, runs := w.Start, w.runs
+	r := ruler{text: w.source(), unit: w.Offsets}
+	return func(start, end int) (int, int) {
+		if runs != nil {
+			start, end = runs.sourceStart(start), runs.sourceEnd(end)
+		}
+		return base + r.unitsAt(start), base + r.unitsAt(end)
+	}
+}
+
+// A runEnd is where a [Run] ends, in bytes of a window's text and of its source.
+type runEnd struct{ text, source int }
+
+type runEnds []runEnd
+
+// run returns the start and the end of run i, and whether its text matches its
+// source byte for byte.
+func (r runEnds) run(i int) (start, end runEnd, literal bool) {
+	if i > 0 {
+		start = r[i-1]
+	}
+	end = r[i]
+	return start, end, end.text-start.text == end.source-start.source
+}
+
+// reaching returns the first run whose text ends at or after an offset.
+func (r runEnds) reaching(offset int) int {
+	return sort.Search(len(r)-1, func(i int) bool { return r[i].text >= offset })
+}
+
+// sourceStart returns where the source of the text from an offset on starts.
+func (r runEnds) sourceStart(offset int) int {
+	start, _, literal := r.run(r.reaching(offset + 1))
+	if literal {
+		return start.source + offset - start.text
+	}
+	return start.source
+}
+
+// sourceEnd returns where the source of the text up to an offset ends.
+func (r runEnds) sourceEnd(offset int) int {
+	_, end, literal := r.run(r.reaching(offset))
+	if literal {
+		return end.source + offset - end.text
+	}
+	return end.source
+}
+
+// TagWindow is like [Tagger.TagInto] for a window. Offsets count bytes of the
+// window's text; [Window.Locator] places them in the document.
+func (t *Tagger) TagWindow(b *Buffer, w *Window) ([]Sentence, error) {
+	sentences := t.tagText(b, w.Text)
+	if len(sentences) == 0 {
+		return nil, nil
+	}
+	sentences[0].NewParagraph = w.NewParagraph
+	return sentences, t.CheckText()
+}
+
+// A rendering is the output for some windows, and the memory to tag them in.
+type rendering struct {
+	main, aside []byte
+	buffer      Buffer
+}
+
+var renderings = sync.Pool{New: func() any { return new(rendering) }}
+
+// renderWindows tags a document in bounded memory. Threads call render side by
+// side, and write in the order of the text.
+func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, threads int,
+	render func(*rendering, *Window, []Sentence), write func(*rendering) error,
+) error {
+	work := func(windows []Window, awaitTurn func() error) error {
+		out, _ := renderings.Get().(*rendering)
+		defer renderings.Put(out)
+		out.main, out.aside = out.main[:0], out.aside[:0]
+		for i := range windows {
+			sentences, err := t.TagWindow(&out.buffer, &windows[i])
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
+			}
+			render(out, &windows[i], sentences)
+		}
+		if err := awaitTurn(); err != nil {
+			return err
+		}
+		return write(out)
+	}
+	if threads != 1 && (s.Reader != nil || len(s.Text) > tokenize.MaxPieceBytes) {
+		return parallel.Ordered(threads, s.Windows(unit), func(w Window) int { return len(w.source()) }, func() parallel.Worker[Window] { return work })
+	}
+	for w, err := range s.Windows(unit) {
+		if err == nil {
+			err = work([]Window{w}, func() error { return nil })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
