@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // setMisc returns misc with key set to value.
@@ -39,6 +42,7 @@ func appendCoNLLU(dst []byte, s *Sentence, added []Layer) []byte {
 			inMisc = append(inMisc, layer)
 		}
 	}
+	start := len(dst)
 	dst = appendComments(dst, s)
 	asides := s.asides
 	for t := 0; ; t++ {
@@ -46,17 +50,38 @@ func appendCoNLLU(dst []byte, s *Sentence, added []Layer) []byte {
 			dst = append(append(dst, asides[0].text...), '\n')
 		}
 		if t == s.Len() {
-			return append(dst, '\n')
+			return append(composeFrom(dst, start), '\n')
 		}
 		for _, column := range columns[:miscField] {
-			dst = append(appendCell(dst, column[t], '\t'), '\t')
+			dst = append(appendField(dst, column[t]), '\t')
 		}
 		misc := columns[miscField][t]
 		for _, layer := range inMisc {
 			misc = setMisc(misc, layer.Name, layer.Labels[t])
 		}
-		dst = append(appendCell(dst, misc, '\t'), '\n')
+		dst = append(appendField(dst, misc), '\n')
 	}
+}
+
+// appendField appends a field as UD's validator wants it: not blank, and with no
+// white space but single spaces inside it.
+func appendField(dst []byte, field string) []byte {
+	if strings.ContainsFunc(field, unicode.IsSpace) {
+		field = singleSpaced(field)
+	}
+	return appendCell(dst, field, '\t')
+}
+
+// singleSpaced trims a text, and turns each longer run of white space into a space.
+func singleSpaced(text string) string {
+	return spaceRun().ReplaceAllLiteralString(strings.TrimSpace(text), " ")
+}
+
+var spaceRun = lazyRegexp(`[\s\pZ\x{85}]{2,}|[\v\f\x{85}\x{2028}\x{2029}]`)
+
+// composeFrom puts the end of dst in Unicode NFC.
+func composeFrom(dst []byte, start int) []byte {
+	return append(dst[:start], norm.NFC.Bytes(dst[start:])...)
 }
 
 // asTreebank returns the words and tokens of s in the layout of CoNLL-U.
@@ -79,14 +104,18 @@ func (s *Sentence) asTreebank() *Sentence {
 			continue
 		}
 		id := strconv.Itoa(token.Start+1) + "-" + strconv.Itoa(token.End) + "\t"
-		row := string(appendCell([]byte(id), token.Form, '\t')) + "\t_\t_\t_\t_\t_\t_\t_\t" + misc
+		row := string(appendField([]byte(id), token.Form)) + "\t_\t_\t_\t_\t_\t_\t_\t" + misc
 		u.asides = append(u.asides, aside{token.Start, row})
 	}
 	if _, ok := s.comment("sent_id"); !ok && s.number > 0 {
 		u.Comments = append(u.Comments, "# sent_id = "+strconv.Itoa(s.number))
 	}
 	if _, ok := s.comment("text"); !ok {
-		text, _ := join(tokens)
+		written := slices.Clone(tokens)
+		for i := range written {
+			written[i].Form = string(appendField(nil, written[i].Form))
+		}
+		text, _ := join(written)
 		u.Comments = append(u.Comments, "# text = "+text)
 	}
 	return u

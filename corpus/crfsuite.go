@@ -49,7 +49,7 @@ func (p *crfsuiteParser) parse() *Sentence {
 		}
 		start := len(attributes)
 		for field := range strings.SplitSeq(rest, "\t") {
-			if field = trim(field); field != "" {
+			if !isBlank(field) { // spaces are part of a name, as they are to CRFsuite
 				attributes = append(attributes, p.attribute(field, line))
 			}
 		}
@@ -64,6 +64,7 @@ func (p *crfsuiteParser) parse() *Sentence {
 
 func (p *crfsuiteParser) attribute(field string, line int) Attribute {
 	name, text, _ := splitAttribute(field)
+	text = trim(text)
 	if text == "" {
 		return Attribute{name, 1}
 	}

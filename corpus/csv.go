@@ -1,158 +1,248 @@
 package corpus
 
 import (
+	"cmp"
+	"errors"
+	"io"
 	"slices"
-	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/internal/table"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
-const (
-	csvSeparators = "\t,;|"
-	maxTitleRows  = 10 // above a header
-)
+const maxTitleRows = 10 // above a header
 
-// A csvParser reads a spreadsheet's export. It does not use encoding/csv,
-// which drops the empty lines that end sentences, and cannot take the bare
-// quotation marks that are common as tokens.
+// A csvParser reads a spreadsheet's export that has a word on each row.
 type csvParser struct {
 	*Reader
-	separator byte
+	rows      *table.Reader
 	names     []string
-	width     int
 	widthLine int
-	sentences int // the column that numbers them, or -1
 	layout    *Layout
-	unread    []csvRow
+	ahead     *table.Row // the first of the next sentence
+
+	// The columns that number documents, sentences and words, or -1.
+	documents, sentences, positions int
+	document                        string
+	warnedOfGap, warnedOfNumber     bool
 }
 
-type csvRow struct {
-	text string
-	line int
-}
-
-func (p *csvParser) nextRow() (row csvRow, ok bool) {
-	if len(p.unread) > 0 {
-		row, p.unread = p.unread[0], p.unread[1:]
+// nextRow returns a row with its cells as they are meant.
+func (p *csvParser) nextRow() (row table.Row, ok bool) {
+	if p.ahead != nil {
+		row, p.ahead = *p.ahead, nil
 		return row, true
 	}
-	if !p.next() {
+	row, ok = p.rows.Next()
+	if !ok {
+		p.next() // records why there is none
 		return row, false
 	}
-	return csvRow{p.lines.Text(), p.lines.Number()}, true
+	if row.Err != nil {
+		p.faultf(row.Line, "%w", row.Err)
+	}
+	row.Cells = cleanCells(row.Cells, p.rows.Width)
+	return row, true
+}
+
+func cleanCells(cells []string, width int) []string {
+	for i, cell := range cells {
+		cells[i] = unguardFormula(trim(cell))
+	}
+	return trimCells(cells, max(1, width))
+}
+
+func splitCSV(line string, separator byte) []string {
+	return cleanCells(table.Split(line, separator, 0), 0)
 }
 
 func (p *csvParser) parse() *Sentence {
-	if p.width == 0 && !p.readHeader() {
+	if p.rows == nil && !p.readHeader() {
 		return nil
 	}
-	var id string
-	var cells []string
-	var lines []int
-	for size := 0; ; {
+	var rows []table.Row
+	afterGap := false
+	for size := 0; p.fits(len(rows), size); {
 		row, ok := p.nextRow()
-		if size += len(row.text); !ok || !p.fits(len(lines), size) {
+		if !ok {
 			break
 		}
-		next := splitCSV(row.text, p.separator, p.width)
-		if all(next, isEmpty) || slices.Equal(next, p.names) {
-			if len(lines) > 0 && (p.sentences < 0 || next[0] != "") {
+		if isGap := all(row.Cells, isEmpty); isGap || slices.Equal(row.Cells, p.names) {
+			if len(rows) > 0 && (p.sentences < 0 || !isGap) {
 				break
 			}
+			afterGap = len(rows) > 0
 			continue
 		}
-		if len(next) != p.width {
-			p.faultf(row.line, "got %s, want %d as on line %d; fill every cell, and put quotes around one that holds %q",
-				textio.Plural(len(next), "column"), p.width, p.widthLine, p.separator)
+		if len(row.Cells) != p.rows.Width && row.Err == nil {
+			p.faultf(row.Line, "got %s, want %d as on line %d; fill every cell, and put quotes around one that holds %q",
+				textio.Plural(len(row.Cells), "column"), p.rows.Width, p.widthLine, p.rows.Separator)
+		}
+		if len(row.Cells) != p.rows.Width {
+			continue
+		}
+		if len(rows) > 0 && p.opensSentence(row.Cells, rows[0].Cells) {
+			p.ahead = &row
+			p.compareNumbers(rows[0], row)
 			break
 		}
-		// Some exports give the number on a sentence's first row only.
-		if p.sentences >= 0 && next[p.sentences] != "" && next[p.sentences] != id {
-			if id = next[p.sentences]; len(lines) > 0 {
-				p.unread = slices.Insert(p.unread, 0, row)
-				break
-			}
+		if afterGap && !p.warnedOfGap {
+			p.warnedOfGap = true
+			p.notef(row.Line, "the sentence goes on after an empty row, as its number does; if a new one starts here, number it anew or add a column \"document\"")
 		}
-		cells, lines = append(cells, next...), append(lines, row.line)
+		rows = append(rows, row)
+		for _, cell := range row.Cells {
+			size += len(cell) + 1
+		}
 	}
-	if len(lines) == 0 {
+	if len(rows) == 0 {
 		return nil
 	}
-	return p.sentence(cells, lines)
+	return p.sentence(rows)
 }
 
-func (p *csvParser) sentence(cells []string, lines []int) *Sentence {
-	s := newTable(len(lines), p.width)
-	for i, cell := range cells {
-		s.Columns[i%p.width][i/p.width] = cell
+// opensSentence reports whether a row starts another sentence than the one that first did.
+func (p *csvParser) opensSentence(row, first []string) bool {
+	// Some exports give a number on its first row only.
+	changes := func(c int) bool { return c >= 0 && row[c] != "" && !sameNumber(row[c], first[c]) }
+	restarts := p.sentences >= 0 && p.positions >= 0 && row[p.positions] == first[p.positions] && p.hasPositions(first)
+	return changes(p.sentences) || changes(p.documents) && !sameNumber(row[p.documents], p.document) || restarts
+}
+
+// compareNumbers warns where a spreadsheet's fault, such as #N/A, may have split a sentence.
+func (p *csvParser) compareNumbers(first, next table.Row) {
+	if c := p.sentences; c >= 0 && !p.warnedOfNumber && isNumeral(first.Cells[c]) != isNumeral(next.Cells[c]) && next.Cells[c] != "" {
+		p.warnedOfNumber = true
+		p.notef(next.Line, "a sentence starts here, as %.20q follows %.20q; if it does not, mend the number", next.Cells[c], first.Cells[c])
 	}
-	s.Line = lines[0]
+}
+
+func (p *csvParser) hasPositions(first []string) bool {
+	return first[p.positions] == "0" || first[p.positions] == "1"
+}
+
+// sameNumber sees through what spreadsheets and data frames do to some of a
+// column's numbers: 7, 7.0, 07 and "Sentence: 7" are one.
+func sameNumber(a, b string) bool {
+	bare := func(id string) string {
+		id = strings.TrimLeft(strings.TrimPrefix(strings.ToLower(norm.NFKC.String(id)), "sentence"), ": #0")
+		if point := strings.LastIndexAny(id, ".,"); point >= 0 && strings.Trim(id[point+1:], "0") == "" {
+			return id[:point]
+		}
+		return id
+	}
+	return a == b || a != "" && b != "" && bare(a) == bare(b)
+}
+
+func (p *csvParser) sentence(rows []table.Row) *Sentence {
+	s := newTable(len(rows), p.rows.Width)
+	s.Line = rows[0].Line
+	line := s.Line
+	for t, row := range rows {
+		for c, cell := range row.Cells {
+			s.Columns[c][t] = cell
+		}
+		for ; line < row.Line; line++ {
+			s.skipped = append(s.skipped, t)
+		}
+		line++
+	}
+	if c := p.documents; c >= 0 && s.Columns[c][0] != "" && !sameNumber(s.Columns[c][0], p.document) {
+		s.NewDocument, p.document = true, s.Columns[c][0]
+	}
 	if p.layout == nil {
-		p.layout = p.newLayout(s, CSV, p.names, p.separator)
+		p.layout = p.newLayout(s, CSV, p.names, p.rows.Separator)
 		if c := p.layout.Label; c >= 0 && all(s.Columns[c], isEmpty) {
 			p.layout.Label = -1 // waiting to be filled in
 		}
 	}
-	if s.Layout = p.layout; all(s.Words(), isEmpty) {
-		p.faultf(s.Line, "the sentence has no words; remove its rows, or give --word-column")
+	s.Layout = p.layout
+	p.checkCells(s)
+	return s
+}
+
+// proseWords is how many words in a cell make it a sentence, and not a name.
+const proseWords = 5
+
+func (p *csvParser) checkCells(s *Sentence) {
+	isProse := func(cell string) bool { return strings.Count(cell, " ") >= proseWords-1 }
+	if all(s.Words(), isEmpty) {
+		p.faultf(s.Line, "the sentence has no words; remove its rows, or set Options.WordColumn")
 	}
-	if c := p.layout.Label; c >= 0 {
+	for c, column := range s.Columns {
+		isText := c == p.layout.Word || p.layout.guessed && c == p.layout.Label
+		if p.count == 0 && isText && 2*count(column, isProse) > len(column) {
+			heading := cmp.Or(p.layout.name(c), column[0])
+			if isProse(heading) {
+				heading = "NAME, below a row of headings"
+			}
+			p.stopf(s.Line, "%v holds whole sentences, not a word on each row; tag it as text with records.Options.Field %s", p.layout.columnID(c), textio.Printable(heading))
+		}
+	}
+	if c := p.layout.Label; c >= 0 && (p.err == nil || errors.Is(p.err, io.EOF)) {
 		for t, label := range s.Columns[c] {
 			if label == "" {
-				p.faultf(lines[t], "the label is empty; fill it in, with ? if it is unknown")
+				p.faultf(s.LineOf(t), "the label is empty; fill it in, with ? if it is unknown")
 			}
 		}
 	}
-	return s
 }
 
 // readHeader finds the separator and the headings, below any title.
 func (p *csvParser) readHeader() bool {
-	var rows []csvRow
-	for filled := 0; filled < maxTitleRows && p.names == nil && p.lines.Next(); {
-		row := csvRow{p.lines.Text(), p.lines.Number()}
-		empty := strings.Trim(row.text, csvSeparators+" ") == ""
-		if empty && (len(rows) == 0 || rows[len(rows)-1].text == "") || isSeparatorHint(row.text) {
-			continue
-		}
-		if filled++; empty {
-			row.text = ""
-		}
-		if rows = append(rows, row); headerSeparator(row.text) != 0 {
-			rows, p.separator = rows[len(rows)-1:], headerSeparator(row.text)
-			p.names = splitCSV(row.text, p.separator, 0)
-		}
-	}
-	if len(rows) == 0 {
+	lines, separator := p.readTop()
+	if len(lines) == 0 {
 		p.next() // records why there are none
 		return false
 	}
-	if p.names == nil {
-		p.separator = commonestSeparator(rows)
-	}
-	first := splitCSV(rows[0].text, p.separator, 0)
-	if p.names == nil && (!slices.ContainsFunc(first[1:], isWordTag) && startsWithHeadings(rows, p.separator) || len(first) == 1 && roleOf(first[0]) == wordRole) {
+	first := splitCSV(lines[0].Text, separator)
+	if p.names == nil && (!slices.ContainsFunc(first[1:], isWordTag) && startsWithHeadings(lines, separator) || len(first) == 1 && roleOf(first[0]) == wordRole) {
 		p.names = first
 	}
-	p.width, p.widthLine, p.unread = len(first), rows[0].line, rows
-	if p.sentences = findRole(p.names, sentenceRole); p.opts.SentenceColumn != "" {
+	p.rows, p.widthLine = table.NewReader(p.lines, separator), lines[0].Number
+	p.rows.Width = len(first)
+	p.rows.Unread(lines...)
+	p.documents, p.sentences = findRole(p.names, documentRole), findRole(p.names, sentenceRole)
+	p.positions = slices.IndexFunc(p.names, namesPositions)
+	if p.opts.SentenceColumn != "" {
 		var err error
-		if p.sentences, err = findColumn(p.opts.SentenceColumn, p.names, p.width); err != nil {
+		p.sentences, err = findColumn(p.opts.SentenceColumn, p.names, len(first))
+		if err != nil {
 			p.stopf(p.widthLine, "%w", err)
-			return false
 		}
 	}
-	if p.width > maxColumns {
+	if len(first) > maxColumns {
 		p.stopf(p.widthLine, "more than %d columns; put one word on each row", maxColumns)
 	}
-	return p.width <= maxColumns
+	return p.err == nil
+}
+
+// readTop returns the line of headings, if one of the first is clearly that, and else all those lines.
+func (p *csvParser) readTop() (lines []table.Line, separator byte) {
+	for len(lines) < maxTitleRows && p.lines.Next() {
+		line := table.Line{Text: p.lines.Text(), Number: p.lines.Number()}
+		if strings.Trim(line.Text, table.Separators+" ") == "" {
+			line.Text = ""
+		}
+		if line.Text == "" && (len(lines) == 0 || lines[len(lines)-1].Text == "") || isSeparatorHint(line.Text) {
+			continue
+		}
+		if separator := headerSeparator(line.Text); separator != 0 {
+			p.names = splitCSV(line.Text, separator)
+			return []table.Line{line}, separator
+		}
+		lines = append(lines, line)
+	}
+	return lines, commonestSeparator(lines)
 }
 
 // startsWithHeadings reports whether the first row ends in a word where the
 // second has a well-known tag.
-func startsWithHeadings(rows []csvRow, separator byte) bool {
-	return len(rows) > 1 && slices.ContainsFunc(splitCSV(rows[1].text, separator, 0)[1:], isWordTag)
+func startsWithHeadings(lines []table.Line, separator byte) bool {
+	return len(lines) > 1 && slices.ContainsFunc(splitCSV(lines[1].Text, separator)[1:], isWordTag)
 }
 
 // isSeparatorHint recognises the line "sep=;" that Excel understands.
@@ -160,105 +250,24 @@ func isSeparatorHint(line string) bool { return len(line) == 5 && strings.HasPre
 
 // headerSeparator returns the separator that makes a line a header, or 0.
 func headerSeparator(line string) byte {
-	for _, separator := range []byte(csvSeparators) {
-		if strings.IndexByte(line, separator) >= 0 && isHeader(splitCSV(line, separator, 0)) {
+	for _, separator := range []byte(table.Separators) {
+		if strings.IndexByte(line, separator) >= 0 && isHeader(splitCSV(line, separator)) {
 			return separator
 		}
 	}
 	return 0
 }
 
-func commonestSeparator(rows []csvRow) byte {
+func commonestSeparator(lines []table.Line) byte {
 	best, most := byte(','), 0
-	for _, separator := range []byte(csvSeparators) {
+	for _, separator := range []byte(table.Separators) {
 		n := 0
-		for _, row := range rows {
-			n += min(1, strings.Count(row.text, string(separator)))
+		for _, line := range lines {
+			n += min(1, strings.Count(line.Text, string(separator)))
 		}
 		if n > most {
 			best, most = separator, n
 		}
 	}
 	return best
-}
-
-// splitCSV splits a row that should have width cells, or any number if width
-// is 0. Quotation marks that do not enclose a cell are text. There is always
-// at least one cell.
-func splitCSV(row string, separator byte, width int) []string {
-	var cells []string
-	for rest, more := row, true; more; {
-		var cell string
-		cell, rest, more = cutCell(rest, separator)
-		cells = append(cells, cell)
-	}
-	if len(cells) < width { // two bare quotation marks were taken for a pair
-		if bare := strings.Split(row, string(separator)); len(bare) == width && separator == '\t' {
-			return bare
-		}
-	}
-	return trimCells(cells, max(1, width))
-}
-
-func cutCell(row string, separator byte) (cell, rest string, more bool) {
-	if quoted, ok := strings.CutPrefix(strings.TrimLeft(row, " "), `"`); ok {
-		for i := 0; i < len(quoted); i++ {
-			if quoted[i] != '"' {
-				continue
-			}
-			if strings.HasPrefix(quoted[i+1:], `"`) {
-				i++
-				continue
-			}
-			if after, rest, more := strings.Cut(quoted[i+1:], string(separator)); isBlank(after) {
-				return trim(strings.ReplaceAll(quoted[:i], `""`, `"`)), rest, more
-			}
-			break
-		}
-	}
-	cell, rest, more = strings.Cut(row, string(separator))
-	return trim(cell), rest, more
-}
-
-// appendCSV writes a sentence as rows, below a header if it is a file's first.
-func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
-	l := s.layout()
-	names, columns, separator := slices.Clip(l.Names), slices.Clip(s.Columns), l.separator
-	if l.Format != CSV {
-		numbers := slices.Repeat([]string{strconv.Itoa(s.number)}, s.Len())
-		names, columns, separator = []string{"sentence", "word"}, [][]string{numbers, s.Words()}, ','
-		for _, layer := range s.layers() {
-			names, columns = append(names, layer.Name), append(columns, layer.Labels)
-		}
-	}
-	hasHeader := names != nil
-	for _, layer := range added {
-		names, columns = append(names, strings.TrimSuffix("predicted_"+layer.Name, "_")), append(columns, layer.Labels)
-	}
-	if hasHeader && s.number == 1 {
-		for _, name := range names {
-			dst = append(appendQuoted(dst, name, separator), separator)
-		}
-		dst[len(dst)-1] = '\n'
-	}
-	for t := range s.Len() {
-		for _, column := range columns {
-			dst = append(appendQuoted(dst, column[t], separator), separator)
-		}
-		dst[len(dst)-1] = '\n'
-	}
-	if !hasHeader || findRole(names, sentenceRole) < 0 || s.number == 0 {
-		dst = append(dst, '\n')
-	}
-	return dst
-}
-
-func appendQuoted(dst []byte, cell string, separator byte) []byte {
-	if strings.IndexByte(cell, separator) >= 0 || strings.Contains(cell, `"`) {
-		cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
-	}
-	if cell == "" {
-		return dst
-	}
-	return appendCell(dst, cell, '\n')
 }

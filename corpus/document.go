@@ -20,6 +20,10 @@ func Documents(sentences iter.Seq[*Sentence]) iter.Seq[[]*Sentence] {
 			return len(done) == 0 || yield(done)
 		}
 		for s := range sentences {
+			if s == nil { // for the tagger to refuse
+				run = append(run, s)
+				continue
+			}
 			if s.NewDocument || s.File != file {
 				if !flush() {
 					return

@@ -13,6 +13,7 @@ const (
 	unknownRole role = iota
 	wordRole
 	labelRole
+	documentRole
 	sentenceRole
 	indexRole
 	noteRole
@@ -32,6 +33,8 @@ func roleOf(heading string) role {
 		return labelRole
 	case "sentence", "sent", "sentenceid", "sentid", "sid", "sentenceidx", "sentidx", "sentenceindex", "sentenceno", "sentno", "sentencenr", "sentencenum", "sentnum", "sentencenumber":
 		return sentenceRole
+	case "doc", "docid", "document", "documentid", "docno", "docindex", "docname", "article", "articleid", "file", "filename":
+		return documentRole
 	case "", "id", "index", "idx", "unnamed", "tokenid", "wordid", "position":
 		return indexRole
 	case "misc", "note", "comment":
@@ -41,6 +44,12 @@ func roleOf(heading string) role {
 		return labelRole
 	}
 	return unknownRole
+}
+
+// namesPositions reports whether a heading is that of the words' places in their sentence.
+func namesPositions(heading string) bool {
+	heading = strings.ToLower(heading)
+	return roleOf(heading) == indexRole && (strings.HasPrefix(heading, "token") || strings.HasPrefix(heading, "word") || heading == "position")
 }
 
 func findRole(headings []string, r role) int {

@@ -27,7 +27,7 @@ func (r *Reader) newLayout(first *Sentence, format Format, names []string, separ
 	}
 	numbering := make([]bool, width) // columns that only count sentences or words
 	for c, name := range names {
-		numbering[c] = roleOf(name) == sentenceRole || roleOf(name) == indexRole && (name != "" || c == 0)
+		numbering[c] = roleOf(name) == sentenceRole || roleOf(name) == documentRole || roleOf(name) == indexRole && (name != "" || c == 0)
 	}
 	if c, err := findColumn(r.opts.SentenceColumn, names, width); err == nil && r.opts.SentenceColumn != "" {
 		numbering[c] = true

@@ -7,6 +7,7 @@ package corpus
 
 import (
 	"fmt"
+	"sort"
 	"strings"
 )
 
@@ -37,6 +38,7 @@ type Sentence struct {
 	tokens  []Token  // if the columns do not show them
 	markers []string // -DOCSTART- lines, and "" for an empty line after one
 	asides  []aside  // ranges and empty nodes of CoNLL-U
+	skipped []int    // for each further line of CSV, the word that it comes before
 	padded  []aside  // words as spelt with spaces around them
 }
 
@@ -146,7 +148,7 @@ func (s *Sentence) LineOf(t int) int {
 	if f := s.layout().Format; f == Lines || f == JSONL || f == Brat || f == WordTag {
 		return s.Line
 	}
-	line := s.Line + t
+	line := s.Line + t + sort.SearchInts(s.skipped, t+1)
 	for _, a := range s.asides {
 		if 0 < a.word && a.word <= t {
 			line++

@@ -16,8 +16,13 @@ import (
 //
 // In its own format a sentence keeps all its columns, comments, ranges and
 // empty nodes. In another it keeps its words and labels. Tabs and line ends
-// that would break a row become spaces.
+// that would break a row become spaces. CoNLL-U is in Unicode NFC. In CSV, an
+// apostrophe goes before what a spreadsheet would take for a formula; a [Reader]
+// removes it. A sentence that fails [Sentence.Validate] is not written.
 func Append(dst []byte, s *Sentence, format Format, layers ...Layer) []byte {
+	if s.Validate(layers...) != nil {
+		return dst
+	}
 	if format == Auto {
 		format = s.layout().Format
 	}
@@ -39,7 +44,8 @@ func Append(dst []byte, s *Sentence, format Format, layers ...Layer) []byte {
 }
 
 // A Writer writes sentences as [Append] does, and numbers them where the
-// format needs it.
+// format needs it. In CoNLL and CSV, sentences from later files get the columns
+// and the separator of the first.
 type Writer struct {
 	// Offsets is what the offsets in JSON records count.
 	Offsets Unit
@@ -47,6 +53,7 @@ type Writer struct {
 	w      *bufio.Writer
 	format Format
 	count  int
+	merger merger
 	buf    []byte
 }
 
@@ -57,12 +64,23 @@ func NewWriter(w io.Writer, format Format) *Writer {
 
 // Write writes a sentence with further layers of labels.
 func (w *Writer) Write(s *Sentence, layers ...Layer) error {
+	if err := s.Validate(layers...); err != nil {
+		return err
+	}
 	if w.format == Auto {
 		w.format = s.layout().Format
 	}
-	if w.count++; s.number != w.count {
+	w.count++
+	if s.number != w.count {
 		numbered := *s
 		numbered.number, s = w.count, &numbered
+	}
+	if w.format == CoNLL || w.format == CSV {
+		var err error
+		s, err = w.merger.conform(s, w.format)
+		if err != nil {
+			return err
+		}
 	}
 	if w.format == JSONL {
 		w.buf = appendJSONL(w.buf[:0], s, layers, w.Offsets)

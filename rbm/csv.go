@@ -47,7 +47,7 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 		if widthLine == 0 {
 			// Names between spaces may hold spaces, and R gives its row numbers no name.
 			if names > 0 && separator != ' ' && names != len(fields) && names+opts.SkipColumns != len(fields) {
-				return nil, lines.Errorf("got %d numbers under %d names; fill in empty cells, or leave out row numbers with --skip-columns 1", len(fields), names)
+				return nil, lines.Errorf("got %d numbers under %d names; fill in empty cells, or leave out row numbers with ReadOptions.SkipColumns 1", len(fields), names)
 			}
 			m.Columns, widthLine = len(fields), lines.Number()
 		}
@@ -60,7 +60,7 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 		for i, field := range fields {
 			x, ok := parseNumber(field, separator)
 			if !ok {
-				return nil, lines.Errorf("column %d is %.40q, not a finite number; fill it in, or skip leading columns with --skip-columns", opts.SkipColumns+i+1, field)
+				return nil, lines.Errorf("column %d is %.40q, not a finite number; fill it in, or skip leading columns with ReadOptions.SkipColumns", opts.SkipColumns+i+1, field)
 			}
 			m.Values = append(m.Values, x)
 		}
@@ -138,9 +138,9 @@ func isHeader(fields []string, declared bool) (bool, error) {
 	}
 	switch {
 	case fields[0] == "" && (declared || numbers == 0 || len(fields) > 2 && fields[1] == "0" && fields[2] == "1"):
-		return false, errors.New("the first column has no name, so it may number the rows; leave it out with --skip-columns 1")
+		return false, errors.New("the first column has no name, so it may number the rows; leave it out with ReadOptions.SkipColumns 1")
 	case !declared && counting == len(fields) && counting >= 6:
-		return false, errors.New("the first row counts from 0, so it may name the columns; pass --header, or move it down if it is data")
+		return false, errors.New("the first row counts from 0, so it may name the columns; set ReadOptions.Header, or move it down if it is data")
 	}
 	return declared || numbers == 0, nil
 }

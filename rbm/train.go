@@ -2,6 +2,7 @@ package rbm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -10,16 +11,21 @@ import (
 )
 
 // Train learns a model of data. Equal data, spec and options give an equal
-// model. If training blows up, the error wraps [ErrDiverged].
+// model. If training blows up, the error wraps [ErrDiverged]. If the context ends
+// first, it may return the model so far along with the context's error.
 func Train(ctx context.Context, spec Spec, data Data, opts Options) (*Model, error) {
 	t, err := newTrainer(ctx, spec, data, opts)
 	if err != nil {
 		return nil, err
 	}
+	var interrupted error
 	for epoch := range t.opts.Epochs {
 		progress, err := t.epoch(ctx, epoch)
-		if err != nil {
+		if err != nil && (!errors.Is(err, ctx.Err()) || t.updates == 0) {
 			return nil, err
+		} else if err != nil {
+			interrupted = err
+			break
 		}
 		if opts.Progress != nil {
 			opts.Progress(progress)
@@ -31,7 +37,7 @@ func Train(ctx context.Context, spec Spec, data Data, opts Options) (*Model, err
 		return nil, err
 	}
 	m.baseBias = t.model.baseBias
-	return m, nil
+	return m, interrupted
 }
 
 // An update is what a family learns from: a batch whose first half is data and

@@ -49,8 +49,10 @@ type Evaluation struct {
 // Evaluate tags the gold sentences, a document at a time, and scores the result.
 // The model and the corpus may write spans in different schemes.
 func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOptions) (*Evaluation, error) {
-	if slices.Contains(gold, nil) {
-		return nil, errors.New("a gold sentence is nil")
+	for _, s := range gold {
+		if err := s.Validate(); err != nil {
+			return nil, err
+		}
 	}
 	gold = slices.DeleteFunc(slices.Clone(gold), func(s *corpus.Sentence) bool { return s.Len() == 0 })
 	if len(gold) == 0 {

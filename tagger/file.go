@@ -1,6 +1,7 @@
 package tagger
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -205,7 +206,7 @@ func (s *stage) decode(r *container.Reader, table *features.WordTable, parts *sh
 		env.Gazetteers = append(env.Gazetteers, g)
 	}
 	plan, err := compileStored(dialect, source, columns, env)
-	if err != nil {
+	if err := cmp.Or(err, readEncoded(plan, s.Encoding)); err != nil {
 		r.Failf("%v", err)
 	} else if len(columns) != len(s.Inputs) {
 		r.Failf("its templates and its inputs disagree")

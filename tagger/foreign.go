@@ -2,33 +2,40 @@ package tagger
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger/internal/foreign"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
 // parseForeign reads another tool's model. Our templates spell each attribute
 // as that tool does, so its weights carry over by name.
-func parseForeign(data []byte, layers []string) (*Tagger, error) {
+func parseForeign(data []byte, encoding string, layers []string) (*Tagger, error) {
 	m, err := foreign.Parse(data)
 	if err != nil {
 		return nil, err
 	}
-	s, err := importStage(m)
+	s, err := importStage(m, encoding)
 	if err != nil {
 		return nil, fmt.Errorf("the %s model cannot be used: %w", m.Tool, err)
 	}
 	return newTagger(nil, s).With(Options{Layers: layers})
 }
 
-func importStage(m *foreign.Model) (*stage, error) {
-	d := Description{Layers: []string{"pos"}, Columns: []string{""}, Attributes: m.Dialect == "", Scheme: schemeOf(m.Labels), Origin: m.Tool}
+func importStage(m *foreign.Model, encoding string) (*stage, error) {
+	encoding, err := decodeNames(m, encoding)
+	if err != nil {
+		return nil, err
+	}
+	d := Description{Layers: []string{"pos"}, Columns: []string{""}, Attributes: m.Dialect == "", Scheme: schemeOf(m.Labels), Origin: m.Tool, Encoding: encoding}
 	if slices.Contains(m.Labels, "I-NP") {
 		d.Layers[0] = "chunk"
 	} else if d.Scheme != corpus.None {
@@ -41,6 +48,9 @@ func importStage(m *foreign.Model) (*stage, error) {
 			return nil, err
 		}
 		if plan, err = templates.Compile(features.Environment{Verbatim: true}); err != nil {
+			return nil, err
+		}
+		if err := readEncoded(plan, encoding); err != nil {
 			return nil, err
 		}
 		d.Inputs = plan.Columns()
@@ -71,6 +81,71 @@ func importStage(m *foreign.Model) (*stage, error) {
 	}
 	model, err := labeller.Compile(specOf(&d, labels, plan), dictionary, weights)
 	return newStage(d, labels, plan, model, nil), err
+}
+
+// UnknownEncoding is the [Description.Encoding] of a model that is not in UTF-8
+// and was loaded as if it were. It knows no word that has a letter outside ASCII.
+const UnknownEncoding = "unknown"
+
+// Import is like [Load] for another tool's model that was trained on text in
+// the named encoding, such as "latin1" or "euc-jp". The tagger takes UTF-8, as
+// all do. A model that is in UTF-8 itself, or chaintag's own, loads as usual.
+func Import(path, encoding string, layers ...string) (*Tagger, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return loadFile(f, path, encoding, layers)
+}
+
+// decodeNames puts in UTF-8 what users see or give of a model: its labels, and
+// its attributes if no template makes them. It returns the model's encoding.
+func decodeNames(m *foreign.Model, name string) (string, error) {
+	invalid, valid := 0, 0 // of the names outside ASCII
+	for _, text := range slices.Concat(m.Labels, m.Attributes) {
+		if !utf8.ValidString(text) {
+			invalid++
+		} else if len(text) > utf8.RuneCountInString(text) {
+			valid++
+		}
+	}
+	encoding, err := textio.Encoding(name)
+	switch {
+	case err != nil || invalid <= 3*valid: // Wapiti cuts some characters of UTF-8 too
+		return "", err
+	case encoding == nil:
+		return UnknownEncoding, nil
+	}
+	lists := [][]string{m.Labels}
+	if m.Dialect == "" {
+		lists = append(lists, m.Attributes)
+	}
+	decoder := encoding.NewDecoder()
+	for _, list := range lists {
+		for i, text := range list {
+			list[i], _ = decoder.String(text) // it replaces what it cannot read
+		}
+	}
+	return name, nil
+}
+
+// readEncoded has a plan see each token as its model did in training: Wapiti's patterns count bytes.
+func readEncoded(plan *features.Plan, name string) error {
+	if plan == nil || name == "" || name == UnknownEncoding {
+		return nil
+	}
+	encoding, err := textio.Encoding(name)
+	if encoding == nil {
+		return err
+	}
+	extract.ProgramOf(plan).Normalise = func(token string) string {
+		encoded, err := encoding.NewEncoder().String(token)
+		if err != nil {
+			return token // which the model cannot know
+		}
+		return encoded
+	}
+	return nil
 }
 
 // schemeOf tells a scheme from its labels alone. IOB1 shows only in a type that

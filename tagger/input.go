@@ -43,8 +43,8 @@ func (w *window) setCorpus(sentences []*corpus.Sentence) error {
 	w.ends, w.sources = w.ends[:0], sentences
 	tokens := 0
 	for _, s := range sentences {
-		if s == nil {
-			return errors.New("a sentence is nil")
+		if err := s.Validate(); err != nil {
+			return err
 		}
 		tokens += s.Len()
 		w.ends = append(w.ends, tokens)
@@ -56,7 +56,7 @@ func (w *window) setCorpus(sentences []*corpus.Sentence) error {
 // addColumn adds the cells that the corpus has in the named column.
 func (w *window) addColumn(column *extract.Column, name string) error {
 	for _, s := range w.sources {
-		cells, err := readColumn(s, name)
+		cells, err := s.Column(name)
 		if err != nil {
 			return locate(s, err)
 		}

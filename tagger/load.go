@@ -19,11 +19,7 @@ import (
 // Load reads a model file of chaintag, CRFsuite, CRF++ or Wapiti, which may be
 // gzipped. If layers are named, it reads only what they need.
 func Load(path string, layers ...string) (*Tagger, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	return loadFile(f, path, layers)
+	return Import(path, "", layers...)
 }
 
 // LoadFS is like [Load] for a file system, such as an embed.FS.
@@ -35,16 +31,16 @@ func LoadFS(fsys fs.FS, path string, layers ...string) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	return loadFile(f, path, layers)
+	return loadFile(f, path, "", layers)
 }
 
-func loadFile(f fs.File, path string, layers []string) (*Tagger, error) {
+func loadFile(f fs.File, path, encoding string, layers []string) (*Tagger, error) {
 	defer f.Close()
 	store, err := storeOf(f)
 	if err != nil {
 		return nil, err
 	}
-	t, err := open(store, layers)
+	t, err := open(store, encoding, layers)
 	return t, inFile(path, err)
 }
 
@@ -77,7 +73,7 @@ func inPlace(data []byte) container.Store {
 func Parse(data []byte, layers ...string) (*Tagger, error) {
 	return open(container.Store{Size: int64(len(data)), Fetch: func(offset, size int64) ([]byte, error) {
 		return slices.Clone(data[offset:][:size]), nil
-	}}, layers)
+	}}, "", layers)
 }
 
 // Map is like [Load], but maps the file into memory and uses it there, so that
@@ -94,7 +90,7 @@ func Map(path string, layers ...string) (*Tagger, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be mapped: %w; if it is a model, use Load", path, err)
 	}
-	t, err := open(inPlace(data), layers)
+	t, err := open(inPlace(data), "", layers)
 	if err != nil {
 		_ = data.Unmap()
 	}
@@ -107,10 +103,10 @@ func Map(path string, layers ...string) (*Tagger, error) {
 func Embedded(model string, layers ...string) (*Tagger, error) {
 	store := inPlace(unsafe.Slice(unsafe.StringData(model), len(model)))
 	store.Trusted = true
-	return open(store, layers)
+	return open(store, "", layers)
 }
 
-func open(store container.Store, layers []string) (*Tagger, error) {
+func open(store container.Store, encoding string, layers []string) (*Tagger, error) {
 	version, err := modelFormat.VersionOf(store)
 	if err != nil {
 		return nil, err
@@ -124,7 +120,7 @@ func open(store container.Store, layers []string) (*Tagger, error) {
 	if data, err = foreign.Expand(data); err != nil {
 		return nil, err
 	}
-	if t, err := parseForeign(data, layers); !errors.Is(err, foreign.ErrUnknown) {
+	if t, err := parseForeign(data, encoding, layers); !errors.Is(err, foreign.ErrUnknown) {
 		return t, err
 	}
 	if version, _ := modelFormat.VersionOf(inPlace(data)); version >= 2 { // it was gzipped

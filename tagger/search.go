@@ -23,31 +23,34 @@ type Trial struct {
 // Search tries each c1 with each c2, and makes the best pair the one that Train
 // uses. An empty list means the current value. With folds of 2 or more it
 // cross-validates, holding out runs of neighbouring sentences so that documents
-// seldom leak; with 0 it scores on TrainOptions.Dev.
+// seldom leak; with 0 it scores on TrainOptions.Dev. After an error it returns
+// the trials so far, and the best of those counts.
 func (tr *Trainer) Search(ctx context.Context, c1s, c2s []float64, folds int) ([]Trial, error) {
 	d := &tr.description
 	switch {
 	case tr.data == nil:
 		return nil, errUsedUp
 	case folds == 0 && tr.data.Len() == d.Sentences:
-		return nil, errors.New("a search needs sentences to score on; give --dev or --folds")
+		return nil, errors.New("a search needs sentences to score on; give TrainOptions.Dev or a number of folds")
 	case folds < 0 || folds == 1 || folds > d.Sentences:
 		return nil, fmt.Errorf("cannot cut %d sentences into %d folds; give from 2 to %[1]d", d.Sentences, folds)
 	}
 	var trials []Trial
 	best := 0
-	for _, c1 := range orJust(c1s, d.C1) {
-		for _, c2 := range orJust(c2s, d.C2) {
+	c1s, c2s = orJust(c1s, d.C1), orJust(c2s, d.C2)
+	for _, c1 := range c1s {
+		for _, c2 := range c2s {
 			trial, err := tr.try(ctx, c1, c2, folds)
 			if err != nil {
 				return trials, err
 			}
-			if trials = append(trials, trial); trial.Score > trials[best].Score {
+			trials = append(trials, trial)
+			if trial.Score > trials[best].Score {
 				best = len(trials) - 1
 			}
+			d.C1, d.C2 = trials[best].C1, trials[best].C2
 		}
 	}
-	d.C1, d.C2 = trials[best].C1, trials[best].C2
 	return trials, nil
 }
 
@@ -64,7 +67,7 @@ func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, e
 	for fold := range max(folds, 1) {
 		data, held := tr.split(func(i int) bool { return folds == 0 && i >= n || folds > 0 && i < n && i*folds/n == fold })
 		if !slices.ContainsFunc(held.answers, tr.reader.canScore) {
-			return trial, errors.New("no held-out sentence is fully labelled, so there is nothing to score; use fewer folds, or give --dev with whole labels")
+			return trial, errors.New("no held-out sentence is fully labelled, so there is nothing to score; use fewer folds, or give TrainOptions.Dev with whole labels")
 		}
 		m, _, err := crf.Train(ctx, data, o)
 		if err != nil {

@@ -2,7 +2,6 @@ package tagger
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -153,15 +152,6 @@ func (t *Tagger) LabelDocument(sentences []*corpus.Sentence) ([][]corpus.Layer, 
 		}
 	}
 	return slices.Collect(slices.Chunk(all, len(t.layers))), nil
-}
-
-// readColumn is [corpus.Sentence.Column] for sentences that callers may have made.
-func readColumn(s *corpus.Sentence, name string) ([]string, error) {
-	column, err := s.Column(name)
-	if err == nil && len(column) != s.Len() {
-		err = fmt.Errorf("column %q has %d entries for %d words", name, len(column), s.Len())
-	}
-	return column, err
 }
 
 // locate adds to an error the place of the sentence, or of the token at fault.

@@ -49,10 +49,14 @@ type Description struct {
 	Preset   string          `json:"preset,omitzero"`
 	// Origin names the tool that trained it, if that was not chaintag.
 	Origin string `json:"origin,omitzero"`
-	Note   string `json:"note,omitzero"`
+	// Encoding is that of such a model's text, if it is not UTF-8: as given to
+	// [Import], or else [UnknownEncoding].
+	Encoding string `json:"encoding,omitzero"`
+	Note     string `json:"note,omitzero"`
 
 	Sentences  int           `json:"sentences"`
 	Tokens     int           `json:"tokens"`
+	Checksum   uint32        `json:"checksum,omitzero"` // of their words and labels
 	Algorithm  crf.Algorithm `json:"algorithm,omitzero"`
 	C1         float64       `json:"c1"`
 	C2         float64       `json:"c2"`
@@ -60,6 +64,12 @@ type Description struct {
 	DenseCount int           `json:"dense_count,omitzero"`
 	Seed       uint64        `json:"seed,omitzero"`
 	crf.Result
+}
+
+// SameData reports whether two models were trained on the same words and labels.
+func (d Description) SameData(other Description) bool {
+	unrecorded := d.Checksum == 0 || other.Checksum == 0
+	return d.Sentences == other.Sentences && d.Tokens == other.Tokens && (unrecorded || d.Checksum == other.Checksum)
 }
 
 func newStage(d Description, labels *labelSet, plan *features.Plan, model *labeller.Model, packedWords []byte) *stage {

@@ -103,6 +103,9 @@ func (t *Tagger) TagSentences(sources []*corpus.Sentence) ([]Sentence, error) {
 	var text strings.Builder
 	split := make([]tokenize.Sentence, len(sources))
 	for i, source := range sources {
+		if err := source.Validate(); err != nil {
+			return nil, err
+		}
 		split[i] = spell(&text, source)
 		text.WriteByte('\n')
 	}

@@ -52,8 +52,9 @@ type TrainOptions struct {
 	// Start is a model to go on from. The data may have new labels and attributes.
 	Start *Tagger
 
-	// Tokenizer is stored with the model. By default one is learnt if the
-	// sentences are a CoNLL-U treebank with its text, unless NoTokenizer is set.
+	// Tokenizer is stored with the model. By default one is learnt if most
+	// sentences come with a "# text" comment, as those of CoNLL-U and Universal
+	// NER do, unless NoTokenizer is set.
 	Tokenizer   *tokenize.Tokenizer
 	NoTokenizer bool
 
@@ -62,6 +63,7 @@ type TrainOptions struct {
 	Threads     int    // default all cores; the model does not depend on it
 	Seed        uint64
 	Progress    func(Progress)
+	Warn        func(message string) // is told of what may not be as meant
 }
 
 // Progress describes training after an iteration.
@@ -101,9 +103,14 @@ func (tr *Trainer) Train(ctx context.Context) (*Tagger, error) {
 	if tr.data == nil {
 		return nil, errUsedUp
 	}
+	// The tokenizer comes first, so that checkpoints and interrupted models have it.
+	if err := tr.learnTokenizer(ctx); err != nil {
+		return nil, err
+	}
 	o := tr.crfOptions(LearningLabels)
+	o.Patience = tr.options.Patience
 	data, dev := tr.split(func(i int) bool { return i >= tr.description.Sentences })
-	if o.Patience = tr.options.Patience; dev.data.Len() > 0 {
+	if dev.data.Len() > 0 {
 		o.Validate = dev.score
 	}
 	tr.data, tr.answers = nil, nil
@@ -112,12 +119,6 @@ func (tr *Trainer) Train(ctx context.Context) (*Tagger, error) {
 		return nil, tr.blame(interrupted)
 	}
 	tr.description.Result = result
-	if interrupted == nil && tr.treebank != nil {
-		interrupted = tr.learnTokenizer(ctx)
-		if interrupted != nil && ctx.Err() == nil {
-			return nil, fmt.Errorf("learning the tokenizer: %w", interrupted)
-		}
-	}
 	t, err := tr.tagger(m, tr.description)
 	return t, cmp.Or(err, interrupted)
 }
@@ -125,11 +126,15 @@ func (tr *Trainer) Train(ctx context.Context) (*Tagger, error) {
 var errUsedUp = errors.New("this trainer has trained already; make a new one")
 
 func (tr *Trainer) learnTokenizer(ctx context.Context) error {
-	tokenizer, err := tokenize.Train(ctx, tr.treebank, tokenize.Options{Threads: tr.options.Threads, Progress: tr.reporter(LearningTokenizer)})
-	if err == nil {
-		tr.options.Tokenizer = tokenizer
+	if tr.treebank == nil {
+		return nil
 	}
-	return err
+	tokenizer, err := tokenize.Train(ctx, tr.treebank, tokenize.Options{Threads: tr.options.Threads, Progress: tr.reporter(LearningTokenizer)})
+	if err != nil {
+		return fmt.Errorf("learning the tokenizer: %w", err)
+	}
+	tr.options.Tokenizer, tr.treebank = tokenizer, nil
+	return nil
 }
 
 func (tr *Trainer) crfOptions(task Task) crf.Options {
@@ -176,7 +181,7 @@ func (tr *Trainer) blame(err error) error {
 	if !ok {
 		return err
 	}
-	const advice = "raise --min-count or --max-memory, or leave out --dense"
+	const advice = "raise TrainOptions.MinCount or TrainOptions.MemoryLimit, or leave out TrainOptions.Dense"
 	costs, id := map[int]int64{}, 0
 	for name := range tr.builder.Dictionary.Names() {
 		if tr.plan != nil && id < len(lack.Costs) {

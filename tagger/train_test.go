@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"context"
+	"io"
 	"os"
 	"slices"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/shared"
+	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
 func f1(t *testing.T, tagger *Tagger, test []*corpus.Sentence) float64 {
@@ -113,7 +115,7 @@ func TestSearchScoresWhatItHeldOut(t *testing.T) {
 	o.C2 = new(0.1)
 	require.InDelta(t, f1(t, trained(t, train[half:], o), train[:half]), trials[1].Folds[0], 0.005)
 	_, err = tr.Search(t.Context(), nil, nil, 0)
-	require.ErrorContains(t, err, "give --dev or --folds")
+	require.ErrorContains(t, err, "give TrainOptions.Dev or a number of folds")
 }
 
 func TestSearchRefusesAFoldThatItCannotScore(t *testing.T) {
@@ -259,4 +261,22 @@ func TestCoNLL2000(t *testing.T) {
 	require.Equal(t, crf.Converged, d.Stop)
 	require.InDelta(t, 12887.8, d.Objective, 0.7)
 	require.GreaterOrEqual(t, f1(t, tagger, test), 0.935)
+}
+
+func TestRaggedAndNilSentencesAreErrors(t *testing.T) {
+	model, err := Load("testdata/version1.model")
+	require.NoError(t, err)
+	for _, s := range []*corpus.Sentence{nil, {Columns: [][]string{{"a", "b"}, {"O"}}}, {Columns: [][]string{{"a"}}, Layout: &corpus.Layout{Word: 3}}} {
+		all := []*corpus.Sentence{s}
+		_, train := Train(t.Context(), all, TrainOptions{})
+		_, label := model.Label(s)
+		_, tag := model.TagSentence(s)
+		_, document := model.TagCorpus(all)
+		_, analyse := model.Analyse(s, "ner")
+		_, evaluate := model.Evaluate(t.Context(), all, EvalOptions{})
+		_, tokenizer := tokenize.Train(t.Context(), all, tokenize.Options{})
+		for i, err := range []error{train, label, tag, document, analyse, evaluate, tokenizer, corpus.NewWriter(io.Discard, corpus.CoNLL).Write(s)} {
+			require.Error(t, err, "call %d", i)
+		}
+	}
 }

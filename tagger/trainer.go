@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"slices"
 	"strings"
@@ -32,11 +33,17 @@ type Trainer struct {
 	data        *crf.Dataset // the training sentences, then those of Dev
 	answers     []answer     // by sentence
 	packedWords []byte
+	scratch     []byte
 	treebank    []*corpus.Sentence // if a tokenizer is to be learnt
 }
 
 // NewTrainer checks the sentences and extracts their attributes.
 func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOptions) (*Trainer, error) {
+	for _, s := range slices.Concat(sentences, o.Dev) {
+		if err := s.Validate(); err != nil {
+			return nil, err
+		}
+	}
 	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s *corpus.Sentence) bool { return s.Len() == 0 })
 	if len(sentences) == 0 {
 		return nil, errors.New("there are no sentences to train on")
@@ -75,8 +82,8 @@ func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOption
 		return nil, err
 	}
 	tr.noteWords(sentences, words)
-	if o.Tokenizer == nil && !o.NoTokenizer && !slices.ContainsFunc(sentences, lacksText) {
-		tr.treebank = sentences
+	if tr.options.Tokenizer == nil && !o.NoTokenizer {
+		tr.keepTreebank(sentences)
 	}
 	return tr, nil
 }
@@ -86,9 +93,42 @@ func (tr *Trainer) Description() Description {
 	return Model{&stage{Description: tr.description}}.Description()
 }
 
+// keepTreebank keeps the sentences that show how they were written, if most do.
+func (tr *Trainer) keepTreebank(sentences []*corpus.Sentence) {
+	written := slices.DeleteFunc(slices.Clone(sentences), lacksText)
+	switch lacking := slices.IndexFunc(sentences, lacksText); {
+	case len(written) == 0:
+	case lacking < 0:
+		tr.treebank = written
+	case 2*len(written) >= len(sentences):
+		tr.treebank = written
+		tr.warn(locate(sentences[lacking], fmt.Errorf(`there is no "# text" here, so the tokenizer learns from the %d of %d sentences that have one`, len(written), len(sentences))))
+	default:
+		tr.warn(locate(sentences[lacking], fmt.Errorf(`there is no "# text" here, and only %d of %d sentences have one, so no tokenizer is learnt`, len(written), len(sentences))))
+	}
+}
+
 func lacksText(s *corpus.Sentence) bool {
-	return s.Layout == nil || s.Layout.Format != corpus.CoNLLU ||
-		!slices.ContainsFunc(s.Comments, func(c string) bool { return strings.HasPrefix(c, "# text =") })
+	return s.Attributes != nil || !slices.ContainsFunc(s.Comments, func(c string) bool { return strings.HasPrefix(c, "# text =") })
+}
+
+func (tr *Trainer) warn(err error) {
+	if tr.options.Warn != nil {
+		tr.options.Warn(err.Error())
+	}
+}
+
+// digest takes a sentence's words and labels into the description's checksum.
+func (tr *Trainer) digest(s *corpus.Sentence, a answer) {
+	text := tr.scratch[:0]
+	for t, word := range s.Words() {
+		text = append(append(text, word...), 0)
+		for _, label := range tr.reader.marks[a[t]].labels {
+			text = append(append(text, label...), 0)
+		}
+	}
+	tr.scratch = append(text, 0)
+	tr.description.Checksum = crc32.Update(tr.description.Checksum, crc32.IEEETable, tr.scratch)
 }
 
 // inherit takes the defaults of the model to start from, and returns its stage.
@@ -101,7 +141,7 @@ func (tr *Trainer) inherit() (*stage, error) {
 	if len(o.Start.stages) == 1 {
 		i = 0
 	} else if i < 0 {
-		return nil, fmt.Errorf("the model to start from has the layers %q; choose one with --label", o.Start.layers)
+		return nil, fmt.Errorf("the model to start from has the layers %q; choose one with TrainOptions.Labels", o.Start.layers)
 	}
 	start := o.Start.stages[i]
 	if len(o.Labels) == 0 || len(o.Labels) < len(start.Layers) && slices.Contains(start.Layers, o.Labels[0]) {
@@ -198,7 +238,7 @@ func (tr *Trainer) extract(ctx context.Context, training, dev []*corpus.Sentence
 		return err
 	}
 	if len(dev) > 0 && !slices.ContainsFunc(tr.answers[len(training):], tr.reader.canScore) {
-		return locate(dev[0], errors.New("every sentence of --dev has unknown labels, so none can be scored; give some that are wholly labelled"))
+		return locate(dev[0], errors.New("every sentence of TrainOptions.Dev has unknown labels, so none can be scored; give some that are wholly labelled"))
 	}
 	tr.data = tr.builder.Dataset()
 	return nil
@@ -245,6 +285,7 @@ func (tr *Trainer) addSentence(s *corpus.Sentence, start int, withLabels bool) e
 	if withLabels {
 		labels = tr.reader.encode(answer)
 		tr.description.Tokens += s.Len()
+		tr.digest(s, answer)
 	}
 	err = tr.builder.Add(start, start+s.Len(), labels, cmp.Or(s.Weight, 1))
 	if errors.Is(err, crf.ErrNoPath) {

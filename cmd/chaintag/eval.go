@@ -41,7 +41,7 @@ aligned as the CoNLL 2018 UD scorer does.`,
   chaintag eval --against old.conll --html report.html new.conll`,
 		Args: cobra.MaximumNArgs(2),
 	}
-	e := &evaluation{app: a, in: newInput(a, cmd), model: addModelFlags(cmd, "tag the file with this `MODEL`, or english")}
+	e := &evaluation{app: a, in: newInput(a, cmd), model: a.addModelFlags(cmd, "tag the file with this `MODEL`, or english")}
 	e.model.addDecoding(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&e.raw, "raw", false, "have the model split the file's text into sentences and words")

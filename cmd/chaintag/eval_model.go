@@ -31,7 +31,7 @@ func (e *evaluation) scoreModels(ctx context.Context, path string) ([]*score.Rep
 		return []*score.Report{ours.Report}, nil
 	}
 	o.Label = ours.Layout.Label.Ref() // whatever the other model calls its layer
-	theirs, err := evaluate(ctx, modelFlags{paths: []string{e.against}}, gold, o)
+	theirs, err := evaluate(ctx, modelFlags{app: e.app, paths: []string{e.against}}, gold, o)
 	if err != nil {
 		return nil, err
 	}

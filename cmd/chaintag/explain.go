@@ -29,7 +29,7 @@ neighbouring labels, all the weights add up to the log odds of the two.`,
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag explain --layers ner
   chaintag explain -m ner.model --top 10 test.conll`,
 	}
-	in, model, flags := newInput(a, cmd), addModelFlags(cmd, "explain this `MODEL` (default english)"), cmd.Flags()
+	in, model, flags := newInput(a, cmd), a.addModelFlags(cmd, "explain this `MODEL` (default english)"), cmd.Flags()
 	model.addDecoding(cmd)
 	flags.StringSliceVar(&model.options.Layers, "layers", nil, "explain only these `LAYERS`")
 	top := flags.Uint("top", 4, "show the `N` strongest attributes of each word")

@@ -26,7 +26,7 @@ a corpus, in CRFsuite's data format.`,
   chaintag export crfpp.model.txt --to chaintag -o chunk.model`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	model, in, flags := addModelFlags(cmd, "export this `MODEL`"), newInput(a, cmd), cmd.Flags()
+	model, in, flags := a.addModelFlags(cmd, "export this `MODEL`"), newInput(a, cmd), cmd.Flags()
 	flags.StringSliceVar(&model.options.Layers, "layers", nil, "export only the models for these `LAYERS`")
 	output := flags.StringP("output", "o", "-", "write to `FILE`")
 	corpora := flags.StringArray("attributes", nil, "write the attributes of the corpus in `FILE`, and not the model; may be repeated")

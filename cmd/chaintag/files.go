@@ -1,10 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 
+	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/atomicfile"
 )
 
@@ -44,5 +48,43 @@ func checkOutput(path string, inputs ...string) error {
 			}
 		}
 	}
+	watchInterrupts()
 	return atomicfile.Check(path)
+}
+
+// checkModelOutput is checkOutput for a model. In "-o part*.conll", with the
+// model's name forgotten, the output is a corpus.
+func checkModelOutput(path string, inputs ...string) error {
+	if err := checkOutput(path, inputs...); err != nil {
+		return err
+	}
+	if looksLikeInput(path, inputs) {
+		return usagef("%s holds text, not a model, so it is left as it is; put the model's name after -o, or remove that file first", path)
+	}
+	return nil
+}
+
+func looksLikeInput(path string, inputs []string) bool {
+	const placeholderSize = 1 << 10
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 || atomicfile.IsDescriptor(path) {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	r := corpus.NewReader(f, path, corpus.Options{})
+	format, err := r.Format()
+	if err != nil {
+		return false
+	}
+	text, _ := r.Rest()
+	head, _ := io.ReadAll(io.LimitReader(text, placeholderSize))
+	if bytes.ContainsFunc(head, func(r rune) bool { return r < '\t' }) {
+		return false
+	}
+	sameKind := func(input string) bool { return filepath.Ext(path) != "" && filepath.Ext(input) == filepath.Ext(path) }
+	return format != corpus.Text || len(head) == placeholderSize || slices.ContainsFunc(inputs, sameKind)
 }

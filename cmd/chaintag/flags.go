@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/docker/go-units"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 // choiceVar adds a flag that sets target to the choice that it names.
@@ -33,23 +33,35 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 // memoryVar adds the flag --max-memory, which sets target to a number of bytes.
 func memoryVar(cmd *cobra.Command, target *int64, usage string) {
 	cmd.Flags().Func("max-memory", usage, func(value string) error {
-		var ok bool
-		if *target, ok = parseMemory(value); !ok {
+		size, err := units.RAMInBytes(value)
+		if err != nil || size < 1 {
 			return errors.New("give a size such as 500M or 8G")
 		}
+		*target = size
 		return nil
 	})
 }
 
-// parseMemory reads a number of bytes with an optional K, M, G or T, in powers of 1024.
-func parseMemory(s string) (int64, bool) {
-	number, scale := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(s), "B"), "I"), 1.0
-	for i, unit := range []string{"K", "M", "G", "T"} {
-		if rest, ok := strings.CutSuffix(number, unit); ok {
-			number, scale = rest, math.Pow(1024, float64(i+1))
-			break
+// warnOfRepeats has each of these flags that a command has say so when it is given again.
+func warnOfRepeats(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		if flag := cmd.Flags().Lookup(name); flag != nil {
+			flag.Value = singleValue{flag.Value, flag}
 		}
 	}
-	x, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	return int64(x * scale), err == nil && x*scale >= 1 && x*scale < 1<<62
+	for _, child := range cmd.Commands() {
+		warnOfRepeats(child, names...)
+	}
+}
+
+type singleValue struct {
+	pflag.Value
+	flag *pflag.Flag
+}
+
+func (v singleValue) Set(value string) error {
+	if v.flag.Changed {
+		notef("warning: --%s is given twice; only the last, %q, counts", v.flag.Name, value)
+	}
+	return v.Value.Set(value)
 }

@@ -52,7 +52,7 @@ func (in *input) options() corpus.Options {
 
 // each calls read for each file in turn. No file, or "-", is standard input.
 func (in *input) each(paths []string, read func(r *corpus.Reader, name string) error) error {
-	if err := textio.CheckEncoding(in.app.encoding); err != nil {
+	if _, err := textio.Encoding(in.app.encoding); err != nil {
 		return usageError{err}
 	}
 	files, err := corpus.Files(orStdin(paths), in.opts.Format)

@@ -24,7 +24,7 @@ func inspectCommand(a *app) *cobra.Command {
   chaintag inspect --dump ner.model > weights.tsv`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	model, flags := addModelFlags(cmd, "inspect this `MODEL` (default english)"), cmd.Flags()
+	model, flags := a.addModelFlags(cmd, "inspect this `MODEL` (default english)"), cmd.Flags()
 	flags.StringSliceVar(&model.options.Layers, "layers", nil, "show only the models for these `LAYERS`")
 	top := flags.Uint("top", 5, "show the `N` strongest attributes and transitions of each label")
 	dump := flags.Bool("dump", false, "print every weight: attribute, previous label, label and value, between tabs")

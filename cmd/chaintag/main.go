@@ -73,6 +73,7 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 		tagCommand(a), trainCommand(a), evalCommand(a), inspectCommand(a), explainCommand(a), templatesCommand(a),
 		checkCommand(a), convertCommand(a), exportCommand(a), wordsCommand(a), rbmCommand(a), mrfCommand(a), denoiseCommand(a),
 	)
+	warnOfRepeats(root, "words", "field")
 	return root, started
 }
 

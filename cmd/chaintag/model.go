@@ -17,14 +17,15 @@ const englishName = "english"
 
 // modelFlags are the flags of a command that runs a model.
 type modelFlags struct {
+	app     *app
 	paths   []string
 	options tagger.Options
 	bias    map[string]string
 	parts   []*tagger.Tagger // one for each path, if there are several
 }
 
-func addModelFlags(cmd *cobra.Command, usage string) *modelFlags {
-	m := new(modelFlags)
+func (a *app) addModelFlags(cmd *cobra.Command, usage string) *modelFlags {
+	m := &modelFlags{app: a}
 	cmd.Flags().StringArrayVarP(&m.paths, "model", "m", nil, usage)
 	return m
 }
@@ -54,9 +55,9 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // loading leaves little to collect
 	var parts []*tagger.Tagger
 	for _, path := range paths {
-		part, err := loadModel(path, only...)
+		part, err := m.app.loadModel(path, only...)
 		if err != nil && len(only) > 0 {
-			part, err = loadModel(path) // if the fault is in the layers, With will say so
+			part, err = m.app.loadModel(path) // if the fault is in the layers, With will say so
 		}
 		if err != nil {
 			return nil, err
@@ -76,13 +77,16 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 	return t, nil
 }
 
-func loadModel(path string, layers ...string) (*tagger.Tagger, error) {
+func (a *app) loadModel(path string, layers ...string) (*tagger.Tagger, error) {
 	if path == englishName {
 		return english.Load(layers...)
 	}
-	t, err := tagger.Load(path, layers...)
+	t, err := tagger.Import(path, a.encoding, layers...)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is no model %s; make one with 'chaintag train', or use %s", path, englishName)
+	}
+	if err == nil && t.Models()[0].Description().Encoding == tagger.UnknownEncoding {
+		notef("warning: %s was not trained on UTF-8; name its encoding with --encoding, and give it text in the same", path)
 	}
 	return t, err
 }

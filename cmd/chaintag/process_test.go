@@ -130,3 +130,85 @@ func TestFailedSaveLeavesTheOldModel(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, files, 1)
 }
+
+func TestResumeNeedsTheSameData(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "m")
+	cmd, _ := trainForever(t, model)
+	require.NoError(t, cmd.Process.Kill())
+	require.Error(t, cmd.Wait())
+	resume := func(file string) (string, error) {
+		out, err := exec.Command("chaintag", "train", "-o", model, "--resume", "../../docs/examples/"+file).CombinedOutput()
+		return string(out), err
+	}
+	out, err := resume("test.conll")
+	require.Error(t, err)
+	require.Contains(t, out, "was made from other sentences")
+	out, err = resume("train.conll")
+	require.NoError(t, err, out)
+}
+
+// interrupt runs a command until it prints a line with this prefix, and returns all that it prints after Ctrl-C.
+func interrupt(t *testing.T, prefix string, args ...string) (output string, err error) {
+	cmd := exec.CommandContext(t.Context(), "chaintag", args...)
+	pipe, err := cmd.StderrPipe()
+	require.NoError(t, err)
+	cmd.Stdout = cmd.Stderr
+	require.NoError(t, cmd.Start())
+	lines := bufio.NewScanner(pipe)
+	awaitLine(t, lines, prefix)
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	for lines.Scan() {
+		output += lines.Text() + "\n"
+	}
+	return output, cmd.Wait()
+}
+
+func TestInterruptedWorkKeepsWhatItHas(t *testing.T) {
+	const examples = "../../docs/examples/"
+	path := filepath.Join(t.TempDir(), "out")
+	for _, args := range [][]string{
+		{"rbm", "train", "-o", path, "--epochs", "1000000", examples + "stripes.csv"},
+		{"words", "train", "-o", path, "--epochs", "1000000", "--classes", "4", examples + "journeys.txt"},
+	} {
+		out, err := interrupt(t, "epoch 2 ", args...)
+		require.NoError(t, err, out)
+		require.Contains(t, out, "interrupted")
+		require.NoError(t, os.Remove(path))
+	}
+
+	_, err := interrupt(t, "iteration 3 ", "train", "-o", path, "--algorithm", "sgd", "--tolerance", "1e-300", "--max-iterations", "1000000", examples+"treebank.conllu")
+	require.NoError(t, err)
+	model, err := tagger.Load(path)
+	require.NoError(t, err)
+	require.NotNil(t, model.Tokenizer())
+
+	// The first trial takes no step, so the second has begun by iteration 5.
+	out, err := interrupt(t, "search: iteration 5 ", "train", "--folds", "2", "--c1", "1e6"+strings.Repeat(",0", 1000), examples+"train.conll")
+	require.Error(t, err)
+	require.Contains(t, out, "c1 1e+06")
+	require.Contains(t, out, "the best so far is")
+}
+
+func TestInterruptLeavesNoDraft(t *testing.T) {
+	dir := t.TempDir()
+	cmd := exec.CommandContext(t.Context(), "chaintag", "convert", "--from", "conll", "-o", filepath.Join(dir, "out.conll"))
+	in, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	_, err = io.WriteString(in, strings.Repeat("Osk B-PER\n\n", 100_000)) // more than a pipe holds, so it is at work
+	require.NoError(t, err)
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	require.ErrorContains(t, cmd.Wait(), "exit status 130")
+	files, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	require.Empty(t, files)
+}
+
+func TestOutputToADescriptorAppends(t *testing.T) {
+	log := filepath.Join(t.TempDir(), "log")
+	require.NoError(t, os.WriteFile(log, []byte("old\n"), 0o600))
+	require.NoError(t, exec.Command("sh", "-c", `echo 'Osk B-PER' | chaintag convert -o /dev/stdout >> "$0"`, log).Run())
+	got, err := os.ReadFile(log)
+	require.NoError(t, err)
+	require.Equal(t, "old\nOsk B-PER\n\n", string(got))
+}

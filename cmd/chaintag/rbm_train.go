@@ -35,7 +35,7 @@ func (a *app) rbmTrainCommand() *cobra.Command {
 			opts.Noise = cmp.Or(opts.Noise, -1)
 		}
 		path := orStdin(args)[0]
-		if err := checkOutput(*output, path); err != nil {
+		if err := checkModelOutput(*output, path); err != nil {
 			return err
 		}
 		bar := newProgress()
@@ -45,11 +45,14 @@ func (a *app) rbmTrainCommand() *cobra.Command {
 		}
 		var m *rbm.Model
 		err := in.use(path, *spec, func(data *rbm.Matrix, spec rbm.Spec) (err error) {
-			m, err = rbm.Train(cmd.Context(), spec, data, *opts)
+			m, err = rbm.Train(untilInterrupt(cmd.Context()), spec, data, *opts)
 			return err
 		})
-		if bar.clear(); err != nil {
+		bar.clear()
+		if m == nil {
 			return err
+		} else if err != nil {
+			notef("interrupted; saving the model so far to %s", *output)
 		}
 		return m.Save(*output)
 	}

@@ -8,11 +8,9 @@ import (
 	"io"
 	"math"
 	"os"
-	"os/signal"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,6 +18,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 )
 
@@ -35,6 +34,7 @@ type training struct {
 	folds                           int
 	search, resume, json            bool
 	checkpoint                      time.Duration
+	resumed                         bool // there was a checkpoint to go on from
 }
 
 var algorithms = []string{string(crf.LBFGS), string(crf.SGD), string(crf.Perceptron)}
@@ -114,7 +114,7 @@ func (c *training) check(paths []string) error {
 	if slices.Contains(inputs, c.checkpointPath()) { // it would be replaced, and at last removed
 		return usagef("%s is where checkpoints go; use --resume, or another -o", c.checkpointPath())
 	}
-	return checkOutput(c.output, inputs...)
+	return checkModelOutput(c.output, inputs...)
 }
 
 func (c *training) run(ctx context.Context, paths []string) error {
@@ -129,21 +129,12 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	}
 	report.begin(trainer.Description())
 	collectOften()
+	ctx = untilInterrupt(ctx)
 	if c.isSearch() {
-		if c.search {
-			c.c1, c.c2 = orDefault(c.c1, 0, 0.03, 0.3), orDefault(c.c2, 0.01, 0.1, 1)
-		}
-		if report.trials, err = trainer.Search(ctx, c.c1, c.c2, c.folds); err != nil {
+		if done, err := c.runSearch(ctx, trainer, report); done || err != nil {
 			return err
 		}
-		if report.bar.clear(); c.output == "" {
-			return report.end(trainer.Description())
-		}
 	}
-
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C kills
 	t, err := trainer.Train(ctx)
 	if report.bar.clear(); t == nil {
 		return err
@@ -159,6 +150,25 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		notef("interrupted after %d iterations; saved a usable model to %s, from which --init can go on", d.Iterations, c.output)
 	}
 	return report.end(d)
+}
+
+// runSearch reports whether there is nothing left to train.
+func (c *training) runSearch(ctx context.Context, trainer *tagger.Trainer, report *trainingReport) (done bool, err error) {
+	if c.search {
+		c.c1, c.c2 = orDefault(c.c1, 0, 0.03, 0.3), orDefault(c.c2, 0.01, 0.1, 1)
+	}
+	report.trials, err = trainer.Search(ctx, c.c1, c.c2, c.folds)
+	report.bar.clear()
+	d := trainer.Description()
+	switch {
+	case ctx.Err() != nil && len(report.trials) > 0:
+		c.output = ""
+		interrupted := fmt.Errorf("interrupted after %s, so no model is written; the best so far is --c1 %g --c2 %g", textio.Plural(len(report.trials), "trial"), d.C1, d.C2)
+		return true, cmp.Or(report.end(d), interrupted)
+	case err == nil && c.output == "":
+		return true, report.end(d)
+	}
+	return false, err
 }
 
 func orDefault(list []float64, fallback ...float64) []float64 {
@@ -211,7 +221,12 @@ func (c *training) newTrainer(ctx context.Context, paths []string) (*tagger.Trai
 		return nil, err
 	}
 	noteLayouts(slices.Concat(sentences, o.Dev), o.Labels)
-	return tagger.NewTrainer(ctx, sentences, o)
+	o.Warn = func(message string) { notef("warning: %s", message) }
+	trainer, err := tagger.NewTrainer(ctx, sentences, o)
+	if err == nil && c.resumed && !trainer.Description().SameData(o.Start.Models()[0].Description()) {
+		err = fmt.Errorf("%s was made from other sentences or labels; give the same files, or remove it, or start from it with another -o and --init", c.checkpointPath())
+	}
+	return trainer, err
 }
 
 func (c *training) fileWeights(paths []string) (map[string]float64, error) {
@@ -251,13 +266,13 @@ func (c *training) loadResources(o *tagger.TrainOptions) (err error) {
 	}
 	start := c.start
 	if _, missing := os.Stat(c.checkpointPath()); c.resume && missing == nil {
-		start = c.checkpointPath()
+		start, c.resumed = c.checkpointPath(), true
 		notef("going on from %s", start)
 	} else if c.resume {
 		notef("there is no %s, so training starts afresh", c.checkpointPath())
 	}
 	if start != "" {
-		o.Start, err = loadModel(start)
+		o.Start, err = c.app.loadModel(start)
 	}
 	return err
 }

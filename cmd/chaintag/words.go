@@ -35,7 +35,7 @@ func (a *app) wordsTrainCommand() *cobra.Command {
 		if err := opts.Check(); err != nil {
 			return usageError{err}
 		}
-		if err := checkOutput(output, paths...); err != nil {
+		if err := checkModelOutput(output, paths...); err != nil {
 			return err
 		}
 		bar := newProgress()
@@ -57,9 +57,12 @@ func (a *app) wordsTrainCommand() *cobra.Command {
 			}
 			bar.show(0.2+0.7*float64(p.Done)/float64(p.Total), status)
 		}
-		table, err := words.Train(cmd.Context(), &corpus, opts)
-		if err != nil {
+		table, err := words.Train(untilInterrupt(cmd.Context()), &corpus, opts)
+		if table == nil {
 			return err
+		} else if err != nil {
+			bar.clear()
+			notef("interrupted; the table is made from the training so far")
 		}
 		if classesOnly {
 			table = table.WithoutVectors()

@@ -17,7 +17,7 @@ func conllevalOf(t *testing.T, words, gold, predicted string) string {
 
 func TestConllevalOnAnyLabels(t *testing.T) {
 	for _, c := range []struct{ name, words, gold, predicted, want string }{
-		{"stray label", "a b c d", "B-X I-X 0 B-Y", "B-X I-X O B-Y", "4 tokens with 2 phrases; found: 2 phrases; correct: 2.\naccuracy:  75.00%"},
+		{"stray label", "a b c d", "B-X I-X 0 B-Y", "B-X I-X O B-Y", "4 tokens with 3 phrases; found: 2 phrases; correct: 2.\naccuracy:  75.00%"},
 		{"boundary", "a -X- c", "I-X I-X I-X", "I-X O I-X", "2 tokens with 2 phrases; found: 2 phrases; correct: 2.\naccuracy: 100.00%"},
 		{"boundary in every column", "a -X- c", "B -X- I", "B -X- O", "2 tokens with 2 phrases; found: 1 phrases; correct: 1.\naccuracy:  50.00%"},
 		{"unknown prefix", "a b c d", "B-X M-X E-X O", "B-X E-X O O", "4 tokens with 1 phrases; found: 1 phrases; correct: 0."},

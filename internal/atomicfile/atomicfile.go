@@ -1,5 +1,8 @@
 // Package atomicfile replaces files so that a crash or a full disk leaves
 // either the old contents or the new, never a mixture.
+//
+// The libraries for this do not build on Windows, or ignore the umask, and
+// none can remove its drafts when the process is interrupted.
 package atomicfile
 
 import (
@@ -11,6 +14,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"sync"
 )
 
 // WriteFile replaces the file at path with data.
@@ -61,26 +66,81 @@ type draft struct {
 
 func isStream(info fs.FileInfo) bool { return !info.Mode().IsRegular() && !info.IsDir() }
 
+// IsDescriptor reports whether a path names a file that the shell has opened, as in ">> log".
+func IsDescriptor(path string) bool {
+	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
+}
+
 func open(path string) (draft, error) {
-	mode := fs.FileMode(0o666)
-	switch info, err := os.Stat(path); {
+	info, err := os.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrNotExist) && path != "":
+		return newDraft(followLinks(path), 0o666)
 	case err != nil:
 		return draft{}, err
 	case info.IsDir():
 		return draft{}, errors.New("it is a folder; name a file")
-	case isStream(info):
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	case isStream(info) || IsDescriptor(path):
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		return draft{file: file}, err
-	default:
-		mode = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return draft{}, err
-		}
+	case !isWritable(path, info):
+		return draft{}, errors.New("it is read-only; make it writable, or name another file")
 	}
-	name := filepath.Join(filepath.Dir(path), ".chaintag-"+rand.Text()[:12])
+	d, err := newDraft(followLinks(path), info.Mode().Perm())
+	if err == nil {
+		_ = d.file.Chmod(info.Mode().Perm()) // whatever the umask, where the file system has modes
+	}
+	return d, err
+}
+
+// isWritable asks what renaming would not. The mode counts for root too.
+func isWritable(path string, info fs.FileInfo) bool {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		_ = file.Close()
+	}
+	return !errors.Is(err, fs.ErrPermission) && info.Mode()&0o222 != 0
+}
+
+// followLinks returns the file that a path leads to, which need not exist yet.
+func followLinks(path string) string {
+	const maxLinks = 255
+	for range maxLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil && !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		path = target
+	}
+	return path
+}
+
+// drafts holds the names of those that exist.
+var drafts = struct {
+	sync.Mutex
+	names map[string]bool
+}{names: map[string]bool{}}
+
+func newDraft(target string, mode fs.FileMode) (draft, error) {
+	drafts.Lock()
+	defer drafts.Unlock()
+	name := filepath.Join(filepath.Dir(target), ".chaintag-"+rand.Text()[:12])
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	return draft{file, path}, err
+	if err == nil {
+		drafts.names[name] = true
+	}
+	return draft{file, target}, err
+}
+
+// Abandon removes all drafts, and lets no more be made. It is for a process that is about to die.
+func Abandon() {
+	drafts.Lock()
+	for name := range drafts.names {
+		_ = os.Remove(name)
+	}
 }
 
 func (d draft) commit() error {
@@ -100,7 +160,10 @@ func (d draft) commit() error {
 func (d draft) discard() {
 	_ = d.file.Close()
 	if d.target != "" {
+		drafts.Lock()
+		defer drafts.Unlock()
 		_ = os.Remove(d.file.Name())
+		delete(drafts.names, d.file.Name())
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -56,4 +57,25 @@ func TestCheckFindsUnwritablePaths(t *testing.T) {
 	require.ErrorContains(t, Check(dir), "it is a folder")
 	missing := filepath.Join(dir, "no", "model")
 	require.ErrorContains(t, Check(missing), "cannot write "+missing)
+}
+
+func TestTargetsKeepWhatTheyAre(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("modes and links differ")
+	}
+	dir := t.TempDir()
+	path, link := filepath.Join(dir, "file"), filepath.Join(dir, "link")
+	require.NoError(t, os.Symlink("file", link))
+	require.NoError(t, WriteFile(link, []byte("first")), "a link may lead to no file yet")
+	require.NoError(t, os.Chmod(path, 0o666))
+	require.NoError(t, WriteFile(link, []byte("second")))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	require.EqualValues(t, 0o666, info.Mode())
+
+	require.NoError(t, os.Chmod(path, 0o444))
+	require.ErrorContains(t, WriteFile(link, []byte("third")), "read-only")
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.Equal(t, "second", string(data))
 }

@@ -25,7 +25,7 @@ const sniffSize = 512
 // through unchanged, a UTF-8 byte-order mark and invalid bytes included, so
 // that offsets into it are exact.
 func Decode(r io.Reader, encoding string) (io.Reader, error) {
-	named, err := lookup(encoding)
+	named, err := Encoding(encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -45,14 +45,8 @@ func Decode(r io.Reader, encoding string) (io.Reader, error) {
 	return r, nil
 }
 
-// CheckEncoding reports whether Decode knows the named encoding.
-func CheckEncoding(name string) error {
-	_, err := lookup(name)
-	return err
-}
-
-// lookup returns the named encoding, or nil for UTF-8.
-func lookup(name string) (encoding.Encoding, error) {
+// Encoding returns the named encoding, or nil for UTF-8.
+func Encoding(name string) (encoding.Encoding, error) {
 	keys := spellings(name)
 	if keys == nil {
 		return nil, nil

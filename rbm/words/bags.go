@@ -76,10 +76,10 @@ func learnBags(ctx context.Context, s *sample, dimensions int, opts rbm.Options)
 	common := all
 	common.rows = min(all.rows, trainedWords)
 	m, err := rbm.Train(ctx, rbm.Spec{Kind: rbm.ReplicatedSoftmax, Bags: len(bagLengths), Hidden: dimensions}, common, opts)
-	if err != nil {
+	if m == nil {
 		return nil, err
 	}
-	inputs, err := m.Transform(ctx, all, rbm.TransformOptions{Inputs: true, Threads: opts.Threads})
+	inputs, err := m.Transform(context.WithoutCancel(ctx), all, rbm.TransformOptions{Inputs: true, Threads: opts.Threads})
 	if err != nil {
 		return nil, err
 	}

@@ -112,7 +112,7 @@ func (c *Corpus) Read(ctx context.Context, r io.Reader, name string) error {
 	}
 	if invalid*1000 > c.tokens-before {
 		return &textio.Error{File: name, Line: firstInvalid, Err: fmt.Errorf(
-			"%d words are not UTF-8, the first of them here; name the text's encoding, as in --encoding latin1", invalid)}
+			"%d words are not UTF-8, the first of them here; name the text's encoding, as in Corpus.Encoding latin1", invalid)}
 	}
 	return cmp.Or(ctx.Err(), c.spool.Flush())
 }

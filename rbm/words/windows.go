@@ -34,7 +34,7 @@ func learnWindows(ctx context.Context, s *sample, dimensions int, opts rbm.Optio
 	}
 	spec := rbm.Spec{Kind: rbm.WordWindow, Vocabulary: len(s.words) + int(shapes), Embedding: dimensions, Hidden: 128}
 	m, err := rbm.Train(ctx, spec, &data, opts)
-	if err != nil {
+	if m == nil {
 		return nil, err
 	}
 	vectors := m.Parameters().Embeddings[int(shapes)*dimensions:]

@@ -94,7 +94,9 @@ func (o Options) complete() (Options, error) {
 }
 
 // Train learns a table of the corpus's words, commonest first. Case is kept;
-// all digits are alike, as are curly and straight quotes.
+// all digits are alike, as are curly and straight quotes. If the context ends
+// once training has begun, it makes the table from what has been learnt, and
+// returns it along with the context's error.
 func Train(ctx context.Context, corpus *Corpus, opts Options) (*features.WordTable, error) {
 	opts, err := opts.complete()
 	if err != nil {
@@ -112,11 +114,12 @@ func Train(ctx context.Context, corpus *Corpus, opts Options) (*features.WordTab
 		return nil, err
 	}
 	opts.Progress(Progress{"clustering", opts.Epochs, opts.Epochs})
-	entries.Classes, err = kmeans.Cluster(ctx, entries.Vectors, opts.Dimensions, opts.Classes, kmeans.Options{Threads: opts.Threads, Seed: opts.Seed})
+	entries.Classes, err = kmeans.Cluster(context.WithoutCancel(ctx), entries.Vectors, opts.Dimensions, opts.Classes, kmeans.Options{Threads: opts.Threads, Seed: opts.Seed})
 	if err != nil {
 		return nil, err
 	}
-	return features.NewWordTable(entries)
+	table, err := features.NewWordTable(entries)
+	return table, cmp.Or(err, ctx.Err())
 }
 
 // normalise takes the mean of the first so many vectors from each, and scales

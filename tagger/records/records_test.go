@@ -76,12 +76,12 @@ func TestReplacingTheFieldKeepsTheRest(t *testing.T) {
 
 func TestTablesAsPeopleSaveThem(t *testing.T) {
 	for file, want := range map[string][]string{
-		"id,text\n1,\"a, \"\"b\"\"\n\nc\"\n\n2,\n":   {"2 a, \"b\"\n\nc {\"id\":\"1\"}", `6  {"id":"2"}`},
+		"id,text\n1,\"a, \"\"b\"\"\n\nc\"\n\n2,\n":  {"2 a, \"b\"\n\nc {\"id\":\"1\"}", `6  {"id":"2"}`},
 		"\ufeffReport\r\n\r\nid; Text ;\r\n1;a, b;": {`4 a, b {"id":"1"}`},
-		"text\tid\tid\t\nsaid \"no\"\t1\t2\t3\n":     {`2 said "no" {"id":"1","id_2":"2","3":"3"}`},
-		"id,text\n1,a,b\n2\n3,\xff\n4,c\n":           {"f:2: got 3 cells, want 2", "f:3: got 1 cell", "f:4: invalid UTF-8", "5 c"},
-		"id,text\n":                                  {},
-		"":                                           {},
+		"text\tid\tid\t\nsaid \"no\"\t1\t2\t3\n":    {`2 said "no" {"id":"1","id_2":"2","3":"3"}`},
+		"id,text\n1,a,b\n2\n3,\xff\n4,c\n":          {"f:2: got 3 cells, want 2", "f:3: got 1 cell", "f:4: invalid UTF-8", "5 c"},
+		"id,text\n":                                 {},
+		"":                                          {},
 	} {
 		table, err := NewTable(strings.NewReader(file), Options{File: "f"})
 		require.NoError(t, err, file)

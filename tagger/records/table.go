@@ -88,9 +88,8 @@ func (t *Table) readHeadings(line string) bool {
 	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(t.options.File), ".gz"), ".tsv") && !strings.ContainsRune(line, rune(t.separator)) {
 		t.separator = '\t' // a single column, whose commas are text
 	}
-	rows := table.NewReader(textio.NewDecodedLines(strings.NewReader(line), "", ""), t.separator)
-	if rows.Next() && !isBlank(rows.Row().Cells) {
-		for _, cell := range rows.Row().Cells {
+	if cells := table.Split(line, t.separator, 0); !isBlank(cells) {
+		for _, cell := range cells {
 			t.headings = append(t.headings, strings.TrimSpace(cell))
 		}
 	}
@@ -117,13 +116,15 @@ func (t *Table) AppendHeader(dst []byte) []byte {
 func (t *Table) Rows() iter.Seq2[Record, error] {
 	rows := table.NewReader(t.lines, t.separator)
 	return recovering(t.options, t.lines, func() (Record, bool) {
-		for rows.Next() {
-			if r := rows.Row(); len(r.Cells) > 0 {
-				return Record{Line: r.Line, content: row{t, slices.Clone(r.Cells)}}, true
+		for r, ok := rows.Next(); ok; r, ok = rows.Next() {
+			if r.Err != nil {
+				return Record{Line: r.Line, content: unreadable{r.Err}}, true
+			} else if len(r.Cells) > 1 || len(r.Cells) == 1 && (len(t.headings) == 1 || !isBlank(r.Cells)) {
+				return Record{Line: r.Line, content: row{t, r.Cells}}, true
 			}
 		}
 		return Record{}, false
-	}, rows.Err)
+	}, t.lines.Err)
 }
 
 // A row is a record in a table.

@@ -30,6 +30,11 @@ type Options struct {
 // sentences must be in their order, and show how they are written, as those of
 // CoNLL-U do by SpaceAfter and ranges; see [corpus.Sentence.Tokens].
 func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*Tokenizer, error) {
+	for _, s := range sentences {
+		if err := s.Validate(); err != nil {
+			return nil, err
+		}
+	}
 	examples := makeExamples(sentences, opts.Seed)
 	if len(examples) == 0 {
 		return nil, errors.New("no text to learn a tokenizer from; give at least one sentence")

@@ -111,7 +111,7 @@ func (m *Model) MarshalCRFsuite() ([]byte, error) {
 	addChunk("LFRF", marshalLists(len(file), byLabel, 2))
 	addChunk("AFRF", marshalLists(len(file), byAttribute, 0))
 	if int64(len(file)) > math.MaxUint32 {
-		return nil, errors.New("a CRFsuite model holds at most 4 GB; train with --c1 or --min-count")
+		return nil, errors.New("a CRFsuite model holds at most 4 GB; train with TrainOptions.C1 or TrainOptions.MinCount")
 	}
 	header := append(appendInts([]byte(crfsuiteMagic), len(file)), crfsuiteType...)
 	copy(file, appendInts(appendInts(header, crfsuiteVersion, 0, len(m.Labels), len(m.Attributes)), offsets...))

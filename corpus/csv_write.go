@@ -1,0 +1,65 @@
+package corpus
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/table"
+)
+
+// appendCSV writes a sentence as rows, below a header if it is a file's first.
+func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
+	l := s.layout()
+	names, columns, separator := slices.Clip(l.Names), slices.Clip(s.Columns), l.separator
+	if l.Format != CSV || separator == 0 {
+		numbers := slices.Repeat([]string{strconv.Itoa(s.number)}, s.Len())
+		names, columns, separator = []string{"sentence", "word"}, [][]string{numbers, s.Words()}, ','
+		for _, layer := range s.layers() {
+			names, columns = append(names, layer.Name), append(columns, layer.Labels)
+		}
+	}
+	hasHeader := names != nil
+	for _, layer := range added {
+		names, columns = append(names, strings.TrimSuffix("predicted_"+layer.Name, "_")), append(columns, layer.Labels)
+	}
+	var rows [][]string
+	if hasHeader && s.number == 1 {
+		rows = append(rows, slices.Clone(names))
+	}
+	for t := range s.Len() {
+		row := make([]string, len(columns))
+		for c, column := range columns {
+			row[c] = column[t]
+		}
+		rows = append(rows, row)
+	}
+	for _, row := range rows {
+		for c, cell := range row {
+			row[c] = guardFormula(cell)
+		}
+	}
+	dst = table.AppendRows(dst, rows, separator)
+	if !hasHeader || findRole(names, sentenceRole) < 0 || s.number == 0 {
+		dst = append(dst, '\n')
+	}
+	return dst
+}
+
+// guardFormula puts an apostrophe before what a spreadsheet would work out. It
+// does so too before a cell that looks guarded already, so that reading undoes it exactly.
+func guardFormula(cell string) string {
+	if isFormula(strings.TrimLeft(cell, "'")) {
+		return "'" + cell
+	}
+	return cell
+}
+
+func unguardFormula(cell string) string {
+	if strings.HasPrefix(cell, "'") && isFormula(strings.TrimLeft(cell, "'")) {
+		return cell[1:]
+	}
+	return cell
+}
+
+func isFormula(cell string) bool { return len(cell) > 1 && strings.IndexByte("=+-@", cell[0]) >= 0 }

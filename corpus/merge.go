@@ -1,0 +1,99 @@
+package corpus
+
+import (
+	"slices"
+	"strconv"
+)
+
+// A merger gives the sentences of several files the columns of the first.
+type merger struct {
+	first      *Sentence
+	lastNumber string // in the column that numbers sentences
+}
+
+// conform returns s as it is to be written in a format with columns.
+func (m *merger) conform(s *Sentence, format Format) (*Sentence, error) {
+	if m.first == nil {
+		m.first = s
+	}
+	if s.Layout == m.first.Layout || s.Layout == nil || m.first.Layout == nil {
+		if c := findRole(s.layout().Names, sentenceRole); c >= 0 && s.Len() > 0 {
+			m.lastNumber = s.Columns[c][0]
+		}
+		return s, nil
+	}
+	layers, err := matchLayers(s, m.first)
+	if err != nil {
+		return nil, err
+	}
+	if m.first.Layout.Format != format || m.first.Layout.separator == 0 {
+		return s.WithLayers(layers...), nil
+	}
+	return m.rearrange(s, layers), nil
+}
+
+// matchLayers returns the layers of s in the order of first's, and under their
+// names. Those that have no namesake are matched in order.
+func matchLayers(s, first *Sentence) ([]Layer, error) {
+	have, want := s.layers(), first.layers()
+	if len(have) != len(want) {
+		return nil, s.errorf("there are the labels %q here and %q in %s; to merge the files, name the label column", layerNames(have), layerNames(want), first.File)
+	}
+	others := slices.DeleteFunc(slices.Clone(have), func(l Layer) bool { return slices.Contains(layerNames(want), l.Name) })
+	for i, layer := range want {
+		if same := slices.Index(layerNames(have), layer.Name); same >= 0 {
+			want[i].Labels = have[same].Labels
+		} else if len(others) > 0 {
+			want[i].Labels, others = others[0].Labels, others[1:]
+		}
+	}
+	return want, nil
+}
+
+func layerNames(layers []Layer) (names []string) {
+	for _, layer := range layers {
+		names = append(names, layer.Name)
+	}
+	return names
+}
+
+// rearrange puts words and layers in the first file's columns, and fills those that only count.
+func (m *merger) rearrange(s *Sentence, layers []Layer) *Sentence {
+	l, merged := m.first.Layout, *s
+	merged.Layout, merged.Columns, merged.tokens = l, make([][]string, len(m.first.Columns)), s.Tokens()
+	merged.padded, merged.asides = nil, nil
+	for c := range merged.Columns {
+		own := slices.Index(s.layout().Names, l.name(c))
+		switch layer := slices.Index(layerNames(layers), l.layers[c]); {
+		case c == l.Word:
+			merged.Columns[c] = s.Words()
+		case layer >= 0:
+			merged.Columns[c] = layers[layer].Labels
+		case roleOf(l.name(c)) == sentenceRole:
+			merged.Columns[c] = slices.Repeat([]string{m.nextNumber(s.number)}, s.Len())
+		case own >= 0 && l.name(c) != "":
+			merged.Columns[c] = s.Columns[own]
+		case len(s.Columns) == len(merged.Columns) && s.layout().Word == l.Word:
+			merged.Columns[c] = s.Columns[c]
+		case countsUp(m.first.Columns[c]) && l.kinds[c] == numberKind:
+			from, _ := strconv.Atoi(m.first.Columns[c][0])
+			for t := range s.Len() {
+				merged.Columns[c] = append(merged.Columns[c], strconv.Itoa(from+t))
+			}
+		default:
+			merged.Columns[c] = slices.Repeat([]string{"_"}, s.Len())
+		}
+	}
+	return &merged
+}
+
+// nextNumber numbers a sentence by its place, but never like the one before.
+func (m *merger) nextNumber(place int) string {
+	if last, err := strconv.Atoi(m.lastNumber); err == nil {
+		place = max(place, last+1)
+	} else if sameNumber(m.lastNumber, strconv.Itoa(place)) {
+		place++
+	}
+	m.lastNumber = strconv.Itoa(place)
+	return m.lastNumber
+}

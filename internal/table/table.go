@@ -1,0 +1,194 @@
+// Package table reads and writes the rows of CSV and TSV files with
+// encoding/csv. It adds what corpora need: empty lines, which end sentences,
+// and quotation marks that are plain text.
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// Separators lists the bytes that may stand between cells.
+const Separators = "\t,;|"
+
+// Separator returns the one that makes the most cells of a row of headings.
+func Separator(line string) byte {
+	best, most := byte(','), 1
+	for _, separator := range []byte(Separators) {
+		if n := len(Split(line, separator, 0)); n > most {
+			best, most = separator, n
+		}
+	}
+	return best
+}
+
+// Split returns the cells of a single line, as a [Reader] of that width would.
+func Split(line string, separator byte, width int) []string {
+	if !strings.Contains(line, `"`) {
+		return strings.Split(line, string(separator))
+	}
+	cells, err := parse(line, separator, false)
+	if errors.Is(err, csv.ErrBareQuote) {
+		cells, err = parse(line, separator, true)
+	}
+	if err == nil && len(cells) >= width {
+		return cells
+	}
+	// Two quotation marks that are words may look like a pair.
+	plain := strings.Split(line, string(separator))
+	if err == nil && (len(plain) != width || separator != '\t') {
+		return cells
+	}
+	for i, cell := range plain {
+		if quoted, err := parse(strings.Trim(cell, " "), separator, false); err == nil {
+			plain[i] = quoted[0]
+		}
+	}
+	return plain
+}
+
+func parse(line string, separator byte, lazy bool) ([]string, error) {
+	r := newCSV(bufio.NewReaderSize(strings.NewReader(line), len(line)), separator)
+	r.LazyQuotes = lazy
+	return r.Read()
+}
+
+func newCSV(r io.Reader, separator byte) *csv.Reader {
+	reader := csv.NewReader(r)
+	reader.Comma, reader.TrimLeadingSpace, reader.FieldsPerRecord = rune(separator), separator != '\t', -1
+	return reader
+}
+
+// A Row is the cells that start on a line. An empty line has none.
+type Row struct {
+	Line  int
+	Cells []string
+	Err   error // if it cannot be read, though later rows may be
+}
+
+// A Line is a line of a file, and any fault in its encoding.
+type Line struct {
+	Text   string
+	Number int
+	Err    error
+}
+
+// A Reader returns each row as soon as its last line has arrived.
+type Reader struct {
+	Separator byte
+	// Width, if set, is the number of cells in a table of words. A line that has
+	// as many is a whole row, whatever quotation marks it holds.
+	Width int
+
+	lines  *textio.Lines
+	unread []Line
+}
+
+// NewReader returns a reader of the rows in lines.
+func NewReader(lines *textio.Lines, separator byte) *Reader {
+	return &Reader{Separator: separator, lines: lines}
+}
+
+// Unread makes these lines come before the rest.
+func (r *Reader) Unread(lines ...Line) { r.unread = append(lines, r.unread...) }
+
+func (r *Reader) nextLine() (line Line, ok bool) {
+	if len(r.unread) > 0 {
+		line, r.unread = r.unread[0], r.unread[1:]
+		return line, true
+	}
+	if !r.lines.Next() {
+		fault, isBadLine := errors.AsType[*textio.Error](r.lines.Recover())
+		if !isBadLine {
+			return line, false
+		}
+		line.Err = fault.Err
+	}
+	line.Text, line.Number = r.lines.Text(), r.lines.Number()
+	return line, true
+}
+
+// Next returns the next row. At the end, the lines' Err says why there is none.
+func (r *Reader) Next() (row Row, ok bool) {
+	first, ok := r.nextLine()
+	row = Row{Line: first.Number, Err: first.Err}
+	if first.Text == "" {
+		return row, ok
+	}
+	row.Cells = Split(first.Text, r.Separator, r.Width)
+	if isWhole := r.Width > 0 && len(row.Cells) >= r.Width; !isWhole && strings.Contains(first.Text, `"`) {
+		r.readOn(&row, first)
+	}
+	return row, true
+}
+
+var errUnclosed = errors.New("a quotation mark opens a cell and none closes it; double those that are text, and put the cell in quotation marks")
+
+// readOn replaces the cells of a row if one of them holds line breaks.
+func (r *Reader) readOn(row *Row, first Line) {
+	if _, err := parse(first.Text, r.Separator, false); !errors.Is(err, csv.ErrQuote) {
+		return
+	}
+	r.Unread(first)
+	source := &rowSource{reader: r}
+	cells, err := newCSV(source, r.Separator).Read()
+	switch {
+	case err == nil:
+		row.Cells = cells
+		for _, line := range source.taken {
+			if row.Err == nil {
+				row.Err = line.Err
+			}
+		}
+	case len(source.taken) > 1 || source.exhausted:
+		r.Unread(source.taken[1:]...)
+		if r.Separator != '\t' { // TSV need not quote at all
+			row.Err = errUnclosed
+		}
+	}
+}
+
+// A rowSource hands lines to encoding/csv one at a time, so that it takes no more than a row.
+type rowSource struct {
+	reader    *Reader
+	taken     []Line
+	pending   bytes.Buffer
+	size      int
+	exhausted bool
+}
+
+func (s *rowSource) Read(p []byte) (int, error) {
+	if s.pending.Len() == 0 {
+		s.exhausted = s.size > textio.MaxLine || !s.take()
+	}
+	return s.pending.Read(p)
+}
+
+func (s *rowSource) take() bool {
+	line, ok := s.reader.nextLine()
+	if ok {
+		s.taken, s.size = append(s.taken, line), s.size+len(line.Text)+1
+		s.pending.WriteString(line.Text + "\n")
+	}
+	return ok
+}
+
+// AppendRow appends cells as a row, with its line end.
+func AppendRow(dst []byte, cells []string, separator byte) []byte {
+	return AppendRows(dst, [][]string{cells}, separator)
+}
+
+// AppendRows appends several rows.
+func AppendRows(dst []byte, rows [][]string, separator byte) []byte {
+	out := bytes.NewBuffer(dst)
+	w := csv.NewWriter(out)
+	w.Comma = rune(separator)
+	_ = w.WriteAll(rows) // a buffer takes everything
+	return out.Bytes()
+}
