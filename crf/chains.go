@@ -69,10 +69,11 @@ func (c *chains) pair(row int) vec.Matrix { return c.square(c.pairScores(row)) }
 func (c *chains) reset(withPairs bool) {
 	c.nodes.Resize(c.rows(), c.labels)
 	clear(c.nodes.Data)
-	for t := range c.steps() {
-		for s := c.count(t + 1); s < c.count(t); s++ {
-			copy(c.nodes.Row(c.row(s, t)), c.last)
+	for s, t := 0, c.steps()-1; s < c.count(0); s++ {
+		for c.count(t) <= s {
+			t--
 		}
+		copy(c.nodes.Row(c.row(s, t)), c.last)
 	}
 	for s := range c.count(0) {
 		vec.Axpy(c.nodes.Row(s), 1, c.first)
@@ -107,7 +108,7 @@ func (c *chains) viterbi(path []int, best *vec.Matrix) bool {
 		c.viterbiWithPairs(path, *best)
 	}
 	for t, y := range path {
-		if y >= c.labels || !isPossible(float64(best.Row(t)[y])) {
+		if y >= c.labels || !isPossible(float64(best.Data[t*c.stride+y])) {
 			return false
 		}
 	}

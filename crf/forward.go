@@ -69,9 +69,17 @@ func (p *scaledPass) matrix(row int) vec.Matrix {
 	return p.square(p.pairExp.Row(row))
 }
 
+// isPlainChain reports whether there is one sequence and one M, as in tagging.
+// One call of a kernel then takes all the steps but the first.
+func (p *scaledPass) isPlainChain() bool { return p.count(0) == 1 && p.pairs.Rows == 0 }
+
 func (p *scaledPass) forward() {
 	clear(p.alpha.Data)
 	for t := range p.steps() {
+		if t == 1 && p.isPlainChain() {
+			vec.Forward(p.alpha, p.u, p.exp, p.inverse)
+			return
+		}
 		n := p.count(t)
 		alpha, psi, inverse := p.at(p.alpha, t, n), p.at(p.u, t, n), p.inverse[p.row(0, t):][:n]
 		switch {
@@ -101,6 +109,9 @@ func (p *scaledPass) backward() {
 		vec.MulRows(u, u, beta, p.inverse[p.row(0, t):])
 		switch {
 		case t == 0:
+		case p.isPlainChain():
+			vec.Backward(p.beta, p.u, p.expInto, p.inverse)
+			return
 		case p.pairs.Rows == 0:
 			vec.MulAdd(p.at(p.beta, t-1, n), u, p.expInto)
 		default:

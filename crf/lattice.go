@@ -162,6 +162,20 @@ func (l *Lattice) PairMarginal(t, previous, label int) float64 {
 	return min(l.infer().pairMarginal(t, previous, label), 1)
 }
 
+// PartProbability returns the probability that the items from first on have
+// these labels, whatever the others have.
+func (l *Lattice) PartProbability(first int, labels []int) float64 {
+	p, probability := l.infer(), 1.0
+	for i, y := range labels {
+		if i == 0 {
+			probability = p.marginal(first, y)
+		} else if probability > 0 { // the posterior is a Markov chain
+			probability *= p.pairMarginal(first+i, labels[i-1], y) / p.marginal(first+i-1, labels[i-1])
+		}
+	}
+	return min(probability, 1)
+}
+
 // Probability returns the probability that holds(t, y[t−1], y[t]) is true for
 // every t from first to last, inclusive. Labels outside the sequence are
 // [None], so last may be Len().

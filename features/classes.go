@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
@@ -14,37 +15,31 @@ import (
 var errNoWords = errors.New("this needs a word table; give one with Environment.Words")
 
 // wordClasses gives a word's record, so that one look-up serves all levels.
-var wordClasses = &function{strings: func(_ *expr, env *Environment) (func(string) string, error) {
+var wordClasses = &function{bind: func(_ *expr, env *Environment) (extract.Node, error) {
 	table := env.Words.stored()
 	if table == nil {
-		return nil, errNoWords
+		return extract.Node{}, errNoWords
 	}
-	return func(word string) string {
-		if row := table.Find(word); row >= 0 {
-			return table.Record(row)
-		}
-		return ""
-	}, nil
+	return extract.Node{String: table.Record, Strings: table.Records}, nil
 }}
 
 // wordClass picks one level from what wordClasses gives.
-func wordClass(e *expr, env *Environment) (func(string) string, error) {
+func wordClass(e *expr, env *Environment) (extract.Node, error) {
 	level, err := chooseLevel(e, env.Words)
-	if err != nil {
-		return nil, err
-	}
-	width := len(strconv.Itoa(level.Classes))
-	numbers := paddedNumbers(level.Classes, width)
-	return func(record string) string {
+	unknown := level.Classes
+	number := func(record string) int {
 		if record == "" {
+			return unknown
+		}
+		return level.Class(record)
+	}
+	value := func(class int) string {
+		if class == unknown {
 			return "?"
 		}
-		number := numbers[level.Class(record)*width:][:width]
-		for number[0] == ' ' {
-			number = number[1:]
-		}
-		return number
-	}, nil
+		return strconv.Itoa(class)
+	}
+	return extract.Range{Size: unknown + 1, Number: number, Value: value}.Node(), err
 }
 
 // chooseLevel returns the level that is named, or nearest in ratio to the number asked for.
@@ -67,28 +62,15 @@ func chooseLevel(e *expr, table *WordTable) (wordtable.Level, error) {
 	return levels[0], nil
 }
 
-// paddedNumbers spells the numbers below n, each with spaces before it up to a width.
-func paddedNumbers(n, width int) string {
-	text := slices.Repeat([]byte{' '}, n*width)
-	for number := range n {
-		at := (number + 1) * width
-		for rest := number; rest > 0 || at == (number+1)*width; rest /= 10 {
-			at--
-			text[at] = '0' + byte(rest%10)
-		}
-	}
-	return string(text)
-}
-
-func wordVector(env *Environment) (func(string) ([]float32, error), error) {
+func wordVector(_ *expr, env *Environment) (extract.Node, error) {
 	table := env.Words
 	if table == nil || table.Dimensions() == 0 {
-		return nil, errors.New("this needs a word table with vectors; give one with Environment.Words")
+		return extract.Node{}, errors.New("this needs a word table with vectors; give one with Environment.Words")
 	}
-	return func(word string) ([]float32, error) {
+	return extract.Node{Reals: func(word string) ([]float32, error) {
 		if row := table.Find(word); row >= 0 {
 			return table.Vector(row), nil
 		}
 		return nil, nil
-	}, nil
+	}}, nil
 }

@@ -112,11 +112,7 @@ func (c *compiler) node(e *expr) (n extract.Node, err error) {
 	if n, ok := c.nodes[e.name]; ok {
 		return n, nil
 	}
-	if e.isReal() {
-		n.Numbers, err = e.function.numbers(c.env)
-	} else {
-		n.String, err = e.function.strings(e, c.env)
-	}
+	n, err = e.function.bind(e, c.env)
 	if err == nil {
 		c.nodes[e.name] = n
 	}
@@ -157,6 +153,9 @@ func (c *compiler) term(e *expr) extract.Term {
 
 func (c *compiler) addSource(s *extract.Source) extract.Term {
 	s.Nodes = make([]extract.Node, 1)
+	if s.Marker != nil {
+		s.Nodes[0].Range = extract.RangeOf(s.Marker.Marks)
+	}
 	c.program.Sources = append(c.program.Sources, s)
 	return extract.Term{Source: len(c.program.Sources) - 1}
 }

@@ -239,7 +239,7 @@ func columnExpr(n int, at position) *expr {
 	return &expr{name: fmt.Sprintf("column(%d)", n), column: strconv.Itoa(n), at: at}
 }
 
-func (e *expr) isReal() bool   { return e.function != nil && e.function.numbers != nil }
+func (e *expr) isReal() bool   { return e.function != nil && e.function.real }
 func (e *expr) isListed() bool { return e.function != nil && e.function.listed }
 
 func (e *expr) readsSentence() bool {

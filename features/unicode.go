@@ -20,6 +20,25 @@ func isASCII(s string) bool {
 	return true
 }
 
+// isLetters reports whether s has only those of ASCII, as most words do.
+func isLetters(s string) bool {
+	for i := range len(s) {
+		if (s[i]|0x20)-'a' >= 26 {
+			return false
+		}
+	}
+	return true
+}
+
+func isSmallLetters(s string) bool {
+	for i := range len(s) {
+		if s[i]-'a' >= 26 {
+			return false
+		}
+	}
+	return true
+}
+
 // compose makes composed and decomposed accents alike.
 func compose(s string) string {
 	if isASCII(s) {
@@ -56,7 +75,37 @@ func lower(s string) string {
 	if isASCII(s) {
 		return strings.ToLower(s)
 	}
+	if !strings.ContainsFunc(s, hasOwnFolding) {
+		return strings.ToLower(s)
+	}
 	return cases.Fold().String(s)
+}
+
+// hasOwnFolding is false for the Latin letters and the marks that fold as they lower, which is faster.
+func hasOwnFolding(r rune) bool {
+	return r == 'µ' || r == 'ß' || r == 'İ' || r == 'ŉ' || r >= 'ſ' && (r < '‐' || r > '›') && (r < '\u3000' || r > '\u9fff')
+}
+
+func appendLower(dst []byte, ascii string) []byte {
+	dst = append(dst, ascii...)
+	for i, added := 0, dst[len(dst)-len(ascii):]; i < len(added); i++ {
+		added[i] = smallLetters[added[i]%utf8.RuneSelf]
+	}
+	return dst
+}
+
+var smallLetters = func() (table [utf8.RuneSelf]byte) {
+	for c := range table {
+		table[c] = byte(unicode.ToLower(rune(c)))
+	}
+	return table
+}()
+
+func appendCapitalized(dst []byte, ascii string) []byte {
+	if !isLetters(ascii[:1]) {
+		return append(dst, ascii...)
+	}
+	return appendLower(append(dst, ascii[0]&^0x20), ascii[1:])
 }
 
 func capitalize(s string) string {
@@ -89,13 +138,18 @@ var typography = strings.NewReplacer(
 )
 
 func straighten(s string) string {
-	if isASCII(s) && !strings.ContainsAny(s, "`'-") {
-		return s
+	for i := range len(s) {
+		if c := s[i]; c >= utf8.RuneSelf || c == '`' || c == '\'' || c == '-' {
+			return typography.Replace(s)
+		}
 	}
-	return typography.Replace(s)
+	return s
 }
 
 func zeroDigits(s string) string {
+	if isLetters(s) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsDigit(r) {
 			return '0'
@@ -108,7 +162,7 @@ func zeroDigits(s string) string {
 // digits to d. It drops accents, and keeps all else.
 func class(r rune) rune {
 	switch {
-	case unicode.IsLower(r):
+	case 'a' <= r && r <= 'z', unicode.IsLower(r):
 		return 'x'
 	case isCapital(r):
 		return 'X'
@@ -124,6 +178,9 @@ func class(r rune) rune {
 
 // shape is the classes of the characters, with each run written once.
 func shape(s string) string {
+	if len(s) > 1 && isLetters(s[:1]) && isSmallLetters(s[1:]) { // most words
+		return "Xx"[s[0]>>5&1:]
+	}
 	classes, last := make([]byte, 0, 32), rune(-1)
 	for _, r := range s {
 		if c := class(r); c != last && c >= 0 {
@@ -159,6 +216,9 @@ func isTitle(s string) bool {
 
 // prefix returns the first n characters, or nothing if there are fewer.
 func prefix(s string, n int) string {
+	if n <= len(s) && isASCII(s[:n]) {
+		return s[:n]
+	}
 	end := 0
 	for ; n > 0; n-- {
 		_, size := utf8.DecodeRuneInString(s[end:])
@@ -172,6 +232,9 @@ func prefix(s string, n int) string {
 // suffix returns the last n characters, or nothing if there are fewer.
 func suffix(s string, n int) string {
 	start := len(s)
+	if n <= start && isASCII(s[start-n:]) {
+		return s[start-n:]
+	}
 	for ; n > 0; n-- {
 		_, size := utf8.DecodeLastRuneInString(s[:start])
 		if start -= size; size == 0 {

@@ -67,7 +67,7 @@ func (t *WordTable) LevelNames() (names []string) {
 
 // Class returns a row's class at a level: a number below Granularities()[level].
 func (t *WordTable) Class(row, level int) int {
-	return t.stored().Levels()[level].Class(t.stored().Record(row))
+	return t.stored().Levels()[level].Class(t.stored().RecordAt(row))
 }
 
 // Dimensions returns the length of the vectors, or 0 if the table has none.

@@ -127,6 +127,12 @@ func (l *labelSet) shown(layer, previous, y int) string {
 
 // appendShown appends what users see for a path.
 func (l *labelSet) appendShown(dst []string, layer int, path []int) []string {
+	if outer := l.outer[layer]; !l.isContextual() {
+		for _, y := range path {
+			dst = append(dst, outer[y])
+		}
+		return dst
+	}
 	previous := crf.None
 	for _, y := range path {
 		dst, previous = append(dst, l.shown(layer, previous, y)), y

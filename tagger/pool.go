@@ -1,12 +1,13 @@
 package tagger
 
 import (
-	"runtime"
 	"sync"
+
+	"github.com/chaintag/chaintag/internal/parallel"
 )
 
 // A pool has the sessions of a tagger and of all that [Tagger.With] makes of it.
-// Tagging only computes, so more sessions than threads would take memory and
+// Tagging only computes, so more sessions than cores would take memory and
 // save no time: further goroutines wait for one.
 type pool struct {
 	mutex    sync.Mutex
@@ -32,7 +33,7 @@ func (p *pool) take() *session {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	for len(p.idle) == 0 {
-		if p.made < runtime.GOMAXPROCS(0) {
+		if p.made < parallel.Cores() {
 			p.made++
 			return &session{runs: map[*stage]*run{}}
 		}

@@ -11,6 +11,8 @@ import (
 type spanLabels struct {
 	types  []string
 	labels []spanLabel
+	// marksEnds says that the labels show where each span ends, so that only one run of them makes it.
+	marksEnds bool
 }
 
 type spanLabel struct {
@@ -26,7 +28,7 @@ func newSpanLabels(set *labelSet) *spanLabels {
 	if set.scheme == corpus.None {
 		return nil
 	}
-	s := new(spanLabels)
+	s := &spanLabels{marksEnds: set.innerScheme == corpus.BIOES}
 	for y, name := range set.inner {
 		label := spanLabel{typ: outside}
 		if typ, inSpan := set.spanType(y); inSpan {
@@ -87,7 +89,9 @@ func (r *run) addSpans(labels *spanLabels, start, end int, withConfidence bool) 
 		}
 		span.End = t + 1
 		found := scoredSpan{Span: corpus.Span{Type: span.Type, Start: start + span.Start, End: start + span.End}}
-		if withConfidence {
+		if withConfidence && labels.marksEnds {
+			found.confidence = r.lattice.PartProbability(span.Start, path[span.Start:span.End])
+		} else if withConfidence {
 			found.confidence = labels.confidence(r.lattice, span)
 		}
 		r.spans = append(r.spans, found)

@@ -80,10 +80,12 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 const maxThreads = 1024
 
 // collectOften keeps the peak of memory near what is live. That is cheap where
-// the heap is mostly large arrays without pointers.
+// the heap is mostly large arrays without pointers. It is not while the heap is
+// small, so the first collection waits until there are about 40 MB.
 func collectOften() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
+		debug.SetGCPercent(1000)
+		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 25)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime/debug"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -52,7 +51,6 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 	} else if len(paths) > 1 {
 		only = nil // no one file need have them all
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // loading leaves little to collect
 	var parts []*tagger.Tagger
 	for _, path := range paths {
 		part, err := m.app.loadModel(path, only...)

@@ -133,10 +133,10 @@ func (c *tagging) run(paths []string) error {
 	if err := c.check(); err != nil {
 		return err
 	}
+	collectOften()
 	if err := c.load(); err != nil {
 		return err
 	}
-	collectOften()
 	c.chooseMarkup()
 	c.out = c.openOutput()
 	if c.to == "html" {

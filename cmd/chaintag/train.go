@@ -121,6 +121,7 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if err := c.check(paths); err != nil {
 		return err
 	}
+	collectOften()
 	report := &trainingReport{training: c, bar: newProgress(), started: time.Now()}
 	c.options.Progress = report.iteration
 	trainer, err := c.newTrainer(ctx, paths)
@@ -128,7 +129,6 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	report.begin(trainer.Description())
-	collectOften()
 	ctx = untilInterrupt(ctx)
 	if c.isSearch() {
 		if done, err := c.runSearch(ctx, trainer, report); done || err != nil {

@@ -37,11 +37,32 @@ type Source struct {
 	Nodes  []Node  // the first is the string itself; arguments come before their users
 }
 
-// A Node is a function of another node of its source. It has one of the two kinds.
+// A Node is a function of another node of its source. It has String or Reals.
 type Node struct {
 	Argument int
 	String   func(string) string
-	Numbers  func(string) ([]float32, error)
+	Reals    func(string) ([]float32, error)
+	// Strings, if set, is a faster String for several arguments.
+	Strings func(values, arguments []string)
+	// Range is set if the node has few values.
+	Range *Range
+}
+
+// A Range numbers the values of a node from 0.
+type Range struct {
+	Size   int
+	Number func(argument string) int
+	Value  func(number int) string
+}
+
+// Node returns the node that has the range.
+func (r Range) Node() Node {
+	return Node{Range: &r, String: func(argument string) string { return r.Value(r.Number(argument)) }}
+}
+
+// RangeOf returns the range of a source that has only these strings.
+func RangeOf(values []string) *Range {
+	return &Range{len(values), func(value string) int { return slices.Index(values, value) }, func(number int) string { return values[number] }}
 }
 
 // A Marker gives each token one of a few marks, by looking at all its window.

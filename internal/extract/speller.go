@@ -126,7 +126,7 @@ func (s *Speller) spellNumbers(r *Rule, at Place, emit func(name []byte, value f
 	if !inside {
 		return nil
 	}
-	numbers, err := node.Numbers(argument)
+	numbers, err := node.Reals(argument)
 	if err != nil {
 		return &ValueError{at.Start + at.T + x.Offset, err}
 	}

@@ -12,9 +12,7 @@ func Make[T any](n int) []T {
 	s := make([]T, n)
 	if size := n * int(unsafe.Sizeof(*new(T))); size >= hugePage {
 		bytes := unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size)
-		if skip := int(-uintptr(unsafe.Pointer(&s[0])) % hugePage); size-skip >= hugePage {
-			advise(bytes[skip:][:(size-skip)/hugePage*hugePage])
-		}
+		advise(bytes) // a large object starts on a page
 	}
 	return s
 }

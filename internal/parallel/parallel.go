@@ -32,3 +32,6 @@ func For(threads, n int, do func(worker, i int)) {
 	work(0)
 	others.Wait()
 }
+
+// Cores returns how many goroutines can compute at the same time.
+func Cores() int { return min(runtime.GOMAXPROCS(0), runtime.NumCPU()) }

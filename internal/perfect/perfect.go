@@ -51,8 +51,8 @@ func (t *Table) find(hash uint64) int {
 	return slotOf(hash, pilot, len(t.slots)/slotSize)
 }
 
-func (t *Table) read(slot int, hash uint64) uint32 {
-	stored := binary.LittleEndian.Uint64(t.slots[slotSize*slot:])
+func read(slots []byte, slot int, hash uint64) uint32 {
+	stored := binary.LittleEndian.Uint64(slots[slotSize*slot : slotSize*slot+slotSize])
 	value := uint32(stored)
 	if uint32(stored>>32) != uint32(hash) {
 		value = 0
@@ -63,20 +63,26 @@ func (t *Table) read(slot int, hash uint64) uint32 {
 // Get returns the value of a key, or 0.
 func (t *Table) Get(key uint64) uint32 {
 	hash := mix(key)
-	return t.read(t.find(hash), hash)
+	return read(t.slots, t.find(hash), hash)
 }
 
 // GetAll sets values[i] = Get(keys[i]), and overwrites the keys. It takes all
 // through each step together, so that their reads of memory overlap.
 func (t *Table) GetAll(values []uint32, keys []uint64) {
 	values = values[:len(keys)]
+	pilots, slots := t.pilots, t.slots
 	for i, key := range keys {
-		keys[i] = mix(key)
-		values[i] = uint32(t.find(keys[i]))
+		hash := mix(key)
+		keys[i], values[i] = hash, uint32(reduce(hash, len(pilots)/pilotSize))
 	}
-	vec.Prefetch(t.slots, values, slotSize)
+	vec.Prefetch(pilots, values, pilotSize)
 	for i, hash := range keys {
-		values[i] = t.read(int(values[i]), hash)
+		at := pilotSize * int(values[i])
+		values[i] = uint32(slotOf(hash, binary.LittleEndian.Uint16(pilots[at:at+pilotSize]), len(slots)/slotSize))
+	}
+	vec.Prefetch(slots, values, slotSize)
+	for i, hash := range keys {
+		values[i] = read(slots, int(values[i]), hash)
 	}
 }
 

@@ -49,6 +49,34 @@ func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 }
 
 //go:noescape
+func addPostingsAVX2(scores, postings, list unsafe.Pointer, count, at, step, size, total int)
+
+//go:noescape
+func addPostingsAVX512(scores, postings, list unsafe.Pointer, count, at, step, size, total int)
+
+func addPostingsAsm(scores, postings, list unsafe.Pointer, count, at, step, size, total int) {
+	if active == avx512 {
+		addPostingsAVX512(scores, postings, list, count, at, step, size, total)
+		return
+	}
+	addPostingsAVX2(scores, postings, list, count, at, step, size, total)
+}
+
+//go:noescape
+func forwardAVX2(alpha, psi, m, inverse, one unsafe.Pointer, steps, rows, width int)
+
+func forwardAsm(alpha, psi, m, inverse, one unsafe.Pointer, steps, rows, width int) {
+	forwardAVX2(alpha, psi, m, inverse, one, steps, rows, width)
+}
+
+//go:noescape
+func backwardAVX2(beta, u, m, inverse unsafe.Pointer, steps, rows, width int)
+
+func backwardAsm(beta, u, m, inverse unsafe.Pointer, steps, rows, width int) {
+	backwardAVX2(beta, u, m, inverse, steps, rows, width)
+}
+
+//go:noescape
 func prefetchAVX2(table, indexes unsafe.Pointer, count, size int)
 
 func prefetchAsm(table, indexes unsafe.Pointer, count, size int) {

@@ -28,6 +28,27 @@ func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 }
 
 //go:noescape
+func addPostingsNEON(scores, postings, list unsafe.Pointer, count, at, step, size, total int)
+
+func addPostingsAsm(scores, postings, list unsafe.Pointer, count, at, step, size, total int) {
+	addPostingsNEON(scores, postings, list, count, at, step, size, total)
+}
+
+//go:noescape
+func forwardNEON(alpha, psi, m, inverse, one unsafe.Pointer, steps, rows, width int)
+
+func forwardAsm(alpha, psi, m, inverse, one unsafe.Pointer, steps, rows, width int) {
+	forwardNEON(alpha, psi, m, inverse, one, steps, rows, width)
+}
+
+//go:noescape
+func backwardNEON(beta, u, m, inverse unsafe.Pointer, steps, rows, width int)
+
+func backwardAsm(beta, u, m, inverse unsafe.Pointer, steps, rows, width int) {
+	backwardNEON(beta, u, m, inverse, steps, rows, width)
+}
+
+//go:noescape
 func prefetchNEON(table, indexes unsafe.Pointer, count, size int)
 
 func prefetchAsm(table, indexes unsafe.Pointer, count, size int) {

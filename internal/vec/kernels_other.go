@@ -18,6 +18,18 @@ func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 	panic("vec: no kernels for this processor")
 }
 
+func addPostingsAsm(scores, postings, list unsafe.Pointer, count, at, step, size, total int) {
+	panic("vec: no kernels for this processor")
+}
+
+func forwardAsm(alpha, psi, m, inverse, one unsafe.Pointer, steps, rows, width int) {
+	panic("vec: no kernels for this processor")
+}
+
+func backwardAsm(beta, u, m, inverse unsafe.Pointer, steps, rows, width int) {
+	panic("vec: no kernels for this processor")
+}
+
 func prefetchAsm(table, indexes unsafe.Pointer, count, size int) {
 	panic("vec: no kernels for this processor")
 }

@@ -18,8 +18,8 @@ type run struct {
 	to, length int
 }
 
-// lookAhead is how many runs early the kernel asks for their memory.
-const lookAhead = 2
+// lookAhead is how many runs or postings early a kernel asks for their memory.
+const lookAhead = 4
 
 // Reset starts on a slice whose length is a multiple of 8.
 func (r *Runs) Reset(dst []float32) { r.dst, r.list = dst, r.list[:0] }
@@ -46,11 +46,15 @@ func (r *Runs) Flush() {
 
 func addRunsGo(dst []float32, runs []run) {
 	for _, r := range runs {
-		to, from := dst[r.to/floatSize:], unsafe.Slice(r.from, r.length/floatSize)
-		for i := 0; i+lanes <= len(from); i += lanes {
-			y, x := (*[lanes]float32)(to[i:]), (*[lanes]float32)(from[i:])
-			y[0], y[1], y[2], y[3] = y[0]+x[0], y[1]+x[1], y[2]+x[2], y[3]+x[3]
-			y[4], y[5], y[6], y[7] = y[4]+x[4], y[5]+x[5], y[6]+x[6], y[7]+x[7]
-		}
+		addLanes(dst[r.to/floatSize:], unsafe.Slice(r.from, r.length/floatSize))
+	}
+}
+
+// addLanes is to[i] += from[i], for as many whole eights as from has.
+func addLanes(to, from []float32) {
+	for i := 0; i+lanes <= len(from); i += lanes {
+		y, x := (*[lanes]float32)(to[i:]), (*[lanes]float32)(from[i:])
+		y[0], y[1], y[2], y[3] = y[0]+x[0], y[1]+x[1], y[2]+x[2], y[3]+x[3]
+		y[4], y[5], y[6], y[7] = y[4]+x[4], y[5]+x[5], y[6]+x[6], y[7]+x[7]
 	}
 }

@@ -70,6 +70,35 @@ var cases = map[string]struct {
 		}
 		runs.Flush()
 	}},
+	"Postings": {0, func(f *fixture, rows, stride int) {
+		postings, list := Postings{0}, []uint32{0}
+		for range 10 {
+			var weights []Weight
+			for cell, gap := f.IntN(20), 1+f.IntN(12); len(weights) == 0 || cell < 3*stride; cell += 1 + f.IntN(gap) {
+				weights = append(weights, Weight{cell, float32(f.NormFloat64())})
+			}
+			list = append(list, uint32(len(postings)))
+			postings = postings.Append(weights)
+		}
+		scores := f.floats(rows * stride)
+		postings.Add(scores, list, -2*stride, stride)
+		// Damage must not take it out of bounds.
+		for _, posting := range list[1:] {
+			postings[int(posting)+f.IntN(2)] = []uint32{1, 3, 8, 1 << 31, 1<<31 + 1, uint32(len(postings))}[f.IntN(6)]
+		}
+		postings.Add(scores, append(list, uint32(len(postings)), math.MaxUint32), -stride, stride)
+	}},
+	"Chain": {1e-3, func(f *fixture, rows, stride int) {
+		alpha, psi, m, inverse := f.matrix(rows, stride), f.matrix(rows, stride), f.matrix(stride-f.IntN(lanes), stride), f.floats(rows)
+		for _, x := range [][]float32{alpha.Data, psi.Data, m.Data} {
+			for i := range x {
+				x[i] = 0.1 + x[i]*x[i]
+			}
+		}
+		Forward(alpha, psi, m, inverse)
+		inverse = slices.Repeat([]float32{1 / float32(2*stride)}, rows)
+		Backward(f.matrix(min(rows, 4), stride), psi, m, inverse)
+	}},
 	"ScaledAddRows": {1e-5, func(f *fixture, rows, stride int) {
 		AddRows(f.matrix(rows, stride), f.matrix(5, stride), f.links(9, rows, 5), f.floats(9))
 	}},

@@ -8,11 +8,13 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/internal/wordfold"
 )
 
@@ -190,21 +192,45 @@ func (t *Table) finish() error {
 }
 
 // Find returns the row of a word, or −1.
-func (t *Table) Find(word string) int {
-	if len(word) > MaxWordBytes {
+func (t *Table) Find(word string) int { return t.rowOf(word, t.index.Get(t.keyOf(word))) }
+
+func (t *Table) keyOf(word string) uint64 {
+	if t.folded && len(word) <= MaxWordBytes && wordfold.MayChange(word) {
+		var buffer [MaxWordBytes]byte
+		return polyhash.Sum(wordfold.Append(buffer[:0], word))
+	}
+	return polyhash.Sum(word)
+}
+
+// rowOf checks what the index has for a word.
+func (t *Table) rowOf(word string, indexed uint32) int {
+	if len(word) > MaxWordBytes || indexed > uint32(t.Len()) {
 		return -1
 	}
-	var key uint64
-	if t.folded && wordfold.MayChange(word) {
-		var buffer [MaxWordBytes]byte
-		key = polyhash.Sum(wordfold.Append(buffer[:0], word))
-	} else {
-		key = polyhash.Sum(word)
+	return int(indexed) - 1
+}
+
+// Record returns a word's classes, for [Level.Class], or "" if it has none.
+func (t *Table) Record(word string) string { return t.RecordAt(t.Find(word)) }
+
+// Records sets records[i] = Record(words[i]). It takes them through each step
+// together, so that their reads of memory overlap.
+func (t *Table) Records(records, words []string) {
+	const batch = 32
+	var keys [batch]uint64
+	var rows [batch]uint32
+	for words := range slices.Chunk(words, batch) {
+		for i, word := range words {
+			keys[i] = t.keyOf(word)
+		}
+		t.index.GetAll(rows[:], keys[:len(words)])
+		for i, word := range words {
+			row := t.rowOf(word, rows[i])
+			records[i], rows[i] = t.RecordAt(row), uint32(max(row, 0))
+		}
+		vec.Prefetch(unsafe.Slice(unsafe.StringData(t.records), len(t.records)), rows[:len(words)], t.recordSize)
+		records = records[len(words):]
 	}
-	if row := t.index.Get(key); row <= uint32(t.Len()) {
-		return int(row) - 1
-	}
-	return -1
 }
 
 // Len returns the number of words.
@@ -219,8 +245,13 @@ func (t *Table) Word(row int) string {
 // Levels returns the levels, coarsest first. The caller must not change them.
 func (t *Table) Levels() []Level { return t.levels }
 
-// Record returns a row's classes, for [Level.Class].
-func (t *Table) Record(row int) string { return t.records[row*t.recordSize:][:t.recordSize] }
+// RecordAt is like [Table.Record] for what Find returns.
+func (t *Table) RecordAt(row int) string {
+	if row < 0 {
+		return ""
+	}
+	return t.records[row*t.recordSize:][:t.recordSize]
+}
 
 // Dimensions returns the length of the vectors, or 0.
 func (t *Table) Dimensions() int { return t.dimensions }

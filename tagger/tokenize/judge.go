@@ -131,6 +131,9 @@ const (
 
 var columnNames = [...]string{"word", "form", "rule", "place"}
 
+// columnSizes says how many numbers each column but the first can hold.
+var columnSizes = [...]int{formColumn: int(gaps) * int(kinds), ruleColumn: labels, placeColumn: 2 * distances * distances}
+
 // A table describes atoms to the templates.
 type table struct {
 	columns [len(columnNames)]*extract.Column
@@ -141,20 +144,23 @@ type table struct {
 const distances = 6
 
 func (t *table) bind(program *extract.Program) {
-	t.columns = [...]*extract.Column{new(extract.Column), numbers(int(gaps) * int(kinds)), numbers(labels), numbers(2 * distances * distances)}
+	t.columns[wordColumn] = new(extract.Column)
+	for c := formColumn; c < len(t.columns); c++ {
+		t.columns[c] = extract.NewClosed(numerals(columnSizes[c]))
+	}
 	t.input.Columns = nil
 	for _, name := range program.Columns {
 		t.input.Columns = append(t.input.Columns, t.columns[slices.Index(columnNames[:], name)])
 	}
 }
 
-// numbers returns a column in which each number below n is its own id.
-func numbers(n int) *extract.Column {
+// numerals spells the numbers below n.
+func numerals(n int) []string {
 	words := make([]string, n)
 	for i := range words {
 		words[i] = strconv.Itoa(i)
 	}
-	return extract.NewClosed(words)
+	return words
 }
 
 // describe returns the input for some atoms of a block, given in order.

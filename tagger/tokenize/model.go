@@ -41,6 +41,14 @@ func (m *model) compile() error {
 		return err
 	}
 	m.program = extract.ProgramOf(plan)
+	for _, source := range m.program.Sources {
+		if source.Marker != nil {
+			continue
+		}
+		if c := slices.Index(columnNames[:], m.program.Columns[source.Column]); c != wordColumn {
+			source.Nodes[0].Range = extract.RangeOf(numerals(columnSizes[c]))
+		}
+	}
 	return nil
 }
 

@@ -44,6 +44,19 @@ func (a arm) multiply(dst, src scalar) { a.emit("MUL %s, %s", a.operand(src), ds
 func (a arm) store64(base, src scalar) { a.emit("MOVD %s, (%s)", src, base) }
 func (a arm) ret()                     { a.emit("RET") }
 
+func (a arm) subtract(dst, src scalar) { a.emit("SUB %s, %s", a.operand(src), dst) }
+func (a arm) halve(r scalar)           { a.emit("LSR $1, %s", r) }
+func (a arm) index(r, base scalar)     { a.emit("ADD %s<<2, %s, %[1]s", r, a.operand(base)) }
+func (a arm) jump(label string)        { a.emit("B %s", label) }
+
+func (a arm) jumpIfEven(r scalar, label string) { a.emit("TBZ $0, %s, %s", r, label) }
+
+func (a arm) jumpUnlessLess(x, y scalar, label string) { a.emit("CMP %s, %s\n\tBHS %s", y, x, label) }
+
+func (a arm) addLane(to, from scalar, v, w vector) {
+	a.emit("FMOVS (%[1]s), F%[3]d\n\tFMOVS (%[2]s), F%[4]d\n\tFADDS F%[4]d, F%[3]d\n\tFMOVS F%[3]d, (%[1]s)", to, from, v.number, w.number)
+}
+
 func (a arm) load64(dst, base scalar, offset int) { a.emit("MOVD %d(%s), %s", offset, base, dst) }
 
 func (a arm) prefetch(base scalar, offset int) { a.emit("PRFM %d(%s), PLDL1KEEP", offset, base) }

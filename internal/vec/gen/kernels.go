@@ -5,6 +5,9 @@ var kernels = []kernel{
 	{"mulAdd", "c a b", "rows width depth cStride aRowStep aColumnStep bStride", false, mulAddKernel},
 	{"addRows", "dst src to from scale", "links width scaleStep", false, addRowsKernel},
 	{"addRuns", "dst runs", "count", false, addRunsKernel},
+	{"addPostings", "scores postings list", "count at step size total", false, addPostingsKernel},
+	{"forward", "alpha psi m inverse one", "steps rows width", true, forwardKernel},
+	{"backward", "beta u m inverse", "steps rows width", true, backwardKernel},
 	{"prefetch", "table indexes", "count size", true, prefetchKernel},
 	{"mulRows", "dst a b scale", "rows width", false, mulRowsKernel},
 	{"dotRows", "dst a b", "rows width", true, dotRowsKernel},
@@ -87,7 +90,7 @@ func addRowsKernel(m *machine) {
 // The layout of a vec.run, and vec.lookAhead.
 const (
 	runFrom, runTo, runLength, runSize = 0, 8, 16, 24
-	lookAhead                          = 2
+	lookAhead                          = 4
 )
 
 // addRunsKernel is dst[to + i] += from[i] along each run. It asks meanwhile for a later run's memory.

@@ -42,7 +42,10 @@ const (
 type instructions interface {
 	move(dst, src scalar)
 	add(dst, src scalar)
+	subtract(dst, src scalar)
 	multiply(dst, src scalar)
+	halve(r scalar)
+	index(r, base scalar) // r = base + 4·r
 	invert(r scalar)
 	takeLowestBit(index, bits, spare scalar) // clears it, and gives its position
 	loadUint32(dst, base scalar, offset int)
@@ -51,6 +54,9 @@ type instructions interface {
 	store64(base scalar, src scalar)
 	jumpIfBelow(r scalar, limit int, label string)
 	jumpIfAtLeast(r scalar, limit int, label string)
+	jump(label string)
+	jumpUnlessLess(a, b scalar, label string) // without sign
+	jumpIfEven(r scalar, label string)
 	jumpIfZero(r scalar, label string)
 	jumpUnlessZero(r scalar, label string)
 	ret()
@@ -59,6 +65,7 @@ type instructions interface {
 	store(base scalar, offset int, src vector)
 	broadcast(dst vector, base scalar, offset int)
 	storeLane(base scalar, src vector)
+	addLane(to, from scalar, a, b vector) // adds one float in memory to another
 	laneBits(dst scalar, src vector)
 	pushSigns(bits, spare scalar, src vector) // shifts the lanes' sign bits in from the right
 	apply(op operation, dst, a, b vector)
@@ -112,7 +119,11 @@ func (m *machine) register() scalar {
 
 // copyOf returns a new register that holds s.
 func (m *machine) copyOf(s scalar) scalar {
-	r := m.register()
+	return m.set(m.register(), s)
+}
+
+// set returns r, once it holds s.
+func (m *machine) set(r, s scalar) scalar {
 	m.move(r, s)
 	return r
 }
@@ -153,6 +164,33 @@ func (m *machine) ifAtLeast(r scalar, limit int, body func()) {
 	_, done := m.newLabels()
 	m.jumpIfBelow(r, limit, done)
 	m.scope(body)
+	fmt.Fprintf(m.out, "%s:\n", done)
+}
+
+// ifNegative runs body if r is below 0.
+func (m *machine) ifNegative(r scalar, body func()) {
+	_, done := m.newLabels()
+	m.jumpIfAtLeast(r, 0, done)
+	m.scope(body)
+	fmt.Fprintf(m.out, "%s:\n", done)
+}
+
+// ifLess runs body if 0 ≤ a < b.
+func (m *machine) ifLess(a, b scalar, body func()) {
+	_, done := m.newLabels()
+	m.jumpUnlessLess(a, b, done)
+	m.scope(body)
+	fmt.Fprintf(m.out, "%s:\n", done)
+}
+
+// ifOdd runs one body or the other.
+func (m *machine) ifOdd(r scalar, odd, even func()) {
+	otherwise, done := m.newLabels()
+	m.jumpIfEven(r, otherwise)
+	m.scope(odd)
+	m.jump(done)
+	fmt.Fprintf(m.out, "%s:\n", otherwise)
+	m.scope(even)
 	fmt.Fprintf(m.out, "%s:\n", done)
 }
 

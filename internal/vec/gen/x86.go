@@ -28,6 +28,19 @@ func (x x86) multiply(dst, src scalar) { x.emit("IMULQ %s, %s", src, dst) }
 func (x x86) store64(base, src scalar) { x.emit("MOVQ %s, (%s)", src, base) }
 func (x x86) ret()                     { x.emit("VZEROUPPER\n\tRET") }
 
+func (x x86) subtract(dst, src scalar) { x.emit("SUBQ %s, %s", src, dst) }
+func (x x86) halve(r scalar)           { x.emit("SHRQ $1, %s", r) }
+func (x x86) index(r, base scalar)     { x.emit("SHLQ $2, %s\n\tADDQ %s, %[1]s", r, base) }
+func (x x86) jump(label string)        { x.emit("JMP %s", label) }
+
+func (x x86) jumpIfEven(r scalar, label string) { x.emit("TESTQ $1, %s\n\tJEQ %s", r, label) }
+
+func (x x86) jumpUnlessLess(a, b scalar, label string) { x.emit("CMPQ %s, %s\n\tJCC %s", a, b, label) }
+
+func (x x86) addLane(to, from scalar, v, _ vector) {
+	x.emit("VMOVSS (%[1]s), X%[3]d\n\tVADDSS (%[2]s), X%[3]d, X%[3]d\n\tVMOVSS X%[3]d, (%[1]s)", to, from, v.number)
+}
+
 func (x x86) load64(dst, base scalar, offset int) { x.emit("MOVQ %d(%s), %s", offset, base, dst) }
 
 func (x x86) prefetch(base scalar, offset int) { x.emit("PREFETCHT0 %d(%s)", offset, base) }

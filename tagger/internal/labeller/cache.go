@@ -2,127 +2,102 @@ package labeller
 
 import (
 	"math/bits"
+	"sync"
 	"sync/atomic"
-	"unsafe"
 
-	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/pages"
 )
-
-// An entry is all that a model needs of one word. It is the start of a block
-// without pointers, which an entryLayout describes and which never changes once
-// it is in a cache.
-type entry struct {
-	key        uint64
-	hasWeights bool
-}
-
-// An entryLayout says what follows an entry: the digests of the kept nodes, a
-// note for each marker, and the row of scores.
-type entryLayout struct {
-	digestCount, noteCount, rowLength int
-	rowOffset                         int // in bytes
-}
-
-const (
-	entrySize  = int(unsafe.Sizeof(entry{}))
-	digestSize = int(unsafe.Sizeof(polyhash.Digest{}))
-	vectorSize = 32
-)
-
-func newEntryLayout(s *source, stride int) entryLayout {
-	l := entryLayout{digestCount: len(s.kept), noteCount: len(s.markers)}
-	if len(s.families)+len(s.reals) > 0 {
-		l.rowLength = (s.high - s.low + 1) * stride
-	}
-	l.rowOffset = (entrySize + digestSize*l.digestCount + 4*l.noteCount + vectorSize) / vectorSize * vectorSize
-	return l
-}
-
-func (l entryLayout) size() int { return l.rowOffset + 4*max(l.rowLength, 2) }
-
-func (l entryLayout) newEntry(key uint64) *entry {
-	e := (*entry)(unsafe.Pointer(&make([]uint64, l.size()/8)[0]))
-	e.key = key
-	return e
-}
-
-func partOf[T any](e *entry, offset, length int) []T {
-	return unsafe.Slice((*T)(unsafe.Add(unsafe.Pointer(e), offset)), length)
-}
-
-func (l entryLayout) digests(e *entry) []polyhash.Digest {
-	return partOf[polyhash.Digest](e, entrySize, l.digestCount)
-}
-
-func (l entryLayout) notes(e *entry) []uint32 {
-	return partOf[uint32](e, entrySize+digestSize*l.digestCount, l.noteCount)
-}
-
-func (l entryLayout) row(e *entry) []float32 { return partOf[float32](e, l.rowOffset, l.rowLength) }
 
 // The limits of each cache. A model has one for each column that it reads.
 const (
 	maxCachedWords = 1 << 15
-	maxCachedBytes = 24 << 20
+	maxCachedBytes = 44 << 20
 )
 
-// A cache holds the entries of the words that were met most lately and most
-// often. It takes no lock: a race can only lose an entry, and the garbage
-// collector frees one when the last goroutine has done with it.
-type cache []cacheSet
+// A cache holds the entries of the words that have been met. It only grows, so
+// readers take no lock, and frequent words lie side by side. When it is full it
+// starts again: those come back at once, and the garbage collector frees the
+// old entries once no goroutine reads them.
+type cache struct {
+	slots atomic.Pointer[[]slot] // open addressing, at most half full
+	met   []atomic.Uint32        // a bit for each hash of a word that has been asked for
 
-// A cacheSet fills one line of the processor's cache. Its entries move to the
-// front as they are used, and a new one starts behind those that have been.
-type cacheSet struct {
-	keys    [ways]atomic.Uint64 // hints, which spare a look at each entry
-	entries [ways]atomic.Pointer[entry]
+	mutex    sync.Mutex // guards the rest, and all writing
+	capacity int
+	words    int
+	slab     []uint64 // what is left of the last one
+	slabSize int
 }
 
-const (
-	ways      = 4
-	probation = 2 // where new entries start, once the ways before it are taken
-)
-
-// newCache returns a cache with room for about so many words, within the limits.
-func newCache(words, entrySize int) cache {
-	words = max(min(words, maxCachedWords, maxCachedBytes/entrySize), ways)
-	return make(cache, 1<<(bits.Len(uint(words/ways))-1))
+type slot struct {
+	key   atomic.Uint64 // never 0, and stored last
+	entry atomic.Pointer[entry]
 }
 
-func (c cache) setOf(key uint64) int { return int(key>>32) & (len(c) - 1) }
+// Slabs start small, for a process that tags one sentence.
+const minSlab, maxSlab = 16 << 10, 4 << 20
 
-// find returns what is probably the key's entry, or nil. The caller must check it.
-func (c cache) find(key uint64) *entry {
-	set := &c[c.setOf(key)]
-	for way := range ways {
-		if set.keys[way].Load() != key {
-			continue
+// start gives the cache room for so many words, within the limits.
+func (c *cache) start(words, entrySize int) {
+	c.capacity = max(min(words, maxCachedWords, maxCachedBytes/entrySize), batchSize)
+	c.met = make([]atomic.Uint32, c.capacity)
+	c.restart()
+}
+
+// meet notes a word, and reports whether it may have been met before.
+func (c *cache) meet(key uint64) bool {
+	word, bit := &c.met[uint64(uint32(key))*uint64(len(c.met))>>32], uint32(1)<<(key>>59)
+	old := word.Load()
+	// The bits of a word are forgotten before they say too little. A race can only lose one too.
+	if bits.OnesCount32(old) >= 8 {
+		word.Store(bit)
+	} else if old&bit == 0 {
+		word.Store(old | bit)
+	}
+	return old&bit != 0
+}
+
+func (c *cache) restart() {
+	c.slots.Store(new(make([]slot, 1<<bits.Len(uint(2*c.capacity-1)))))
+	c.words = 0
+}
+
+// placeOf returns the slot that has a key, or else the free one where it belongs.
+func placeOf(slots []slot, key uint64) (s *slot, found bool) {
+	for i := home(slots, key); ; i = (i + 1) & uint32(len(slots)-1) {
+		if stored := slots[i].key.Load(); stored == key|1 || stored == 0 {
+			return &slots[i], stored != 0
 		}
-		e := set.entries[way].Load()
-		if way > 0 {
-			set.move(way, way-1)
-			set.put(way-1, key, e)
+	}
+}
+
+func home(slots []slot, key uint64) uint32 { return uint32(key>>32) & uint32(len(slots)-1) }
+
+// allocate returns zeros for new entries. The size is a multiple of the cache line.
+func (c *cache) allocate(size int) []uint64 {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if size > 8*len(c.slab) {
+		c.slabSize = min(max(4*c.slabSize, minSlab), maxSlab)
+		c.slab = pages.Make[uint64](max(c.slabSize, size) / 8)
+	}
+	block := c.slab[:size/8]
+	c.slab = c.slab[size/8:]
+	return block
+}
+
+// add shares entries[id] for each of the ids.
+func (c *cache) add(ids []int32, keys []uint64, entries []*entry) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.words+len(ids) > c.capacity {
+		c.restart()
+	}
+	c.words += len(ids)
+	for _, id := range ids {
+		if s, found := placeOf(*c.slots.Load(), keys[id]); !found {
+			s.entry.Store(entries[id])
+			s.key.Store(keys[id] | 1)
 		}
-		return e
 	}
-	return nil
-}
-
-func (c cache) add(e *entry) {
-	set := &c[c.setOf(e.key)]
-	way := 0
-	for way < probation && set.entries[way].Load() != nil {
-		way++
-	}
-	if way == probation {
-		set.move(probation+1, probation)
-	}
-	set.put(way, e.key, e)
-}
-
-func (s *cacheSet) move(to, from int) { s.put(to, s.keys[from].Load(), s.entries[from].Load()) }
-
-func (s *cacheSet) put(way int, key uint64, e *entry) {
-	s.keys[way].Store(key)
-	s.entries[way].Store(e)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/vec"
 )
 
 // Compile returns the model that has the given weights, whose attributes the
@@ -20,7 +21,7 @@ func Compile(spec Spec, dictionary *extract.Dictionary, weights *crf.Model) (*Mo
 	if err != nil {
 		return nil, err
 	}
-	c := compiler{layout: newLayout(spec), weights: weights, postings: postings{0}}
+	c := compiler{layout: newLayout(spec), weights: weights, postings: vec.Postings{0}}
 	c.names, c.ids = extract.SortedNames(dictionary, func(id int) bool {
 		for range weights.WeightsOf(id) {
 			return true
@@ -41,7 +42,7 @@ type compiler struct {
 	names   []string // sorted
 	ids     []int32  // of each in weights
 
-	postings postings
+	postings vec.Postings
 	keys     []uint64
 	places   []uint32 // by key
 }
@@ -105,17 +106,17 @@ func (c *compiler) hasWeights(id int32, pair bool) bool {
 // addPostings joins the shares that have one key.
 func (c *compiler) addPostings(shares []share, pair bool) {
 	slices.SortFunc(shares, func(a, b share) int { return cmp.Compare(a.key, b.key) })
-	var weights []weight
+	var weights []vec.Weight
 	for i, s := range shares {
 		for w := range c.weights.WeightsOf(int(s.id)) {
 			if (w.Previous != crf.None) == pair {
-				weights = append(weights, weight{int(s.cell) + max(w.Previous, 0)*c.stride + w.Label, w.Value})
+				weights = append(weights, vec.Weight{Cell: int(s.cell) + max(w.Previous, 0)*c.stride + w.Label, Value: w.Value})
 			}
 		}
 		if isLast := i+1 == len(shares) || shares[i+1].key != s.key; isLast && len(weights) > 0 {
-			slices.SortStableFunc(weights, func(a, b weight) int { return a.cell - b.cell })
+			slices.SortStableFunc(weights, func(a, b vec.Weight) int { return a.Cell - b.Cell })
 			c.keys, c.places = append(c.keys, s.key), append(c.places, uint32(len(c.postings)))
-			c.postings, weights = c.postings.append(weights), weights[:0]
+			c.postings, weights = c.postings.Append(weights), weights[:0]
 		}
 	}
 }

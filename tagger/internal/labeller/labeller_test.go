@@ -192,7 +192,7 @@ func TestGoroutinesShareACacheThatIsTooSmall(t *testing.T) {
 	r := newReference(t, testTemplates[0])
 	m := r.compile(t)
 	r.check(t, m)
-	m.sources[0].cache = newCache(8, 1)
+	m.sources[0].cache.start(8, 1)
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() { r.check(t, m) })

@@ -22,9 +22,9 @@ type layout struct {
 	// input and any that no rule makes.
 	singleRemainder, pairRemainder family
 
-	sources  []*source
-	spanning []*family // those that no word's row holds
-	hasPairs bool
+	sources []*source
+	// The families that no word's row holds. Those with a grid come last.
+	spanning, pairs []*family
 }
 
 // A family is rules that are the same but for their offset, such as
@@ -36,7 +36,8 @@ type family struct {
 	low, high int               // the least and greatest of those
 	salt      uint64            // the hash that its keys start from
 	literals  []polyhash.Digest // after each term
-	kept      []int             // if it is spanning: each term's place in its source's kept nodes
+	grid      *grid             // nil if its postings are found by hashes
+	kept      []int             // if it is spanning: each term's place among its source's kept numbers, if it has a grid, or else digests
 	pair      bool
 	width     int // the cells for one token: one for each label, or each pair of labels
 }
@@ -58,12 +59,14 @@ func (f *family) cellOf(offset int) int { return (f.high - offset) * f.width }
 // A source is what a model needs of the words of one of its program's sources.
 type source struct {
 	*extract.Source
-	families  []*family // those whose postings are summed into a word's row
+	families  []*family // those whose postings are summed into a word's row; those with a grid come last
 	reals     []*family // likewise, each scaled by a number
 	low, high int       // the offsets that the row covers
-	hashed    []int     // the nodes that any family or marker reads
-	kept      []int     // those that are read in context
-	markers   []int     // the sources that are markers on it
+	hashed    []int     // the nodes whose digests are wanted
+	spelt     []bool    // by node: whether its strings are
+	// The nodes that are read in context, by their digests or by their numbers.
+	keptDigests, keptNumbers []int
+	markers                  []int // the sources that are markers on it
 	entryLayout
 	words
 }
@@ -80,18 +83,23 @@ func newLayout(spec Spec) *layout {
 	for _, s := range l.program.Sources {
 		l.sources = append(l.sources, &source{Source: s})
 	}
-	for _, f := range l.gatherFamilies() {
-		l.place(f)
+	families := l.gatherFamilies()
+	for _, withGrid := range []bool{false, true} {
+		for _, f := range families {
+			if (f.grid != nil) == withGrid {
+				l.place(f)
+			}
+		}
 	}
 	for i, s := range l.sources {
 		if marker := s.Marker; marker != nil {
 			read := l.sources[marker.Source]
-			read.keep(marker.Node)
+			read.keepDigest(marker.Node)
 			read.markers = append(read.markers, i)
 		}
 	}
 	for _, s := range l.sources {
-		s.entryLayout = newEntryLayout(s, l.stride)
+		s.finish(l.stride)
 	}
 	return l
 }
@@ -118,7 +126,7 @@ func (l *layout) gatherFamilies() (families []*family) {
 		i := slices.IndexFunc(families, func(f *family) bool { return isShifted(f.rule, r) && !slices.Contains(f.offsets, offset) })
 		if i < 0 {
 			f := l.newFamily(remainders+len(families), r.Pair)
-			f.rule, f.low, f.high = r, offset, offset
+			f.rule, f.low, f.high, f.grid = r, offset, offset, newGrid(l.program, r)
 			for _, literal := range r.Literals[1:] {
 				f.literals = append(f.literals, polyhash.Of(literal))
 			}
@@ -163,21 +171,47 @@ func (l *layout) place(f *family) {
 		s.families = append(s.families, f)
 		s.cover(f)
 		for _, x := range r.Terms {
-			extract.Keep(&s.hashed, x.Node)
+			if f.grid == nil {
+				extract.Keep(&s.hashed, x.Node)
+			}
 		}
+	case f.pair:
+		l.pairs = append(l.pairs, f)
+		l.keepTerms(f)
 	default:
-		l.spanning, l.hasPairs = append(l.spanning, f), l.hasPairs || f.pair
-		for _, x := range r.Terms {
-			f.kept = append(f.kept, l.sources[x.Source].keep(x.Node))
+		l.spanning = append(l.spanning, f)
+		l.keepTerms(f)
+	}
+}
+
+func (l *layout) keepTerms(f *family) {
+	for _, x := range f.rule.Terms {
+		if s := l.sources[x.Source]; f.grid == nil {
+			f.kept = append(f.kept, s.keepDigest(x.Node))
+		} else {
+			f.kept = append(f.kept, extract.Keep(&s.keptNumbers, x.Node))
 		}
 	}
 }
 
 func (s *source) cover(f *family) { s.low, s.high = min(s.low, f.low), max(s.high, f.high) }
 
-func (s *source) keep(node int) int {
+func (s *source) keepDigest(node int) int {
 	extract.Keep(&s.hashed, node)
-	return extract.Keep(&s.kept, node)
+	return extract.Keep(&s.keptDigests, node)
 }
 
-func (s *source) keptAt(node int) int { return slices.Index(s.kept, node) }
+// finish settles the source once all families have their places.
+func (s *source) finish(stride int) {
+	s.entryLayout = entryLayout{digestCount: len(s.keptDigests), numberCount: len(s.keptNumbers) + len(s.markers)}
+	if len(s.families)+len(s.reals) > 0 {
+		s.rowLength = (s.high - s.low + 1) * stride
+	}
+	s.spelt = make([]bool, len(s.Nodes))
+	for _, node := range s.hashed {
+		s.spelt[node] = true
+	}
+	for _, n := range s.Nodes {
+		s.spelt[n.Argument] = true
+	}
+}

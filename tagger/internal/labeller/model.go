@@ -23,6 +23,7 @@ import (
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/vec"
 )
 
 // A Spec is what a model is, apart from its weights.
@@ -40,7 +41,7 @@ type Model struct {
 
 	*layout
 	index    *perfect.Table // from a family and a value to a place in postings
-	postings postings
+	postings vec.Postings
 	names    extract.Names // of the attributes that have weights, sorted; tagging never reads them
 }
 
@@ -54,7 +55,7 @@ func (m *Model) WeightsOf(name string) iter.Seq[crf.Weight] {
 			member := m.memberFor(name, pair)
 			f := member.family
 			posting := m.index.Get(polyhash.Of(name[len(member.head):]).After(f.salt))
-			for cell, value := range m.postings.all(posting) {
+			for cell, value := range m.postings.All(posting) {
 				cell -= f.cellOf(member.offset)
 				w := crf.Weight{Previous: crf.None, Label: cell % m.stride, Value: value}
 				if pair {

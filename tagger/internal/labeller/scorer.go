@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
@@ -31,33 +32,29 @@ func (in Input) Clone() Input {
 // in proportion to the window, and is not safe for concurrent use.
 type Scorer struct {
 	describer
-	input  Input
-	tables []table // by source
-	noted  extract.Noted
-	hits   []hit
+	input   Input
+	tables  []table // by source
+	noted   extract.Noted
+	entries []*entry
+	runs    vec.Runs
 }
 
 // A table is a source's words in this window. Its lists go by their ids, and
 // then have the places outside a sentence.
 type table struct {
 	column  *extract.Column
-	rows    []*entry            // nil where a word has no weights
+	rows    []*float32          // the first score of each; nil where a word has no weights
 	digests [][]polyhash.Digest // by kept node
-	notes   [][]uint32          // by marker
+	numbers [][]uint32          // by kept node, and then the notes by marker
+	scratch []uint64            // the entries of words that the cache does not take
 	padded  []int32             // the ids along this sentence, and the program's reach on either side
-}
-
-// A hit is a posting, and where in the scores to add it.
-type hit struct {
-	at      int
-	posting uint32
 }
 
 // NewScorer returns a scorer that has no window yet.
 func (m *Model) NewScorer() *Scorer {
 	s := &Scorer{describer: describer{Model: m}, tables: make([]table, len(m.sources))}
 	for i, source := range m.sources {
-		s.tables[i].digests, s.tables[i].notes = make([][]polyhash.Digest, len(source.kept)), make([][]uint32, len(source.markers))
+		s.tables[i].digests, s.tables[i].numbers = make([][]polyhash.Digest, source.digestCount), make([][]uint32, source.numberCount)
 	}
 	return s
 }
@@ -84,27 +81,28 @@ func (s *Scorer) describe(i int, column *extract.Column) error {
 	if column == t.column && column.IsClosed() {
 		return nil
 	}
-	t.column, t.rows = nil, vec.Resize(t.rows, len(column.Words))
-	if err := s.lookUp(t.rows, source, column); err != nil {
+	t.column, s.entries = nil, vec.Resize(s.entries, len(column.Words))
+	if err := s.lookUp(s.entries, source, column, &t.scratch); err != nil {
 		return err
 	}
-	t.column, t.rows = column, append(t.rows, source.outside...)
+	t.column, s.entries = column, append(s.entries, source.outside...)
+	t.rows = vec.Resize(t.rows, len(s.entries))
+	for id, e := range s.entries { // a short loop, so that many reads are under way at once
+		t.rows[id] = e.firstScore()
+	}
 	for k := range t.digests {
-		t.digests[k] = vec.Resize(t.digests[k], len(t.rows))
+		digests := vec.Resize(t.digests[k], len(t.rows))
+		for id, e := range s.entries {
+			digests[id] = source.digests(e)[k]
+		}
+		t.digests[k] = digests
 	}
-	for k := range t.notes {
-		t.notes[k] = vec.Resize(t.notes[k], len(t.rows))
-	}
-	for id, e := range t.rows {
-		for k, digest := range source.digests(e) {
-			t.digests[k][id] = digest
+	for k := range t.numbers {
+		numbers := vec.Resize(t.numbers[k], len(t.rows))
+		for id, e := range s.entries {
+			numbers[id] = source.numbers(e)[k]
 		}
-		for k, note := range source.notes(e) {
-			t.notes[k][id] = note
-		}
-		if !e.hasWeights {
-			t.rows[id] = nil
-		}
+		t.numbers[k] = numbers
 	}
 	return nil
 }
@@ -117,9 +115,9 @@ func (s *Scorer) mark(i int, read *table, k int) {
 	}
 	t.column.IDs = vec.Resize(t.column.IDs, s.input.Len())
 	clear(t.column.IDs)
-	words, kept := len(read.column.Words), s.sources[marker.Source].keptAt(marker.Node)
+	words, source := len(read.column.Words), s.sources[marker.Source]
 	s.noted.IDs, s.noted.Ends = read.column.IDs, s.input.Ends
-	s.noted.Notes, s.noted.Digests = read.notes[k][:words], read.digests[kept][:words]
+	s.noted.Notes, s.noted.Digests = read.numbers[len(source.keptNumbers)+k][:words], read.digests[slices.Index(source.keptDigests, marker.Node)][:words]
 	marker.Mark(t.column.IDs, &s.noted)
 }
 
@@ -131,15 +129,13 @@ func (s *Scorer) Fill(l *crf.Lattice, start, end int) error {
 	}
 	scores, _ := l.Scores()
 	s.pad(start, end)
-	s.findSpanning(false, end-start) // first, so that their postings arrive while the rows are added
-	s.runs.Reset(scores)
-	s.addRows()
-	s.addHits(scores)
-	if s.hasPairs {
+	s.findSpanning(s.spanning, end-start) // first, so that their postings arrive while the rows are added
+	s.addRows(scores)
+	s.addSpanning(scores, s.spanning, end-start)
+	if len(s.pairs) > 0 {
 		pairs, _ := l.PairScores()
-		s.findSpanning(true, end-start)
-		s.runs.Reset(pairs)
-		s.addHits(pairs)
+		s.findSpanning(s.pairs, end-start)
+		s.addSpanning(pairs, s.pairs, end-start)
 	}
 	if s.input.Attributes != nil {
 		return s.addGiven(scores, start, end)
@@ -161,7 +157,8 @@ func (s *Scorer) pad(start, end int) {
 }
 
 // addRows adds each word's row to the tokens that can see the word.
-func (s *Scorer) addRows() {
+func (s *Scorer) addRows(scores []float32) {
+	s.runs.Reset(scores)
 	reach := s.program.Reach
 	for i, source := range s.sources {
 		t := &s.tables[i]
@@ -170,8 +167,8 @@ func (s *Scorer) addRows() {
 		}
 		at := (source.low - source.high) * s.stride
 		for _, id := range t.padded[reach+source.low : len(t.padded)-reach+source.high] {
-			if e := t.rows[id]; e != nil {
-				s.runs.Add(at, source.row(e))
+			if row := t.rows[id]; row != nil {
+				s.runs.Add(at, unsafe.Slice(row, source.rowLength))
 			}
 			at += s.stride
 		}
@@ -179,64 +176,60 @@ func (s *Scorer) addRows() {
 	s.runs.Flush()
 }
 
-// findSpanning sets the hits of the spanning families of one kind, in a sentence of n tokens.
-func (s *Scorer) findSpanning(pair bool, n int) {
-	s.keys = s.keys[:0]
-	for _, f := range s.spanning {
-		if f.pair == pair {
-			s.appendKeys(f, n)
+// findSpanning sets the places to the postings of each family in turn, along a sentence of n tokens.
+func (s *Scorer) findSpanning(families []*family, n int) {
+	s.keys, s.places = s.keys[:0], s.places[:0]
+	for _, f := range families {
+		first := len(s.places)
+		s.places = slices.Grow(s.places, f.positions(n))[:first+f.positions(n)]
+		if f.grid == nil {
+			s.hashTerms(s.newKeys(f, f.positions(n)), f, n)
+		} else {
+			s.numberTerms(s.places[first:], f, n)
+			s.readGrid(f, s.places[first:])
 		}
 	}
-	s.places, s.hits = vec.Resize(s.places, len(s.keys)), vec.Resize(s.hits, len(s.keys))
 	s.index.GetAll(s.places, s.keys)
 	vec.Prefetch(s.postings, s.places, 1)
-	places, hits, found := s.places, s.hits, 0
-	for _, f := range s.spanning {
-		if f.pair != pair {
-			continue
-		}
-		at := (f.low - f.high) * f.width
-		for _, posting := range places[:f.positions(n)] {
-			hits[found] = hit{at, posting}
-			found += int(min(posting, 1))
-			at += f.width
-		}
-		places = places[f.positions(n):]
-	}
-	s.hits = hits[:found]
 }
 
 // positions returns how many a family reads in a sentence of n tokens, from its lowest offset on.
 func (f *family) positions(n int) int { return n + f.high - f.low }
 
-func (s *Scorer) appendKeys(f *family, n int) {
-	first := len(s.keys)
-	s.keys = append(s.keys, make([]uint64, f.positions(n))...)
-	keys := s.keys[first:]
-	for p := range keys {
-		keys[p] = f.salt
+// idsOf returns the words that a family's term reads at each position.
+func (s *Scorer) idsOf(x extract.Term, f *family, n int) []int32 {
+	ids := s.tables[x.Source].padded[s.program.Reach+x.Position(f.low-anchor(f.rule), n):]
+	if x.Absolute {
+		return slices.Repeat(ids[:1], f.positions(n))
 	}
+	return ids[:f.positions(n)]
+}
+
+func (s *Scorer) hashTerms(keys []uint64, f *family, n int) {
 	for term, x := range f.rule.Terms {
-		t, literal := &s.tables[x.Source], f.literals[term]
-		digests := t.digests[f.kept[term]]
-		ids := t.padded[s.program.Reach+x.Position(f.low-anchor(f.rule), n):]
-		if x.Absolute {
-			for p, key := range keys {
-				keys[p] = literal.After(digests[ids[0]].After(key))
-			}
-			continue
-		}
-		for p, id := range ids[:len(keys)] {
+		digests, literal := s.tables[x.Source].digests[f.kept[term]], f.literals[term]
+		for p, id := range s.idsOf(x, f, n)[:len(keys)] {
 			keys[p] = literal.After(digests[id].After(keys[p]))
 		}
 	}
 }
 
-func (s *Scorer) addHits(scores []float32) {
-	for _, h := range s.hits {
-		s.postings.add(scores, &s.runs, h.at, h.posting)
+func (s *Scorer) numberTerms(cells []uint32, f *family, n int) {
+	clear(cells)
+	for term, x := range f.rule.Terms {
+		numbers, radix := s.tables[x.Source].numbers[f.kept[term]], f.grid.radices[term]
+		for p, id := range s.idsOf(x, f, n)[:len(cells)] {
+			cells[p] = cells[p]*radix + numbers[id]
+		}
 	}
-	s.runs.Flush()
+}
+
+func (s *Scorer) addSpanning(scores []float32, families []*family, n int) {
+	places := s.places
+	for _, f := range families {
+		s.postings.Add(scores, places[:f.positions(n)], (f.low-f.high)*f.width, f.width)
+		places = places[f.positions(n):]
+	}
 }
 
 // addGiven adds the attributes that come with the tokens.
@@ -257,7 +250,7 @@ func (s *Scorer) addGiven(scores []float32, start, end int) error {
 	places := s.places
 	for t, attributes := range given {
 		for i, a := range attributes {
-			s.postings.addScaled(scores, t*s.stride, places[i], float32(a.Value))
+			s.postings.AddScaled(scores, t*s.stride, places[i], float32(a.Value))
 		}
 		places = places[len(attributes):]
 	}
