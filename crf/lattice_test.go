@@ -159,6 +159,9 @@ func TestInferenceAgainstEnumeration(t *testing.T) {
 			want := probability(func(p []int) bool { return p[at-1] == i && p[at] == y })
 			require.InDelta(t, want, l.PairMarginal(at, i, y), tolerance, "seed %d", seed)
 		}
+		part := []int{y, i}[:min(2, len(items)-at)]
+		require.InDelta(t, probability(func(p []int) bool { return slices.Equal(p[at:at+len(part)], part) }),
+			l.PartProbability(at, part), tolerance, "seed %d", seed)
 		last := at + rng.IntN(len(items)+1-at)
 		holds := func(t, previous, label int) bool { return (t+2*previous+label+9)%3 > 0 }
 		require.InDelta(t, probability(func(p []int) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/table"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -17,8 +18,8 @@ func ReadGazetteer(r io.Reader, name, encoding string) (Gazetteer, error) {
 	g, lines := Gazetteer{Name: base}, textio.NewLines(r, name, encoding)
 	for lines.Next() {
 		phrase := strings.TrimRight(lines.Text(), ",; \t") // a spreadsheet's empty cells
-		if len(phrase) > 2 && strings.HasPrefix(phrase, `"`) && strings.HasSuffix(phrase, `"`) {
-			phrase = strings.ReplaceAll(phrase[1:len(phrase)-1], `""`, `"`)
+		if cells := table.Split(phrase, ',', 0); len(cells) == 1 {
+			phrase = cells[0] // without a spreadsheet's quotation marks
 		}
 		if tokens := strings.Fields(compose(phrase)); len(tokens) > maxPhrase {
 			return g, lines.Errorf("this phrase has more than %d words; put each name on a line of its own", maxPhrase)

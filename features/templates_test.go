@@ -2,6 +2,7 @@ package features
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -198,6 +199,22 @@ func FuzzTemplates(f *testing.F) {
 		singles, _, err := plan.Attributes(columns, 3)
 		if err == nil {
 			require.Len(t, singles, 3)
+		}
+	})
+}
+
+func FuzzReadGazetteer(f *testing.F) {
+	f.Add("Port  Quenby\r\nPort\n\n\"St. Osk's \"\"Bay\"\"\",\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		g, err := ReadGazetteer(strings.NewReader(text), "places.txt", "")
+		if err != nil {
+			require.ErrorContains(t, err, "places.txt")
+			return
+		}
+		require.True(t, slices.IsSorted(g.Phrases))
+		for _, phrase := range g.Phrases {
+			require.NotEmpty(t, phrase)
+			require.Equal(t, strings.Join(strings.Fields(phrase), " "), phrase)
 		}
 	})
 }

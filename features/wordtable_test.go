@@ -92,7 +92,7 @@ func TestNewWordTableRefusesBadEntries(t *testing.T) {
 func TestWordTableSurvivesSaving(t *testing.T) {
 	want, path := storedWordTable(t, smallWordTable(t)), filepath.Join(t.TempDir(), "t.words")
 	require.NoError(t, smallWordTable(t).Save(path))
-	for _, path := range []string{path, filepath.Join("testdata", "v1.words")} {
+	for _, path := range []string{path, filepath.Join("testdata", "v1.words"), filepath.Join("testdata", "v2.words")} {
 		table, err := LoadWordTable(path, "")
 		require.NoError(t, err)
 		require.Equal(t, want, storedWordTable(t, table))

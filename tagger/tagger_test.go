@@ -1,14 +1,9 @@
 package tagger
 
 import (
-	"encoding/binary"
-	"flag"
 	"fmt"
-	"hash/crc32"
 	"math"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -69,96 +64,6 @@ func version1(t testing.TB) *Tagger {
 	return tagger
 }
 
-var create = flag.Bool("create", false, "write a model of the newest format version to testdata")
-
-func TestFormatVersion1(t *testing.T) {
-	if *create {
-		table, err := features.NewWordTable(features.WordEntries{
-			Words: []string{"Osk", "Nadira", "to"}, Classes: [][]int{{0, 0, 1}}, Vectors: []float32{1, 1, -1},
-		})
-		require.NoError(t, err)
-		pos := trained(t, readSample(t, "treebank.conllu"), TrainOptions{
-			Labels: []string{"upos", "xpos"}, Templates: templatesOf(t, "set c2 = 0.01\nlower(word)\nshape(word)"),
-		})
-		ner := trained(t, readSample(t, "train.conll"), TrainOptions{
-			Words: table, Gazetteers: []features.Gazetteer{{Name: "ports", Phrases: []string{"Port Dravia"}}}, Note: "invented",
-			Templates: templatesOf(t, "set scheme = bioes\nset c1 = 0.3\nset c2 = 0.1\nbias\nword[-1..1]\nclass(word, 2)\nvector(word)\nlisted(word)\npair: title(word)"),
-		})
-		both, err := Combine(pos, ner)
-		require.NoError(t, err)
-		require.NoError(t, both.Save("testdata/version1.model"))
-	}
-	tagger := version1(t)
-	require.Equal(t, []string{"upos", "xpos", "ner"}, tagger.Layers())
-	require.NotNil(t, tagger.Tokenizer())
-	require.Equal(t, "invented", tagger.Models()[1].Description().Note)
-	s := tagger.Tag("Osk flew to Port Dravia.")[0]
-	require.Equal(t, "[Osk/PER Port Dravia/LOC]", fmt.Sprint(s.Entities))
-	require.Equal(t, "./PUNCT/./O", s.Tokens[5].String())
-}
-
-func TestSavingKeepsEverything(t *testing.T) {
-	tagger := version1(t)
-	path := filepath.Join(t.TempDir(), "copy.model")
-	require.NoError(t, tagger.Save(path))
-	again, err := LoadFS(os.DirFS(filepath.Dir(path)), "copy.model")
-	require.NoError(t, err)
-	for i, m := range tagger.Models() {
-		require.Equal(t, m.Description(), again.Models()[i].Description())
-		require.Equal(t, slices.Collect(m.Features()), slices.Collect(again.Models()[i].Features()))
-	}
-	const text = "Nadira didn't sail to Port Dravia."
-	require.Equal(t, tagger.Tag(text), again.Tag(text))
-
-	only, err := Load(path, "ner")
-	require.NoError(t, err)
-	require.Len(t, only.Models(), 1)
-	require.Equal(t, tagger.Tag(text)[0].Entities, only.Tag(text)[0].Entities)
-	_, err = Load(path, "lemma")
-	require.ErrorContains(t, err, `no layer "lemma", only upos, xpos, ner`)
-}
-
-// reseal mends the checksum of every container in a model file, innermost first.
-func reseal(file []byte) {
-	table := crc32.MakeTable(crc32.Castagnoli)
-	for start := len(file) - 20; start >= 0; start-- {
-		if string(file[start:start+8]) != "chaintag" {
-			continue
-		}
-		end := len(file)
-		for size := 1; size <= 3 && start >= size; size++ { // a nested one follows its length
-			if n, read := binary.Uvarint(file[start-size:]); read == size && n >= 20 && int(n) <= len(file)-start {
-				end = start + int(n)
-			}
-		}
-		binary.LittleEndian.PutUint32(file[end-4:], crc32.Checksum(file[start:end-4], table))
-	}
-}
-
-// FuzzModelFile gets past the checksums, as a file made in bad faith would.
-func FuzzModelFile(f *testing.F) {
-	original, err := os.ReadFile("testdata/version1.model")
-	require.NoError(f, err)
-	for at := 0; at < len(original); at += len(original) / 150 {
-		f.Add(uint(at), []byte{original[at] + 1})
-	}
-	f.Fuzz(func(t *testing.T, at uint, patch []byte) {
-		file := slices.Clone(original)
-		copy(file[at%uint(len(file)):], patch)
-		reseal(file)
-		tagger, err := Parse(file)
-		if err != nil {
-			require.NotEmpty(t, err.Error())
-			return
-		}
-		require.NotEmpty(t, tagger.Tag("Osk didn't fly to Port Dravia."))
-		for _, m := range tagger.Models() {
-			m.Knows("Osk")
-			_ = slices.Collect(m.Features())
-		}
-	})
-}
-
 const story = "\ufeff“Zoë” didn’t sail 🚣 to\u00a0Port Dravia. Osk \xff did.\r\n\r\nPetra Thorne flew to Quenby.\n"
 
 func TestOffsetsAreExactAndStreamAgrees(t *testing.T) {
@@ -185,7 +90,9 @@ func TestOffsetsAreExactAndStreamAgrees(t *testing.T) {
 func TestWarmTaggerDoesNotAllocate(t *testing.T) {
 	tagger := version1(t)
 	var b Buffer
-	require.Zero(t, testing.AllocsPerRun(10, func() { tagger.TagInto(&b, "Petra Thorne flew to Port Dravia. Osk didn't.") }))
+	tag := func() { tagger.TagInto(&b, "Petra Thorne flew to Port Dravia. Osk didn't.") }
+	tag() // a word enters the cache when it comes again
+	require.Zero(t, testing.AllocsPerRun(10, tag))
 	require.NotEmpty(t, b.entities)
 }
 

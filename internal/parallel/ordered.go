@@ -23,7 +23,7 @@ type Worker[T any] func(batch []T, awaitTurn func() error) error
 // item. After an error, the goroutine that reads items ends when the stream
 // next yields.
 func Ordered[T any](threads int, items iter.Seq2[T, error], size func(T) int, newWorker func() Worker[T]) error {
-	threads = Threads(threads)
+	threads = min(Threads(threads), Cores()) // more would only take memory
 	q := &queue[T]{limit: threads * 2 * batchBytes}
 	q.filled.L, q.drained.L = &q.Mutex, &q.Mutex
 	q.lastDone = make(chan error, 1)

@@ -2,6 +2,8 @@ package english
 
 import (
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,4 +52,56 @@ func TestApostropheAfterSpace(t *testing.T) {
 		words = append(words, token.Text)
 	}
 	require.Equal(t, []string{"She", "said", "'", "so", "what", "'", "and", "he", "'s", "gone", "."}, words)
+}
+
+func readCase(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile("../../corpus/testdata/cases/" + name)
+	require.NoError(t, err)
+	return string(text)
+}
+
+// wordsOf returns each sentence's words, with spaces between them.
+func wordsOf(text string) (sentences []string) {
+	for _, s := range Tagger().Tag(text) {
+		sentences = append(sentences, strings.Join(s.Corpus().Words(), " "))
+	}
+	return sentences
+}
+
+func TestSentenceEndsAfterAbbreviations(t *testing.T) {
+	assert.Equal(t, []string{
+		"The ferry sails at 7 p.m.", "Dr. Osk will be aboard .",
+		"The ferry sails at 7 p.m.", "Tilda will be aboard .",
+		"The ferry sails at 7 p.m.", "Passengers must be aboard by then .",
+		"She teaches in the Mech. & Elec. building on Fridays .",
+		"Send it to Purch. & Acct. before noon .",
+	}, wordsOf(readCase(t, "51-sentence-ends.txt")))
+	for _, text := range []string{
+		"The ferry sails at 7 p.m. Friday from the north pier.",
+		"The call starts at 9 a.m. New York time and lasts an hour.",
+		"At 7 p.m. Tilda went aboard.",
+		"He left the Dept. of Agric. after ten years.",
+	} {
+		assert.Len(t, wordsOf(text), 1, text)
+	}
+}
+
+func TestLettersKeepTheirDigits(t *testing.T) {
+	assert.Equal(t, []string{"We run python3 on win10 boxes with mp3 files .", "It plays mp3 / mp4 / flac ."},
+		wordsOf(readCase(t, "51-letters-digits.txt")))
+}
+
+func TestInvisibleCharactersHideNoNames(t *testing.T) {
+	text := readCase(t, "50-invisible.txt")
+	visible := strings.NewReplacer("\u00AD", "", "\u200B", "", "\u200E", "", "\u200F", "").Replace
+	var found []string
+	for _, s := range Tagger().Tag(text) {
+		for _, e := range s.Entities {
+			found = append(found, visible(text[e.Start:e.End])+"/"+e.Type)
+		}
+	}
+	assert.Equal(t, []string{
+		"Washington/LOC", "London/LOC", "Susan Miller/PER", "Susan Miller/PER", "Chicago/LOC", "Washington/LOC", "London/LOC",
+	}, found)
 }

@@ -15,6 +15,7 @@ type atom struct {
 
 	role       role
 	contracted bool // it ends a token of several words
+	firm       bool // no model may change its role
 }
 
 // A paragraph is the atoms between two blank lines.

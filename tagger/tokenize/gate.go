@@ -79,6 +79,10 @@ func (g *gate) settle(doubts []int, p paragraph) []int {
 	l, pending := lookout{kind: edge}, false
 	for i := range p.atoms {
 		s, a := l.see(p, i), &p.atoms[i]
+		if a.firm {
+			pending = false
+			continue
+		}
 		verdict := g.verdicts[s.situation]
 		a.assume(verdict)
 		doubtful := pending || verdict&unsettled != 0 || g.isSuspect(s.before) || g.isSuspect(s.word)

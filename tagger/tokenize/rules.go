@@ -6,21 +6,24 @@ import (
 	"unicode/utf8"
 )
 
-// applyRules gives each atom its role. A learned model takes these as advice.
+// applyRules gives each atom its role. A learned model takes most of these as advice.
 func (p paragraph) applyRules() {
 	sentence := 0 // its first atom
 	for i := range p.atoms {
 		a := &p.atoms[i]
 		switch {
 		case a.gap == hardBreak:
-			a.role, sentence = startsSentence, i
+			a.role = startsSentence
 		case a.gap == noGap && p.joins(i):
 			a.role = continues
 			a.contracted = p.atoms[i-1].kind == apostrophe && !p.attachedLetters(i+1) && isClitic(p.word(i))
 		case p.atoms[i-1].kind.mayEnd() && p.startsSentence(i, sentence):
-			a.role, sentence = startsSentence, i
+			a.role = startsSentence
 		default:
 			a.role = startsToken
+		}
+		if p.settleFirmly(i, sentence); a.role == startsSentence {
+			sentence = i
 		}
 		if a.end-a.start == len("cannot") && p.text[a.start]|0x20 == 'c' {
 			a.contracted = strings.EqualFold(p.word(i), "cannot")

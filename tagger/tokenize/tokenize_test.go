@@ -33,6 +33,7 @@ func TestRulesFindWords(t *testing.T) {
 var sentenceCases = []string{
 	"Gen. Lee met J. K. Rowling on Sept. 5, e.g. at No. 5 in St. Louis. ¦Nobody came.",
 	"Acme Inc. said so in the U.S. ¦The U.S. Senate agreed.",
+	"It sails at 7 p.m. ¦Tilda knows. ¦The Mech. & Elec. building shuts at 5 p.m. ¦Dr. Osk has a key.",
 	`"Stop!" he said. ¦"Why?" ¦She left (at last). ¦So did I. ¦Then it rained.`,
 	"It fell in 1805. [6] ¦Others stayed.[7][8] ¦Few knew.",
 	"i saw mr. ng today. ¦he was late.",
@@ -97,6 +98,7 @@ func TestWarmBufferDoesNotAllocate(t *testing.T) {
 	text := strings.Join(sentenceCases, "\n\n") + " Du pain, don't 한국어 https://a.org jo@b.org"
 	for _, tokenizer := range []*Tokenizer{nil, stored(t)} {
 		var b Buffer
+		tokenizer.SplitInto(&b, text) // a word enters the cache when it comes again
 		require.Zero(t, testing.AllocsPerRun(5, func() { tokenizer.SplitInto(&b, text) }))
 	}
 }

@@ -69,6 +69,16 @@ func stored(t testing.TB) *Tokenizer {
 	return tokenizer
 }
 
+func TestVersion2SplitsAsVersion1Does(t *testing.T) {
+	data, err := os.ReadFile("testdata/v2.tokenizer")
+	require.NoError(t, err)
+	tokenizer, err := Parse(data)
+	require.NoError(t, err)
+	const text = "Kel'ka sells 10 000 du pain. Zq. Tol red-eats fish!"
+	require.Equal(t, stored(t).Split(text), tokenizer.Split(text))
+	require.NotEqual(t, Split(text), tokenizer.Split(text))
+}
+
 func train(t *testing.T, sentences []*corpus.Sentence, opts Options) *Tokenizer {
 	t.Helper()
 	tokenizer, err := Train(t.Context(), sentences, opts)

@@ -7,7 +7,7 @@ import (
 
 // A class is a set of facts about a word that the rules know beforehand.
 // Stored models depend on the numbers.
-type class uint8
+type class uint16
 
 const (
 	leading      class = 1 << iota // an abbreviation that never ends a sentence: "Dr."
@@ -18,6 +18,9 @@ const (
 	connective                     // a sentence very seldom ends with it
 	header                         // of an e-mail
 	elided                         // a word before an apostrophe: "l'eau"
+	subject                        // a pronoun that may start a sentence even without a capital
+	preposition                    // one that may open a sentence with a time: "At 7 p.m."
+	calendar                       // a word that may follow a time: "7 p.m. Friday"
 	abbreviation = leading | trailing | numbering | honorific
 )
 
@@ -33,7 +36,7 @@ var classes = func() map[string]class {
 			calif fla ariz colo conn mich minn okla tenn wis wyo ala kan neb nev
 			lb lbs oz sq hrs yrs eds ibid misc asst atty usw`,
 		numbering: `no nos nr fig figs vol vols p pp ch chap sec sect art para eq ref op ext tel c ca b d r fl est
-			mar mon wed sat sun rs pt ed apt ste`,
+			mar mon wed sat sun rs pt ed apt ste usd eur gbp inr`,
 		honorific: `ms gen sen sens rep reps gov col maj adm brig rev hon pres det amb sec st mt ft ste rt prof spc pfc`,
 		starter: `the a an this that these those there it he she they we i you his her their its our my your
 			in on at as but and or so if when while after before however although though since because then
@@ -41,8 +44,13 @@ var classes = func() map[string]class {
 			despite during according meanwhile today later other such is are do does did please thanks`,
 		connective: `the a an of to and or but in on at by for from with as than that which whose into
 			is are was were its their his our my your between`,
-		header: `from to cc bcc subject date sent`,
-		elided: `l d j c m n s t qu jusqu lorsqu puisqu dell nell all dall sull un`,
+		header:      `from to cc bcc subject date sent`,
+		elided:      `l d j c m n s t qu jusqu lorsqu puisqu dell nell all dall sull un`,
+		subject:     `i im it he she we they you this there thanks`,
+		preposition: `at on by from around about until after before since between shortly just`,
+		calendar: `monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
+			january february march april may june july august september october november december
+			jan feb mar apr jun jul aug sep sept oct nov dec eastern central mountain pacific`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			m[word] |= c
