@@ -61,7 +61,6 @@ func (s *suite) accuracy() {
 		check(errs[i])
 		s.accuracies.add(append([]string{system.name}, rows[i]...)...)
 	}
-	s.accuracies.add("*Target*", "99.0", "86", "95.0", "94.5", "76", "")
 
 	output := yardsticks[0].text + ".conllu"
 	written, valid := len(must(corpus.ReadFile(output, corpus.Options{}))), s.peer("conllu", output).Sentences

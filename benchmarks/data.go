@@ -65,10 +65,12 @@ func (s *suite) newDataset(name, templates string, sentences []*corpus.Sentence)
 	return dataset{sentences, s.file(name+".template", []byte(templates)), s.file(name+".conll", asColumns(sentences)), s.file(name+".items", items)}
 }
 
+func chunkingTemplates() string { return string(must(os.ReadFile(dataPath("chunking.template")))) }
+
 // chunking returns the part "train" or "test" of CoNLL-2000.
 func (s *suite) chunking(part string) dataset {
 	return once(s, "chunking "+part, func() dataset {
-		return s.newDataset(part, string(must(os.ReadFile(dataPath("chunking.template")))), readCorpus("conll2000/"+part+".txt.gz"))
+		return s.newDataset(part, chunkingTemplates(), readCorpus("conll2000/"+part+".txt.gz"))
 	})
 }
 

@@ -14,18 +14,18 @@ func TestSaveKeepsRowsThatWereNotRun(t *testing.T) {
 	page := filepath.Join(folder, "performance.md")
 	require.NoError(t, os.Mkdir(filepath.Join(folder, "images"), 0o700))
 	require.NoError(t, os.WriteFile(page, []byte("<!-- setting -->\n<!-- /setting -->\n<!-- chart -->\n<!-- /chart -->\n<!-- speed -->\n<!-- /speed -->\nThe end.\n"), 0o600))
-	took := func(seconds float64) speed { return timed(result{Seconds: seconds, runs: 1}) }
+	took := func(seconds float64) speed { return timed(result{Seconds: seconds}) }
 
 	first, second := newReport(), newReport()
-	first.compare("Train", took(5), "Peer", took(10), 10)
-	first.compare("Tag <all>", took(1), "Peer", took(4), 8)
+	first.compare("Train", took(5), "Peer", took(10))
+	first.compare("Tag <all>", took(1), "Peer", took(4))
 	first.save(folder)
-	second.compare("Train", took(0.5), "Peer", took(10), 10)
+	second.compare("Train", took(0.5), "Peer", took(10))
 	second.save(folder)
 
 	require.Contains(t, string(must(os.ReadFile(page))), `--:|
-| Train | 500 ms | Peer: 10.0 s | 20.0× | 10× | 1 and 1 |
-| Tag <all> | 1.0 s | Peer: 4.0 s | 4.0× | 8×, **missed** | 1 and 1 |
+| Train | 500 ms | Peer: 10 s | 20× |
+| Tag <all> | 1.0 s | Peer: 4.0 s | 4.0× |
 <!-- /speed -->
 The end.
 `)
@@ -33,7 +33,7 @@ The end.
 		Texts []string `xml:"text"`
 	}
 	require.NoError(t, xml.Unmarshal(must(os.ReadFile(filepath.Join(folder, "images", "speed.svg"))), &svg))
-	require.Subset(t, svg.Texts, []string{"20.0×", "4.0×"})
+	require.Subset(t, svg.Texts, []string{"20×", "4.0×"})
 
 	second.agree("Labels", false, "all differ")
 	require.Len(t, second.disagreements, 1)
@@ -46,5 +46,11 @@ func TestRepeatTakesTheMedian(t *testing.T) {
 		r.Seconds, times = times[0], times[1:]
 		return r
 	})
-	require.Equal(t, result{Seconds: 2, runs: 3}, median)
+	require.Equal(t, result{Seconds: 2}, median)
+}
+
+func TestFiguresHaveTwoDigits(t *testing.T) {
+	for x, want := range map[float64]string{0.4321: "0.43", 1: "1.0", 9.96: "10", 12.3: "12", 1234: "1200"} {
+		require.Equal(t, want, rounded(x))
+	}
 }

@@ -1,5 +1,5 @@
 // Benchmarks runs chaintag and its peers in turn on the same data, checks that
-// they agree, and prints medians and ratios beside the targets as Markdown.
+// they agree, and prints medians and ratios as Markdown.
 //
 //	CHAINTAG_SHARED=FOLDER go run -C benchmarks .
 //
@@ -20,8 +20,7 @@ import (
 
 var (
 	only     = flag.String("only", "", "run only these `NAMES`, between commas: "+strings.Join(names(), ", "))
-	runs     = flag.Int("runs", 3, "take the median of at most `N` runs")
-	budget   = flag.Duration("budget", 15*time.Second, "start no further run that would take a measurement past this `TIME`")
+	runs     = flag.Int("runs", 3, "take the median of `N` runs on each side")
 	slice    = flag.Float64("slice", 1, "use only this `FRACTION` of all data, to try things out")
 	write    = flag.Bool("write", false, "put the tables and the chart in the docs")
 	docs     = flag.String("docs", filepath.Join("..", "docs"), "the `FOLDER` that -write writes to")
@@ -44,6 +43,7 @@ var benchmarks = []benchmark{
 	{"xpos", "timed", (*suite).xpos},
 	{"threads", "timed", (*suite).threads},
 	{"startup", "timed", (*suite).startUp},
+	{"options", "timed", (*suite).options},
 	{"labels", "timed", (*suite).manyLabels},
 	{"sgd", "timed", (*suite).sgd},
 	{"kernels", "timed", (*suite).kernels},
@@ -51,7 +51,7 @@ var benchmarks = []benchmark{
 	{"allocations", "untimed", (*suite).allocations},
 	{"l1", "untimed", (*suite).l1},
 	{"accuracy", "untimed", (*suite).accuracy},
-	{"stream", "untimed", (*suite).stream},
+	{"memory", "untimed", (*suite).memoryOfStreams},
 }
 
 func names() []string {

@@ -24,7 +24,6 @@ type result struct {
 	Versions   string
 
 	output []byte
-	runs   int
 }
 
 // asReported returns the program's own account of its run.
@@ -41,19 +40,14 @@ func (r result) perIteration() result {
 	return r
 }
 
-// repeat returns the median run, the slower of two, of as many as the flags allow.
+// repeat returns the median of as many runs as -runs asks for.
 func repeat(measure func() result) result {
-	var all []result
-	for start := time.Now(); len(all) < *runs; {
-		all = append(all, measure())
-		if spent := time.Since(start); spent+spent/time.Duration(len(all)) > *budget {
-			break
-		}
+	all := make([]result, *runs)
+	for i := range all {
+		all[i] = measure()
 	}
 	slices.SortFunc(all, func(a, b result) int { return cmp.Compare(a.Seconds, b.Seconds) })
-	median := all[len(all)/2]
-	median.runs = len(all)
-	return median
+	return all[len(all)/2]
 }
 
 type command struct {
@@ -89,7 +83,7 @@ func (c command) run() (r result) {
 		fail("%s: %w\n%s", c.args[0], err, stderr.text[max(0, len(stderr.text)-2000):])
 	}
 	check(json.NewDecoder(report).Decode(&r))
-	r.output, r.Iterations, r.runs = stdout.Bytes(), stderr.iterations, 1
+	r.output, r.Iterations = stdout.Bytes(), stderr.iterations
 	return r
 }
 

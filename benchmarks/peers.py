@@ -55,15 +55,14 @@ def task_train(items, model, algorithm, parameters):
     return {**result, "bytes": peak_memory() - interpreter}
 
 
-def task_tag(items, model, copies, output):
+def task_tag(items, model, output):
     import pycrfsuite
 
     sequences = [pycrfsuite.ItemSequence([row[1:] for row in rows]) for rows in blocks(items)]
     tagger = pycrfsuite.Tagger()
     tagger.open(model)
     start = time.perf_counter()
-    for _ in range(int(copies)):
-        labels = [tagger.tag(sequence) for sequence in sequences]
+    labels = [tagger.tag(sequence) for sequence in sequences]
     seconds = time.perf_counter() - start
     with open(output, "w") as f:
         f.writelines(label + "\n" for sentence in labels for label in sentence)

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"log"
+	"math"
+	"strconv"
 	"strings"
 )
 
@@ -15,8 +17,8 @@ type report struct {
 
 func newReport() *report {
 	return &report{
-		speeds:     table{name: "speed", header: "| Work | chaintag | Peer | Ratio | Target | Runs |\n|---|--:|--:|--:|--:|--:|"},
-		figures:    table{name: "figures", header: "| Measure | chaintag | Beside | Target |\n|---|--:|--:|--:|"},
+		speeds:     table{name: "speed", header: "| Work | chaintag | Peer | Ratio |\n|---|--:|--:|--:|"},
+		figures:    table{name: "figures", header: "| Measure | chaintag | Beside |\n|---|--:|--:|"},
 		checks:     table{name: "checks", header: "| Check | Result | Found |\n|---|---|---|"},
 		accuracies: table{name: "accuracy", header: "| From raw text | Words | Sentences | UPOS | XPOS | Entities, `uner-ewt` | Entities, `wikigold` |\n|---|--:|--:|--:|--:|--:|--:|"},
 	}
@@ -51,54 +53,44 @@ func cells(row string) []string { return strings.Split(strings.Trim(row, "| \n")
 type speed struct {
 	cost float64
 	text string
-	runs int
 }
 
-func timed(r result) speed { return speed{r.Seconds, duration(r.Seconds), r.runs} }
+func timed(r result) speed { return speed{r.Seconds, duration(r.Seconds)} }
 
 func rate(r result, tokens int) speed {
 	perSecond := float64(tokens) / r.Seconds
-	text := fmt.Sprintf("%.2f M tokens/s", perSecond/1e6)
 	if perSecond < 1e5 {
-		text = fmt.Sprintf("%.1f k tokens/s", perSecond/1e3)
+		return speed{1 / perSecond, rounded(perSecond/1e3) + " k tokens/s"}
 	}
-	return speed{1 / perSecond, text, r.runs}
+	return speed{1 / perSecond, rounded(perSecond/1e6) + " M tokens/s"}
 }
+
+// rounded writes two significant digits, as runs differ too much for more.
+func rounded(x float64) string {
+	x = must(strconv.ParseFloat(fmt.Sprintf("%.1e", x), 64))
+	return strconv.FormatFloat(x, 'f', max(0, 1-int(math.Floor(math.Log10(x)))), 64)
+}
+
+func times(ratio float64) string { return rounded(ratio) + "×" }
 
 func duration(seconds float64) string {
-	if seconds < 1 {
-		return fmt.Sprintf("%.0f ms", 1000*seconds)
+	switch {
+	case seconds < 1e-3:
+		return rounded(1e6*seconds) + " µs"
+	case seconds < 1:
+		return rounded(1e3*seconds) + " ms"
 	}
-	return fmt.Sprintf("%.1f s", seconds)
+	return rounded(seconds) + " s"
 }
 
-func megabytes(bytes float64) string { return fmt.Sprintf("%.0f MB", bytes/1e6) }
+func megabytes(bytes float64) string { return rounded(bytes/1e6) + " MB" }
 
-// A target is what was aimed at, if anything.
-type target struct {
-	text string
-	met  bool
+// compare adds a row of speeds.
+func (r *report) compare(work string, ours speed, peerName string, peer speed) {
+	r.speeds.add(work, ours.text, peerName+": "+peer.text, times(peer.cost/ours.cost))
 }
 
-func (t target) String() string {
-	if t.text != "" && !t.met {
-		return t.text + ", **missed**"
-	}
-	return t.text
-}
-
-// compare adds a row of speeds. An aim of 0 means that there is none.
-func (r *report) compare(work string, ours speed, peerName string, peer speed, aim float64) {
-	ratio, t := peer.cost/ours.cost, target{}
-	if aim > 0 {
-		t = target{fmt.Sprintf("%g×", aim), ratio >= aim}
-	}
-	r.speeds.add(work, ours.text, peerName+": "+peer.text, fmt.Sprintf("%.1f×", ratio), t.String(), fmt.Sprintf("%d and %d", ours.runs, peer.runs))
-}
-
-func (r *report) note(measure, ours, beside string, t target) {
-	r.figures.add(measure, ours, beside, t.String())
-}
+func (r *report) note(measure, ours, beside string) { r.figures.add(measure, ours, beside) }
 
 // agree adds a check. One that fails makes the whole run fail.
 func (r *report) agree(what string, ok bool, format string, args ...any) {

@@ -4,21 +4,20 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"io"
-	"math"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/english"
 )
 
 const (
-	testCopies = 40
-	// The slower taggers get only so many bytes of raw text, some seconds' worth.
-	spacyBytes, proseBytes, kernelBytes, allBytes = 250_000, 1_500_000, 2_500_000, math.MaxInt32
+	// Each side gets so many bytes of raw text, which is some seconds' worth.
+	shortBytes, proseBytes, kernelBytes, longBytes = 250_000, 1_500_000, 2_500_000, 10_000_000
 
 	firstSentence = "Susan Miller flew to Chicago.\n"
 )
@@ -29,33 +28,40 @@ type tagging struct {
 	digest [sha256.Size]byte
 }
 
-// chunk tags the copies of the test set, from file to file.
+// chunkerInput returns raw text as the chunker's corpus has it, in words and tags.
+func chunkerInput(text []byte) (sentences []*corpus.Sentence) {
+	for _, tagged := range must(english.Load("xpos")).Tag(string(text)) {
+		sentences = append(sentences, &corpus.Sentence{Columns: tagged.Corpus().Columns})
+	}
+	return sentences
+}
+
+// chunk finds the chunks of the long text, from file to file.
 func (s *suite) chunk(level string) tagging {
 	return once(s, "chunk "+level, func() tagging {
-		test, output := s.chunking("test"), s.path("chunks"+level)
-		input := s.file("copies.conll", bytes.Repeat(asColumns(test.sentences), testCopies))
+		sentences, output := chunkerInput(wholeLines(s.wikipedia(), cut(longBytes))), s.path("chunks"+level)
+		input := s.file("words.conll", asColumns(sentences))
 		r := repeat(s.ours(1, level, "tag", "-m", s.chunker(1, "").model, input).to(output).run)
-		return tagging{rate(r, testCopies*countTokens(test.sentences)), sha256.Sum256(must(os.ReadFile(output)))}
+		return tagging{rate(r, countTokens(sentences)), sha256.Sum256(must(os.ReadFile(output)))}
 	})
 }
 
-// crfsuiteChunk tags the same with our model, exported.
+// crfsuiteChunk tags the start of the same with our model, exported.
 func (s *suite) crfsuiteChunk() speed {
 	return once(s, "crfsuite chunk", func() speed {
-		test, model := s.chunking("test"), s.path("exported.crfsuite")
+		sentences, model := chunkerInput(wholeLines(s.wikipedia(), cut(proseBytes))), s.path("exported.crfsuite")
+		d := s.newDataset("words for CRFsuite", chunkingTemplates(), sentences)
 		s.ours(1, "", "export", s.chunker(1, "").model, "-o", model).run()
-		r := repeat(func() result {
-			return s.peer("tag", test.attributes, model, fmt.Sprint(testCopies), s.path("chunks.peer"))
-		})
-		return rate(r, testCopies*countTokens(test.sentences))
+		s.ours(1, "", "tag", "-m", s.chunker(1, "").model, d.columns).to(s.path("chunks.ours")).run()
+		return rate(repeat(func() result { return s.peer("tag", d.attributes, model, s.path("chunks.peer")) }), countTokens(sentences))
 	})
 }
 
 func (s *suite) tag() {
-	s.compare("Tag chunks", s.chunk("").speed, "CRFsuite", s.crfsuiteChunk(), 8)
+	s.compare("Tag chunks", s.chunk("").speed, "CRFsuite", s.crfsuiteChunk())
 	theirs := lastFields(s.path("chunks.peer"))
-	differ := differences(lastFields(s.path("chunks"))[:len(theirs)], theirs)
-	s.agree("Test labels, both sides with our model", differ == 0, "%d of %d differ", differ, len(theirs))
+	differ := differences(lastFields(s.path("chunks.ours")), theirs)
+	s.agree("Chunk labels, both sides with our model", differ == 0, "%d of %d differ", differ, len(theirs))
 }
 
 // tagText tags so many bytes of the raw text, from file to file.
@@ -83,17 +89,18 @@ const allLayers = "upos,xpos,ner"
 
 func (s *suite) spacyText() speed {
 	return once(s, "spacy text", func() speed {
-		return s.peerText(spacyBytes, func(file string) result { return s.peer("spacy_speed", file) })
+		return s.peerText(shortBytes, func(file string) result { return s.peer("spacy_speed", file) })
 	})
 }
 
 func (s *suite) text() {
-	s.compare("Raw text to UPOS, XPOS and entities", s.tagText(allBytes, 1, "", allLayers).speed, "spaCy", s.spacyText(), 100)
+	s.compare("Raw text to UPOS, XPOS and entities, 10 MB", s.tagText(longBytes, 1, "", allLayers).speed, "spaCy", s.spacyText())
+	s.compare("The same on 250 kB, our start included", s.tagText(shortBytes, 1, "", allLayers).speed, "spaCy", s.spacyText())
 }
 
 func (s *suite) xpos() {
 	peer := s.peerText(proseBytes, func(file string) result { return s.proseCommand("speed", file).run().asReported() })
-	s.compare("Raw text to XPOS", s.tagText(allBytes, 1, "", "xpos").speed, "prose", peer, 20)
+	s.compare("Raw text to XPOS", s.tagText(longBytes, 1, "", "xpos").speed, "prose", peer)
 }
 
 func (s *suite) proseCommand(task, file string) command {
@@ -101,51 +108,72 @@ func (s *suite) proseCommand(task, file string) command {
 }
 
 func (s *suite) threads() {
-	one, two := s.tagText(allBytes, 1, "", allLayers), s.tagText(allBytes, 2, "", allLayers)
-	gain := one.cost / two.cost
-	s.note("Raw text on two threads", fmt.Sprintf("%.2f× (runs: %d)", gain, two.runs), "one thread", target{"at least 1.7×", gain >= 1.7})
+	one, two := s.tagText(longBytes, 1, "", allLayers), s.tagText(longBytes, 2, "", allLayers)
+	s.note("Raw text on two threads", two.text+", or "+times(one.cost/two.cost), "one thread: "+one.text)
 	s.agree("Output from one and two threads", one.digest == two.digest, "compared byte for byte")
 }
 
 func (s *suite) startUp() {
 	file := s.file("sentence.txt", []byte(firstSentence))
 	ours, peer := repeat(s.ours(0, "", "tag", file).run), repeat(s.proseCommand("first", file).run)
-	s.compare("Start to the first tagged sentence", timed(ours), "prose", timed(peer), 8)
-	s.note("Peak memory for one sentence", megabytes(ours.Bytes), "prose: "+megabytes(peer.Bytes), target{"under 100 MB", ours.Bytes < 100e6})
+	s.compare("Start to the first tagged sentence", timed(ours), "prose", timed(peer))
+	s.note("Peak memory for one sentence", megabytes(ours.Bytes), "prose: "+megabytes(peer.Bytes))
+}
+
+// options times, within this process, what a library user may turn on or off.
+func (s *suite) options() {
+	const calls = 20_000
+	t := english.Tagger()
+	seconds := func(work func()) float64 {
+		return repeat(func() result {
+			start := time.Now()
+			work()
+			return result{Seconds: time.Since(start).Seconds()}
+		}).Seconds
+	}
+	each := func(tagger func() *tagger.Tagger) float64 {
+		return seconds(func() {
+			for range calls {
+				tagger().Tag(firstSentence)
+			}
+		}) / calls
+	}
+	plain := each(func() *tagger.Tagger { return t })
+	derived := each(func() *tagger.Tagger { return must(t.With(tagger.Options{Bias: map[string]float64{"O": -1}})) })
+	s.note("`With` a bias, then `Tag` of one sentence", duration(derived)+", or "+times(derived/plain), "`Tag` alone: "+duration(plain))
+
+	// The two take turns on each window, since the machine's speed drifts by more than they differ.
+	sides := [2]*tagger.Tagger{t, must(t.With(tagger.Options{SkipConfidence: true}))}
+	var spent [2]time.Duration
+	var buffer tagger.Buffer
+	for run := range 2 * *runs {
+		side := run % 2
+		for w, err := range (tagger.Source{Text: string(wholeLines(s.wikipedia(), cut(longBytes)))}).Windows(corpus.Bytes) {
+			check(err)
+			start := time.Now()
+			must(sides[side].TagWindow(&buffer, &w))
+			spent[side] += time.Since(start)
+			side = 1 - side
+		}
+	}
+	s.note("Time that entities' confidence adds", fmt.Sprintf("%.0f%%", 100*(spent[0].Seconds()/spent[1].Seconds()-1)), "`SkipConfidence`")
 }
 
 func (s *suite) allocations() {
 	t, buffer := english.Tagger(), new(tagger.Buffer)
 	n := testing.AllocsPerRun(1000, func() { t.TagInto(buffer, firstSentence) })
-	s.note("Allocations of a warm `Tagger.TagInto`", fmt.Sprint(n), "", target{"none", n == 0})
+	s.note("Allocations of a warm `Tagger.TagInto`", fmt.Sprint(n), "")
 }
 
 // kernels repeats the main rows on each lesser level of vector instructions.
 func (s *suite) kernels() {
 	for _, level := range map[string][]string{"avx512": {"avx2", "portable"}, "avx2": {"portable"}, "neon": {"portable"}}[vec.Level()] {
 		suffix := ", " + strings.Replace(level, "avx2", "AVX2", 1) + " kernels"
-		s.compare("Train a chunker"+suffix, timed(s.chunker(1, level).result), "CRFsuite", timed(s.crfsuiteChunker()), 1)
+		s.compare("Train a chunker"+suffix, timed(s.chunker(1, level).result), "CRFsuite", timed(s.crfsuiteChunker()))
 		chunks, text := s.chunk(level), s.tagText(kernelBytes, 1, level, allLayers)
-		s.compare("Tag chunks"+suffix, chunks.speed, "CRFsuite", s.crfsuiteChunk(), 1)
-		s.compare("Raw text, 2.5 MB"+suffix, text.speed, "spaCy", s.spacyText(), 0)
+		s.compare("Tag chunks"+suffix, chunks.speed, "CRFsuite", s.crfsuiteChunk())
+		s.compare("Raw text, 2.5 MB"+suffix, text.speed, "spaCy", s.spacyText())
 		s.agree("Labels"+suffix, chunks.digest == s.chunk("").digest && text.digest == s.tagText(kernelBytes, 1, "", allLayers).digest,
 			"chunks and raw text, compared byte for byte with %s", vec.Level())
 	}
-}
-
-// stream pipes the raw text through again and again. Its words are too many for
-// the caches, so they must keep forgetting.
-func (s *suite) stream() {
-	text := s.wikipedia()
-	peak := func(size int) float64 {
-		var copies []io.Reader
-		for left := cut(size); left > 0; left -= len(text) {
-			copies = append(copies, bytes.NewReader(wholeLines(text, left)))
-		}
-		c := s.ours(2, "", "tag", "--from", "text", "--layers", "xpos").to(os.DevNull)
-		c.input = io.MultiReader(copies...)
-		return c.run().Bytes
-	}
-	short, long := peak(100e6), peak(1e9)
-	s.note("Peak memory on a 1 GB stream, XPOS on two threads", megabytes(long), "on 100 MB: "+megabytes(short), target{"flat (within 25%)", long <= 1.25*short})
 }

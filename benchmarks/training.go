@@ -66,11 +66,11 @@ func (s *suite) crfsuiteChunker() result {
 
 func (s *suite) train() {
 	one, two, peer := s.chunker(1, ""), s.chunker(2, ""), s.crfsuiteChunker()
-	s.compare("Train a chunker, one thread", timed(one.result), "CRFsuite", timed(peer), 10)
-	s.compare("Train a chunker, two threads", timed(two.result), "CRFsuite", timed(peer), 16)
-	s.note("Iterations to train the chunker", fmt.Sprint(one.summary.Iterations), fmt.Sprint("CRFsuite: ", len(peer.Iterations)), target{})
+	s.compare("Train a chunker, one thread", timed(one.result), "CRFsuite", timed(peer))
+	s.compare("Train a chunker, two threads", timed(two.result), "CRFsuite", timed(peer))
+	s.note("Iterations to train the chunker", fmt.Sprint(one.summary.Iterations), fmt.Sprint("CRFsuite: ", len(peer.Iterations)))
 	peak := max(one.Bytes, two.Bytes)
-	s.note("Peak memory in that training", megabytes(peak), "CRFsuite: "+megabytes(peer.Bytes), target{"at most 120 MB", peak <= 120e6})
+	s.note("Peak memory in that training", megabytes(peak), "CRFsuite: "+megabytes(peer.Bytes))
 
 	objective := peer.Objectives[len(peer.Objectives)-1]
 	s.agree("Final objective", math.Abs(objective/one.summary.Objective-1) < 2e-4, "%.2f; CRFsuite %.2f", one.summary.Objective, objective)
@@ -81,7 +81,7 @@ func (s *suite) train() {
 
 	test := s.chunking("test")
 	s.ours(1, "", "tag", "-m", one.model, test.columns).to(s.path("ours.out")).run()
-	s.peer("tag", test.attributes, s.path("chunker.crfsuite"), "1", s.path("peer.out"))
+	s.peer("tag", test.attributes, s.path("chunker.crfsuite"), s.path("peer.out"))
 	labels := lastFields(s.path("ours.out"))
 	differ := differences(labels, lastFields(s.path("peer.out")))
 	s.agree("Test labels, each side with its own model", differ <= len(labels)/500, "%d of %d differ", differ, len(labels))
@@ -131,7 +131,7 @@ func (s *suite) manyLabels() {
 		return s.trainCommand(d, s.path("czech.model"), 1, "", "--c2", "1", "--max-iterations", "5").run().perIteration()
 	})
 	peer := repeat(func() result { return s.crfsuite(d, "czech.crfsuite", `{"c2": 1, "max_iterations": 5}`).perIteration() })
-	s.compare("An iteration with 304 labels", timed(ours), "CRFsuite", timed(peer), 8)
+	s.compare("An iteration with 304 labels", timed(ours), "CRFsuite", timed(peer))
 	weights := decode[tagger.Description](ours).Weights
 	s.agree("Weights with 304 labels", weights == peer.Weights, "%d; CRFsuite %d", weights, peer.Weights)
 }
@@ -146,17 +146,17 @@ func (s *suite) sgd() {
 	peer := repeat(func() result {
 		return s.peer("train", d.attributes, s.path("sgd.crfsuite"), "l2sgd", parameters).perIteration()
 	})
-	s.compare("An epoch of SGD", timed(ours), "CRFsuite", timed(peer), 5)
+	s.compare("An epoch of SGD", timed(ours), "CRFsuite", timed(peer))
 	f1 := s.chunkF1(model)
-	s.note("Chunk F1 by SGD", fmt.Sprintf("%.2f", f1), "", target{"at least 93.4", f1 >= 93.4})
+	s.note("Chunk F1 by SGD", fmt.Sprintf("%.2f", f1), "")
 }
 
 func (s *suite) l1() {
 	model := s.path("l1.model")
 	summary := decode[tagger.Description](s.trainCommand(s.chunking("train"), model, 0, "", "--c1", "1", "--c2", "0").run())
 	share, f1 := 100*float64(summary.NonZero)/float64(summary.Weights), s.chunkF1(model)
-	s.note("Weights kept by `--c1 1 --c2 0`", fmt.Sprintf("%.1f%%", share), "", target{"under 5%", share < 5})
-	s.note("Chunk F1 with those weights", fmt.Sprintf("%.2f", f1), "", target{"at least 93.4", f1 >= 93.4})
+	s.note("Weights kept by `--c1 1 --c2 0`", fmt.Sprintf("%.1f%%", share), "")
+	s.note("Chunk F1 with those weights", fmt.Sprintf("%.2f", f1), "")
 }
 
 // growth repeats the corpus, first as it is and then with every copy's words
@@ -183,10 +183,10 @@ func (s *suite) growth() {
 	before := measure(columns)
 	grow := func(corpus string, columns []byte) {
 		after := measure(columns)
-		s.note("An iteration on "+corpus, fmt.Sprintf("%s, or %.1f×", duration(after.Seconds), after.Seconds/before.Seconds),
-			"one copy: "+duration(before.Seconds), target{"at most 10×", after.Seconds <= copies*before.Seconds})
-		s.note("Training memory on "+corpus, fmt.Sprintf("%s, or %.1f×; %.0f bytes a token", megabytes(after.Bytes), after.Bytes/before.Bytes, after.Bytes/(copies*tokens)),
-			fmt.Sprintf("one copy: %.0f bytes a token", before.Bytes/tokens), target{"at most 10×", after.Bytes <= copies*before.Bytes})
+		s.note("An iteration on "+corpus, duration(after.Seconds)+", or "+times(after.Seconds/before.Seconds),
+			"one copy: "+duration(before.Seconds))
+		s.note("Training memory on "+corpus, fmt.Sprintf("%s, or %s; %s bytes a token", megabytes(after.Bytes), times(after.Bytes/before.Bytes), rounded(after.Bytes/(copies*tokens))),
+			fmt.Sprintf("one copy: %s bytes a token", rounded(before.Bytes/tokens)))
 	}
 	grow("ten copies", bytes.Repeat(columns, copies))
 	grow("ten copies with new words", respelt)

@@ -24,8 +24,8 @@ import (
 // from [Load] or [Train]; the zero value is not usable.
 //
 // Its memory does not grow with the number of goroutines. Each model remembers
-// up to 32,768 words for them all, in at most 24 MB for each column that it
-// reads. At most GOMAXPROCS goroutines tag at a time, with about 3 MB each.
+// up to 32,768 words for them all, in at most 44 MB for each column that it
+// reads. One goroutine for each core tags at a time, with about 6 MB each.
 type Tagger struct {
 	tokenizer *tokenize.Tokenizer // nil for the rules alone
 	stages    []*stage            // in order; a stage may read the layers of those before it
