@@ -265,7 +265,7 @@ func (e *evidence) scheme() Scheme {
 	switch {
 	case *seen == [256]bool{}, bioes && bilou:
 		return None
-	case (e.unusual || seen['M']) && !opens && !(e.typed && seen['O']): // tags such as N-M and N-S, or m and s
+	case (e.unusual || seen['M']) && !opens && (!e.typed || !seen['O']): // tags such as N-M and N-S, or m and s
 		return None
 	case !e.typed && !closes && (bioes || bilou || seen['M']) && opens: // mere letters, such as B and S for buy and sell
 		return None

@@ -8,7 +8,9 @@ import (
 // A Dictionary numbers the names of attributes from 0.
 //
 // Deprecated: It serves only an [Extractor]. Use a map.
-type Dictionary = extract.Dictionary
+type Dictionary struct{ dictionary }
+
+type dictionary = extract.Dictionary
 
 // NewDictionary returns a dictionary that starts with the given names.
 //
@@ -19,6 +21,13 @@ func NewDictionary(names ...string) *Dictionary {
 		d.Add(name)
 	}
 	return d
+}
+
+// Sorted returns a dictionary of the names that keep accepts, in sorted order,
+// and the number that each had in d.
+func (d *Dictionary) Sorted(keep func(id int) bool) (sorted *Dictionary, ids []int32) {
+	names, ids := extract.SortedNames(&d.dictionary, keep)
+	return NewDictionary(names...), ids
 }
 
 // A Hit says that something has an attribute, by its number in a [Dictionary].

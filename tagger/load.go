@@ -97,8 +97,8 @@ func Map(path string, layers ...string) (*Tagger, error) {
 	return t, inFile(path, err)
 }
 
-// Embedded is like [Parse] for a model that is part of the program, as by
-// go:embed. It uses the model in place, and trusts it as it does the code: it
+// Embedded is like [Parse] for a model that is part of the program, as package
+// embed makes it. It uses the model in place, and trusts it as it does the code: it
 // skips the checksums, so it takes about a millisecond whatever the size.
 func Embedded(model string, layers ...string) (*Tagger, error) {
 	store := inPlace(unsafe.Slice(unsafe.StringData(model), len(model)))

@@ -53,18 +53,8 @@ func AddName(d *Dictionary, name []byte) int32 {
 // Names yields the names in order of number.
 func (d *Dictionary) Names() iter.Seq[string] { return d.names.All() }
 
-// Sorted returns a dictionary of the names that keep accepts, in sorted order,
-// and the number that each had in d.
-func (d *Dictionary) Sorted(keep func(id int) bool) (sorted *Dictionary, ids []int32) {
-	names, ids := SortedNames(d, keep)
-	sorted = new(Dictionary)
-	for _, name := range names {
-		sorted.Add(name)
-	}
-	return sorted, ids
-}
-
-// SortedNames is [Dictionary.Sorted] for a caller that needs no index.
+// SortedNames returns the names that keep accepts, in sorted order, and the
+// number that each has in d.
 func SortedNames(d *Dictionary, keep func(id int) bool) (names []string, ids []int32) {
 	text, list, id := make([]byte, 0, 2*len(d.names)), make([]sortKey, 0, d.Len()), 0
 	d.names.each(func(name []byte) bool {
