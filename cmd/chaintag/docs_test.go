@@ -16,6 +16,7 @@ import (
 
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
+	goBlock      = regexp.MustCompile("(?ms)^```go\n(.*?)^```")
 	prompt       = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
 	errorLine    = regexp.MustCompile(`(?m)^chaintag: `)
 	localLink    = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
@@ -62,4 +63,25 @@ func runExample(t *testing.T, dir, command, want string) {
 	}
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), "…", ".*")
 	assert.Regexp(t, "(?s)^"+pattern+"$", strings.TrimSpace(string(got)), "$ %s", command)
+}
+
+// TestLibraryGuide checks that each piece of Go in the guide is part of an example, which go test runs.
+func TestLibraryGuide(t *testing.T) {
+	var examples strings.Builder
+	for _, pattern := range []string{"*example_test.go", "*/example_test.go"} {
+		files, err := filepath.Glob("../../tagger/" + pattern)
+		require.NoError(t, err)
+		for _, file := range files {
+			source, err := os.ReadFile(file)
+			require.NoError(t, err)
+			examples.WriteString(strings.ReplaceAll(string(source), "\n\t", "\n"))
+		}
+	}
+	guide, err := os.ReadFile("../../docs/library.md")
+	require.NoError(t, err)
+	blocks := goBlock.FindAllStringSubmatch(string(guide), -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		assert.True(t, strings.Contains(examples.String(), block[1]), "no example has this:\n%s", block[1])
+	}
 }
