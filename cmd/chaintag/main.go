@@ -80,12 +80,21 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 const maxThreads = 1024
 
 // collectOften keeps the peak of memory near what is live. That is cheap where
-// the heap is mostly large arrays without pointers. It is not while the heap is
-// small, so the first collection waits until there are about 40 MB.
-func collectOften() {
+// the heap is mostly large arrays without pointers.
+func collectOften() { setGCPercent(25) }
+
+// collectOftenOnceWarm spares a short run the many collections of a small heap:
+// the first waits until there are about 40 MB. The change that follows comes
+// late if much is allocated at once, so this does not suit training.
+func collectOftenOnceWarm() {
+	setGCPercent(1000)
+	runtime.AddCleanup(new(*byte), func(struct{}) { collectOften() }, struct{}{})
+}
+
+// setGCPercent leaves the choice to a user who has made it.
+func setGCPercent(percent int) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(1000)
-		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, 25)
+		debug.SetGCPercent(percent)
 	}
 }
 

@@ -133,7 +133,7 @@ func (c *tagging) run(paths []string) error {
 	if err := c.check(); err != nil {
 		return err
 	}
-	collectOften()
+	collectOftenOnceWarm()
 	if err := c.load(); err != nil {
 		return err
 	}
