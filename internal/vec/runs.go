@@ -41,6 +41,7 @@ func (r *Runs) Flush() {
 		r.list = slices.Grow(r.list, lookAhead)
 		addRunsAsm(address(r.dst, 0), address(r.list, 0), len(r.list))
 	}
+	clear(r.list) // A pointer left behind would keep its source alive.
 	r.list = r.list[:0]
 }
 

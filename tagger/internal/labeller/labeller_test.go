@@ -3,9 +3,11 @@ package labeller
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -198,6 +200,28 @@ func TestGoroutinesShareACacheThatIsTooSmall(t *testing.T) {
 		group.Go(func() { r.check(t, m) })
 	}
 	group.Wait()
+}
+
+func TestAScorerLetsGoOfAnOldCache(t *testing.T) {
+	r := newReference(t, "word[-1..1]")
+	m := r.compile(t)
+	scorer, lattice := m.NewScorer(), m.Chain.NewLattice()
+	score := func(in Input) {
+		require.NoError(t, scorer.Begin(in))
+		require.NoError(t, scorer.Fill(lattice, 0, in.Len()))
+	}
+	long, cache := windowOf(r.sentences), &m.sources[0].cache
+	score(long)
+	cache.slab = nil // the places outside a sentence live as long as the model
+	score(long)      // words are cached when they come again
+	old := weak.Make(scorer.entries[0])
+
+	cache.restart()
+	cache.slab = nil
+	score(windowOf([][][]string{{{"new"}}}))
+	runtime.GC()
+	assert.Nil(t, old.Value())
+	runtime.KeepAlive(scorer)
 }
 
 func TestBuilderGivesTrainingTheSameAttributes(t *testing.T) {

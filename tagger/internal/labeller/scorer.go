@@ -81,6 +81,9 @@ func (s *Scorer) describe(i int, column *extract.Column) error {
 	if column == t.column && column.IsClosed() {
 		return nil
 	}
+	// A pointer left past the end of a list would keep a slab of an old cache alive.
+	clear(s.entries)
+	clear(t.rows)
 	t.column, s.entries = nil, vec.Resize(s.entries, len(column.Words))
 	if err := s.lookUp(s.entries, source, column, &t.scratch); err != nil {
 		return err
