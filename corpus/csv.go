@@ -23,6 +23,7 @@ type csvParser struct {
 	widthLine int
 	layout    *Layout
 	ahead     *table.Row // the first of the next sentence
+	above     table.Row  // the last that had every column
 
 	// The columns that number documents, sentences and words, or -1.
 	documents, sentences, positions int
@@ -77,13 +78,11 @@ func (p *csvParser) parse() *Sentence {
 			afterGap = len(rows) > 0
 			continue
 		}
-		if len(row.Cells) != p.rows.Width && row.Err == nil {
-			p.faultf(row.Line, "got %s, want %d as on line %d; fill every cell, and put quotes around one that holds %q",
-				textio.Plural(len(row.Cells), "column"), p.rows.Width, p.widthLine, p.rows.Separator)
-		}
 		if len(row.Cells) != p.rows.Width {
+			p.refuseWidth(row)
 			continue
 		}
+		p.above = row
 		if len(rows) > 0 && p.opensSentence(row.Cells, rows[0].Cells) {
 			p.ahead = &row
 			p.compareNumbers(rows[0], row)
@@ -102,6 +101,23 @@ func (p *csvParser) parse() *Sentence {
 		return nil
 	}
 	return p.sentence(rows)
+}
+
+// refuseWidth reports a row that has too few or too many cells.
+func (p *csvParser) refuseWidth(row table.Row) {
+	if row.Err != nil {
+		return // it has been reported
+	}
+	// A word holds no line break, so a quoted text that does is read as several rows.
+	opensText := func(cell string) bool { return len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] != '"' }
+	for _, r := range []table.Row{p.above, row} {
+		if slices.ContainsFunc(r.Cells, opensText) {
+			p.faultf(r.Line, "a quoted cell goes on past its line; close it or, if the rows hold texts and not words, name their column with records.Options.Field")
+			return
+		}
+	}
+	p.faultf(row.Line, "got %s, want %d as on line %d; fill every cell, and put quotes around one that holds %q",
+		textio.Plural(len(row.Cells), "column"), p.rows.Width, p.widthLine, p.rows.Separator)
 }
 
 // opensSentence reports whether a row starts another sentence than the one that first did.
