@@ -109,15 +109,18 @@ func (p *csvParser) refuseWidth(row table.Row) {
 		return // it has been reported
 	}
 	// A word holds no line break, so a quoted text that does is read as several rows.
+	// A word that starts with a quotation mark looks the same, so both causes are given.
 	opensText := func(cell string) bool { return len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] != '"' }
+	got := textio.Plural(len(row.Cells), "column")
 	for _, r := range []table.Row{p.above, row} {
 		if slices.ContainsFunc(r.Cells, opensText) {
-			p.faultf(r.Line, "a quoted cell goes on past its line; close it or, if the rows hold texts and not words, name their column with records.Options.Field")
+			p.faultf(r.Line, "a quoted cell goes on past its line, or else line %d has %s in place of %d; mend that or, if the rows hold texts and not words, name their column with records.Options.Field",
+				row.Line, got, p.rows.Width)
 			return
 		}
 	}
 	p.faultf(row.Line, "got %s, want %d as on line %d; fill every cell, and put quotes around one that holds %q",
-		textio.Plural(len(row.Cells), "column"), p.rows.Width, p.widthLine, p.rows.Separator)
+		got, p.rows.Width, p.widthLine, p.rows.Separator)
 }
 
 // opensSentence reports whether a row starts another sentence than the one that first did.
