@@ -49,7 +49,7 @@ func chooseLevel(e *expr, table *WordTable) (wordtable.Level, error) {
 	}
 	levels := table.stored().Levels()
 	if e.number == 0 {
-		names := table.LevelNames()
+		names := table.levelNames()
 		if i := slices.Index(names, e.text); i >= 0 && e.text != "" {
 			return levels[i], nil
 		}

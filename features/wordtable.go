@@ -57,8 +57,8 @@ func (t *WordTable) Granularities() (sizes []int) {
 	return sizes
 }
 
-// LevelNames returns the name of each level, or "" where it has none.
-func (t *WordTable) LevelNames() (names []string) {
+// levelNames returns the name of each level, or "" where it has none.
+func (t *WordTable) levelNames() (names []string) {
 	for _, level := range t.stored().Levels() {
 		names = append(names, level.Name)
 	}

@@ -27,16 +27,16 @@ type Analysis struct {
 
 // Analyse scores a sentence in one layer. The empty name means the only layer.
 func (t *Tagger) Analyse(sentence *corpus.Sentence, layer string) (*Analysis, error) {
-	analyses, err := t.AnalyseDocument([]*corpus.Sentence{sentence}, layer)
+	analyses, err := t.analyseDocument([]*corpus.Sentence{sentence}, layer)
 	if err != nil {
 		return nil, err
 	}
 	return analyses[0], nil
 }
 
-// AnalyseDocument is like [Tagger.Analyse] for each of the sentences of one
+// analyseDocument is like [Tagger.Analyse] for each of the sentences of one
 // document, which it reads together as [Tagger.LabelDocument] does.
-func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]*Analysis, error) {
+func (t *Tagger) analyseDocument(sentences []*corpus.Sentence, layer string) ([]*Analysis, error) {
 	if layer == "" && len(t.layers) == 1 {
 		layer = t.layers[0]
 	}
