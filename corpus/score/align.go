@@ -43,7 +43,7 @@ func Align(gold, system []*corpus.Sentence, layers []string, opts Options) (*Rep
 		}
 	}
 	g, s := newDocument(gold), newDocument(system)
-	if g.text != s.text {
+	if !sameCharacters(g.text, s.text) {
 		return nil, mismatch(g, s)
 	}
 	pairs, err := alignWords(g.words, s.words)
@@ -81,6 +81,10 @@ type word struct {
 	multi      bool
 }
 
+// precedes reports whether w is taken before other. Of two that start together
+// it is, unless other is white space alone and so has ended already.
+func (w word) precedes(other word) bool { return w.start <= other.start && w.start < other.end }
+
 func squeeze(form string) string {
 	return norm.NFD.String(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
@@ -88,6 +92,13 @@ func squeeze(form string) string {
 		}
 		return r
 	}, form))
+}
+
+// sameCharacters compares texts that were normalised token by token, which leaves
+// combining marks out of order where a token ends among them. Equal lengths keep
+// the offsets of both sides in step.
+func sameCharacters(a, b string) bool {
+	return a == b || len(a) == len(b) && norm.NFD.String(a) == norm.NFD.String(b)
 }
 
 func newDocument(sentences []*corpus.Sentence) *document {
@@ -152,7 +163,7 @@ func alignWords(gold, system []word) (pairs [][2]int, err error) {
 		case gold[g].start == system[s].start && gold[g].end == system[s].end:
 			pairs = append(pairs, [2]int{g, s})
 			g, s = g+1, s+1
-		case gold[g].start <= system[s].start:
+		case gold[g].precedes(system[s]):
 			g++
 		default:
 			s++
@@ -177,7 +188,7 @@ func region(gold, system []word, g, s int) (from, to [2]int) {
 	}
 	for inside(gold, g) || inside(system, s) {
 		var w word
-		if g < len(gold) && (s == len(system) || gold[g].start <= system[s].start) {
+		if g < len(gold) && (s == len(system) || gold[g].precedes(system[s])) {
 			w, g = gold[g], g+1
 		} else {
 			w, s = system[s], s+1

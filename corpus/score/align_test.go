@@ -85,6 +85,19 @@ func TestBadArgumentsAreErrors(t *testing.T) {
 	}
 }
 
+func TestABlankTokenCostsNoOtherWord(t *testing.T) {
+	sentence := func(words ...string) []*corpus.Sentence {
+		return []*corpus.Sentence{corpus.NewSentence(words, nil)}
+	}
+	plain, blank := sentence("Osk", "ran"), sentence("Osk", " ", "ran")
+	for _, sides := range [][2][]*corpus.Sentence{{plain, blank}, {blank, plain}} {
+		r, err := Align(sides[0], sides[1], nil, Options{})
+		require.NoError(t, err)
+		require.Equal(t, 2, r.Alignment.Words.Correct)
+		require.Equal(t, 2, r.Alignment.Tokens.Correct)
+	}
+}
+
 // split cuts a text into sentences, tokens and labelled words as the bytes of plan say.
 func split(text []rune, plan []byte, labels []string) []*corpus.Sentence {
 	var sentences []*corpus.Sentence
@@ -117,6 +130,8 @@ func split(text []rune, plan []byte, labels []string) []*corpus.Sentence {
 func FuzzAlign(f *testing.F) {
 	f.Add("Tilda can't row. Osk du", []byte{0, 7, 200, 31}, []byte{5, 3, 9}, "O B-X I-X", true)
 	f.Add("a \u0301\u0323b  c", []byte{6}, []byte{255, 1}, "NN VB", false)
+	f.Add("\u0301\u0323", []byte("1"), []byte("0"), "0", false)          // one side splits two marks that NFD swaps
+	f.Add("Tilda c", []byte{0, 7, 36, 36}, []byte{5}, "O B-X I-X", true) // a blank token after a multiword one
 	f.Fuzz(func(t *testing.T, text string, goldPlan, systemPlan []byte, labelSet string, strict bool) {
 		labels := strings.Fields(labelSet)
 		if len(goldPlan) == 0 || len(systemPlan) == 0 || len(labels) == 0 || len(text) > 200 {

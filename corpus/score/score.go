@@ -5,6 +5,7 @@
 package score
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -197,10 +198,12 @@ func (r rule) spans(dst []corpus.Span, labels []string) []corpus.Span {
 func common(a, b []corpus.Span) iter.Seq[corpus.Span] {
 	return func(yield func(corpus.Span) bool) {
 		for len(a) > 0 && len(b) > 0 {
-			switch x, y := a[0], b[0]; {
-			case x.Start < y.Start:
+			x, y := a[0], b[0]
+			// An empty span, as of a blank token, starts where the next one does.
+			switch order := cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(x.End, y.End)); {
+			case order < 0:
 				a = a[1:]
-			case x.Start > y.Start:
+			case order > 0:
 				b = b[1:]
 			default:
 				if a, b = a[1:], b[1:]; x == y && !yield(x) {
