@@ -1,6 +1,9 @@
 package tokenize
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Treebanks have too few examples of some things to learn them from, and those
 // few are misleading. There the rules are firm: no model may revise them.
@@ -12,15 +15,19 @@ func (p paragraph) settleFirmly(i, first int) {
 	switch {
 	case a.kind == number && a.gap == noGap && p.isModelNumber(i):
 		a.role, a.firm = continues, true
-	case a.kind == period && a.gap == noGap && (p.clipsWord(i, first) || p.closesSentence(i, first)):
+	case a.kind == lower && a.gap == noGap && p.kind(i-1) == number && slices.Contains(ordinalEndings, p.word(i)):
+		a.role, a.firm = continues, true
+	case a.kind == period && a.gap == noGap && (p.clipsWord(i, first) || p.abbreviatesName(i) || p.isInCitation(i) || p.closesSentence(i, first)):
 		a.role, a.firm = continues, true
 	case a.gap == space && p.atoms[i-1].firm && p.kind(i-1) == period:
 		a.role, a.firm = startsToken, true
-		if a.kind == title {
+		if p.closesSentence(i-1, first) {
 			a.role = startsSentence
 		}
 	}
 }
+
+var ordinalEndings = []string{"st", "nd", "rd", "th", "d"}
 
 // isModelNumber reports whether number i is part of a name such as "mp3", and
 // not of "Mar01". Scripts without spaces have conventions of their own.
@@ -32,11 +39,31 @@ func (p paragraph) isModelNumber(i int) bool {
 // Mech. & Elec. building": a writer who uses capitals goes on without one.
 func (p paragraph) clipsWord(i, first int) bool {
 	const longest = len("Purchs")
-	if p.kind(i-1) != title || len(p.word(i-1)) > longest || !p.spaced(i+1) {
+	if p.kind(i-1) != title && !lacksVowels(p.word(i-1)) || len(p.word(i-1)) > longest || !p.spaced(i+1) {
 		return false
 	}
 	return p.word(i+1) == "&" ||
 		p.kind(i+1) == lower && wordClass(p.word(i+1))&subject == 0 && p.kind(first) == title && i-1 > first
+}
+
+// abbreviatesName reports whether stop i ends a word such as "Natl." or "Mfg."
+// in the middle of a name. An unlisted one shows by having no vowel.
+func (p paragraph) abbreviatesName(i int) bool {
+	if p.kind(i-1) != title || !p.spaced(i+1) || p.isStarter(i+1) || !p.kind(i+1).isAlphanumeric() {
+		return false
+	}
+	word := p.word(i - 1)
+	class := wordClass(word)
+	return class&clipped != 0 || class == 0 && lacksVowels(word) || len(word) <= len("Purch") && p.isLegalForm(i+1)
+}
+
+func lacksVowels(word string) bool {
+	const consonants = "bcdfghjklmnpqrstvwxz"
+	return len(word) > 1 && strings.ContainsRune(consonants, rune(word[0]|0x20)) && strings.Trim(word[1:], consonants) == ""
+}
+
+func (p paragraph) isLegalForm(i int) bool {
+	return slices.Contains([]string{"Co", "Corp", "Inc", "Ltd"}, p.word(i)) && p.kind(i+1) == period
 }
 
 // closesSentence reports whether stop i ends both a time of day and a sentence,

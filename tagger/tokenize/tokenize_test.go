@@ -140,3 +140,18 @@ func BenchmarkSplitInto(b *testing.B) {
 		})
 	}
 }
+
+func TestCitationsAndAbbreviationsEndNoSentence(t *testing.T) {
+	for text, sentences := range map[string]int{
+		"See Osk v. Varn, 123 F. Supp. 2d 456 (S.D.N.Y. 2000), and 42 U.S.C. § 1983.": 1,
+		"It rests on Fed. R. Civ. P. 12 and Cal. Civ. Code § 1714.":                   1,
+		"Id. at 460.": 1,
+		"Assoc. Prof. Lee of Osk Mfg. Co. banks at First Natl. Bank.": 1,
+		"Take it for 3 wks. and then stop.":                           1,
+		"Rates were cut by the Fed. Investors cheered.":               2,
+		"I met Ann. Ed came too.":                                     2,
+		"She works at Osk Mfg. The pay is good.":                      2,
+	} {
+		require.Len(t, Split(text), sentences, text)
+	}
+}

@@ -21,6 +21,8 @@ const (
 	subject                        // a pronoun that may start a sentence even without a capital
 	preposition                    // one that may open a sentence with a time: "At 7 p.m."
 	calendar                       // a word that may follow a time: "7 p.m. Friday"
+	clipped                        // with a capital and a stop, it is an abbreviation: "Natl. Bank"
+	citing                         // a word too, and one only within a citation: "Fed. R. Civ. P. 12"
 	abbreviation = leading | trailing | numbering | honorific
 )
 
@@ -51,6 +53,12 @@ var classes = func() map[string]class {
 		calendar: `monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
 			january february march april may june july august september october november december
 			jan feb mar apr jun jul aug sep sept oct nov dec eastern central mountain pacific`,
+		clipped: `acad acct adj admin agric amer appl assoc asst assn atl atty biochem biol bldg bros cir civ commun compl conf cong const crim decl dkt
+			dept distrib econ educ elec engr environ eqn evid exec exh geol govt hosp immunol inst intl mech mem microbiol mol mot
+			natl neurosci pharm pharmacol phys physiol proc prof psychol pty rptr sci sess soc subsec supp supr suppl tbl transp univ`,
+		citing: `aff am amend ann app art bankr bus cal ch chem cl clin co colo com comp conn corp ct def del dist div doc ed eng engl ex exp fam fed fla
+			ga gen id ill ind ins int jur kan ky la lab lett mass md med mich minn misc miss mo nat neb nev no okla op or ore pa pen pl pub
+			rec reg regs rep res rev sec ser so stat sup super tech tenn tex tit tr trans va vol wash wis`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			m[word] |= c
