@@ -18,6 +18,7 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.44.0
 	gonum.org/v1/gonum v0.17.0
+	mvdan.cc/xurls/v2 v2.6.0
 )
 
 require (

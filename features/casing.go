@@ -34,11 +34,13 @@ const (
 var casingMarker = extract.Marker{
 	Marks: []string{"", "lower", "title", "upper", "letter", "opening", "all lower", "all upper", "headline"},
 	Note:  noteCase,
-	Mark: func(marks []int32, in *extract.Noted) {
-		for start, end := range extract.Sentences(in.Ends) {
-			markCasing(marks[start:end], in.IDs[start:end], in.Notes)
-		}
-	},
+	Mark:  markAllCasing,
+}
+
+func markAllCasing(marks []int32, in *extract.Noted) {
+	for start, end := range extract.Sentences(in.Ends) {
+		markCasing(marks[start:end], in.IDs[start:end], in.Notes)
+	}
 }
 
 func noteCase(word string) uint32 {
@@ -72,7 +74,7 @@ func markCasing(marks, words []int32, notes []uint32) {
 	var counts [2 * opensNext]int // by note
 	atOpening := true
 	for t, word := range words {
-		note := notes[word]
+		note := notes[word] % uint32(len(counts))
 		counts[note]++
 		marks[t] = int32(note & caseBits)
 		if atOpening && marks[t] == titleCase {

@@ -21,6 +21,9 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 	if env.Verbatim {
 		program.Normalise = func(token string) string { return token }
 	}
+	if env.Documents || !t.agreementIsOptional {
+		program.Agreement = float32(t.settings.Agreement)
+	}
 	if t.dialect == Wapiti { // it applies its functions to the names of the places outside
 		program.Reach, program.EvaluatesOutside = wapitiReach, true
 	}
@@ -83,6 +86,8 @@ func (c *compiler) check(t *template) error {
 				err = errors.New("the column is not known to exist")
 			case e.isListed():
 				_, err = c.gazetteer(e.text)
+			case e.function != nil && e.function.document && t.optional && !c.env.Documents:
+				err = errors.New("there are no documents")
 			case e.function != nil && !e.readsSentence():
 				_, err = c.node(e)
 			}
@@ -153,7 +158,7 @@ func (c *compiler) term(e *expr) extract.Term {
 
 func (c *compiler) addSource(s *extract.Source) extract.Term {
 	s.Nodes = make([]extract.Node, 1)
-	if s.Marker != nil {
+	if s.Marker != nil && !s.Marker.Points() {
 		s.Nodes[0].Range = extract.RangeOf(s.Marker.Marks)
 	}
 	c.program.Sources = append(c.program.Sources, s)

@@ -22,6 +22,7 @@ type function struct {
 	listed    bool            // looks phrases up in a gazetteer, so it reads the whole sentence
 	named     bool            // a name in quotes may stand for that number
 	marker    *extract.Marker // reads the whole window
+	document  bool            // that marker looks beyond a sentence
 	via       *function       // if set, is applied to the argument first, once for all functions that name it
 	real      bool            // gives numbers
 	bind      func(e *expr, env *Environment) (extract.Node, error)
@@ -58,7 +59,14 @@ var functions = map[string]*function{
 	"number": {real: true, bind: always(extract.Node{Reals: parseNumber})},
 	"listed": {parameter: "the name of a gazetteer", listed: true},
 	"casing": {marker: &casingMarker},
+
+	"elsewhere": {marker: &elsewhereMarker, document: true},
+	"leader":    {marker: neighbourMarker(before), document: true},
+	"follower":  {marker: neighbourMarker(after), document: true},
 }
+
+// points reports whether the function gives another token's word.
+func (f *function) points() bool { return f.marker != nil && f.marker.Points() }
 
 func always(n extract.Node) func(*expr, *Environment) (extract.Node, error) {
 	return func(*expr, *Environment) (extract.Node, error) { return n, nil }

@@ -13,7 +13,7 @@ import (
 
 // chaintagLine parses a line of our own language:
 //
-//	line    = "set" name "=" value | { "optional:" | "pair:" } ( "bias" | term { "&" term } )
+//	line    = [ "optional:" ] "set" name "=" value | { "optional:" | "pair:" } ( "bias" | term { "&" term } )
 //	term    = expr [ "[" range "]" ]
 //	expr    = "word" | "column" "(" ( integer | text ) ")" | name "(" expr [ "," ( range | text ) ] ")"
 //	range   = integer [ ".." integer ]
@@ -48,13 +48,13 @@ func (s *scanner) setting() {
 	name := s.take(namePattern, "the name of a setting")
 	s.expect("=")
 	switch valueAt := s.here(); name {
-	case "c1", "c2":
+	case "c1", "c2", "agreement":
 		text := s.take(valuePattern, "a number")
 		x, err := strconv.ParseFloat(text, 64)
 		if err != nil || !(x >= 0 && x <= 1e9) {
 			s.failf(valueAt, "%s is %q; give a number from 0 up, such as 0.1", name, text)
 		}
-		*map[string]*float64{"c1": &s.settings.C1, "c2": &s.settings.C2}[name] = x
+		*map[string]*float64{"c1": &s.settings.C1, "c2": &s.settings.C2, "agreement": &s.settings.Agreement}[name] = x
 	case "min_count":
 		s.settings.MinCount = s.integer("a count", 10, 0, 1e9)
 	case "dense_count":
@@ -65,8 +65,17 @@ func (s *scanner) setting() {
 			s.failf(valueAt, "the scheme is %q; choose bioes or iob2", text)
 		}
 	default:
-		s.failf(at, "unknown setting %q; there are c1, c2, min_count, dense_count and scheme", name)
+		s.failf(at, "unknown setting %q; there are c1, c2, min_count, dense_count, scheme and agreement", name)
 	}
+}
+
+// optionalSetting reads the one setting that needs something: documents.
+func (s *scanner) optionalSetting() {
+	if s.skipSpace(); !strings.HasPrefix(s.rest(), "agreement") {
+		s.failf(s.here(), `only the setting agreement can be optional; leave out "optional:"`)
+	}
+	s.agreementIsOptional = true
+	s.setting()
 }
 
 func (s *scanner) conjunction() {
@@ -74,6 +83,10 @@ func (s *scanner) conjunction() {
 	for more := true; more; {
 		pair, optional := s.accept("pair:"), s.accept("optional:")
 		t.pair, t.optional, more = t.pair || pair, t.optional || optional, pair || optional
+	}
+	if t.optional && !t.pair && s.accept("set ") {
+		s.optionalSetting()
+		return
 	}
 	if s.accept("bias") {
 		if t.literals = []string{"bias"}; !t.pair { // the transitions are the bias of pairs
@@ -176,8 +189,10 @@ func (s *scanner) expr(depth int) (exprs []*expr) {
 		return nil
 	}
 	for _, argument := range arguments {
-		if argument.isReal() || argument.readsSentence() {
+		if argument.isReal() || argument.readsSentence() && !argument.function.points() {
 			s.failf(at, "%s cannot take %s, which must be the outermost function", name, argument.name)
+		} else if f.points() && argument.function != nil {
+			s.failf(at, "%s takes a column; put other functions around it, as in lower(%[1]s(word))", name)
 		}
 		input := argument
 		if f.via != nil {

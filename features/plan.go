@@ -21,6 +21,9 @@ type Environment struct {
 	// and decomposed accents are alike, and soft hyphens, zero-width spaces and
 	// direction marks are passed over.
 	Verbatim bool
+	// Documents says that the sentences to learn from come in documents.
+	// Otherwise optional lines that look beyond a sentence are left out.
+	Documents bool
 }
 
 // A Plan is compiled templates. It is immutable and safe for concurrent use.

@@ -52,9 +52,11 @@ type Templates struct {
 	dialect      Dialect
 	settings     Settings
 	list         []template
+
+	agreementIsOptional bool
 }
 
-// Settings are what a template file says about training.
+// Settings are what a template file says about training and tagging.
 type Settings struct {
 	C1, C2               float64 // the penalties; by default 0 and 1
 	MinCount, DenseCount int     // as in crf.Options
@@ -64,6 +66,9 @@ type Settings struct {
 	// Transitions says whether label pairs have weights of their own. They do
 	// unless a CRF++ or Wapiti file lacks a bare B.
 	Transitions bool
+	// Agreement is added to the score of giving a name the type that its
+	// mentions in the document favour on the whole.
+	Agreement float64
 }
 
 // A template makes one attribute at a token. The attribute's name is the

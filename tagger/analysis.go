@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -10,7 +9,6 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/extract"
-	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
 // An Analysis is what a model believes about one layer of one sentence. It is
@@ -20,23 +18,24 @@ type Analysis struct {
 	stage   *stage
 	layer   int
 	labels  []string
-	input   labeller.Input // the whole document
-	start   int            // of the sentence in it
+	settled []corpus.Span // by rules; the lattice has them as O
+	speller *speller      // of the whole document
+	start   int           // of the sentence in it
 	lattice *crf.Lattice
 }
 
 // Analyse scores a sentence in one layer. The empty name means the only layer.
 func (t *Tagger) Analyse(sentence *corpus.Sentence, layer string) (*Analysis, error) {
-	analyses, err := t.analyseDocument([]*corpus.Sentence{sentence}, layer)
+	analyses, err := t.AnalyseDocument([]*corpus.Sentence{sentence}, layer)
 	if err != nil {
 		return nil, err
 	}
 	return analyses[0], nil
 }
 
-// analyseDocument is like [Tagger.Analyse] for each of the sentences of one
+// AnalyseDocument is like [Tagger.Analyse] for each of the sentences of one
 // document, which it reads together as [Tagger.LabelDocument] does.
-func (t *Tagger) analyseDocument(sentences []*corpus.Sentence, layer string) ([]*Analysis, error) {
+func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]*Analysis, error) {
 	if layer == "" && len(t.layers) == 1 {
 		layer = t.layers[0]
 	}
@@ -49,15 +48,18 @@ func (t *Tagger) analyseDocument(sentences []*corpus.Sentence, layer string) ([]
 	if err := s.setCorpus(sentences); err != nil {
 		return nil, err
 	}
-	if err := s.label(i, false); err != nil {
+	stage, last := t.stages[i], i
+	if stage.agreement() > 0 { // its leanings come from labelling
+		last++
+	}
+	if err := s.label(last, false); err != nil {
 		return nil, err
 	}
 	r, err := s.begin(i)
 	if err != nil {
 		return nil, err
 	}
-	stage := t.stages[i]
-	common := Analysis{tagger: t, stage: stage, layer: part, labels: stage.labels.distinct(part), input: r.input.Clone()}
+	common := Analysis{tagger: t, stage: stage, layer: part, labels: t.labelsIn(stage, layer), speller: &speller{plan: stage.plan, input: r.input.Clone()}}
 	var analyses []*Analysis
 	for start, end := range extract.Sentences(s.ends) {
 		a := common
@@ -65,9 +67,22 @@ func (t *Tagger) analyseDocument(sentences []*corpus.Sentence, layer string) ([]
 		if err := s.fill(i, a.lattice, start, end); err != nil {
 			return nil, err
 		}
+		a.settled = s.settled(stage, start, end)
 		analyses = append(analyses, &a)
 	}
 	return analyses, nil
+}
+
+// ruled returns the label that a rule gives a token, or "".
+func (a *Analysis) ruled(token int) string {
+	if !slices.ContainsFunc(a.settled, func(s corpus.Span) bool { return s.Start <= token && token < s.End }) {
+		return ""
+	}
+	best, _ := a.Best() // in some schemes a label depends on the span before
+	if best.Labels == nil {
+		return ""
+	}
+	return best.Labels[token]
 }
 
 // Labels lists the labels of the layer.
@@ -78,6 +93,12 @@ func (a *Analysis) Labels() []string { return slices.Clone(a.labels) }
 func (a *Analysis) Allow(token int, labels ...string) error {
 	if token < 0 || token >= a.lattice.Len() {
 		return fmt.Errorf("there is no token %d in a sentence of %d", token, a.lattice.Len())
+	}
+	if ruled := a.ruled(token); ruled != "" {
+		if !slices.Contains(labels, ruled) {
+			return fmt.Errorf("a rule gives this token the label %q", ruled)
+		}
+		return nil
 	}
 	var allowed []int
 	for _, label := range labels {
@@ -106,7 +127,9 @@ type Path struct {
 }
 
 func (a *Analysis) path(path []int) Path {
-	return Path{a.stage.labels.appendShown(nil, a.layer, path), min(math.Exp(a.lattice.Score(path)-a.lattice.LogZ()), 1)}
+	labels := a.stage.labels.appendShown(nil, a.layer, path)
+	a.stage.labels.overlay(labels, a.settled)
+	return Path{labels, min(math.Exp(a.lattice.Score(path)-a.lattice.LogZ()), 1)}
 }
 
 // Best returns the labels that the tagger chooses, or [crf.ErrNoPath].
@@ -133,6 +156,10 @@ func (a *Analysis) Paths() iter.Seq[Path] {
 // Marginals returns the probability of each of [Analysis.Labels] at a token.
 func (a *Analysis) Marginals(token int) []float64 {
 	set, marginals := a.stage.labels, make([]float64, len(a.labels))
+	if i := slices.Index(a.labels, a.ruled(token)); i >= 0 && len(a.settled) > 0 {
+		marginals[i] = 1
+		return marginals
+	}
 	add := func(previous, y int, p float64) {
 		if i := slices.Index(a.labels, set.shown(a.layer, previous, y)); i >= 0 {
 			marginals[i] = min(marginals[i]+p, 1)
@@ -155,80 +182,8 @@ func (a *Analysis) Confidence(span corpus.Span) float64 {
 	if span.Start < 0 || span.End <= span.Start || span.End > a.lattice.Len() || a.stage.spans == nil {
 		return 0
 	}
+	if slices.Contains(a.settled, span) {
+		return 1
+	}
 	return a.stage.spans.confidence(a.lattice, span)
-}
-
-// An Explanation says why a token got its label and not the next best.
-type Explanation struct {
-	Label               string  `json:"label"`
-	Probability         float64 `json:"probability"`
-	RunnerUp            string  `json:"runner_up"` // empty if there is no other label
-	RunnerUpProbability float64 `json:"runner_up_probability"`
-	// Reasons come strongest first. With Context, which is the pull of the
-	// neighbours' labels and of any bias, they add up to the log odds of the two
-	// labels (of the likeliest inner label behind each, if there are several).
-	Reasons []Reason `json:"reasons"`
-	Context float64  `json:"context"`
-}
-
-// A Reason is how much an attribute favours a label over the runner-up.
-type Reason struct {
-	Attribute string  `json:"attribute"`
-	Weight    float64 `json:"weight"`
-}
-
-// Explain returns an explanation for each token of the best path.
-func (a *Analysis) Explain() ([]Explanation, error) {
-	path, err := a.tagger.decode(a.lattice, nil)
-	if err != nil {
-		return nil, err
-	}
-	attributes, err := spellAttributes(a.stage.plan, a.input, a.start, a.start+len(path))
-	if err != nil {
-		return nil, err
-	}
-	explanations := make([]Explanation, len(path))
-	for t := range path {
-		explanations[t] = a.explain(path, t, attributes[t])
-	}
-	return explanations, nil
-}
-
-func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e Explanation) {
-	set, model, y, previous := a.stage.labels, a.stage.model, path[t], crf.None
-	if t > 0 {
-		previous = path[t-1]
-	}
-	e.Label = set.shown(a.layer, previous, y)
-	for i, p := range a.Marginals(t) {
-		if a.labels[i] == e.Label {
-			e.Probability = p
-		} else if p > e.RunnerUpProbability {
-			e.RunnerUp, e.RunnerUpProbability = a.labels[i], p
-		}
-	}
-	rival, odds := crf.None, 0.0
-	for other := range set.inner {
-		if p := a.lattice.Marginal(t, other); other != y && p > odds && set.mayShow(a.layer, other, e.RunnerUp) {
-			rival, odds = other, p
-		}
-	}
-	if rival == crf.None {
-		return e
-	}
-	e.Context = math.Log(max(a.lattice.Marginal(t, y), math.SmallestNonzeroFloat64)) - math.Log(odds)
-	scores := make([]float32, len(set.inner))
-	for _, attribute := range attributes {
-		clear(scores)
-		for w := range model.WeightsOf(attribute.Name) {
-			if w.Previous == crf.None {
-				scores[w.Label] += float32(attribute.Value) * w.Value
-			}
-		}
-		if weight := float64(scores[y] - scores[rival]); weight != 0 {
-			e.Reasons, e.Context = append(e.Reasons, Reason{attribute.Name, weight}), e.Context-weight
-		}
-	}
-	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
-	return e
 }

@@ -58,6 +58,15 @@ func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOp
 	if len(gold) == 0 {
 		return nil, errors.New("there are no words to score; check that the file is the one you meant")
 	}
+	if slices.Contains(layersOf(t.held), o.Label) && !slices.Contains(layersOf(t.stages), o.Label) { // a layer given on request
+		options := t.options
+		options.Layers = append(t.Layers(), o.Label)
+		wider, err := t.With(options)
+		if err != nil {
+			return nil, err
+		}
+		t = wider
+	}
 	pairings, err := t.pair(gold, o)
 	if err != nil {
 		return nil, err
@@ -73,7 +82,7 @@ func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOp
 	}
 	options := t.options
 	options.Layers, options.SkipConfidence = layers, true
-	if len(options.Bias) > 0 { // a bias may be for any layer
+	if len(options.Bias)+len(options.Rules) > 0 { // they may be for any layer
 		options.Layers = t.layers
 	}
 	lean, err := t.With(options)

@@ -32,7 +32,7 @@ func (t *Tagger) pair(gold []*corpus.Sentence, o EvalOptions) (pairings []*pairi
 			if !slices.Contains(t.layers, layer) || namesLayer && layer != o.Label {
 				continue
 			}
-			p, err := newPairing(m, layer, gold, goldColumn(gold[0], m.stage, i, o.Label))
+			p, err := t.newPairing(m, layer, gold, goldColumn(gold[0], m.stage, i, o.Label))
 			if err == nil {
 				pairings = append(pairings, p)
 			}
@@ -90,7 +90,7 @@ func knowsMost(model *stage, i int, s *corpus.Sentence) bool {
 	return 2*unknown <= len(labels)
 }
 
-func newPairing(m Model, layer string, gold []*corpus.Sentence, column string) (*pairing, error) {
+func (t *Tagger) newPairing(m Model, layer string, gold []*corpus.Sentence, column string) (*pairing, error) {
 	reading, err := corpus.Survey(gold, column)
 	if err != nil && !errors.Is(err, corpus.ErrStrayLabel) {
 		return nil, err
@@ -104,7 +104,7 @@ func newPairing(m Model, layer string, gold []*corpus.Sentence, column string) (
 		}
 		p.gold, words = append(p.gold, labels), words+len(labels)
 	}
-	p.unknown = countUnknown(m.Labels(layer), p.gold)
+	p.unknown = countUnknown(t.labelsIn(m.stage, layer), p.gold)
 	unknown := 0
 	for _, n := range p.unknown {
 		unknown += n

@@ -41,8 +41,8 @@ func (t *Tagger) MarshalBinary() (data []byte, err error) {
 			return nil, err
 		}
 	}
-	descriptions := make([][]byte, len(t.stages))
-	for i, s := range t.stages {
+	descriptions := make([][]byte, len(t.held))
+	for i, s := range t.held {
 		if descriptions[i], err = json.Marshal(s.Description); err != nil {
 			return nil, err
 		}
@@ -50,8 +50,8 @@ func (t *Tagger) MarshalBinary() (data []byte, err error) {
 	archive := modelFormat.NewArchive()
 	return archive.Finish(func(w *container.Writer) {
 		w.Bytes(tokenizer)
-		w.Int(len(t.stages))
-		for i, s := range t.stages {
+		w.Int(len(t.held))
+		for i, s := range t.held {
 			w.Bytes(descriptions[i])
 			w.Int(s.addTable(archive))
 			w.Int(archive.Add(func(w *container.Writer) { s.encode(w, archive) }))
@@ -144,7 +144,7 @@ func assemble(index *container.Reader, tokenizer []byte, stored []storedStage, l
 		return nil, err
 	}
 	for _, s := range stored {
-		if !slices.Contains(t.stages, s.stage) {
+		if !slices.Contains(t.held, s.stage) {
 			continue
 		}
 		if err := s.decode(); err != nil {
@@ -190,11 +190,14 @@ func (p *sharedParts) table(number int) (*features.WordTable, error) {
 // where the body has the gazetteers' phrases and no index of them.
 func (s *stage) decode(r *container.Reader, table *features.WordTable, parts *sharedParts) error {
 	labels, err := newLabelSet(r.Texts(), &s.Description)
+	if err == nil {
+		err = checkRules(&s.Description, labels)
+	}
 	if err != nil {
 		r.Failf("%v", err)
 	}
 	dialect, source, columns := features.Dialect(r.Text()), r.Text(), r.Texts()
-	env := features.Environment{Words: table, Verbatim: s.Origin != ""}
+	env := features.Environment{Words: table, Verbatim: s.Origin != "", Documents: s.Documents}
 	phrases := map[string]int{} // the part that has each gazetteer's
 	for range r.Count(2) {
 		g := features.Gazetteer{Name: r.Text()}

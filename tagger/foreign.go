@@ -206,6 +206,6 @@ func (t *Tagger) Attributes(sentence *corpus.Sentence) ([][]corpus.Attribute, er
 	if err := s.gather(&in, 0); err != nil {
 		return nil, err
 	}
-	attributes, err := spellAttributes(stage.plan, in.Input, 0, s.len())
+	attributes, err := (&speller{plan: stage.plan, input: in.Input}).attributes(0, s.len())
 	return attributes, s.locate(0, err)
 }

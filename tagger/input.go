@@ -19,12 +19,22 @@ type window struct {
 	words   extract.Column
 	ends    []int              // of the sentences
 	sources []*corpus.Sentence // by sentence; nil for raw text
+	text    string
+	split   []tokenize.Sentence // of that text; nil for a corpus until it is written
+}
+
+// written returns the window as text, and where its words are.
+func (w *window) written() (string, []tokenize.Sentence) {
+	if w.split == nil {
+		w.text, w.split = spell(w.sources)
+	}
+	return w.text, w.split
 }
 
 func (w *window) len() int { return len(w.words.IDs) }
 
-func (w *window) setText(split []tokenize.Sentence) {
-	w.ends, w.sources = w.ends[:0], nil
+func (w *window) setText(text string, split []tokenize.Sentence) {
+	w.ends, w.sources, w.text, w.split = w.ends[:0], nil, text, split
 	tokens := 0
 	for i := range split {
 		tokens += len(split[i].Words)
@@ -40,7 +50,7 @@ func (w *window) setText(split []tokenize.Sentence) {
 }
 
 func (w *window) setCorpus(sentences []*corpus.Sentence) error {
-	w.ends, w.sources = w.ends[:0], sentences
+	w.ends, w.sources, w.text, w.split = w.ends[:0], sentences, "", nil
 	tokens := 0
 	for _, s := range sentences {
 		if err := s.Validate(); err != nil {
@@ -138,33 +148,4 @@ func checkSource(s *corpus.Sentence, d *Description) error {
 		return errors.New("the model reads words, and this format has only attributes; give it text or columns")
 	}
 	return nil
-}
-
-// spellAttributes returns the attributes for single labels that a model weighs at each
-// token from start to end: those of its plan, which may be nil, and any given.
-func spellAttributes(plan *features.Plan, in labeller.Input, start, end int) ([][]corpus.Attribute, error) {
-	attributes := make([][]corpus.Attribute, end-start)
-	program := new(extract.Program)
-	if plan != nil {
-		program = extract.ProgramOf(plan)
-	}
-	speller := program.NewSpeller()
-	speller.Begin(in.Window)
-	for t := range attributes {
-		for _, r := range program.Rules {
-			if r.Pair {
-				continue
-			}
-			err := speller.Spell(r, extract.Place{Start: start, End: end, T: t}, func(name []byte, value float32) {
-				attributes[t] = append(attributes[t], corpus.Attribute{Name: string(name), Value: float64(value)})
-			})
-			if err != nil {
-				return nil, err
-			}
-		}
-		if in.Attributes != nil {
-			attributes[t] = append(attributes[t], in.Attributes[start+t]...)
-		}
-	}
-	return attributes, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/extract"
 )
 
 // layerSeparator joins the labels of layers that are chosen together.
@@ -18,13 +19,14 @@ type labelSet struct {
 	outer               [][]string // [layer][label]; IOB1 is spelled as IOB2 here
 	apart               []string   // in IOB1, each label where no span of its type comes just before
 	scheme, innerScheme corpus.Scheme
+	spelling            corpus.Spelling
 }
 
 func newLabelSet(inner []string, d *Description) (*labelSet, error) {
 	if len(inner) == 0 || len(inner) > crf.MaxLabels {
 		return nil, fmt.Errorf("there are %d different labels, and a model has 1 to %d; is TrainOptions.Labels the right column?", len(inner), crf.MaxLabels)
 	}
-	l := &labelSet{inner: inner, outer: make([][]string, len(d.Layers)), scheme: d.Scheme, innerScheme: d.InnerScheme}
+	l := &labelSet{inner: inner, outer: make([][]string, len(d.Layers)), scheme: d.Scheme, innerScheme: d.InnerScheme, spelling: d.Spelling}
 	for _, label := range inner {
 		parts := strings.SplitN(label, layerSeparator, len(d.Layers))
 		if len(parts) != len(d.Layers) || len(parts) == 0 {
@@ -153,6 +155,35 @@ func (l *labelSet) distinct(layer int) (labels []string) {
 		}
 	}
 	return labels
+}
+
+// withTypes adds to a layer's labels those that spans of further types need.
+func (l *labelSet) withTypes(labels, types []string) []string {
+	for _, typ := range types {
+		for _, label := range l.encode([]corpus.Span{{Type: typ, End: 3}, {Type: typ, Start: 3, End: 4}, {Type: typ, Start: 4, End: 5}}, 5) {
+			extract.Keep(&labels, label)
+		}
+	}
+	return labels
+}
+
+// encode returns what users see for a sentence of n tokens with these spans.
+func (l *labelSet) encode(spans []corpus.Span, n int) []string {
+	labels := l.scheme.Encode(spans, n)
+	for t, label := range labels {
+		labels[t] = l.spelling.Respell(label)
+	}
+	return labels
+}
+
+// overlay adds spans to the labels of a sentence, which has none in their way.
+func (l *labelSet) overlay(labels []string, spans []corpus.Span) {
+	if len(spans) == 0 {
+		return
+	}
+	spans = corpus.AppendSpans(slices.Clip(spans), labels)
+	slices.SortFunc(spans, func(a, b corpus.Span) int { return a.Start - b.Start })
+	copy(labels, l.encode(spans, len(labels)))
 }
 
 // isNamed reports whether name is one of y's labels, or its type of span.

@@ -25,10 +25,22 @@ type Redactor struct {
 	types  []string
 }
 
-// NewRedactor returns a redactor of the given types of entity, by default all
-// of [Tagger.Types].
+// NewRedactor returns a redactor of the given types of entity, by default all.
+// Unless t's layers were chosen, it also uses those that are given on request.
 func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
-	known := t.Types()
+	options := t.options
+	options.Layers, options.SkipConfidence = nil, true
+	for _, s := range t.held {
+		isWanted := s.makesAny(t.layers) || !slices.Contains(t.stages, s)
+		if isWanted && (s.spans != nil || len(options.Bias) > 0) { // a bias may be for any layer
+			options.Layers = append(options.Layers, s.Layers...)
+		}
+	}
+	quick, err := t.With(options)
+	if err != nil {
+		return nil, err
+	}
+	known := quick.Types()
 	if len(known) == 0 {
 		return nil, errors.New("the model marks no entities in its layers " + strings.Join(t.layers, ", ") + ", so nothing would be redacted")
 	}
@@ -37,33 +49,7 @@ func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
 			return nil, fmt.Errorf("the model has no type %q, only %s", typ, strings.Join(known, ", "))
 		}
 	}
-	options := t.options
-	options.Layers, options.SkipConfidence = t.layers, true
-	quick, err := t.With(options)
-	if err != nil {
-		return nil, err
-	}
 	return &Redactor{tagger: quick, types: slices.Clone(types)}, nil
-}
-
-// Types lists the types of entity that t can find in its layers, in the order
-// of the alphabet.
-func (t *Tagger) Types() []string {
-	var types []string
-	for _, model := range t.Models() {
-		if model.Description().Scheme == corpus.None {
-			continue
-		}
-		for _, layer := range t.layers {
-			for _, label := range model.Labels(layer) {
-				if prefix, typ := corpus.SplitLabel(label); prefix != 0 && prefix != 'O' {
-					types = append(types, typ)
-				}
-			}
-		}
-	}
-	slices.Sort(types)
-	return slices.Compact(types)
 }
 
 // Redact writes a document of any length to w, in bounded memory.

@@ -16,12 +16,12 @@ import (
 func (s *session) tag(b *Buffer, text string, split []tokenize.Sentence, sources []*corpus.Sentence) (err error) {
 	s.placeTokens(b, text, split)
 	if sources == nil {
-		s.setText(split)
+		s.setText(text, split)
 	} else {
 		err = s.setCorpus(sources)
 	}
 	if err == nil {
-		err = s.label(len(s.stages), true)
+		err = s.label(len(s.stages), !s.options.SkipConfidence)
 	}
 	if err != nil {
 		clear(b.labels)

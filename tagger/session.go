@@ -20,17 +20,21 @@ type session struct {
 	window
 	splitting tokenize.Buffer
 	runs      map[*stage]*run
+	matches   []match
+	poll      poll
 	shown     []string
 	pending   [][]scoredSpan // by layer
 }
 
 // A run is what a stage made of the window.
 type run struct {
-	scorer  *labeller.Scorer
-	lattice *crf.Lattice
-	input   stageInput
-	path    []int // by token of the window
-	spans   []scoredSpan
+	scorer   *labeller.Scorer
+	lattice  *crf.Lattice
+	input    stageInput
+	path     []int        // by token of the window
+	spans    []scoredSpan // in order; once the stage is done, its rules' are among them
+	spare    []scoredSpan
+	leanings []leaning // in order
 }
 
 func (s *session) runOf(stage *stage) *run {
@@ -42,27 +46,91 @@ func (s *session) runOf(stage *stage) *run {
 	return r
 }
 
-// label runs the first so many stages. With findSpans they list their spans too.
-func (s *session) label(stages int, findSpans bool) error {
-	for i, stage := range s.stages[:stages] {
-		r, err := s.begin(i)
-		if err != nil {
+// label runs the first so many stages.
+func (s *session) label(stages int, withConfidence bool) error {
+	s.applyRules()
+	for i := range stages {
+		if err := s.runStage(i, withConfidence); err != nil {
 			return err
-		}
-		r.path, r.spans = vec.Resize(r.path, s.len()), r.spans[:0]
-		for start, end := range extract.Sentences(s.ends) {
-			if err := s.fill(i, r.lattice, start, end); err != nil {
-				return err
-			}
-			if _, err := s.decode(r.lattice, r.path[start:end:end]); err != nil {
-				return s.locate(start, err)
-			}
-			if findSpans && stage.spans != nil {
-				r.addSpans(stage.spans, start, end, !s.options.SkipConfidence)
-			}
 		}
 	}
 	return nil
+}
+
+func (s *session) runStage(i int, withConfidence bool) error {
+	stage := s.stages[i]
+	r, err := s.begin(i)
+	if err != nil {
+		return err
+	}
+	r.path, r.spans, r.leanings = vec.Resize(r.path, s.len()), r.spans[:0], r.leanings[:0]
+	polls := stage.agreement() > 0
+	s.poll.reset()
+	for start, end := range extract.Sentences(s.ends) {
+		earlier := len(r.spans)
+		if err := s.labelSentence(i, r, start, end, withConfidence); err != nil {
+			return err
+		}
+		for _, span := range r.spans[earlier:] {
+			if polls {
+				s.poll.add(&s.window, stage, r.lattice, r.path[start:end], start, span)
+			}
+		}
+	}
+	if polls {
+		r.leanings = s.poll.appendLeanings(r.leanings, stage, r.path)
+		err = s.reconsider(i, r, withConfidence)
+	}
+	r.addMatches(s.matches, stage, withConfidence)
+	return err
+}
+
+// labelSentence sets a sentence's part of the path, and appends its spans.
+func (s *session) labelSentence(i int, r *run, start, end int, withConfidence bool) error {
+	if err := s.fill(i, r.lattice, start, end); err != nil {
+		return err
+	}
+	if _, err := s.decode(r.lattice, r.path[start:end:end]); err != nil {
+		return s.locate(start, err)
+	}
+	if spans := s.stages[i].spans; spans != nil {
+		r.addSpans(spans, start, end, withConfidence)
+	}
+	return nil
+}
+
+// reconsider labels again the sentences that have leanings.
+func (s *session) reconsider(i int, r *run, withConfidence bool) error {
+	if len(r.leanings) == 0 {
+		return nil
+	}
+	r.spans, r.spare = r.spare[:0], r.spans
+	for start, end := range extract.Sentences(s.ends) {
+		if len(within(r.leanings, start, end)) == 0 {
+			r.spans = append(r.spans, within(r.spare, start, end)...)
+		} else if err := s.labelSentence(i, r, start, end, withConfidence); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addMatches puts among a stage's spans those of its rules.
+func (r *run) addMatches(matches []match, stage *stage, withConfidence bool) {
+	own := len(r.spans)
+	for _, m := range matches {
+		if m.stage != stage {
+			continue
+		}
+		span := scoredSpan{Span: m.Span}
+		if withConfidence {
+			span.confidence = 1
+		}
+		r.spans = append(r.spans, span)
+	}
+	if len(r.spans) > own {
+		slices.SortFunc(r.spans, func(a, b scoredSpan) int { return a.Start - b.Start })
+	}
 }
 
 // begin readies stage i for the window, once the stages before it have run.
@@ -91,16 +159,55 @@ func (s *session) gather(in *stageInput, i int) error {
 
 // fill puts in a lattice what stage i makes of one sentence.
 func (s *session) fill(i int, lattice *crf.Lattice, start, end int) error {
-	if err := s.runs[s.stages[i]].scorer.Fill(lattice, start, end); err != nil {
+	r := s.runs[s.stages[i]]
+	if err := r.scorer.Fill(lattice, start, end); err != nil {
 		return s.locate(start, err)
 	}
+	scores, stride := lattice.Scores()
 	if s.biases != nil {
-		scores, stride := lattice.Scores()
 		for t := range end - start {
 			vec.Axpy(scores[t*stride:][:len(s.biases[i])], 1, s.biases[i])
 		}
 	}
+	for _, l := range within(r.leanings, start, end) {
+		scores[(l.token-start)*stride+l.label] += l.bias
+	}
+	s.keepClear(i, lattice, start, end)
 	return nil
+}
+
+// keepClear makes stage i label a sentence around what the rules have settled,
+// and around the spans of the layer that it avoids.
+func (s *session) keepClear(i int, lattice *crf.Lattice, start, end int) {
+	stage := s.stages[i]
+	exclude := func(span corpus.Span) {
+		for t := span.Start; t < span.End; t++ {
+			lattice.Allow(t-start, stage.spans.outside)
+		}
+	}
+	if stage.spans == nil || stage.spans.outside == crf.None {
+		return
+	}
+	for _, m := range within(s.matches, start, end) {
+		if stage.excludes(m.stage) {
+			exclude(m.Span)
+		}
+	}
+	if avoided, _ := s.find(stage.Avoids); 0 <= avoided && avoided < i {
+		for _, span := range within(s.runs[s.stages[avoided]].spans, start, end) {
+			exclude(span.Span)
+		}
+	}
+}
+
+// settled returns the spans that rules give a stage in a sentence, counted from its start.
+func (s *session) settled(stage *stage, start, end int) (spans []corpus.Span) {
+	for _, m := range within(s.matches, start, end) {
+		if m.stage == stage {
+			spans = append(spans, corpus.Span{Type: m.Type, Start: m.Start - start, End: m.End - start})
+		}
+	}
+	return spans
 }
 
 func (t *Tagger) decode(lattice *crf.Lattice, path []int) ([]int, error) {
@@ -118,6 +225,7 @@ func (s *session) labelsOf(layer string) []string {
 	s.shown = vec.Resize(s.shown, max(len(path), 1))[:0]
 	for start, end := range extract.Sentences(s.ends) {
 		s.shown = stage.labels.appendShown(s.shown, part, path[start:end])
+		stage.labels.overlay(s.shown[start:end], s.settled(stage, start, end))
 	}
 	return s.shown
 }

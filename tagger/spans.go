@@ -2,6 +2,7 @@ package tagger
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
@@ -9,16 +10,18 @@ import (
 
 // spanLabels says, by number, what each of a model's labels does to a span.
 type spanLabels struct {
-	types  []string
-	labels []spanLabel
+	types   []string
+	labels  []spanLabel
+	outside int // the label O, or crf.None
 	// marksEnds says that the labels show where each span ends, so that only one run of them makes it.
 	marksEnds bool
 }
 
 type spanLabel struct {
-	typ       int  // its place in types, or outside
-	staysOpen bool // the next label may continue its span
-	continues bool // it may continue the span of the label before
+	typ       int   // its place in types, or outside
+	staysOpen bool  // the next label may continue its span
+	continues bool  // it may continue the span of the label before
+	retyped   []int // by type: the label that does the same for it, or crf.None
 }
 
 const outside = -1
@@ -28,7 +31,7 @@ func newSpanLabels(set *labelSet) *spanLabels {
 	if set.scheme == corpus.None {
 		return nil
 	}
-	s := &spanLabels{marksEnds: set.innerScheme == corpus.BIOES}
+	s := &spanLabels{outside: crf.None, marksEnds: set.innerScheme == corpus.BIOES}
 	for y, name := range set.inner {
 		label := spanLabel{typ: outside}
 		if typ, inSpan := set.spanType(y); inSpan {
@@ -36,9 +39,19 @@ func newSpanLabels(set *labelSet) *spanLabels {
 			if !slices.Contains(s.types, typ) {
 				s.types = append(s.types, typ)
 			}
-			label = spanLabel{slices.Index(s.types, typ), corpus.Continues(name, whole[1]), corpus.Continues(whole[0], name)}
+			label = spanLabel{slices.Index(s.types, typ), corpus.Continues(name, whole[1]), corpus.Continues(whole[0], name), nil}
+		} else if s.outside == crf.None {
+			s.outside = y
 		}
 		s.labels = append(s.labels, label)
+	}
+	for y, label := range s.labels {
+		s.labels[y].retyped = slices.Repeat([]int{crf.None}, len(s.types))
+		for twin, other := range s.labels {
+			if other.typ != outside && other.staysOpen == label.staysOpen && other.continues == label.continues {
+				s.labels[y].retyped[other.typ] = twin
+			}
+		}
 	}
 	return s
 }
@@ -97,3 +110,15 @@ func (r *run) addSpans(labels *spanLabels, start, end int, withConfidence bool) 
 		r.spans = append(r.spans, found)
 	}
 }
+
+// within returns those of some spans, which are in order, that start in a range of tokens.
+func within[T interface{ first() int }](spans []T, start, end int) []T {
+	place := func(token int) int {
+		return sort.Search(len(spans), func(i int) bool { return spans[i].first() >= token })
+	}
+	return spans[place(start):place(end)]
+}
+
+func (s scoredSpan) first() int { return s.Start }
+func (m match) first() int      { return m.Start }
+func (l leaning) first() int    { return l.token }

@@ -25,6 +25,7 @@ type stage struct {
 	spans  *spanLabels    // nil if they mark none
 	plan   *features.Plan // nil if all attributes come with the input
 	model  *labeller.Model
+	rules  []Rule // for its Patterns
 	// The training words are kept packed, as only scoring needs them.
 	packedWords extract.Names
 	words       func() *extract.Dictionary
@@ -40,6 +41,12 @@ type Description struct {
 	Inputs []string `json:"inputs"`
 	// Attributes says whether it reads attributes that come with the input.
 	Attributes bool `json:"attributes,omitzero"`
+	// Documents says whether the sentences that it learnt from came in documents.
+	Documents bool `json:"documents,omitzero"`
+	// OnRequest, Avoids and Patterns are as in [TrainOptions].
+	OnRequest bool     `json:"on_request,omitzero"`
+	Avoids    string   `json:"avoids,omitzero"`
+	Patterns  []string `json:"patterns,omitzero"`
 	// Scheme is that of its labels, and InnerScheme how it encodes spans for
 	// itself. If that is not None, it never gives an ill-formed sequence.
 	Scheme      corpus.Scheme `json:"scheme"`
@@ -73,11 +80,34 @@ func (d Description) SameData(other Description) bool {
 }
 
 func newStage(d Description, labels *labelSet, plan *features.Plan, model *labeller.Model, packedWords []byte) *stage {
-	return &stage{d, labels, newSpanLabels(labels), plan, model, packedWords, sync.OnceValue(func() *extract.Dictionary {
+	s := &stage{Description: d, labels: labels, spans: newSpanLabels(labels), plan: plan, model: model, rules: builtInRules(d.Patterns), packedWords: packedWords}
+	s.words = sync.OnceValue(func() *extract.Dictionary {
 		words := new(extract.Dictionary)
 		_ = words.UnmarshalBinary(packedWords) // a damaged list knows no words
 		return words
-	})}
+	})
+	return s
+}
+
+// agreement is as in features.Settings, or 0 if the stage marks no spans.
+func (s *stage) agreement() float32 {
+	if s.plan == nil || s.spans == nil {
+		return 0
+	}
+	return extract.ProgramOf(s.plan).Agreement
+}
+
+// types lists the types of entity that the stage finds by itself.
+func (s *stage) types() []string {
+	if s.spans == nil {
+		return nil
+	}
+	return slices.Concat(s.spans.types, s.Patterns)
+}
+
+// excludes reports whether a span of one stage may not overlap one of the other.
+func (s *stage) excludes(other *stage) bool {
+	return s == other || slices.Contains(s.Layers, other.Avoids) || slices.Contains(other.Layers, s.Avoids)
 }
 
 func specOf(d *Description, labels *labelSet, plan *features.Plan) labeller.Spec {
@@ -110,6 +140,7 @@ func (t *Tagger) Models() (models []Model) {
 func (m Model) Description() Description {
 	d := m.stage.Description
 	d.Layers, d.Columns, d.Inputs = slices.Clone(d.Layers), slices.Clone(d.Columns), slices.Clone(d.Inputs)
+	d.Patterns = slices.Clone(d.Patterns)
 	return d
 }
 
@@ -119,7 +150,7 @@ func (m Model) Labels(layer string) []string {
 	if part < 0 {
 		return nil
 	}
-	return m.stage.labels.distinct(part)
+	return m.stage.labels.withTypes(m.stage.labels.distinct(part), m.stage.Patterns)
 }
 
 // Plan returns the model's compiled templates, or nil if it has none.

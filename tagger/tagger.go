@@ -8,13 +8,10 @@
 package tagger
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/tagger/tokenize"
@@ -29,15 +26,18 @@ import (
 type Tagger struct {
 	tokenizer *tokenize.Tokenizer // nil for the rules alone
 	stages    []*stage            // in order; a stage may read the layers of those before it
+	held      []*stage            // those, and any others whose layers may be asked for
 	layers    []string            // that callers see
 	options   Options
 	biases    [][]float32 // by stage and label; nil if there are none
+	rules     []boundRule
 	sessions  *pool
 }
 
 // Options adjust tagging. The zero value means the defaults.
 type Options struct {
-	// Layers names the layers to give, by default all. Others cost nothing.
+	// Layers names the layers to give, or is [AllLayers]. The default is all but
+	// those that a model gives only on request. Others cost nothing.
 	Layers []string
 	// Posterior chooses the labels with the most right on average, and not the
 	// single most probable sequence.
@@ -47,23 +47,25 @@ type Options struct {
 	Bias map[string]float64
 	// SkipConfidence saves the time that [Entity.Confidence] takes, and leaves it 0.
 	SkipConfidence bool
-}
-
-func newTagger(tokenizer *tokenize.Tokenizer, stages ...*stage) *Tagger {
-	return &Tagger{tokenizer: tokenizer, stages: stages, layers: layersOf(stages), sessions: newPool()}
+	// Rules win over the models, which label the other words around what they
+	// find. Their entities have the confidence 1, and are in the layer that has
+	// their type, or else the first that marks entities. Of two that overlap
+	// the longer wins, and then that of the earlier rule.
+	Rules []Rule
 }
 
 // With returns a tagger that shares t's models and all its memory, and has these
 // options in place of t's. Without Layers it keeps those of t. It is cheap
 // enough to call for each text.
 func (t *Tagger) With(o Options) (*Tagger, error) {
-	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, layers: t.layers, options: o, sessions: t.sessions}
+	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, held: t.held, layers: t.layers, options: o, sessions: t.sessions}
 	if len(o.Layers) > 0 {
-		stages, err := neededFor(o.Layers, t.stages)
-		if err != nil {
+		if err := derived.choose(o.Layers); err != nil {
 			return nil, err
 		}
-		derived.stages, derived.layers = stages, slices.Clone(o.Layers)
+	}
+	if err := derived.bindRules(o.Rules); err != nil {
+		return nil, err
 	}
 	if len(o.Bias) > 0 {
 		if err := derived.setBiases(o.Bias); err != nil {
@@ -71,32 +73,6 @@ func (t *Tagger) With(o Options) (*Tagger, error) {
 		}
 	}
 	return derived, nil
-}
-
-func layersOf(stages []*stage) (layers []string) {
-	for _, s := range stages {
-		layers = append(layers, s.Layers...)
-	}
-	return layers
-}
-
-// neededFor returns the stages that make the layers, and those that they read.
-func neededFor(layers []string, stages []*stage) (needed []*stage, err error) {
-	all := layersOf(stages)
-	for i, layer := range layers {
-		if !slices.Contains(all, layer) {
-			return nil, fmt.Errorf("the model has no layer %q, only %s", layer, strings.Join(all, ", "))
-		} else if slices.Contains(layers[:i], layer) {
-			return nil, fmt.Errorf("the layer %q is named twice", layer)
-		}
-	}
-	for _, s := range slices.Backward(stages) {
-		if slices.ContainsFunc(s.Layers, func(layer string) bool { return slices.Contains(layers, layer) }) {
-			needed, layers = append(needed, s), slices.Concat(layers, s.Inputs)
-		}
-	}
-	slices.Reverse(needed)
-	return needed, nil
 }
 
 func (t *Tagger) setBiases(bias map[string]float64) error {
@@ -123,47 +99,8 @@ func (t *Tagger) setBiases(bias map[string]float64) error {
 	return nil
 }
 
-// Combine returns one tagger that has the layers of all, with default options.
-// A model that reads a column named like an earlier layer gets that layer's
-// labels. Text is split by the first tokenizer that was learnt, if any was.
-func Combine(taggers ...*Tagger) (*Tagger, error) {
-	if len(taggers) == 0 {
-		return nil, errors.New("there are no taggers to combine")
-	}
-	var tokenizer *tokenize.Tokenizer
-	var stages []*stage
-	var layers []string
-	for _, t := range taggers {
-		if t == nil {
-			return nil, errors.New("a tagger to combine is nil")
-		}
-		tokenizer, stages, layers = cmp.Or(tokenizer, t.tokenizer), append(stages, t.stages...), append(layers, t.layers...)
-	}
-	t := newTagger(tokenizer, stages...)
-	for i, layer := range t.layers {
-		if slices.Contains(t.layers[:i], layer) {
-			return nil, fmt.Errorf("two models have the layer %q; train one under another name", layer)
-		}
-	}
-	t.layers = layers
-	return t, nil
-}
-
-// Layers names the layers of labels that t gives, in order.
-func (t *Tagger) Layers() []string { return slices.Clone(t.layers) }
-
 // Tokenizer returns what splits raw text for t.
 func (t *Tagger) Tokenizer() *tokenize.Tokenizer { return t.tokenizer }
-
-// find returns the stage that makes a layer, and which of its layers that is.
-func (t *Tagger) find(layer string) (stage, part int) {
-	for i, s := range t.stages {
-		if part := slices.Index(s.Layers, layer); part >= 0 {
-			return i, part
-		}
-	}
-	return -1, -1
-}
 
 // CheckText reports whether t can label bare words. A model that was trained
 // on further columns, or on the caller's attributes, needs [Tagger.Label].

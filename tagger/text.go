@@ -100,27 +100,34 @@ func (t *Tagger) TagSentence(source *corpus.Sentence) (Sentence, error) {
 // TagSentences is like [Tagger.LabelDocument], but also finds the entities.
 // The offsets of each sentence count from its own start.
 func (t *Tagger) TagSentences(sources []*corpus.Sentence) ([]Sentence, error) {
-	var text strings.Builder
-	split := make([]tokenize.Sentence, len(sources))
-	for i, source := range sources {
+	for _, source := range sources {
 		if err := source.Validate(); err != nil {
 			return nil, err
 		}
-		split[i] = spell(&text, source)
-		text.WriteByte('\n')
 	}
+	text, split := spell(sources)
 	s := t.acquire()
 	defer s.release()
 	var b Buffer
-	err := s.tag(&b, text.String(), split, sources)
+	err := s.tag(&b, text, split, sources)
 	for i := range b.sentences {
 		b.sentences[i].shift(-b.sentences[i].Start)
 	}
 	return b.sentences, err
 }
 
-// spell writes a sentence out, and says where its words are.
-func spell(text *strings.Builder, source *corpus.Sentence) tokenize.Sentence {
+// spell writes sentences out, one on each line, and says where their words are.
+func spell(sources []*corpus.Sentence) (string, []tokenize.Sentence) {
+	var text strings.Builder
+	split := make([]tokenize.Sentence, len(sources))
+	for i, source := range sources {
+		split[i] = spellSentence(&text, source)
+		text.WriteByte('\n')
+	}
+	return text.String(), split
+}
+
+func spellSentence(text *strings.Builder, source *corpus.Sentence) tokenize.Sentence {
 	split := tokenize.Sentence{Start: text.Len(), NewParagraph: source.NewParagraph}
 	words, space := source.Words(), false
 	for _, token := range source.Tokens() {

@@ -33,6 +33,14 @@ type TrainOptions struct {
 	// that mark spans are always read so, as is "_" for upos and xpos.
 	Partial bool
 
+	// OnRequest leaves the model out of the default layers of a file that has others.
+	OnRequest bool
+	// Avoids names a layer, of a model before this one, whose spans this one's never overlap.
+	Avoids string
+	// Patterns are further types of entity, which the model finds by their exact
+	// form: any of EMAIL, URL, PHONE, IP, CARD and IBAN.
+	Patterns []string
+
 	Algorithm crf.Algorithm
 	// C1, C2 and MinCount default to the templates' settings.
 	C1, C2   *float64

@@ -57,10 +57,14 @@ func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOption
 	if tr.reader, err = tr.readLabels(sentences); err != nil {
 		return nil, err
 	}
+	tr.description.Documents = inDocuments(sentences) || start != nil && start.Documents
 	if err := tr.compile(sentences[0], tr.reader.task); err != nil {
 		return nil, err
 	}
 	if tr.labels, err = tr.reader.labelSet(&tr.description, start); err != nil {
+		return nil, err
+	}
+	if err := checkRules(&tr.description, tr.labels); err != nil {
 		return nil, err
 	}
 	if tr.builder, err = labeller.NewBuilder(specOf(&tr.description, tr.labels, tr.plan)); err != nil {
@@ -86,6 +90,16 @@ func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOption
 		tr.keepTreebank(sentences)
 	}
 	return tr, nil
+}
+
+// inDocuments reports whether any sentences are read together.
+func inDocuments(sentences []*corpus.Sentence) bool {
+	for document := range corpus.Documents(slices.Values(sentences)) {
+		if len(document) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // Description says what will be trained, with every default filled in.
@@ -160,7 +174,10 @@ func (tr *Trainer) inherit() (*stage, error) {
 		o.C1, o.C2, o.MinCount = cmp.Or(o.C1, &start.C1), cmp.Or(o.C2, &start.C2), cmp.Or(o.MinCount, start.MinCount)
 	}
 	o.Words, o.Tokenizer = cmp.Or(o.Words, start.needs().Words), cmp.Or(o.Tokenizer, o.Start.tokenizer)
-	o.Note = cmp.Or(o.Note, start.Note)
+	o.Note, o.Avoids = cmp.Or(o.Note, start.Note), cmp.Or(o.Avoids, start.Avoids)
+	if o.Patterns == nil {
+		o.Patterns = start.Patterns
+	}
 	return start, nil
 }
 
@@ -180,7 +197,7 @@ func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
 		}
 		tr.settings = o.Templates.Settings()
 		tr.plan, err = o.Templates.Compile(features.Environment{
-			Words: o.Words, Gazetteers: o.Gazetteers,
+			Words: o.Words, Gazetteers: o.Gazetteers, Documents: d.Documents,
 			CheckColumn: func(name string) error { return checkInput(first, name, d.Columns) },
 		})
 		if err != nil {
@@ -191,6 +208,7 @@ func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
 		}
 	}
 	d.Algorithm, d.Seed, d.Note = cmp.Or(o.Algorithm, crf.LBFGS), o.Seed, o.Note
+	d.OnRequest, d.Avoids, d.Patterns = o.OnRequest, o.Avoids, slices.Clone(o.Patterns)
 	d.C1, d.C2 = *cmp.Or(o.C1, &tr.settings.C1), *cmp.Or(o.C2, &tr.settings.C2)
 	d.MinCount, d.DenseCount = cmp.Or(o.MinCount, tr.settings.MinCount), tr.settings.DenseCount
 	if o.Dense {

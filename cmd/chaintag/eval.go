@@ -68,8 +68,8 @@ func (e *evaluation) run(ctx context.Context, paths []string) error {
 	if hasModel && len(paths) == 2 {
 		return usagef("give a model or a file of predictions, not both")
 	}
-	if !hasModel && (e.raw || e.model.options.Posterior || len(e.model.bias) > 0) {
-		return usagef("--raw, --posterior and --bias need a model; name one with -m")
+	if !hasModel && (e.raw || e.model.options.Posterior || len(e.model.bias) > 0 || !e.model.rules.isEmpty()) {
+		return usagef("--raw, --posterior, --bias, --names and --pattern need a model; name one with -m")
 	}
 	if e.html != "" && e.html != "-" {
 		if err := checkOutput(e.html, append(inputs, e.model.paths...)...); err != nil {

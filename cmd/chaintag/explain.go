@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -34,11 +35,7 @@ neighbouring labels, all the weights add up to the log odds of the two.`,
 	flags.StringSliceVar(&model.options.Layers, "layers", nil, "explain only these `LAYERS`")
 	top := flags.Uint("top", 4, "show the `N` strongest attributes of each word")
 	asJSON := flags.Bool("json", false, "print a JSON object for each word, with all its attributes")
-	explain := func(t *tagger.Tagger, s *corpus.Sentence, layer string) error {
-		analysis, err := t.Analyse(s, layer)
-		if err != nil {
-			return err
-		}
+	explain := func(analysis *tagger.Analysis, s *corpus.Sentence, layer string) error {
 		explanations, err := analysis.Explain()
 		for i, words := 0, s.Words(); i < len(explanations) && err == nil; i++ {
 			if e := (explainedWord{words[i], layer, explanations[i]}); *asJSON {
@@ -58,9 +55,9 @@ neighbouring labels, all the weights add up to the log odds of the two.`,
 			return err
 		}
 		return in.each(paths, func(r *corpus.Reader, _ string) error {
-			for s, err := range wordsOf(r, t) {
-				for i, layers := 0, t.Layers(); i < len(layers) && err == nil; i++ {
-					err = explain(t, s, layers[i])
+			for document, err := range documentsOf(r, t) {
+				if err == nil {
+					err = eachAnalysis(t, document, explain)
 				}
 				if err != nil {
 					return err
@@ -72,19 +69,42 @@ neighbouring labels, all the weights add up to the log odds of the two.`,
 	return cmd
 }
 
-// wordsOf yields the sentences of a corpus, or those that t finds in raw text.
-func wordsOf(r *corpus.Reader, t *tagger.Tagger) iter.Seq2[*corpus.Sentence, error] {
-	if format, err := r.Format(); err != nil || format != corpus.Text {
-		return sentencesOf(r)
+// eachAnalysis goes through a document's sentences, and the layers of each.
+func eachAnalysis(t *tagger.Tagger, document []*corpus.Sentence, use func(a *tagger.Analysis, s *corpus.Sentence, layer string) error) error {
+	analyses := map[string][]*tagger.Analysis{}
+	for _, layer := range t.Layers() {
+		var err error
+		if analyses[layer], err = t.AnalyseDocument(document, layer); err != nil {
+			return err
+		}
 	}
-	return func(yield func(*corpus.Sentence, error) bool) {
+	for i, s := range document {
+		for _, layer := range t.Layers() {
+			if err := use(analyses[layer][i], s, layer); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// documentsOf yields the sentences that t reads together, of a corpus or of raw text.
+func documentsOf(r *corpus.Reader, t *tagger.Tagger) iter.Seq2[[]*corpus.Sentence, error] {
+	if format, err := r.Format(); err != nil || format != corpus.Text {
+		return groupsOf(r, corpus.Documents)
+	}
+	return func(yield func([]*corpus.Sentence, error) bool) {
 		text, err := r.Rest()
-		if err != nil {
+		if err := cmp.Or(err, t.CheckText()); err != nil {
 			yield(nil, err)
 			return
 		}
-		for s, err := range t.Stream(text) {
-			if !yield(s.Corpus(), err) {
+		for w, err := range tagger.EagerWindows(text, corpus.Bytes) {
+			var document []*corpus.Sentence
+			for _, s := range t.Tag(w.Text) {
+				document = append(document, s.Corpus())
+			}
+			if !yield(document, err) {
 				return
 			}
 		}

@@ -20,6 +20,7 @@ type modelFlags struct {
 	paths   []string
 	options tagger.Options
 	bias    map[string]string
+	rules   ruleFlags
 	parts   []*tagger.Tagger // one for each path, if there are several
 }
 
@@ -33,6 +34,7 @@ func (a *app) addModelFlags(cmd *cobra.Command, usage string) *modelFlags {
 func (m *modelFlags) addDecoding(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.options.Posterior, "posterior", false, "choose the labels with the most right on average, not the likeliest sequence")
 	cmd.Flags().StringToStringVar(&m.bias, "bias", nil, "add to the score of a label or a type, given as `LABEL=X`; O=-1 finds more entities")
+	m.rules.add(cmd)
 }
 
 // load returns the tagger that the flags ask for, by default the English one.
@@ -44,6 +46,10 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 			return nil, usagef("--bias has %q for %s; give a number such as -1.5", text, label)
 		}
 		m.options.Bias[label] = x
+	}
+	var err error
+	if m.options.Rules, err = m.rules.read(m.app.encoding); err != nil {
+		return nil, err
 	}
 	paths, only := m.paths, m.options.Layers
 	if len(paths) == 0 {

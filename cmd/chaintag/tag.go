@@ -52,6 +52,7 @@ arrives, and output keeps its order.`,
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag tag
   chaintag tag --to pretty article.txt
   chaintag tag --field body --to documents --omit sentences reviews.csv
+  chaintag tag --layers ner,extra --names ORG=clients.txt --to pretty mail.txt
   chaintag tag --from html --to redacted page.html
   chaintag tag -m ner.model -v1 test.conll`,
 	}
@@ -62,7 +63,7 @@ arrives, and output keeps its order.`,
 	flags.Lookup("offsets").DefValue = "bytes"
 	flags.Lookup("from").Usage += "; or html or markdown, also for the text in --field"
 	flags.StringVar(&c.to, "to", "", "write the `FORMAT` "+strings.Join(outputFormats, ", ")+" (default: that of the input, or conll)")
-	flags.StringSliceVar(&c.model.options.Layers, "layers", nil, "give only these `LAYERS`, such as upos,ner")
+	flags.StringSliceVar(&c.model.options.Layers, "layers", nil, "give only these `LAYERS`, such as upos,ner; all adds those given on request, such as extra")
 	flags.StringVar(&c.field, "field", "text", "tag the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested")
 	flags.StringSliceVar(&c.omitted, "omit", nil, "leave these `MEMBERS` out of documents: "+strings.Join(omittable, ", "))
 	flags.StringSliceVar(&c.types, "types", nil, "redact only entities of these `TYPES`, such as PER,ORG")
@@ -110,6 +111,9 @@ func (c *tagging) check() error {
 }
 
 func (c *tagging) load() (err error) {
+	if c.to == "redacted" && len(c.model.options.Layers) == 0 {
+		c.model.options.Layers = []string{tagger.AllLayers}
+	}
 	c.tagger, err = c.model.load()
 	if err != nil {
 		return err

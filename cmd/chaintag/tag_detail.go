@@ -22,21 +22,27 @@ const maxPaths = 10_000
 
 func (d detail) isWanted() bool { return d.asCRFPP || d.allow != "" }
 
-// analyse returns at least one path.
-func (d detail) analyse(t *tagger.Tagger, s *corpus.Sentence) (*tagger.Analysis, []tagger.Path, error) {
-	a, err := t.Analyse(s, "")
-	if err == nil && d.allow != "" {
-		err = d.constrain(a, s)
+// analyse returns an analysis for each sentence of a document, which is nil if none is wanted.
+func (d detail) analyse(t *tagger.Tagger, sentences []*corpus.Sentence) ([]*tagger.Analysis, error) {
+	if !d.isWanted() {
+		return make([]*tagger.Analysis, len(sentences)), nil
 	}
-	if err != nil {
-		return nil, nil, err
+	return t.AnalyseDocument(sentences, "")
+}
+
+// findPaths returns at least one.
+func (d detail) findPaths(a *tagger.Analysis, s *corpus.Sentence) ([]tagger.Path, error) {
+	if d.allow != "" {
+		if err := d.constrain(a, s); err != nil {
+			return nil, err
+		}
 	}
 	best, err := a.Best()
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s:%d: %w; loosen the labels of this sentence", s.File, s.Line, err)
+		return nil, fmt.Errorf("%s:%d: %w; loosen the labels of this sentence", s.File, s.Line, err)
 	}
 	if d.paths == 0 {
-		return a, []tagger.Path{best}, nil
+		return []tagger.Path{best}, nil
 	}
 	var paths []tagger.Path
 	for path := range a.Paths() {
@@ -45,7 +51,7 @@ func (d detail) analyse(t *tagger.Tagger, s *corpus.Sentence) (*tagger.Analysis,
 			break
 		}
 	}
-	return a, paths, nil
+	return paths, nil
 }
 
 func (d detail) constrain(a *tagger.Analysis, s *corpus.Sentence) error {

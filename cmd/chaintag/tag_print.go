@@ -69,9 +69,13 @@ func (p *printer) corpus(sources []*corpus.Sentence) error {
 		return err
 	}
 	sentences, err := p.labeller.TagSentences(sources)
+	if err != nil {
+		return err
+	}
+	analyses, err := p.detail.analyse(p.labeller, sources)
 	for i := 0; i < len(sources) && err == nil; i++ {
 		alone := tagger.Window{Text: sentences[i].Text, Offsets: p.unit}
-		err = p.sentence(&sentences[i], sources[i], alone.Locator(), p.fileMember)
+		err = p.sentence(&sentences[i], sources[i], analyses[i], alone.Locator(), p.fileMember)
 	}
 	return err
 }
@@ -143,23 +147,22 @@ func (p *printer) window(w *tagger.Window, members []byte, idPrefix string) (int
 		p.held = appendColumns(p.held, sentences)
 		return len(sentences), p.flushIfFull()
 	}
-	locate := w.Locator()
-	for i := range sentences {
-		s := &sentences[i]
-		var words *corpus.Sentence
+	locate, sources := w.Locator(), make([]*corpus.Sentence, len(sentences))
+	for i, s := range sentences {
 		if p.format != corpus.Auto || p.detail.isWanted() {
-			words = s.Corpus().WithLayers()
-			words.NewParagraph = words.NewParagraph && p.format == corpus.CoNLLU
+			sources[i] = s.Corpus().WithLayers()
+			sources[i].NewParagraph = s.NewParagraph && p.format == corpus.CoNLLU
 		}
 		if p.format == corpus.CoNLLU {
 			start, _ := locate(s.Start, s.End)
-			p.identify(words, idPrefix, start)
-		}
-		if err := p.sentence(s, words, locate, members); err != nil {
-			return 0, err
+			p.identify(sources[i], idPrefix, start)
 		}
 	}
-	return len(sentences), nil
+	analyses, err := p.detail.analyse(p.labeller, sources)
+	for i := 0; i < len(sentences) && err == nil; i++ {
+		err = p.sentence(&sentences[i], sources[i], analyses[i], locate, members)
+	}
+	return len(sentences), err
 }
 
 // identify gives a sentence the id that CoNLL-U demands, if it has none. The id
@@ -188,11 +191,11 @@ func appendColumns(dst []byte, sentences []tagger.Sentence) []byte {
 	return dst
 }
 
-// sentence prints a tagged sentence. The source is what it was made from.
-func (p *printer) sentence(s *tagger.Sentence, source *corpus.Sentence, locate locator, members []byte) error {
+// sentence prints a tagged sentence. The source is what it was made from, and the analysis may be nil.
+func (p *printer) sentence(s *tagger.Sentence, source *corpus.Sentence, a *tagger.Analysis, locate locator, members []byte) error {
 	more := extras{sentence: members}
-	if p.detail.isWanted() {
-		a, paths, err := p.detail.analyse(p.labeller, source)
+	if a != nil {
+		paths, err := p.detail.findPaths(a, source)
 		if err != nil {
 			return err
 		}

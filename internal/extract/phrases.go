@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -93,6 +94,21 @@ const (
 func (x *PhraseIndex) Marker(gazetteer int) *Marker {
 	list := phraseList{x, Keep(&x.Lists, gazetteer) * bitsPerList}
 	return &Marker{Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"}, Note: list.note, Mark: list.mark}
+}
+
+// Phrases yields the ranges of tokens that a source, which is a gazetteer's marker, has found.
+func (s *Speller) Phrases(source int) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		start := 0
+		for t, mark := range s.sources[source].column.IDs {
+			if mark == begins || mark == single {
+				start = t
+			}
+			if (mark == ends || mark == single) && !yield(start, t+1) {
+				return
+			}
+		}
+	}
 }
 
 // A phraseList is one gazetteer's share of an index.

@@ -8,8 +8,6 @@ package extract
 import (
 	"fmt"
 	"slices"
-
-	"github.com/chaintag/chaintag/internal/polyhash"
 )
 
 // A Program is immutable once it is in use.
@@ -28,6 +26,8 @@ type Program struct {
 
 	Gazetteers []Gazetteer
 	Indexes    []*PhraseIndex
+
+	Agreement float32 // as in features.Settings
 }
 
 // A Source gives a string for each token: a column of the input, or a marker's marks.
@@ -63,24 +63,6 @@ func (r Range) Node() Node {
 // RangeOf returns the range of a source that has only these strings.
 func RangeOf(values []string) *Range {
 	return &Range{len(values), func(value string) int { return slices.Index(values, value) }, func(number int) string { return values[number] }}
-}
-
-// A Marker gives each token one of a few marks, by looking at all its window.
-type Marker struct {
-	Source, Node int      // what it reads: a node of a column
-	Marks        []string // the first is the empty one
-	// Note says what Mark needs to know of a value. It is asked once for each word.
-	Note func(value string) uint32
-	// Mark sets each token's place in Marks. They start as 0.
-	Mark func(marks []int32, in *Noted)
-}
-
-// Noted is a window as a [Marker] sees it.
-type Noted struct {
-	IDs     []int32           // by token: the number of its word
-	Notes   []uint32          // by word
-	Digests []polyhash.Digest // by word, of the value that the marker reads
-	Ends    []int             // of the sentences
 }
 
 // A Rule makes one attribute at a token. Its name is the values of the terms,

@@ -28,7 +28,7 @@ func (p *Program) NewSpeller() *Speller {
 	for i, source := range p.Sources {
 		s.sources[i].Source = source
 		if source.Marker != nil {
-			s.sources[i].column = NewClosed(source.Marker.Marks)
+			s.sources[i].column = source.Marker.NewColumn()
 		}
 	}
 	return s
@@ -53,14 +53,12 @@ func (s *Speller) mark(source *spelledSource, w Window) {
 	marker := source.Marker
 	read := &s.sources[marker.Source]
 	words := len(read.column.Words)
-	in := Noted{IDs: read.column.IDs, Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
+	in := Noted{Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
 	for word := range words {
 		value := s.valueOfWord(read, word, marker.Node)
 		in.Notes[word], in.Digests[word] = marker.Note(value), polyhash.Of(value)
 	}
-	source.column.IDs = vec.Resize(source.column.IDs, w.Len())
-	clear(source.column.IDs)
-	marker.Mark(source.column.IDs, &in)
+	marker.Run(source.column, read.column, &in)
 }
 
 func (s *Speller) valueOfWord(source *spelledSource, word, node int) string {

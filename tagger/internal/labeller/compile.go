@@ -33,7 +33,7 @@ func Compile(spec Spec, dictionary *extract.Dictionary, weights *crf.Model) (*Mo
 	if int64(len(c.postings)) > math.MaxInt32/4 {
 		return nil, errors.New("the model's weights take more than 2 GB; raise TrainOptions.MinCount or TrainOptions.C1")
 	}
-	return &Model{chain, c.layout, perfect.New(c.keys, c.places), c.postings, extract.Pack(c.names)}, nil
+	return newModel(chain, c.layout, perfect.New(c.keys, c.places), c.postings, extract.Pack(c.names)), nil
 }
 
 type compiler struct {

@@ -9,11 +9,7 @@ import (
 
 // Encode writes the weights. The model's [Spec] is the caller's to store.
 func (m *Model) Encode(w *container.Writer) {
-	transitions := make([]float32, m.labels*m.labels)
-	for t := range m.Chain.WeightsOf(crf.None) {
-		transitions[t.Previous*m.labels+t.Label] = t.Value
-	}
-	w.Float32s(transitions)
+	w.Float32s(m.transitions)
 	m.index.Encode(w)
 	w.Uint32s(m.postings)
 	w.Bytes(m.names)
@@ -45,7 +41,10 @@ func decodeInPlace(r *container.Reader, spec Spec) (*Model, error) {
 			}
 		}
 	})
-	return &Model{chain, newLayout(spec), perfect.Decode(r), r.Uint32sInPlace(), r.Bytes()}, err
+	if err != nil {
+		return nil, err
+	}
+	return newModel(chain, newLayout(spec), perfect.Decode(r), r.Uint32sInPlace(), r.Bytes()), nil
 }
 
 // decodeVersion1 reads the names, and all the weights. Then the transitions and

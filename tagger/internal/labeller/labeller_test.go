@@ -23,6 +23,7 @@ const testLabels = 11
 var testTemplates = []string{
 	"bias\nlower(word)[-2..2]\nsuffix(word, 2..3) & title(word)\nword[-1] & column(1)[1]\npair: title(word)\nlisted(word)[1]\ncasing(word) & word\nnumber(column(1))[-1]",
 	"bias\ncolumn(1)[-6..1]\ncolumn(1)[0] & column(1)[-2..2]\ncolumn(1)[2] & column(1)[3]\ntitle(word)[-2]\ntitle(word)[-1..0] & title(word)[0..1]\ntitle(word)[1] & title(word)[2]",
+	"elsewhere(word)[-1..0]\nsuffix(leader(word), 1)[0..1]\ntitle(follower(word))\nfollower(word)[0] & word[1]\ncasing(leader(word))",
 	"U:%x[-1,0]/%x[0,0]\nU:%x[0,0]/%x[1,0]\nU:%x[1,0]%x[2,0]\nU2:%x[2,0]/%x[0,0]\nU3:%x[2,0]",
 	"U:%x[-1,0]\nU:%x[0,0]\nUa:%x[-3,0]/%x[0,1]!\nB\nBb:%x[1,1]",
 	"u:%X[@2,0]/%x[@-9,1]\n*c:%t[7,0,\"\\d\"]",

@@ -40,9 +40,26 @@ type Model struct {
 	Chain *crf.Model
 
 	*layout
-	index    *perfect.Table // from a family and a value to a place in postings
-	postings vec.Postings
-	names    extract.Names // of the attributes that have weights, sorted; tagging never reads them
+	transitions []float32      // those of Chain: [previous·labels + label]
+	index       *perfect.Table // from a family and a value to a place in postings
+	postings    vec.Postings
+	names       extract.Names // of the attributes that have weights, sorted; tagging never reads them
+}
+
+func newModel(chain *crf.Model, l *layout, index *perfect.Table, postings vec.Postings, names extract.Names) *Model {
+	m := &Model{chain, l, make([]float32, l.labels*l.labels), index, postings, names}
+	for t := range chain.WeightsOf(crf.None) {
+		m.transitions[t.Previous*m.labels+t.Label] = t.Value
+	}
+	return m
+}
+
+// Transition returns the weight of a pair of labels, or 0 if previous is [crf.None].
+func (m *Model) Transition(previous, y int) float32 {
+	if previous == crf.None {
+		return 0
+	}
+	return m.transitions[previous*m.labels+y]
 }
 
 // Names yields the names of the attributes that have weights, in sorted order.

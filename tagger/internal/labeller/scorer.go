@@ -69,7 +69,9 @@ func (s *Scorer) Begin(in Input) error {
 			}
 		}
 		for k, marked := range source.markers {
-			s.mark(marked, &s.tables[i], k)
+			if err := s.mark(marked, &s.tables[i], k); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -111,17 +113,16 @@ func (s *Scorer) describe(i int, column *extract.Column) error {
 }
 
 // mark runs the marker of source i, which is the k-th of those on a table.
-func (s *Scorer) mark(i int, read *table, k int) {
-	marker, t := s.sources[i].Marker, &s.tables[i]
-	if t.column == nil {
-		_ = s.describe(i, extract.NewClosed(marker.Marks)) // it has no function that can fail
+func (s *Scorer) mark(i int, read *table, k int) error {
+	marker, column := s.sources[i].Marker, s.tables[i].column
+	if column == nil {
+		column = marker.NewColumn()
 	}
-	t.column.IDs = vec.Resize(t.column.IDs, s.input.Len())
-	clear(t.column.IDs)
 	words, source := len(read.column.Words), s.sources[marker.Source]
-	s.noted.IDs, s.noted.Ends = read.column.IDs, s.input.Ends
+	s.noted.Ends = s.input.Ends
 	s.noted.Notes, s.noted.Digests = read.numbers[len(source.keptNumbers)+k][:words], read.digests[slices.Index(source.keptDigests, marker.Node)][:words]
-	marker.Mark(t.column.IDs, &s.noted)
+	marker.Run(column, read.column, &s.noted)
+	return s.describe(i, column)
 }
 
 // Fill puts in a lattice the sentence of the window from start to end.

@@ -1,0 +1,66 @@
+package extract
+
+import (
+	"hash/maphash"
+
+	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// A Marker looks at all of a window, and gives each token one of a few marks,
+// or points it to a word that the window has.
+type Marker struct {
+	Source, Node int      // what it reads: a node of a column
+	Marks        []string // the first is the empty one; nil if it points
+	// Note says what Mark needs to know of a value. It is asked once for each word.
+	Note func(value string) uint32
+	// Mark sets each token's place in Marks, or the number of a word plus 1. They start as 0.
+	Mark func(marks []int32, in *Noted)
+}
+
+// Points reports whether the marker gives words and not marks.
+func (m *Marker) Points() bool { return m.Marks == nil }
+
+// NewColumn returns one for [Marker.Run] to fill.
+func (m *Marker) NewColumn() *Column {
+	if m.Points() {
+		return new(Column)
+	}
+	return NewClosed(m.Marks)
+}
+
+// Run fills the marker's column. The notes are on the words of the column that it reads.
+func (m *Marker) Run(c, read *Column, in *Noted) {
+	c.IDs, in.IDs = vec.Resize(c.IDs, len(read.IDs)), read.IDs
+	clear(c.IDs)
+	m.Mark(c.IDs, in)
+	if !m.Points() {
+		return
+	}
+	c.Words, c.Keys = append(c.Words[:0], ""), append(c.Keys[:0], maphash.String(seed, ""))
+	places := in.Scratch(len(read.Words) + 1) // in c, by mark
+	for t, mark := range c.IDs {
+		if mark > 0 && places[mark] == 0 {
+			places[mark] = int32(len(c.Words))
+			c.Words, c.Keys = append(c.Words, read.Words[mark-1]), append(c.Keys, read.Keys[mark-1])
+		}
+		c.IDs[t] = places[mark]
+	}
+}
+
+// Noted is a window as a [Marker] sees it.
+type Noted struct {
+	IDs     []int32           // by token: the number of its word
+	Notes   []uint32          // by word
+	Digests []polyhash.Digest // by word, of the value that the marker reads
+	Ends    []int             // of the sentences
+
+	scratch []int32
+}
+
+// Scratch returns n zeros, which hold until it is next called.
+func (in *Noted) Scratch(n int) []int32 {
+	in.scratch = vec.Resize(in.scratch, n)
+	clear(in.scratch)
+	return in.scratch
+}

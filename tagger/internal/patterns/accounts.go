@@ -1,0 +1,76 @@
+package patterns
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// gap parts the groups of a long number, which a line may end among.
+const gap = `(?:\p{Zs}|\r?\n|` + hyphen + `)`
+
+var (
+	cardForm = lazily(`^[2-6]\d{3}(?:\d{9,15}|` + gap + `\d{6}` + gap + `\d{4,5}|(?:` + gap + `\d{4}){2}` + gap + `\d{1,4}(?:` + gap + `\d{1,3})?)`)
+	ibanForm = lazily(`^(?:[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?:` + gap + `[A-Z\d]{4}){2,7}(?:` + gap + `[A-Z\d]{1,3})?)|[a-z]{2}\d\d[a-z\d]{11,30})`)
+)
+
+func cards(text string) iter.Seq2[int, int] {
+	const shortest = 13
+	return checkedNumbers(text, 0, cardForm, func(number string) bool { return len(number) >= shortest && passesLuhn(number) })
+}
+
+func ibans(text string) iter.Seq2[int, int] {
+	const shortest, countryCode = 15, 2
+	return checkedNumbers(text, countryCode, ibanForm, func(number string) bool { return len(number) >= shortest && passesMod97(number) })
+}
+
+// checkedNumbers yields the numbers that have a form and pass a check. They
+// start so many letters before their first digit. What follows one may look
+// like a further group, so the check is also tried without the last ones.
+func checkedNumbers(text string, letters int, form func() *regexp.Regexp, passes func(number string) bool) iter.Seq2[int, int] {
+	const longest = 80 // bytes, with the widest gaps
+	return func(yield func(start, end int) bool) {
+		for first, last := range runs(text, digits, isDigit) {
+			start := first - letters
+			if start < 0 || last-first < 2 || countDigits(text[first:min(len(text), first+longest/2)]) < 6 {
+				continue
+			}
+			number := form().FindString(text[start:min(len(text), start+longest)])
+			for number != "" && !(passes(withoutGaps(number)) && standsAlone(text, start, start+len(number), ".-")) {
+				number = strings.TrimRightFunc(strings.TrimRightFunc(number, isAlphanumeric), isGap)
+			}
+			if number != "" && !yield(start, start+len(number)) {
+				return
+			}
+		}
+	}
+}
+
+func isGap(r rune) bool { return !isAlphanumeric(r) }
+
+func withoutGaps(number string) string { return strings.Join(strings.FieldsFunc(number, isGap), "") }
+
+// passesLuhn doubles every second digit from the right, and wants the digits to sum to tens.
+func passesLuhn(number string) bool {
+	sum := 0
+	for i, digit := range number {
+		value := int(digit-'0') * (1 + (len(number)-1-i)%2)
+		sum += value/10 + value%10
+	}
+	return sum%10 == 0
+}
+
+// passesMod97 is the check of ISO 13616: with its first four characters moved to
+// the end, and A as 10 to Z as 35, the number leaves 1 when divided by 97.
+func passesMod97(number string) bool {
+	remainder := 0
+	for _, r := range number[4:] + number[:4] {
+		if isDigit(r) {
+			remainder = (10*remainder + int(r-'0')) % 97
+		} else {
+			remainder = (100*remainder + 10 + int(unicode.ToUpper(r)-'A')) % 97
+		}
+	}
+	return remainder == 1
+}

@@ -1,0 +1,138 @@
+package tagger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/tagger/tokenize"
+)
+
+// AllLayers, as the only name in a list of layers, stands for all that a model
+// has, those that it gives only on request too.
+const AllLayers = "all"
+
+// newTagger returns a tagger of the stages' default layers.
+func newTagger(tokenizer *tokenize.Tokenizer, stages ...*stage) *Tagger {
+	layers := layersOf(slices.DeleteFunc(slices.Clone(stages), func(s *stage) bool { return s.OnRequest }))
+	if layers == nil {
+		layers = layersOf(stages)
+	}
+	return &Tagger{tokenizer: tokenizer, held: stages, stages: neededFor(layers, stages), layers: layers, sessions: newPool()}
+}
+
+func layersOf(stages []*stage) (layers []string) {
+	for _, s := range stages {
+		layers = append(layers, s.Layers...)
+	}
+	return layers
+}
+
+// choose makes t give these layers, and forget the stages that they do not need.
+func (t *Tagger) choose(layers []string) error {
+	all := layersOf(t.held)
+	if slices.Equal(layers, []string{AllLayers}) && !slices.Contains(all, AllLayers) {
+		layers = all
+	}
+	for i, layer := range layers {
+		if !slices.Contains(all, layer) {
+			return fmt.Errorf("the model has no layer %q, only %s", layer, strings.Join(all, ", "))
+		} else if slices.Contains(layers[:i], layer) {
+			return fmt.Errorf("the layer %q is named twice", layer)
+		}
+	}
+	t.layers, t.held = slices.Clone(layers), neededFor(layers, t.held)
+	t.stages = t.held
+	return nil
+}
+
+// neededFor returns the stages that make the layers, and those that they read or avoid.
+func neededFor(layers []string, stages []*stage) (needed []*stage) {
+	for _, s := range slices.Backward(stages) {
+		if s.makesAny(layers) {
+			needed, layers = append(needed, s), slices.Concat(layers, s.Inputs, []string{s.Avoids})
+		}
+	}
+	slices.Reverse(needed)
+	return needed
+}
+
+func (s *stage) makesAny(layers []string) bool {
+	return slices.ContainsFunc(s.Layers, func(layer string) bool { return slices.Contains(layers, layer) })
+}
+
+// Combine returns one tagger that has the layers of all, with default options.
+// A model that reads a column named like an earlier layer gets that layer's
+// labels. Text is split by the first tokenizer that was learnt, if any was.
+// A layer that one has only on request gives way to another's of that name.
+func Combine(taggers ...*Tagger) (*Tagger, error) {
+	if len(taggers) == 0 {
+		return nil, errors.New("there are no taggers to combine")
+	}
+	combined := &Tagger{sessions: newPool()}
+	for _, t := range taggers {
+		if t == nil {
+			return nil, errors.New("a tagger to combine is nil")
+		}
+		combined.tokenizer = cmp.Or(combined.tokenizer, t.tokenizer)
+		combined.stages, combined.layers = append(combined.stages, t.stages...), append(combined.layers, t.layers...)
+	}
+	names := layersOf(combined.stages)
+	for i, layer := range names {
+		if slices.Contains(names[:i], layer) {
+			return nil, fmt.Errorf("two models have the layer %q; train one under another name", layer)
+		}
+	}
+	for _, t := range taggers {
+		for _, s := range t.held {
+			if slices.Contains(t.stages, s) || !s.makesAny(names) {
+				combined.held, names = append(combined.held, s), append(names, s.Layers...)
+			}
+		}
+	}
+	return combined, nil
+}
+
+// Layers names the layers of labels that t gives, in order.
+func (t *Tagger) Layers() []string { return slices.Clone(t.layers) }
+
+// Types lists the types of entity that t can find in its layers, in the order
+// of the alphabet.
+func (t *Tagger) Types() []string {
+	var types []string
+	for _, s := range t.stages {
+		if s.makesAny(t.layers) {
+			types = append(types, s.types()...)
+		}
+	}
+	for _, rule := range t.rules {
+		if rule.stage.makesAny(t.layers) {
+			types = append(types, rule.typ)
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types)
+}
+
+// labelsIn lists the labels that a stage, and the rules, can give in a layer.
+func (t *Tagger) labelsIn(s *stage, layer string) []string {
+	labels := Model{s}.Labels(layer)
+	for _, rule := range t.rules {
+		if rule.stage == s {
+			labels = s.labels.withTypes(labels, []string{rule.typ})
+		}
+	}
+	return labels
+}
+
+// find returns the stage that makes a layer, and which of its layers that is.
+func (t *Tagger) find(layer string) (stage, part int) {
+	for i, s := range t.stages {
+		if part := slices.Index(s.Layers, layer); part >= 0 {
+			return i, part
+		}
+	}
+	return -1, -1
+}

@@ -1,0 +1,201 @@
+package tagger
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/tagger/internal/patterns"
+	"github.com/chaintag/chaintag/tagger/tokenize"
+)
+
+// A Rule finds entities of one type without a model; see [Options.Rules]. Get
+// one from [Names] or [Pattern]. It is immutable, and many taggers may share it.
+type Rule struct {
+	typ  string
+	find func(*window) iter.Seq2[int, int] // ranges of tokens
+}
+
+// Names returns a rule that finds the names as whole words, within a sentence.
+// Case matters, but not white space, nor the style of quotes and dashes.
+func Names(typ string, names ...string) Rule {
+	plan, _ := nameTemplates().Compile(features.Environment{Gazetteers: []features.Gazetteer{{Name: "names", Phrases: names}}}) // it has what it needs
+	program := extract.ProgramOf(plan)
+	program.Gazetteers = nil // the index is enough
+	return Rule{typ, func(w *window) iter.Seq2[int, int] {
+		speller := program.NewSpeller()
+		speller.Begin(extract.Window{Columns: []*extract.Column{&w.words}, Ends: w.ends})
+		return speller.Phrases(program.Rules[0].Terms[0].Source)
+	}}
+}
+
+var nameTemplates = sync.OnceValue(func() *features.Templates {
+	templates, _ := features.ParseAs(features.Chaintag, "names", "listed(straight(word))")
+	return templates
+})
+
+// Pattern returns a rule that finds the matches of an expression in the text of
+// each [Window]. A match takes in the whole of each word that it touches.
+func Pattern(typ string, re *regexp.Regexp) Rule {
+	if re == nil {
+		return Rule{typ: typ}
+	}
+	return textRule(typ, func(text string) iter.Seq2[int, int] {
+		return func(yield func(start, end int) bool) {
+			for _, match := range re.FindAllStringIndex(text, -1) {
+				if !yield(match[0], match[1]) {
+					return
+				}
+			}
+		}
+	})
+}
+
+func textRule(typ string, find patterns.Finder) Rule {
+	return Rule{typ, func(w *window) iter.Seq2[int, int] {
+		return func(yield func(first, end int) bool) {
+			text, split := w.written()
+			for start, end := range find(text) {
+				first := w.countTokens(split, func(word *tokenize.Word) bool { return word.End <= start })
+				last := w.countTokens(split, func(word *tokenize.Word) bool { return word.Start < end })
+				if start < end && first < last && !yield(first, last) {
+					return
+				}
+			}
+		}
+	}}
+}
+
+// countTokens returns for how many tokens something holds that holds for the first ones only.
+func (w *window) countTokens(split []tokenize.Sentence, holds func(*tokenize.Word) bool) int {
+	return sort.Search(w.len(), func(t int) bool {
+		i := sort.SearchInts(w.ends, t+1)
+		words := split[i].Words
+		return !holds(&words[t-w.ends[i]+len(words)])
+	})
+}
+
+func (r Rule) check() error {
+	if r.find == nil {
+		return errors.New("a rule has nothing to find; make each with Names, or with Pattern and an expression")
+	}
+	if r.typ == "" || r.typ == "O" || strings.ContainsFunc(r.typ, func(c rune) bool {
+		return !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune("_-./:", c)
+	}) {
+		return fmt.Errorf("%q cannot be a type of entity; use letters, digits and _, as in DRUG_NAME", r.typ)
+	}
+	return nil
+}
+
+// builtInRules returns those that a model's description names.
+func builtInRules(types []string) (rules []Rule) {
+	for _, typ := range types {
+		rules = append(rules, textRule(typ, patterns.ByType[typ]))
+	}
+	return rules
+}
+
+// checkRules says why a model with these labels cannot have the patterns, or
+// avoid the layer, that its description names.
+func checkRules(d *Description, labels *labelSet) error {
+	if len(d.Patterns) > 0 || d.Avoids != "" {
+		if spans := newSpanLabels(labels); spans == nil || spans.outside == crf.None || d.Attributes {
+			return errors.New("a model with patterns, or that avoids a layer, must read words and mark spans, with O for the other words")
+		}
+	}
+	for _, typ := range d.Patterns {
+		if patterns.ByType[typ] == nil {
+			return fmt.Errorf("there is no built-in pattern %q; choose from %s", typ, strings.Join(slices.Sorted(maps.Keys(patterns.ByType)), ", "))
+		}
+	}
+	return nil
+}
+
+// A boundRule is a rule, and the stage in whose layer its spans go.
+type boundRule struct {
+	Rule
+	stage *stage
+}
+
+// bindRules gives each of the user's rules to the first stage that has its
+// type, or else to the first of t's layers that marks spans.
+func (t *Tagger) bindRules(rules []Rule) error {
+	takesRules := func(s *stage) bool { return s.spans != nil && s.spans.outside != crf.None && !s.Attributes }
+	shown := slices.IndexFunc(t.stages, func(s *stage) bool { return takesRules(s) && slices.Contains(t.layers, s.Layers[0]) })
+	for _, rule := range rules {
+		if err := rule.check(); err != nil {
+			return err
+		}
+		if shown < 0 {
+			return fmt.Errorf("the rule for %s needs a layer that marks entities, and %s has none", rule.typ, strings.Join(t.layers, ", "))
+		}
+		owner := slices.IndexFunc(t.stages, func(s *stage) bool { return takesRules(s) && slices.Contains(s.types(), rule.typ) })
+		if owner < 0 {
+			owner = shown
+		}
+		t.rules = append(t.rules, boundRule{rule, t.stages[owner]})
+	}
+	return nil
+}
+
+// A match is a span that a rule has settled.
+type match struct {
+	corpus.Span
+	stage *stage
+}
+
+// applyRules finds the window's matches, in order and without overlaps. The
+// user's rules come before the models' own, and then the longer match wins.
+func (s *session) applyRules() {
+	s.matches = s.matches[:0]
+	var builtIn []boundRule
+	for _, stage := range s.stages {
+		for _, rule := range stage.rules {
+			builtIn = append(builtIn, boundRule{rule, stage})
+		}
+	}
+	if len(s.rules)+len(builtIn) == 0 {
+		return
+	}
+	taken := make([]bool, s.len())
+	for _, rules := range [][]boundRule{s.rules, builtIn} {
+		for _, m := range s.longestFirst(rules) {
+			if !slices.Contains(taken[m.Start:m.End], true) {
+				s.accept(m, taken)
+			}
+		}
+	}
+	slices.SortFunc(s.matches, func(a, b match) int { return a.Start - b.Start })
+}
+
+func (s *session) longestFirst(rules []boundRule) (found []match) {
+	for _, rule := range rules {
+		for start, end := range rule.find(&s.window) {
+			found = append(found, match{corpus.Span{Type: rule.typ, Start: start, End: end}, rule.stage})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b match) int { return (b.End - b.Start) - (a.End - a.Start) })
+	return found
+}
+
+// accept adds a match, as one span in each sentence that it reaches.
+func (s *session) accept(m match, taken []bool) {
+	for t := m.Start; t < m.End; t++ {
+		taken[t] = true
+	}
+	for part := m; part.Start < m.End; part.Start = part.End {
+		part.End = min(m.End, s.ends[sort.SearchInts(s.ends, part.Start+1)])
+		s.matches = append(s.matches, part)
+	}
+}

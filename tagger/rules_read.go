@@ -1,0 +1,54 @@
+package tagger
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/textio"
+)
+
+// ReadNames is like [Names] for a file with one name on each line. The file's
+// name is for messages, and the empty encoding means UTF-8 or UTF-16.
+func ReadNames(typ string, r io.Reader, name, encoding string) (Rule, error) {
+	text, err := textio.ReadAll(r, name, encoding)
+	if err != nil {
+		return Rule{}, err
+	}
+	if line := firstRow(text); line > 0 {
+		return Rule{}, fmt.Errorf("%s:%d: this looks like a row of a table, which would match nothing; save just the one column of names", name, line)
+	}
+	list, err := features.ReadGazetteer(strings.NewReader(text), name, "")
+	if err != nil {
+		return Rule{}, err
+	}
+	return Names(typ, list.Phrases...), nil
+}
+
+// firstRow returns the number of the first line, if all have several cells, or
+// else of the first that has a tab between two. It returns 0 for a plain list.
+func firstRow(text string) int {
+	const separators = ",; \t\r\n"
+	twoCells := regexp.MustCompile(`^(?:"[^"]*"|[^"]*)[,;]\S`)
+	number, filled, rows := 0, 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.Trim(line, separators)
+		if strings.Contains(line, "\t") {
+			return number
+		}
+		if line == "" {
+			continue
+		}
+		if rows == filled && twoCells.MatchString(line) {
+			rows++
+		}
+		filled++
+	}
+	if rows > 1 && rows == filled {
+		return 1
+	}
+	return 0
+}
