@@ -51,6 +51,7 @@ var benchmarks = []benchmark{
 	{"allocations", "untimed", (*suite).allocations},
 	{"l1", "untimed", (*suite).l1},
 	{"accuracy", "untimed", (*suite).accuracy},
+	{"dates", "untimed", (*suite).dates},
 	{"memory", "untimed", (*suite).memoryOfStreams},
 }
 

@@ -2,8 +2,10 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -85,7 +87,7 @@ func (s *suite) peerText(size int, tag func(file string) result) speed {
 	return rate(repeat(func() result { return tag(file) }), tokens)
 }
 
-const allLayers = "upos,xpos,ner"
+const defaultLayers = "upos,xpos,ner"
 
 func (s *suite) spacyText() speed {
 	return once(s, "spacy text", func() speed {
@@ -94,8 +96,9 @@ func (s *suite) spacyText() speed {
 }
 
 func (s *suite) text() {
-	s.compare("Raw text to UPOS, XPOS and entities, 10 MB", s.tagText(longBytes, 1, "", allLayers).speed, "spaCy", s.spacyText())
-	s.compare("The same on 250 kB, our start included", s.tagText(shortBytes, 1, "", allLayers).speed, "spaCy", s.spacyText())
+	s.compare("Raw text to UPOS, XPOS and entities, 10 MB", s.tagText(longBytes, 1, "", defaultLayers).speed, "spaCy", s.spacyText())
+	s.compare("The same on 250 kB, our start included", s.tagText(shortBytes, 1, "", defaultLayers).speed, "spaCy", s.spacyText())
+	s.compare("Raw text to all layers, 10 MB", s.tagText(longBytes, 1, "", tagger.AllLayers).speed, "spaCy", s.spacyText())
 }
 
 func (s *suite) xpos() {
@@ -108,7 +111,7 @@ func (s *suite) proseCommand(task, file string) command {
 }
 
 func (s *suite) threads() {
-	one, two := s.tagText(longBytes, 1, "", allLayers), s.tagText(longBytes, 2, "", allLayers)
+	one, two := s.tagText(longBytes, 1, "", defaultLayers), s.tagText(longBytes, 2, "", defaultLayers)
 	s.note("Raw text on two threads", two.text+", or "+times(one.cost/two.cost), "one thread: "+one.text)
 	s.agree("Output from one and two threads", one.digest == two.digest, "compared byte for byte")
 }
@@ -142,8 +145,26 @@ func (s *suite) options() {
 	derived := each(func() *tagger.Tagger { return must(t.With(tagger.Options{Bias: map[string]float64{"O": -1}})) })
 	s.note("`With` a bias, then `Tag` of one sentence", duration(derived)+", or "+times(derived/plain), "`Tag` alone: "+duration(plain))
 
-	// The two take turns on each window, since the machine's speed drifts by more than they differ.
-	sides := [2]*tagger.Tagger{t, must(t.With(tagger.Options{SkipConfidence: true}))}
+	s.note("Time that entities' confidence adds", s.addedTime(t, must(t.With(tagger.Options{SkipConfidence: true}))), "`SkipConfidence`")
+	listed := must(t.With(tagger.Options{Rules: []tagger.Rule{tagger.Names("NAME", titles()...)}}))
+	s.note("Time that 100,000 listed names add", s.addedTime(listed, t), "no rules")
+}
+
+// titles returns those of 100,000 articles of Wikipedia.
+func titles() (names []string) {
+	file := must(os.Open(dataPath("names/dbpedia.tsv.gz")))
+	defer file.Close()
+	for line := range strings.Lines(string(must(io.ReadAll(must(gzip.NewReader(file)))))) {
+		title, _, _ := strings.Cut(line, "\t")
+		names = append(names, strings.ReplaceAll(title, "_", " "))
+	}
+	return names
+}
+
+// addedTime returns how much longer one tagger takes than another. They take
+// turns on each window, since the machine's speed drifts by more than they differ.
+func (s *suite) addedTime(slower, faster *tagger.Tagger) string {
+	sides := [2]*tagger.Tagger{slower, faster}
 	var spent [2]time.Duration
 	var buffer tagger.Buffer
 	for run := range 2 * *runs {
@@ -156,7 +177,7 @@ func (s *suite) options() {
 			side = 1 - side
 		}
 	}
-	s.note("Time that entities' confidence adds", fmt.Sprintf("%.0f%%", 100*(spent[0].Seconds()/spent[1].Seconds()-1)), "`SkipConfidence`")
+	return fmt.Sprintf("%.0f%%", 100*(spent[0].Seconds()/spent[1].Seconds()-1))
 }
 
 func (s *suite) allocations() {
@@ -170,10 +191,10 @@ func (s *suite) kernels() {
 	for _, level := range map[string][]string{"avx512": {"avx2", "portable"}, "avx2": {"portable"}, "neon": {"portable"}}[vec.Level()] {
 		suffix := ", " + strings.Replace(level, "avx2", "AVX2", 1) + " kernels"
 		s.compare("Train a chunker"+suffix, timed(s.chunker(1, level).result), "CRFsuite", timed(s.crfsuiteChunker()))
-		chunks, text := s.chunk(level), s.tagText(kernelBytes, 1, level, allLayers)
+		chunks, text := s.chunk(level), s.tagText(kernelBytes, 1, level, defaultLayers)
 		s.compare("Tag chunks"+suffix, chunks.speed, "CRFsuite", s.crfsuiteChunk())
 		s.compare("Raw text, 2.5 MB"+suffix, text.speed, "spaCy", s.spacyText())
-		s.agree("Labels"+suffix, chunks.digest == s.chunk("").digest && text.digest == s.tagText(kernelBytes, 1, "", allLayers).digest,
+		s.agree("Labels"+suffix, chunks.digest == s.chunk("").digest && text.digest == s.tagText(kernelBytes, 1, "", defaultLayers).digest,
 			"chunks and raw text, compared byte for byte with %s", vec.Level())
 	}
 }

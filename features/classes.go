@@ -42,7 +42,8 @@ func wordClass(e *expr, env *Environment) (extract.Node, error) {
 	return extract.Range{Size: unknown + 1, Number: number, Value: value}.Node(), err
 }
 
-// chooseLevel returns the level that is named, or nearest in ratio to the number asked for.
+// chooseLevel returns the level that is named, or nearest in ratio to the number
+// asked for. A number means a level without a name, if the table has such.
 func chooseLevel(e *expr, table *WordTable) (wordtable.Level, error) {
 	if table == nil || len(table.stored().Levels()) == 0 {
 		return wordtable.Level{}, errNoWords
@@ -55,6 +56,9 @@ func chooseLevel(e *expr, table *WordTable) (wordtable.Level, error) {
 		}
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
 		return wordtable.Level{}, fmt.Errorf("the word table has no level %q; give one of %q, or a number of classes", e.text, names)
+	}
+	if slices.Contains(table.levelNames(), "") {
+		levels = slices.DeleteFunc(slices.Clone(levels), func(l wordtable.Level) bool { return l.Name != "" })
 	}
 	for len(levels) > 1 && int64(levels[0].Classes)*int64(levels[1].Classes) < int64(e.number)*int64(e.number) {
 		levels = levels[1:]

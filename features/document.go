@@ -78,28 +78,30 @@ const before, after = -1, 1
 // neighbour on one side to the first that its word has there in running text:
 // a bare "Miller" to the "Susan" of "Susan Miller".
 func neighbourMarker(side int) *extract.Marker {
-	return &extract.Marker{Note: noteCase, Mark: func(marks []int32, in *extract.Noted) {
-		markAllCasing(marks, in)
-		words := len(in.Notes)
-		scratch := in.Scratch(2 * words)
-		// A word that opens a sentence may be no name, so any other comes first.
-		neighbours, openers := scratch[:words], scratch[words:]
-		const accompanied = -1
-		for start, end := range extract.Sentences(in.Ends) {
-			for t := max(start, start-side); t < min(end, end-side); t++ {
-				word, neighbour := in.IDs[t], in.IDs[t+side]
-				if !hasCapital(in.Notes[word]) || !hasCapital(in.Notes[neighbour]) || marks[t] > opening {
-					continue
-				}
-				found := &neighbours[word]
-				if marks[t+side] == opening {
-					found = &openers[word]
-				}
-				*found, marks[t] = cmp.Or(*found, neighbour+1), accompanied
+	return &extract.Marker{Note: noteCase, Mark: func(marks []int32, in *extract.Noted) { markNeighbours(marks, in, side) }}
+}
+
+func markNeighbours(marks []int32, in *extract.Noted, side int) {
+	markAllCasing(marks, in)
+	words := len(in.Notes)
+	scratch := in.Scratch(2 * words)
+	// A word that opens a sentence may be no name, so any other comes first.
+	neighbours, openers := scratch[:words], scratch[words:]
+	const accompanied = -1
+	for start, end := range extract.Sentences(in.Ends) {
+		for t := max(start, start-side); t < min(end, end-side); t++ {
+			word, neighbour := in.IDs[t], in.IDs[t+side]
+			if !hasCapital(in.Notes[word]) || !hasCapital(in.Notes[neighbour]) || marks[t] > opening {
+				continue
 			}
+			found := &neighbours[word]
+			if marks[t+side] == opening {
+				found = &openers[word]
+			}
+			*found, marks[t] = cmp.Or(*found, neighbour+1), accompanied
 		}
-		for t, word := range in.IDs {
-			marks[t] = cmp.Or(neighbours[word], openers[word]) * oneIf(marks[t] != accompanied)
-		}
-	}}
+	}
+	for t, word := range in.IDs {
+		marks[t] = cmp.Or(neighbours[word], openers[word]) * oneIf(marks[t] != accompanied)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
@@ -99,4 +100,20 @@ func (p *poll) appendLeanings(dst []leaning, s *stage, path []int) []leaning {
 		}
 	}
 	return dst
+}
+
+// reconsider labels again the sentences that have leanings.
+func (s *session) reconsider(i int, r *run, withConfidence bool) error {
+	if len(r.leanings) == 0 {
+		return nil
+	}
+	r.spans, r.spare = r.spare[:0], r.spans
+	for start, end := range extract.Sentences(s.ends) {
+		if len(within(r.leanings, start, end)) == 0 {
+			r.spans = append(r.spans, within(r.spare, start, end)...)
+		} else if err := s.labelSentence(i, r, start, end, withConfidence); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -14,14 +14,15 @@ import (
 // An Analysis is what a model believes about one layer of one sentence. It is
 // not safe for concurrent use.
 type Analysis struct {
-	tagger  *Tagger
-	stage   *stage
-	layer   int
-	labels  []string
-	settled []corpus.Span // by rules; the lattice has them as O
-	speller *speller      // of the whole document
-	start   int           // of the sentence in it
-	lattice *crf.Lattice
+	tagger      *Tagger
+	stage       *stage
+	layer       int
+	labels      []string
+	settled     []corpus.Span  // by rules; the lattice has them as O
+	ruledLabels map[int]string // by token of those
+	speller     *speller       // of the whole document
+	start       int            // of the sentence in it
+	lattice     *crf.Lattice
 }
 
 // Analyse scores a sentence in one layer. The empty name means the only layer.
@@ -67,22 +68,24 @@ func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]
 		if err := s.fill(i, a.lattice, start, end); err != nil {
 			return nil, err
 		}
-		a.settled = s.settled(stage, start, end)
+		a.settle(s.settled(stage, start, end))
 		analyses = append(analyses, &a)
 	}
 	return analyses, nil
 }
 
-// ruled returns the label that a rule gives a token, or "".
-func (a *Analysis) ruled(token int) string {
-	if !slices.ContainsFunc(a.settled, func(s corpus.Span) bool { return s.Start <= token && token < s.End }) {
-		return ""
+// settle notes the spans that rules give the sentence.
+func (a *Analysis) settle(spans []corpus.Span) {
+	if len(spans) == 0 {
+		return
 	}
-	best, _ := a.Best() // in some schemes a label depends on the span before
-	if best.Labels == nil {
-		return ""
+	a.settled, a.ruledLabels = spans, map[int]string{}
+	best, err := a.Best() // in some schemes a label depends on the span beside it
+	for _, span := range spans {
+		for t := span.Start; t < span.End && err == nil; t++ {
+			a.ruledLabels[t] = best.Labels[t]
+		}
 	}
-	return best.Labels[token]
 }
 
 // Labels lists the labels of the layer.
@@ -94,7 +97,7 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 	if token < 0 || token >= a.lattice.Len() {
 		return fmt.Errorf("there is no token %d in a sentence of %d", token, a.lattice.Len())
 	}
-	if ruled := a.ruled(token); ruled != "" {
+	if ruled, ok := a.ruledLabels[token]; ok {
 		if !slices.Contains(labels, ruled) {
 			return fmt.Errorf("a rule gives this token the label %q", ruled)
 		}
@@ -156,8 +159,8 @@ func (a *Analysis) Paths() iter.Seq[Path] {
 // Marginals returns the probability of each of [Analysis.Labels] at a token.
 func (a *Analysis) Marginals(token int) []float64 {
 	set, marginals := a.stage.labels, make([]float64, len(a.labels))
-	if i := slices.Index(a.labels, a.ruled(token)); i >= 0 && len(a.settled) > 0 {
-		marginals[i] = 1
+	if ruled, ok := a.ruledLabels[token]; ok {
+		marginals[slices.Index(a.labels, ruled)] = 1
 		return marginals
 	}
 	add := func(previous, y int, p float64) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -72,4 +73,17 @@ func ExampleTagger_TagInto() {
 	// Output:
 	// PRON
 	// PROPN
+}
+
+func ExampleRule() {
+	t := english.Tagger()
+	ruled, err := t.With(tagger.Options{
+		Layers: []string{"ner", "extra"},
+		Rules:  []tagger.Rule{tagger.Names("CLIENT", "Susan Miller"), tagger.Pattern("ORDER", regexp.MustCompile(`PO-\d+`))},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ruled.Tag("Susan Miller sent PO-1234 on Tuesday.")[0].Entities)
+	// Output: [Susan Miller/CLIENT PO-1234/ORDER Tuesday/DATE]
 }

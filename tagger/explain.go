@@ -54,7 +54,7 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 	if t > 0 {
 		previous = path[t-1]
 	}
-	if ruled := a.ruled(t); ruled != "" {
+	if ruled, ok := a.ruledLabels[t]; ok {
 		return Explanation{Label: ruled, Probability: 1}
 	}
 	e.Label = set.shown(a.layer, previous, y)

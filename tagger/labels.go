@@ -171,7 +171,9 @@ func (l *labelSet) withTypes(labels, types []string) []string {
 func (l *labelSet) encode(spans []corpus.Span, n int) []string {
 	labels := l.scheme.Encode(spans, n)
 	for t, label := range labels {
-		labels[t] = l.spelling.Respell(label)
+		if label != "O" || l.spelling != (corpus.Spelling{}) {
+			labels[t] = l.spelling.Respell(label)
+		}
 	}
 	return labels
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// AllLayers, as the only name in a list of layers, stands for all that a model
-// has, those that it gives only on request too.
+// AllLayers may be the only name in a list of layers. It stands for all that a
+// model has, those that it gives only on request too.
 const AllLayers = "all"
 
 // newTagger returns a tagger of the stages' default layers.

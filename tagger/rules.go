@@ -12,7 +12,6 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/extract"
@@ -54,7 +53,7 @@ func Pattern(typ string, re *regexp.Regexp) Rule {
 	return textRule(typ, func(text string) iter.Seq2[int, int] {
 		return func(yield func(start, end int) bool) {
 			for _, match := range re.FindAllStringIndex(text, -1) {
-				if !yield(match[0], match[1]) {
+				if match[0] < match[1] && !yield(match[0], match[1]) {
 					return
 				}
 			}
@@ -69,7 +68,7 @@ func textRule(typ string, find patterns.Finder) Rule {
 			for start, end := range find(text) {
 				first := w.countTokens(split, func(word *tokenize.Word) bool { return word.End <= start })
 				last := w.countTokens(split, func(word *tokenize.Word) bool { return word.Start < end })
-				if start < end && first < last && !yield(first, last) {
+				if first < last && !yield(first, last) {
 					return
 				}
 			}
@@ -120,82 +119,4 @@ func checkRules(d *Description, labels *labelSet) error {
 		}
 	}
 	return nil
-}
-
-// A boundRule is a rule, and the stage in whose layer its spans go.
-type boundRule struct {
-	Rule
-	stage *stage
-}
-
-// bindRules gives each of the user's rules to the first stage that has its
-// type, or else to the first of t's layers that marks spans.
-func (t *Tagger) bindRules(rules []Rule) error {
-	takesRules := func(s *stage) bool { return s.spans != nil && s.spans.outside != crf.None && !s.Attributes }
-	shown := slices.IndexFunc(t.stages, func(s *stage) bool { return takesRules(s) && slices.Contains(t.layers, s.Layers[0]) })
-	for _, rule := range rules {
-		if err := rule.check(); err != nil {
-			return err
-		}
-		if shown < 0 {
-			return fmt.Errorf("the rule for %s needs a layer that marks entities, and %s has none", rule.typ, strings.Join(t.layers, ", "))
-		}
-		owner := slices.IndexFunc(t.stages, func(s *stage) bool { return takesRules(s) && slices.Contains(s.types(), rule.typ) })
-		if owner < 0 {
-			owner = shown
-		}
-		t.rules = append(t.rules, boundRule{rule, t.stages[owner]})
-	}
-	return nil
-}
-
-// A match is a span that a rule has settled.
-type match struct {
-	corpus.Span
-	stage *stage
-}
-
-// applyRules finds the window's matches, in order and without overlaps. The
-// user's rules come before the models' own, and then the longer match wins.
-func (s *session) applyRules() {
-	s.matches = s.matches[:0]
-	var builtIn []boundRule
-	for _, stage := range s.stages {
-		for _, rule := range stage.rules {
-			builtIn = append(builtIn, boundRule{rule, stage})
-		}
-	}
-	if len(s.rules)+len(builtIn) == 0 {
-		return
-	}
-	taken := make([]bool, s.len())
-	for _, rules := range [][]boundRule{s.rules, builtIn} {
-		for _, m := range s.longestFirst(rules) {
-			if !slices.Contains(taken[m.Start:m.End], true) {
-				s.accept(m, taken)
-			}
-		}
-	}
-	slices.SortFunc(s.matches, func(a, b match) int { return a.Start - b.Start })
-}
-
-func (s *session) longestFirst(rules []boundRule) (found []match) {
-	for _, rule := range rules {
-		for start, end := range rule.find(&s.window) {
-			found = append(found, match{corpus.Span{Type: rule.typ, Start: start, End: end}, rule.stage})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b match) int { return (b.End - b.Start) - (a.End - a.Start) })
-	return found
-}
-
-// accept adds a match, as one span in each sentence that it reaches.
-func (s *session) accept(m match, taken []bool) {
-	for t := m.Start; t < m.End; t++ {
-		taken[t] = true
-	}
-	for part := m; part.Start < m.End; part.Start = part.End {
-		part.End = min(m.End, s.ends[sort.SearchInts(s.ends, part.Start+1)])
-		s.matches = append(s.matches, part)
-	}
 }

@@ -17,6 +17,9 @@ func ReadNames(typ string, r io.Reader, name, encoding string) (Rule, error) {
 	if err != nil {
 		return Rule{}, err
 	}
+	if strings.TrimSpace(text) == "" {
+		return Rule{}, fmt.Errorf("%s is empty; put a name on each line", name)
+	}
 	if line := firstRow(text); line > 0 {
 		return Rule{}, fmt.Errorf("%s:%d: this looks like a row of a table, which would match nothing; save just the one column of names", name, line)
 	}

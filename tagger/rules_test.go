@@ -2,7 +2,9 @@ package tagger
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,8 +15,8 @@ import (
 )
 
 // titleTagger calls each run of capitalised words a person.
-func titleTagger(t *testing.T, o TrainOptions) *Tagger {
-	o.Templates, o.Name = templatesOf(t, "set scheme = bioes\nset c2 = 0.01\nset dense_count = 1\nbias\ntitle(word)"), "ner"
+func titleTagger(t *testing.T) *Tagger {
+	o := TrainOptions{Templates: templatesOf(t, "set scheme = bioes\nset c2 = 0.01\nset dense_count = 1\nbias\ntitle(word)"), Name: "ner"}
 	return trained(t, sentencesOf("we/O met/O Ann/B-PER Lee/I-PER and/O Bo/B-PER ./O", "Al/B-PER B/I-PER Cy/I-PER Di/I-PER left/O"), o)
 }
 
@@ -35,7 +37,7 @@ func entitiesIn(tagger *Tagger, text string) string {
 }
 
 func TestRulesWinAndTheModelLabelsAroundThem(t *testing.T) {
-	plain := titleTagger(t, TrainOptions{})
+	plain := titleTagger(t)
 	ruled := with(t, plain, Options{Rules: []Rule{
 		Names("ORG", "Osk", "Osk Rail", "St. John's", "AT&T"), Names("PER", "the boss", "Osk"), Pattern("ORDER", regexp.MustCompile(`PO ?\d+|x*`)),
 	}})
@@ -55,12 +57,12 @@ func TestRulesWinAndTheModelLabelsAroundThem(t *testing.T) {
 }
 
 func TestAMatchIsCutWhereItsSentenceEnds(t *testing.T) {
-	ruled := with(t, titleTagger(t, TrainOptions{}), Options{Rules: []Rule{Pattern("SECRET", regexp.MustCompile(`(?s)from.*to`))}})
+	ruled := with(t, titleTagger(t), Options{Rules: []Rule{Pattern("SECRET", regexp.MustCompile(`(?s)from.*to`))}})
 	assert.Equal(t, "from a/SECRET, b to/SECRET", entitiesIn(ruled, "go from a\n\nb to c"))
 }
 
 func TestAnalysesKeepToRules(t *testing.T) {
-	ruled := with(t, titleTagger(t, TrainOptions{}), Options{Rules: []Rule{Names("ORG", "Osk Rail")}})
+	ruled := with(t, titleTagger(t), Options{Rules: []Rule{Names("ORG", "Osk Rail")}})
 	a, err := ruled.Analyse(sentencesOf("Ann Osk Rail")[0], "")
 	require.NoError(t, err)
 	total := 0.0
@@ -79,7 +81,7 @@ func TestAnalysesKeepToRules(t *testing.T) {
 }
 
 func TestBadRulesAreRefused(t *testing.T) {
-	names := titleTagger(t, TrainOptions{})
+	names := titleTagger(t)
 	for _, rule := range []Rule{{}, Pattern("X", nil), Names(""), Names("O"), Names("A B"), Names("A|B")} {
 		_, err := names.With(Options{Rules: []Rule{rule}})
 		assert.Error(t, err, rule.typ)
@@ -96,7 +98,7 @@ func twoLayers(t *testing.T) *Tagger {
 		Templates: templatesOf(t, "set scheme = bioes\nset c2 = 0.01\nset dense_count = 1\nbias\ndigit(word)\nalpha(word) & title(word)\nword"),
 		Name:      "extra", OnRequest: true, Avoids: "ner", Patterns: []string{"EMAIL"},
 	})
-	both, err := Combine(titleTagger(t, TrainOptions{}), extra)
+	both, err := Combine(titleTagger(t), extra)
 	require.NoError(t, err)
 	data, err := both.MarshalBinary()
 	require.NoError(t, err)
@@ -149,5 +151,30 @@ func TestReadNamesTellsListsFromTables(t *testing.T) {
 	} {
 		_, err := ReadNames("ORG", strings.NewReader(text), "list", "")
 		assert.Equal(t, isTable, err != nil, "%q: %v", text, err)
+	}
+}
+
+func TestRulesKeepToEveryScheme(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, scheme := range []corpus.Scheme{corpus.IOB1, corpus.IOB2, corpus.IOE1, corpus.IOE2, corpus.BIOES, corpus.BILOU} {
+		words, labels := strings.Fields("a Bo Cy Di b Ed Fa c Gi"), strings.Fields("O B-PER I-PER I-PER O B-PER B-PER O B-PER")
+		sentence := &corpus.Sentence{Columns: [][]string{words, scheme.Convert(labels)}}
+		ruled := with(t, trained(t, []*corpus.Sentence{sentence}, TrainOptions{}), Options{Rules: []Rule{Names("PER", "Cy"), Names("NEW", "a", "b Ed")}})
+		for range 30 {
+			random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
+			tagged, err := ruled.TagWords(words...)
+			require.NoError(t, err)
+			var spans []corpus.Span
+			for _, e := range tagged.Entities {
+				spans = append(spans, corpus.Span{Type: e.Type, Start: e.FirstToken, End: e.EndToken})
+			}
+			require.Equal(t, scheme.Encode(spans, len(words)), tagged.Corpus().Columns[1], "%v in %v", words, scheme)
+			at := slices.Index(words, "Cy")
+			require.Contains(t, spans, corpus.Span{Type: "PER", Start: at, End: at + 1})
+
+			a, err := ruled.Analyse(tagged.Corpus(), "")
+			require.NoError(t, err)
+			require.Contains(t, a.Marginals(slices.Index(words, "a")), 1.0)
+		}
 	}
 }

@@ -99,40 +99,6 @@ func (s *session) labelSentence(i int, r *run, start, end int, withConfidence bo
 	return nil
 }
 
-// reconsider labels again the sentences that have leanings.
-func (s *session) reconsider(i int, r *run, withConfidence bool) error {
-	if len(r.leanings) == 0 {
-		return nil
-	}
-	r.spans, r.spare = r.spare[:0], r.spans
-	for start, end := range extract.Sentences(s.ends) {
-		if len(within(r.leanings, start, end)) == 0 {
-			r.spans = append(r.spans, within(r.spare, start, end)...)
-		} else if err := s.labelSentence(i, r, start, end, withConfidence); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// addMatches puts among a stage's spans those of its rules.
-func (r *run) addMatches(matches []match, stage *stage, withConfidence bool) {
-	own := len(r.spans)
-	for _, m := range matches {
-		if m.stage != stage {
-			continue
-		}
-		span := scoredSpan{Span: m.Span}
-		if withConfidence {
-			span.confidence = 1
-		}
-		r.spans = append(r.spans, span)
-	}
-	if len(r.spans) > own {
-		slices.SortFunc(r.spans, func(a, b scoredSpan) int { return a.Start - b.Start })
-	}
-}
-
 // begin readies stage i for the window, once the stages before it have run.
 func (s *session) begin(i int) (*run, error) {
 	r := s.runOf(s.stages[i])
@@ -176,40 +142,6 @@ func (s *session) fill(i int, lattice *crf.Lattice, start, end int) error {
 	return nil
 }
 
-// keepClear makes stage i label a sentence around what the rules have settled,
-// and around the spans of the layer that it avoids.
-func (s *session) keepClear(i int, lattice *crf.Lattice, start, end int) {
-	stage := s.stages[i]
-	exclude := func(span corpus.Span) {
-		for t := span.Start; t < span.End; t++ {
-			lattice.Allow(t-start, stage.spans.outside)
-		}
-	}
-	if stage.spans == nil || stage.spans.outside == crf.None {
-		return
-	}
-	for _, m := range within(s.matches, start, end) {
-		if stage.excludes(m.stage) {
-			exclude(m.Span)
-		}
-	}
-	if avoided, _ := s.find(stage.Avoids); 0 <= avoided && avoided < i {
-		for _, span := range within(s.runs[s.stages[avoided]].spans, start, end) {
-			exclude(span.Span)
-		}
-	}
-}
-
-// settled returns the spans that rules give a stage in a sentence, counted from its start.
-func (s *session) settled(stage *stage, start, end int) (spans []corpus.Span) {
-	for _, m := range within(s.matches, start, end) {
-		if m.stage == stage {
-			spans = append(spans, corpus.Span{Type: m.Type, Start: m.Start - start, End: m.End - start})
-		}
-	}
-	return spans
-}
-
 func (t *Tagger) decode(lattice *crf.Lattice, path []int) ([]int, error) {
 	if t.options.Posterior {
 		return lattice.Posterior(path)
@@ -225,7 +157,9 @@ func (s *session) labelsOf(layer string) []string {
 	s.shown = vec.Resize(s.shown, max(len(path), 1))[:0]
 	for start, end := range extract.Sentences(s.ends) {
 		s.shown = stage.labels.appendShown(s.shown, part, path[start:end])
-		stage.labels.overlay(s.shown[start:end], s.settled(stage, start, end))
+		if stage.spans != nil {
+			stage.labels.overlay(s.shown[start:end], s.settled(stage, start, end))
+		}
 	}
 	return s.shown
 }

@@ -9,11 +9,7 @@ package tagger
 
 import (
 	"fmt"
-	"maps"
-	"math"
-	"slices"
 
-	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -21,7 +17,7 @@ import (
 // from [Load] or [Train]; the zero value is not usable.
 //
 // Its memory does not grow with the number of goroutines. Each model remembers
-// up to 32,768 words for them all, in at most 44 MB for each column that it
+// up to 65,536 words for them all, in at most 44 MB for each column that it
 // reads. One goroutine for each core tags at a time, with about 6 MB each.
 type Tagger struct {
 	tokenizer *tokenize.Tokenizer // nil for the rules alone
@@ -67,36 +63,18 @@ func (t *Tagger) With(o Options) (*Tagger, error) {
 	if err := derived.bindRules(o.Rules); err != nil {
 		return nil, err
 	}
-	if len(o.Bias) > 0 {
-		if err := derived.setBiases(o.Bias); err != nil {
-			return nil, err
-		}
+	if len(o.Bias) == 0 {
+		return derived, nil
+	}
+	var sets []*labelSet
+	for _, s := range derived.stages {
+		sets = append(sets, s.labels)
+	}
+	var err error
+	if derived.biases, err = biasesFor(o.Bias, sets...); err != nil {
+		return nil, err
 	}
 	return derived, nil
-}
-
-func (t *Tagger) setBiases(bias map[string]float64) error {
-	for _, s := range t.stages {
-		t.biases = append(t.biases, make([]float32, len(s.labels.inner)))
-	}
-	for _, name := range slices.Sorted(maps.Keys(bias)) {
-		if !(math.Abs(bias[name]) <= crf.MaxValue) {
-			return fmt.Errorf("the bias for %q is %g; give a number such as -1.5", name, bias[name])
-		}
-		found := false
-		for i, s := range t.stages {
-			for y := range s.labels.inner {
-				if s.labels.isNamed(y, name) {
-					t.biases[i][y] += float32(bias[name])
-					found = true
-				}
-			}
-		}
-		if !found {
-			return fmt.Errorf("the model has no label or type %q to bias", name)
-		}
-	}
-	return nil
 }
 
 // Tokenizer returns what splits raw text for t.

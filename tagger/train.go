@@ -40,6 +40,12 @@ type TrainOptions struct {
 	// Patterns are further types of entity, which the model finds by their exact
 	// form: any of EMAIL, URL, PHONE, IP, CARD and IBAN.
 	Patterns []string
+	// Bias is as in [Options], but is added to the weights of the template
+	// "bias" once they are learnt, so that the model keeps it.
+	Bias map[string]float64
+	// Temperature then divides all weights. Above its default of 1, the model
+	// gives the same best path with less confidence.
+	Temperature float64
 
 	Algorithm crf.Algorithm
 	// C1, C2 and MinCount default to the templates' settings.
@@ -176,6 +182,10 @@ func (tr *Trainer) reporter(task Task) func(crf.Progress) {
 }
 
 func (tr *Trainer) tagger(m *crf.Model, d Description) (*Tagger, error) {
+	m, err := tr.adjustment.apply(m, tr.labels)
+	if err != nil {
+		return nil, err
+	}
 	model, err := tr.builder.Finish(m)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package tagger
 import (
 	"context"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"testing"
@@ -279,4 +280,30 @@ func TestRaggedAndNilSentencesAreErrors(t *testing.T) {
 			require.Error(t, err, "call %d", i)
 		}
 	}
+}
+
+func TestATrainedBiasActsAsAnOptionDoes(t *testing.T) {
+	sentences, bias := sentencesOf("we/O met/O Ann/B-PER in/O Osk/B-LOC"), map[string]float64{"PER": -0.75, "O": 0.5}
+	marginals := func(tagger *Tagger) []float64 {
+		a, err := tagger.Analyse(sentencesOf("Ann left")[0], "")
+		require.NoError(t, err)
+		return a.Marginals(0)
+	}
+	want := marginals(with(t, trained(t, sentences, TrainOptions{}), Options{Bias: bias}))
+	require.InDeltaSlice(t, want, marginals(trained(t, sentences, TrainOptions{Bias: bias})), 1e-5)
+
+	_, err := Train(t.Context(), sentences, TrainOptions{Bias: bias, Templates: templatesOf(t, "word")})
+	require.ErrorContains(t, err, `needs the line "bias"`)
+}
+
+func TestTemperatureDividesTheLogOdds(t *testing.T) {
+	logOdds := func(temperature float64) float64 {
+		a, err := trained(t, sentencesOf("a/X", "a/X", "a/Y"), TrainOptions{Temperature: temperature}).Analyse(sentencesOf("a")[0], "")
+		require.NoError(t, err)
+		return math.Log(a.Marginals(0)[0] / a.Marginals(0)[1])
+	}
+	require.InEpsilon(t, logOdds(0)/2, logOdds(2), 1e-4)
+
+	_, err := Train(t.Context(), sentencesOf("a/X"), TrainOptions{Temperature: -1})
+	require.ErrorContains(t, err, "Temperature is -1")
 }

@@ -29,6 +29,7 @@ type Trainer struct {
 	reader      *labelReader
 	labels      *labelSet
 	start       *crf.Model
+	adjustment  adjustment
 	builder     *labeller.Builder
 	data        *crf.Dataset // the training sentences, then those of Dev
 	answers     []answer     // by sentence
@@ -83,6 +84,9 @@ func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOption
 		}
 	}
 	if err := tr.extract(ctx, sentences, o.Dev); err != nil {
+		return nil, err
+	}
+	if tr.adjustment, err = tr.newAdjustment(); err != nil {
 		return nil, err
 	}
 	tr.noteWords(sentences, words)

@@ -14,6 +14,8 @@ type Marker struct {
 	Marks        []string // the first is the empty one; nil if it points
 	// Note says what Mark needs to know of a value. It is asked once for each word.
 	Note func(value string) uint32
+	// Notes, if set, is a faster Note for the digests of many values.
+	Notes func(notes []uint32, values []polyhash.Digest)
 	// Mark sets each token's place in Marks, or the number of a word plus 1. They start as 0.
 	Mark func(marks []int32, in *Noted)
 }
@@ -56,6 +58,10 @@ type Noted struct {
 	Ends    []int             // of the sentences
 
 	scratch []int32
+	// For phrases: the tokens that may start one, and the keys and bits of their first pairs.
+	starts []int
+	keys   []uint64
+	pairs  []uint32
 }
 
 // Scratch returns n zeros, which hold until it is next called.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/vec"
 )
 
 // A Gazetteer is a named list of phrases. Tagging needs only its index.
@@ -93,7 +94,7 @@ const (
 // phrases, from left to right, with B, I and E, or S if they have one token.
 func (x *PhraseIndex) Marker(gazetteer int) *Marker {
 	list := phraseList{x, Keep(&x.Lists, gazetteer) * bitsPerList}
-	return &Marker{Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"}, Note: list.note, Mark: list.mark}
+	return &Marker{Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"}, Note: list.note, Notes: list.notes, Mark: list.mark}
 }
 
 // Phrases yields the ranges of tokens that a source, which is a gazetteer's marker, has found.
@@ -117,9 +118,9 @@ type phraseList struct {
 	shift int
 }
 
-func (l phraseList) bits(key uint64) uint32 {
-	return l.index.Table.Get(key) >> l.shift & (startsPhrase | isPhrase)
-}
+func (l phraseList) bits(key uint64) uint32 { return l.share(l.index.Table.Get(key)) }
+
+func (l phraseList) share(bits uint32) uint32 { return bits >> l.shift & (startsPhrase | isPhrase) }
 
 func (l phraseList) note(value string) uint32 {
 	if value == "" {
@@ -128,29 +129,52 @@ func (l phraseList) note(value string) uint32 {
 	return l.bits(polyhash.Sum(value))
 }
 
-func (l phraseList) mark(marks []int32, in *Noted) {
-	for start, end := range Sentences(in.Ends) {
-		for t := start; t < end; t++ {
-			if in.Notes[in.IDs[t]] == 0 {
-				continue
-			}
-			switch n := l.longest(in, in.IDs[t:min(end, t+4*MaxPhrase)]); n {
-			case 0:
-			case 1:
-				marks[t] = single
-			default:
-				for i := range n {
-					marks[t+i] = inside
-				}
-				marks[t], marks[t+n-1] = begins, ends
-				t += n - 1
-			}
+func (l phraseList) notes(notes []uint32, values []polyhash.Digest) {
+	keys := make([]uint64, len(values))
+	for i, value := range values {
+		keys[i] = value.Hash
+	}
+	l.index.Table.GetAll(notes, keys)
+	for i, value := range values {
+		notes[i] = l.share(notes[i])
+		if value == polyhash.Of("") {
+			notes[i] = 0
 		}
 	}
 }
 
-// longest returns how many of the words make the longest phrase that they start with.
-func (l phraseList) longest(in *Noted, words []int32) (n int) {
+func (l phraseList) mark(marks []int32, in *Noted) {
+	for start, end := range Sentences(in.Ends) {
+		words, free := in.IDs[start:end], 0
+		l.findPairs(in, words)
+		for i, t := range in.starts {
+			if t < free {
+				continue
+			}
+			n := l.longest(in, words[t:min(len(words), t+4*MaxPhrase)], l.share(in.pairs[i]))
+			markPhrase(marks[start+t:][:n])
+			free = t + n
+		}
+	}
+}
+
+// findPairs lists the words of a sentence that start a phrase, and looks each up
+// together with the next. Few get further, and these reads of memory overlap.
+func (l phraseList) findPairs(in *Noted, words []int32) {
+	in.starts, in.keys = in.starts[:0], in.keys[:0]
+	for t, word := range words {
+		if in.Notes[word] != 0 {
+			next := in.Digests[words[min(t+1, len(words)-1)]]
+			in.starts, in.keys = append(in.starts, t), append(in.keys, next.After(in.Digests[word].Hash))
+		}
+	}
+	in.pairs = vec.Resize(in.pairs, len(in.keys))
+	l.index.Table.GetAll(in.pairs, in.keys)
+}
+
+// longest returns how many of the words make the longest phrase that they start
+// with, given the bits of the first two.
+func (l phraseList) longest(in *Noted, words []int32, pair uint32) (n int) {
 	key, bits := in.Digests[words[0]].Hash, in.Notes[words[0]]
 	for next := 1; bits != 0; next++ {
 		if bits&isPhrase != 0 {
@@ -159,8 +183,21 @@ func (l phraseList) longest(in *Noted, words []int32) (n int) {
 		if next == len(words) || in.Digests[words[next]] == polyhash.Of("") {
 			break
 		}
-		key = in.Digests[words[next]].After(key)
-		bits = l.bits(key)
+		key, bits = in.Digests[words[next]].After(key), pair
+		if next > 1 {
+			bits = l.bits(key)
+		}
 	}
 	return n
+}
+
+func markPhrase(marks []int32) {
+	for t := range marks {
+		marks[t] = inside
+	}
+	if n := len(marks); n == 1 {
+		marks[0] = single
+	} else if n > 1 {
+		marks[0], marks[n-1] = begins, ends
+	}
 }

@@ -56,7 +56,13 @@ func (s *Speller) mark(source *spelledSource, w Window) {
 	in := Noted{Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
 	for word := range words {
 		value := s.valueOfWord(read, word, marker.Node)
-		in.Notes[word], in.Digests[word] = marker.Note(value), polyhash.Of(value)
+		in.Digests[word] = polyhash.Of(value)
+		if marker.Notes == nil {
+			in.Notes[word] = marker.Note(value)
+		}
+	}
+	if marker.Notes != nil {
+		marker.Notes(in.Notes, in.Digests)
 	}
 	marker.Run(source.column, read.column, &in)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/corpus/score"
 	"github.com/chaintag/chaintag/internal/shared"
+	"github.com/chaintag/chaintag/tagger"
 )
 
 func readShared(t *testing.T, name string) []*corpus.Sentence {
@@ -30,20 +31,17 @@ func TestAccuracyFromGoldTokens(t *testing.T) {
 	}{
 		{"ewt/test.conllu.gz", "upos", 0.961},
 		{"ewt/test.conllu.gz", "xpos", 0.954},
-		{"uner-ewt/test.iob2.gz", "ner", 0.785},
-		{"wikigold/wikigold.conll.txt.gz", "ner", 0.763},
+		{"uner-ewt/test.iob2.gz", "ner", 0.813},
+		{"wikigold/wikigold.conll.txt.gz", "ner", 0.795},
 	} {
-		scorer := score.New(score.Options{Ignore: []string{"MISC"}})
-		for _, s := range readShared(t, c.file) {
-			layers, err := Tagger().Label(s)
-			require.NoError(t, err)
-			gold, err := s.ColumnOrLast(c.layer)
-			require.NoError(t, err)
-			predicted := layers[slices.Index(Tagger().Layers(), c.layer)].Labels
-			require.NoError(t, scorer.Add(s.Words(), gold, predicted))
+		options := tagger.EvalOptions{Label: c.layer, Score: score.Options{Ignore: []string{"MISC"}}}
+		evaluation, err := Tagger().Evaluate(t.Context(), readShared(t, c.file), options)
+		require.NoError(t, err)
+		if c.layer == "ner" {
+			logTypes(t, c.file, evaluation.Report)
 		}
 		// Where every word has a tag, F1 is accuracy.
-		assert.Greater(t, scorer.Report().F1, c.floor, "%s of %s", c.layer, c.file)
+		assert.Greater(t, evaluation.Report.F1, c.floor, "%s of %s", c.layer, c.file)
 	}
 }
 
@@ -63,16 +61,18 @@ func TestTokenizerAccuracy(t *testing.T) {
 	report, err := score.Align(gold, found, nil, score.Options{})
 	require.NoError(t, err)
 	assert.Greater(t, report.Alignment.Words.F1, 0.990)
-	assert.Greater(t, report.Alignment.Sentences.F1, 0.880)
+	assert.Greater(t, report.Alignment.Sentences.F1, 0.885)
 }
 
 // With -v it prints the table in docs/english.md.
 func TestConfidenceIsCalibrated(t *testing.T) {
 	limits := []float64{0.5, 0.7, 0.9, 0.99, 1}
 	bins := make([]struct{ entities, confidence, right float64 }, len(limits))
-	for _, s := range readShared(t, "uner-ewt/test.iob2.gz") {
-		tagged, err := Tagger().TagSentence(s)
-		require.NoError(t, err)
+	sentences := readShared(t, "uner-ewt/test.iob2.gz")
+	document, err := Tagger().TagCorpus(sentences)
+	require.NoError(t, err)
+	for n, s := range sentences {
+		tagged := document.Sentences[n]
 		labels, err := s.Column("ner")
 		require.NoError(t, err)
 		gold := corpus.AppendSpans(nil, labels)

@@ -1,6 +1,7 @@
 // Package english has models for English built in: sentences, words, the layers
 // "upos" and "xpos" for parts of speech, and "ner" for people, organisations
-// and places.
+// and places. On request there is "extra", for dates, amounts, nationalities,
+// contact details and more.
 //
 // The models are under CC BY-SA 4.0. NOTICE credits their data, and
 // docs/english.md says what they are good for.
@@ -16,7 +17,8 @@ import (
 //go:embed english.model
 var model string
 
-// Tagger returns the tagger for all layers, which it loads at the first call.
+// Tagger returns the tagger for the default layers, which it loads at the first
+// call. [tagger.Tagger.With] can ask it for the others.
 func Tagger() *tagger.Tagger { return loaded() }
 
 var loaded = sync.OnceValue(func() *tagger.Tagger {
@@ -27,6 +29,6 @@ var loaded = sync.OnceValue(func() *tagger.Tagger {
 	return t
 })
 
-// Load returns a new tagger for the named layers, or for all if none is named.
+// Load returns a new tagger for the named layers, or for the default ones.
 // It uses the models in place, and touches only those that it needs.
 func Load(layers ...string) (*tagger.Tagger, error) { return tagger.Embedded(model, layers...) }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/tagger"
 )
 
 func TestModelFitsItsBudget(t *testing.T) {
@@ -104,4 +106,11 @@ func TestInvisibleCharactersHideNoNames(t *testing.T) {
 	assert.Equal(t, []string{
 		"Washington/LOC", "London/LOC", "Susan Miller/PER", "Susan Miller/PER", "Chicago/LOC", "Washington/LOC", "London/LOC",
 	}, found)
+}
+
+func TestWarmTaggerDoesNotAllocate(t *testing.T) {
+	var b tagger.Buffer
+	tag := func() { Tagger().TagInto(&b, "Susan Miller flew to New York. Miller stayed.") }
+	tag() // a word enters the cache when it comes again
+	require.Zero(t, testing.AllocsPerRun(10, tag))
 }

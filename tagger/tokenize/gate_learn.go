@@ -5,8 +5,8 @@ import "slices"
 // How the gate trades accuracy for speed.
 const (
 	priorVotes       = 3        // the weight of a broader case in a rare one
-	maxSituationRisk = 1.0 / 10 // the share of failures that unsettles a situation
-	maxWordRisk      = 1.0 / 12 // the share that makes a word a suspect,
+	maxSituationRisk = 1.0 / 30 // the share of failures that unsettles a situation
+	maxWordRisk      = 1.0 / 30 // the share that makes a word a suspect,
 	minWordFailures  = 2        // given this many
 )
 

@@ -15,6 +15,9 @@ import (
 var (
 	//go:embed templates/common.tpl
 	commonTemplates string
+	// These find sentences that follow no stop. Without spaces they only fit noise.
+	//go:embed templates/spaced.tpl
+	spacedTemplates string
 	//go:embed templates/unspaced.tpl
 	unspacedTemplates string
 )
@@ -48,6 +51,8 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*To
 	}
 	if oftenUnspaced(examples) {
 		m.templates += unspacedTemplates
+	} else {
+		m.templates += spacedTemplates
 	}
 	builder, err := m.newDataset(ctx, examples)
 	if err != nil {

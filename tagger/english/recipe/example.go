@@ -27,10 +27,11 @@ func (e example) text(span corpus.Span) string {
 	return strings.Join(e.words[span.Start:span.End], " ")
 }
 
-// labelled returns a sentence to train on. It has the words, then the layers.
+// labelled returns a sentence to train on. It has the words, then the layers,
+// and is a document by itself.
 func labelled(words []string, weight float64, layers ...corpus.Layer) *corpus.Sentence {
 	s := corpus.NewSentence(words, nil, layers...)
-	s.Weight = weight
+	s.Weight, s.NewDocument = weight, true
 	return s
 }
 
@@ -63,7 +64,7 @@ func (c copies) addTo(sentences []*corpus.Sentence) []*corpus.Sentence {
 }
 
 func layersOf(s *corpus.Sentence) (layers []corpus.Layer) {
-	for _, name := range []string{"upos", "xpos", "ner"} {
+	for _, name := range []string{"upos", "xpos", "ner", "extra"} {
 		if labels, err := s.Column(name); err == nil {
 			layers = append(layers, corpus.Layer{Name: name, Labels: labels})
 		}

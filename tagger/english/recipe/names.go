@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"slices"
 	"strings"
 
@@ -16,20 +15,24 @@ type source struct {
 	heldOut string // further files, which -hold-out scores and does not learn
 	read    format
 	weight  float64
-	// native says that it follows Universal NER's conventions already, and
-	// incomplete that it leaves some names unmarked, and figurative that it
-	// often calls a country an organisation.
-	native, incomplete, figurative bool
+
+	native     bool // it follows Universal NER's conventions already
+	incomplete bool // it leaves some names unmarked
+	figurative bool // it often calls a country an organisation
+	wide       bool // it takes "The" and "'s" into names
 }
 
 var sources = []source{
-	{name: "uner-ewt", files: "uner-ewt/train.iob2.gz", heldOut: "uner-ewt/dev.iob2.gz", read: readUniversalNER, weight: 3, native: true},
-	{name: "gum", files: "gum/[abciv]*.conllu.gz", heldOut: "gum/news.conllu.gz", read: readGUM, weight: 0.6, figurative: true},
-	{name: "docred", files: "docred/*test*.json.gz", heldOut: "docred/dev_revised.json.gz", read: readDocRED, weight: 0.6},
-	{name: "crossner", files: "crossner/*.t*.txt.gz", heldOut: "crossner/*.dev.txt.gz", read: readPairs, weight: 0.4},
-	{name: "fewnerd", files: "fewnerd/*.txt.gz", read: readPairs, weight: 0.3, incomplete: true},
+	{name: "uner-ewt", files: "uner-ewt/train.iob2.gz", heldOut: "uner-ewt/dev.iob2.gz", read: readUniversalNER, weight: 4.5, native: true},
+	{name: "gum", files: "gum/[abciv]*.conllu.gz", heldOut: "gum/news.conllu.gz", read: readGUM, weight: 0.8, figurative: true},
+	{name: "docred", files: "docred/*test*.json.gz docred/train_annotated.json.gz", heldOut: "docred/dev_revised.json.gz", read: readDocRED, weight: 0.55},
+	{name: "crossner", files: "crossner/*.t*.txt.gz", heldOut: "crossner/*.dev.txt.gz", read: readPairs, weight: 0.6},
+	{name: "fewnerd", files: "fewnerd/*.gz", read: readPairs, weight: 0.22, incomplete: true},
 	{name: "wnut17", files: "wnut17/*.conll.gz", heldOut: "wnut17/emerging.test.annotated.gz", read: readPairs, weight: 0.4},
 	{name: "btc", files: "btc/[abefh].conll.gz", heldOut: "btc/g.conll.gz", read: readPairs, weight: 0.4},
+	{name: "masc", files: "masc/[c-fjl-t]*.conll.gz", heldOut: "masc/blog.conll.gz", read: readMASC, weight: 0.6},
+	{name: "silver", files: "silver/voa.conll.gz silver/wikipedia.conll.gz", read: readPairs, weight: 0.2, wide: true},
+	{name: "news", heldOut: "silver/wikinews.conll.gz", read: readEarlyNews, weight: 0.3, wide: true},
 }
 
 const eitherPlaceOrBody = "place-or-body"
@@ -39,9 +42,9 @@ const eitherPlaceOrBody = "place-or-body"
 var types = func() map[string][]string {
 	m := map[string][]string{}
 	for ours, theirs := range map[string]string{
-		"PER": "PER person politician writer musicalartist scientist researcher",
-		"LOC": "LOC location place country building",
-		"ORG": "ORG organization organisation politicalparty band university corporation group magazine",
+		"PER": "PER PERSON person politician writer musicalartist scientist researcher",
+		"LOC": "LOC GPE FAC location place country building",
+		"ORG": "ORG org organization organisation politicalparty band university corporation group magazine",
 
 		"LOC ORG":       "building_restaurant building_hotel building_hospital " + eitherPlaceOrBody,
 		"PER O":         "other_god",
@@ -116,6 +119,9 @@ func (c *conventions) labels(e example, from source) []string {
 		c.doubtCapitals(labels, e.words)
 	}
 	for _, span := range e.spans {
+		if from.wide {
+			span = narrowed(span, e.words)
+		}
 		if from.figurative && span.Type == "organization" && c.places[e.text(span)] > 1 {
 			span.Type = eitherPlaceOrBody
 		}
@@ -163,7 +169,7 @@ func (c *conventions) relabel(labels, words []string, typ string) {
 	for len(words) > 0 && (words[0] == "the" || isPerson && titles[words[0]]) {
 		labels, words = labels[1:], words[1:]
 	}
-	if n := len(words); n > 1 && words[n-1] == "'s" && isPerson {
+	if n := len(words); n > 1 && isPossessive(words[n-1]) && isPerson {
 		labels, words = labels[:n-1], words[:n-1]
 	}
 	switch n := len(words); {
@@ -175,6 +181,21 @@ func (c *conventions) relabel(labels, words []string, typ string) {
 		fill(labels, labelOf("I-", choices))
 		labels[0] = labelOf("B-", choices)
 	}
+}
+
+// narrowed returns a span without its article and its mark of possession.
+func narrowed(span corpus.Span, words []string) corpus.Span {
+	if span.End-span.Start > 1 && words[span.Start] == "The" {
+		span.Start++
+	}
+	if span.End-span.Start > 1 && isPossessive(words[span.End-1]) {
+		span.End--
+	}
+	return span
+}
+
+func isPossessive(word string) bool {
+	return word == "'s" || word == "’s" || word == "'" || word == "’"
 }
 
 func labelOf(prefix string, choices []string) string {
@@ -206,39 +227,31 @@ func isMostlyUnknown(labels []string) bool {
 	return balance > 1
 }
 
-// A part is the sentences of one corpus.
-type part struct {
-	name           string
-	train, heldOut []*corpus.Sentence
-}
-
 // readNames returns every corpus of names, in Universal NER's conventions.
 func readNames(data folder, pos *tagger.Tagger) ([]part, error) {
 	c := &conventions{pos, map[string]int{}, map[string]int{}, map[string]int{}}
 	examples := map[string][]example{}
 	for _, from := range sources {
 		for _, files := range []string{from.files, from.heldOut} {
-			err := data.each(files, func(r io.Reader, name string) error {
-				more, err := from.read(r, name)
-				if err != nil {
-					return err
-				}
-				more = slices.DeleteFunc(more, func(e example) bool { return len(e.words) == 0 })
-				examples[files] = append(examples[files], more...)
-				return c.study(more)
-			})
+			more, err := data.examples(files, from.read)
+			if err == nil {
+				err = c.study(more)
+			}
 			if err != nil {
 				return nil, err
 			}
+			examples[files] = more
 		}
 	}
 	var parts []part
 	for _, from := range sources {
 		convert := func(files string) (sentences []*corpus.Sentence) {
+			opens := false
 			for _, e := range examples[files] {
+				opens = opens || e.opensDocument
 				if labels := c.labels(e, from); !isMostlyUnknown(labels) {
 					s := labelled(e.words, from.weight, corpus.Layer{Name: "ner", Labels: labels})
-					s.NewDocument = e.opensDocument
+					s.NewDocument, opens = opens, false
 					sentences = append(sentences, s)
 				}
 			}

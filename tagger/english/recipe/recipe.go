@@ -2,41 +2,16 @@ package main
 
 import (
 	"context"
-	"embed"
-	"io"
 	"log"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/features"
-	"github.com/chaintag/chaintag/rbm/words"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-//go:embed templates
-var templates embed.FS
-
-const (
-	plainText  = "text/*.txt.gz"
-	tableWords = 160_000 // the commonest so many are kept
-	note       = "CC BY-SA 4.0; chaintag's NOTICE file credits the data"
-)
-
-// A lesson says how to train one model.
-type lesson struct {
-	template   string
-	layers     []string
-	iterations int // few, as stopping early scores better on the dev files
-	copies     copies
-}
-
-var (
-	draftPOS = lesson{"draft-pos", []string{"upos", "xpos"}, 40, copies{}}
-	draftNER = lesson{"draft-ner", []string{"ner"}, 50, copies{}}
-	finalPOS = lesson{"pos", []string{"upos", "xpos"}, 60, copies{lower: 0.05, upper: 0.03, headline: 0.02}}
-	finalNER = lesson{"ner", []string{"ner"}, 50, copies{lower: 0.08, upper: 0.03, headline: 0.02}}
-)
+const plainText = "text/*.txt.gz"
 
 type recipe struct {
 	data     folder
@@ -47,132 +22,140 @@ type recipe struct {
 
 // A material is what the models learn from.
 type material struct {
+	tokenizer        *tokenize.Tokenizer
 	treebanks, names []part
+	lexicon          *lexicon
+	learnt           *features.WordTable // the RBM's alone
 	table            *features.WordTable
+	usages           []usage // by row of the table
+}
+
+// A part is the sentences of one corpus.
+type part struct {
+	name           string
+	train, heldOut []*corpus.Sentence
+}
+
+// taught returns the sentences that models may learn from.
+func (r recipe) taught(parts ...part) (sentences []*corpus.Sentence) {
+	for _, p := range parts {
+		sentences = append(sentences, p.train...)
+		if !r.holdOut {
+			sentences = append(sentences, p.heldOut...)
+		}
+	}
+	return sentences
 }
 
 func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
-	tokenizer, err := r.learnTokenizer(ctx)
-	if err != nil {
-		return nil, err
-	}
 	m, err := r.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
-	pos, err := r.learn(ctx, finalPOS, m.treebanks, m.table, tokenizer)
+	var models []*tagger.Tagger
+	for _, learn := range []func(context.Context, material) (*tagger.Tagger, error){r.learnPOS, r.learnNames, r.learnExtra} {
+		model, err := learn(ctx, m)
+		if err != nil {
+			return nil, err
+		}
+		models = append(models, model)
+	}
+	return tagger.Combine(models...)
+}
+
+// prepare reads the corpora and the lists, and makes the tokenizer and the word table.
+func (r recipe) prepare(ctx context.Context) (m material, err error) {
+	if m.treebanks, err = readTreebanks(r.data); err != nil {
+		return m, err
+	}
+	lists, err := readLists(r.data)
+	if err != nil {
+		return m, err
+	}
+	m.lexicon = newLexicon(lists)
+	if m.tokenizer, err = r.learnTokenizer(ctx); err != nil {
+		return m, err
+	}
+	if m.learnt, err = r.learnWords(ctx); err != nil {
+		return m, err
+	}
+	vocabulary, err := newVocabulary(r.data, m.learnt, m.lexicon)
+	if err != nil {
+		return m, err
+	}
+	if m.table, err = vocabulary.table(); err != nil {
+		return m, err
+	}
+	draft, err := r.learnDrafts(ctx, &m)
+	if err != nil {
+		return m, err
+	}
+	log.Print("surveying the plain text")
+	if m.usages, err = survey(ctx, r.data, plainText, draft, m.table, r.threads); err != nil {
+		return m, err
+	}
+	vocabulary.levels = append(vocabulary.levels, usageLevels(m.table, m.usages)...)
+	m.table, err = vocabulary.table()
+	return m, err
+}
+
+// learnDrafts returns quick models, and on the way reads the corpora of names, which needs one.
+func (r recipe) learnDrafts(ctx context.Context, m *material) (*tagger.Tagger, error) {
+	pos, err := r.learn(ctx, draftPOS, *m, m.treebanks, r.taggedSentences(*m))
 	if err != nil {
 		return nil, err
 	}
-	varied := part{train: variations(r.taught(m.names[0]))} // of Universal NER
-	ner, err := r.learn(ctx, finalNER, append(m.names, varied), m.table, nil)
+	if m.names, err = readNames(r.data, pos); err != nil {
+		return nil, err
+	}
+	ner, err := r.learn(ctx, draftNER, *m, m.names, r.taught(m.names...))
 	if err != nil {
 		return nil, err
 	}
 	return tagger.Combine(pos, ner)
 }
 
-// prepare reads the corpora, and adds to the word table what draft models make
-// of the plain text.
-func (r recipe) prepare(ctx context.Context) (m material, err error) {
-	if m.table, err = r.wordTable(ctx); err != nil {
-		return m, err
-	}
-	if m.treebanks, err = readTreebanks(r.data); err != nil {
-		return m, err
-	}
-	pos, err := r.learn(ctx, draftPOS, m.treebanks, m.table, nil)
-	if err != nil {
-		return m, err
-	}
-	if m.names, err = readNames(r.data, pos); err != nil {
-		return m, err
-	}
-	ner, err := r.learn(ctx, draftNER, m.names, m.table, nil)
-	if err != nil {
-		return m, err
-	}
-	draft, err := tagger.Combine(pos, ner)
-	if err != nil {
-		return m, err
-	}
-	log.Print("surveying the plain text")
-	usages, err := survey(ctx, r.data, plainText, draft, m.table, r.threads)
-	if err != nil {
-		return m, err
-	}
-	m.table, err = withUsage(m.table, usages)
-	return m, err
+func (r recipe) taggedSentences(m material) []*corpus.Sentence {
+	return withWebForms(foldRarePairs(r.taught(m.treebanks...)))
 }
 
-// wordTable returns the RBM's classes for the commonest words.
-func (r recipe) wordTable(ctx context.Context) (table *features.WordTable, err error) {
-	if r.wordFile != "" {
-		table, err = features.LoadWordTable(r.wordFile, "")
-	} else {
-		table, err = r.learnWords(ctx)
-	}
+func (r recipe) learnPOS(ctx context.Context, m material) (*tagger.Tagger, error) {
+	return r.learn(ctx, finalPOS, m, m.treebanks, r.taggedSentences(m))
+}
+
+func (r recipe) learnNames(ctx context.Context, m material) (*tagger.Tagger, error) {
+	const listedCopies, neutralCopies, frameCopies, weight = 22_000, 15_000, 2_000, 0.45
+	drugs, err := readDrugs(m, r.data)
 	if err != nil {
 		return nil, err
 	}
-	return features.NewWordTable(entriesOf(table, tableWords))
+	hosts := slices.DeleteFunc(slices.Clone(m.names), func(p part) bool {
+		return !slices.Contains([]string{"uner-ewt", "gum", "masc", "silver"}, p.name)
+	})
+	return r.learn(ctx, finalNER, m, m.names, slices.Concat(
+		r.taught(m.names...),
+		variations(r.taught(m.names[0])), // of Universal NER
+		withListedNames(m, r.taught(hosts...), listedCopies, weight),
+		withNeutralNames(m, r.taught(hosts...), neutralCopies, weight),
+		withFrames(m, drugs, frameCopies, weight),
+	))
 }
 
-func (r recipe) learnWords(ctx context.Context) (*features.WordTable, error) {
-	log.Print("learning the word table")
-	var text words.Corpus
-	defer text.Close()
-	if err := r.data.each(plainText, func(in io.Reader, name string) error { return text.Read(ctx, in, name) }); err != nil {
-		return nil, err
-	}
-	return words.Train(ctx, &text, words.Options{Threads: r.threads})
-}
-
-func (r recipe) learn(ctx context.Context, l lesson, parts []part, table *features.WordTable, tokenizer *tokenize.Tokenizer) (*tagger.Tagger, error) {
-	log.Print("learning ", l.template)
-	source, err := templates.ReadFile("templates/" + l.template + ".template")
+func (r recipe) learnExtra(ctx context.Context, m material) (*tagger.Tagger, error) {
+	const variedCopies, variedWeight, thingWeight = 12_000, 0.4, 0.3
+	silver, err := readSilver(r.data)
 	if err != nil {
 		return nil, err
 	}
-	o := tagger.TrainOptions{
-		Labels: l.layers, Partial: true, Words: table, MaxIterations: l.iterations,
-		Tokenizer: tokenizer, NoTokenizer: true, Note: note, Threads: r.threads,
-	}
-	if o.Templates, err = features.Parse("english "+l.template, string(source)); err != nil {
+	sentences := r.taught(silver...)
+	sentences = append(sentences, withOtherAmounts(sentences, m.tokenizer, variedCopies, variedWeight)...)
+	draft, err := r.learn(ctx, draftExtra, m, silver, sentences)
+	if err != nil {
 		return nil, err
 	}
-	var sentences []*corpus.Sentence
-	for _, p := range parts {
-		sentences = append(sentences, r.taught(p)...)
+	things, err := readThings(r.data, draft, thingWeight)
+	if err != nil {
+		return nil, err
 	}
-	if len(l.layers) > 1 {
-		sentences = withWebForms(foldRarePairs(sentences))
-	}
-	t, err := tagger.Train(ctx, l.copies.addTo(sentences), o)
-	if err != nil || !r.holdOut {
-		return t, err
-	}
-	return t, report(t, parts)
-}
-
-// taught returns the sentences of a part that models may learn from.
-func (r recipe) taught(p part) []*corpus.Sentence {
-	if r.holdOut {
-		return p.train
-	}
-	return slices.Concat(p.train, p.heldOut)
-}
-
-func report(t *tagger.Tagger, parts []part) error {
-	for _, p := range parts {
-		if len(p.heldOut) == 0 {
-			continue
-		}
-		scores, err := scoreOn(t, p.heldOut)
-		if err != nil {
-			return err
-		}
-		log.Printf("  %s:%s", p.name, scores)
-	}
-	return nil
+	return r.learn(ctx, finalExtra, m, silver, append(sentences, things.train...))
 }

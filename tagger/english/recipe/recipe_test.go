@@ -15,7 +15,7 @@ import (
 )
 
 func TestTemplatesParse(t *testing.T) {
-	for _, l := range []lesson{draftPOS, draftNER, finalPOS, finalNER} {
+	for _, l := range []lesson{draftPOS, draftNER, finalPOS, finalNER, finalExtra} {
 		source, err := fs.ReadFile(templates, "templates/"+l.template+".template")
 		require.NoError(t, err)
 		_, err = features.Parse(l.template, string(source))
@@ -41,6 +41,7 @@ func TestConventions(t *testing.T) {
 		{source{}, "hi @ ann/B-PER", "O O"},
 		{source{figurative: true}, "Osk/B-organization won", "B-LOC|B-ORG O"},
 		{source{incomplete: true}, "The Bank of Varn shut in May", "O ? ? ? O O O"},
+		{source{wide: true}, "The/B-ORG Osk/I-ORG Bank/I-ORG 's/I-ORG", "O B-ORG I-ORG O"},
 		{source{native: true}, "the/B-LOC Isles/I-LOC", "B-LOC I-LOC"},
 	} {
 		var file strings.Builder
@@ -70,21 +71,49 @@ func TestDocREDSkipsBlanksAndBadSpans(t *testing.T) {
 	examples, err := readDocRED(strings.NewReader(`[{"sents": [[" ", "Port", "Osk", "."]], "vertexSet": [[
 		{"type": "LOC", "pos": [1, 3]}, {"type": "PER", "pos": [2, 3]}, {"type": "ORG", "pos": [3, 9]}]]}]`), "")
 	require.NoError(t, err)
-	require.Equal(t, []example{{words: []string{"Port", "Osk", "."}, spans: []corpus.Span{{Type: "LOC", End: 2}}}}, examples)
+	require.Equal(t, []example{{words: []string{"Port", "Osk", "."}, spans: []corpus.Span{{Type: "LOC", End: 2}}, opensDocument: true}}, examples)
 }
 
-func TestUsageLevelsHaveTheSizesThatTemplatesAskFor(t *testing.T) {
-	table, err := features.NewWordTable(features.WordEntries{Words: []string{"bill", "Bill", "Osk"}, Classes: [][]int{{0, 1, 127}}})
+func TestUsageLevelsGroupWordsThatAreUsedAlike(t *testing.T) {
+	table, err := features.NewWordTable(features.WordEntries{Words: []string{"bill", "Bill", "Osk"}})
 	require.NoError(t, err)
-	table, err = withUsage(table, []usage{
+	classes := map[string][]int{}
+	for _, l := range usageLevels(table, []usage{
 		{tags: map[string]int{"NN": 30, "VB": 9}, inside: 39}, {tags: map[string]int{"NNP": 9}, inside: 9}, {tags: map[string]int{"NNP": 50}, inside: 50},
-	})
-	require.NoError(t, err)
-	require.Equal(t, []int{caseClasses, tagClasses, typeClasses, 128, nameClasses, tagsClasses}, table.Granularities())
-	require.Equal(t, table.Class(0, 0), table.Class(1, 0), "a word's spellings share a class of case")
-	require.NotEqual(t, table.Class(1, 0), table.Class(2, 0))
-	require.Equal(t, table.Class(1, 1), table.Class(2, 1), "proper nouns share a class of tag")
-	require.NotEqual(t, table.Class(0, 1), table.Class(1, 1))
+	}) {
+		classes[l.name] = l.classes
+	}
+	require.Equal(t, []int{0, 0, 1}, classes["case"], "a word's spellings share a class of case")
+	require.Equal(t, []int{1, 0, 0}, classes["tag"], "proper nouns share a class of tag")
+}
+
+func TestCompaniesAreKnownWithoutTheirLegalForms(t *testing.T) {
+	for name, want := range map[string][2]string{
+		"Osk Systems Inc.":    {"Osk Systems", "Osk"},
+		"The Varn & Co":       {"Varn", "Varn"},
+		"Quenby & Quenby PLC": {"Quenby & Quenby", "Quenby & Quenby"},
+		"Bank of Systems":     {"Bank of Systems", "Bank of Systems"},
+	} {
+		full, short := shorten(name, setOf("systems"))
+		require.Equal(t, want, [2]string{full, short})
+	}
+}
+
+func TestAmountsKeepTheirSigns(t *testing.T) {
+	e := example{words: strings.Fields("Ann paid US $ 5 million at 3 pm"), spans: []corpus.Span{
+		{Type: "PERSON", End: 1}, {Type: "MONEY", Start: 4, End: 5}, {Type: "TIME", Start: 7, End: 8},
+	}}
+	require.Equal(t, "O O B-MONEY I-MONEY I-MONEY I-MONEY O B-TIME I-TIME", strings.Join(extraLabels(e), " "))
+}
+
+func TestEveryFormExpands(t *testing.T) {
+	w := writer{random: rand.New(rand.NewPCG(1, 1))}
+	for name, choices := range forms {
+		for _, form := range choices {
+			require.NotContains(t, w.expand(form), "{", name)
+		}
+	}
+	require.Regexp(t, `^\d{4}-\d\d-\d\d$`, w.expand("{year}-{mm}-{dd}"))
 }
 
 // named returns a sentence of words such as "Ann/B-PER", or "left" for "left/O".
@@ -99,7 +128,9 @@ func named(text string) *corpus.Sentence {
 
 func TestRunOnsEndAtStopsAndDocuments(t *testing.T) {
 	sentences := []*corpus.Sentence{named("Yes ."), named("Ann/B-PER"), named("Tom/B-PER , hi !"), named("Bye"), named("Next")}
-	sentences[4].NewDocument = true
+	for _, s := range sentences[1:4] {
+		s.NewDocument = false
+	}
 	require.Equal(t, []*corpus.Sentence{named("Ann/B-PER Tom/B-PER , hi !")}, runOns(sentences))
 }
 

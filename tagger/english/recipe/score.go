@@ -2,29 +2,43 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
 )
 
+// report logs how t does on what the parts hold out.
+func report(t *tagger.Tagger, parts []part) error {
+	for _, p := range parts {
+		if len(p.heldOut) == 0 {
+			continue
+		}
+		scores, err := scoreOn(t, p.heldOut)
+		if err != nil {
+			return err
+		}
+		log.Printf("  %s:%s", p.name, scores)
+	}
+	return nil
+}
+
 // scoreOn describes how t does on sentences: by the accuracy of each layer of
-// tags, and for names by F1 over the spans whose labels are all certain.
+// tags, and for entities by F1 over the spans whose labels are all certain.
 func scoreOn(t *tagger.Tagger, sentences []*corpus.Sentence) (string, error) {
 	right, total := map[string]int{}, map[string]int{}
-	for _, s := range sentences {
-		layers, err := t.Label(s)
+	for document := range corpus.Documents(slices.Values(sentences)) {
+		predicted, err := t.LabelDocument(document)
 		if err != nil {
 			return "", err
 		}
-		for _, layer := range layers {
-			gold, err := s.Column(layer.Name)
-			if err != nil {
-				return "", err
+		for i, s := range document {
+			for l, gold := range layersOf(s) {
+				r, n := agreement(gold.Labels, predicted[i][l])
+				right[gold.Name] += r
+				total[gold.Name] += n
 			}
-			r, n := agreement(gold, layer)
-			right[layer.Name] += r
-			total[layer.Name] += n
 		}
 	}
 	text := ""
@@ -35,7 +49,7 @@ func scoreOn(t *tagger.Tagger, sentences []*corpus.Sentence) (string, error) {
 }
 
 func agreement(gold []string, predicted corpus.Layer) (right, total int) {
-	if predicted.Name != "ner" {
+	if slices.Contains(tagLayers, predicted.Name) {
 		for t, label := range gold {
 			if label == predicted.Labels[t] {
 				right++

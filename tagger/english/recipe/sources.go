@@ -83,23 +83,71 @@ func readUniversalNER(r io.Reader, name string) (examples []example, err error) 
 	return examples, err
 }
 
-// readPairs reads a word and a label from each line. Unlike package corpus, it
-// passes over blank words, and it joins a lone "@" to the handle after it.
-func readPairs(r io.Reader, _ string) (examples []example, err error) {
+// readPairs reads a word and a label from each line.
+func readPairs(r io.Reader, _ string) ([]example, error) { return readColumns(r, 0) }
+
+func readMASC(r io.Reader, _ string) ([]example, error) { return readColumns(r, 1) }
+
+// readColumns reads a word from the start of each line, and a label that so many
+// columns follow. Unlike package corpus, it passes over blank words, and it joins
+// a lone "@" to the handle after it. Until a document is marked, each sentence is one.
+func readColumns(r io.Reader, after int) (examples []example, err error) {
 	var words, labels []string
+	var marked, opens bool
 	lines := bufio.NewScanner(io.MultiReader(r, strings.NewReader("\n\n")))
 	for lines.Scan() {
 		switch fields := strings.Fields(lines.Text()); {
 		case len(fields) == 0 && len(words) > 0:
-			examples, words, labels = append(examples, example{words: words, spans: corpus.AppendSpans(nil, labels)}), nil, nil
-		case len(fields) < 2:
-		case len(words) > 0 && words[len(words)-1] == "@" && fields[len(fields)-1] != outside:
+			examples = append(examples, example{words, spansOf(labels), opens || !marked})
+			words, labels, opens = nil, nil, false
+		case strings.HasPrefix(lines.Text(), "# newdoc"):
+			marked, opens = true, true
+		case len(fields) < 2+after || strings.HasPrefix(lines.Text(), "# id "):
+		case len(words) > 0 && words[len(words)-1] == "@" && fields[len(fields)-1-after] != outside:
 			words[len(words)-1] += fields[0]
 		default:
-			words, labels = append(words, fields[0]), append(labels, fields[len(fields)-1])
+			words, labels = append(words, fields[0]), append(labels, fields[len(fields)-1-after])
 		}
 	}
 	return examples, lines.Err()
+}
+
+// spansOf reads IOB2, or bare types whose runs are spans.
+func spansOf(labels []string) []corpus.Span {
+	for t, label := range labels {
+		if label != outside && !strings.HasPrefix(label, "B-") && !strings.HasPrefix(label, "I-") {
+			labels[t] = "I-" + strings.Replace(label, "-", "_", 1)
+		}
+	}
+	return corpus.AppendSpans(nil, labels)
+}
+
+// examples reads the files of a corpus.
+func (f folder) examples(patterns string, read format) (all []example, err error) {
+	err = f.each(patterns, func(r io.Reader, name string) error {
+		examples, err := read(r, name)
+		all = append(all, examples...)
+		return err
+	})
+	return slices.DeleteFunc(all, func(e example) bool { return len(e.words) == 0 }), err
+}
+
+// earlyArticles is how many of the Wikinews articles may be learnt. The rest are
+// kept for testing.
+const earlyArticles = 124
+
+func readEarlyNews(r io.Reader, name string) ([]example, error) {
+	examples, err := readPairs(r, name)
+	articles := 0
+	for i, e := range examples {
+		if e.opensDocument {
+			articles++
+		}
+		if articles > earlyArticles {
+			return examples[:i], err
+		}
+	}
+	return examples, err
 }
 
 func readDocRED(r io.Reader, _ string) (examples []example, err error) {
@@ -124,7 +172,9 @@ func readDocRED(r io.Reader, _ string) (examples []example, err error) {
 					mark(labels, corpus.Span{Type: m.Type, Start: start, End: end})
 				}
 			}
-			examples = append(examples, withoutBlanks(words, labels))
+			e := withoutBlanks(words, labels)
+			e.opensDocument = i == 0
+			examples = append(examples, e)
 		}
 	}
 	return examples, nil
@@ -134,7 +184,7 @@ func readDocRED(r io.Reader, _ string) (examples []example, err error) {
 func mark(labels []string, span corpus.Span) {
 	part := labels[span.Start:span.End]
 	if !slices.ContainsFunc(part, func(label string) bool { return label != outside }) {
-		copy(part, corpus.IOB2.Encode([]corpus.Span{{Type: span.Type, End: len(part)}}, len(part)))
+		copy(part, spanning(span.Type, len(part)))
 	}
 }
 

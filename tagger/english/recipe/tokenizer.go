@@ -12,11 +12,15 @@ import (
 
 func (r recipe) learnTokenizer(ctx context.Context) (*tokenize.Tokenizer, error) {
 	log.Print("learning the tokenizer")
-	web, err := r.data.sentences("ewt/train.conllu.gz")
+	webFiles, editedFiles := "ewt/train.conllu.gz ewt/dev.conllu.gz", "gum/*.conllu.gz"
+	if r.holdOut {
+		webFiles, editedFiles = "ewt/train.conllu.gz", "gum/[abciv]*.conllu.gz"
+	}
+	web, err := r.data.sentences(webFiles)
 	if err != nil {
 		return nil, err
 	}
-	edited, err := r.data.sentences("gum/*.conllu.gz")
+	edited, err := r.data.sentences(editedFiles)
 	if err != nil {
 		return nil, err
 	}

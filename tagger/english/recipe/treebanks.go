@@ -21,8 +21,10 @@ func readTreebanks(data folder) ([]part, error) {
 				return nil, err
 			}
 			for _, s := range sentences {
-				halves[i] = append(halves[i], labelled(s.Words(), from.weight,
-					corpus.Layer{Name: "upos", Labels: s.Columns[uposColumn]}, corpus.Layer{Name: "xpos", Labels: s.Columns[xposColumn]}))
+				tagged := labelled(s.Words(), from.weight,
+					corpus.Layer{Name: "upos", Labels: s.Columns[uposColumn]}, corpus.Layer{Name: "xpos", Labels: s.Columns[xposColumn]})
+				tagged.NewDocument = s.NewDocument
+				halves[i] = append(halves[i], tagged)
 			}
 		}
 		parts = append(parts, part{from.name, halves[0], halves[1]})
@@ -62,7 +64,9 @@ func foldRarePairs(sentences []*corpus.Sentence) []*corpus.Sentence {
 				layers[1].Labels[t] = unknown
 			}
 		}
-		folded = append(folded, labelled(s.Words(), s.Weight, layers...))
+		copied := labelled(s.Words(), s.Weight, layers...)
+		copied.NewDocument = s.NewDocument
+		folded = append(folded, copied)
 	}
 	return folded
 }

@@ -140,6 +140,9 @@ func (u usage) typeClass() string {
 		counts[typ] += n
 		total += n
 	}
+	if total == 1 {
+		return ""
+	}
 	var class []byte
 	for _, typ := range []string{"PER", "ORG", "LOC"} {
 		step, _ := slices.BinarySearch([]float64{0.03, 0.15, 0.4, 0.7, 0.9}, float64(counts[typ])/float64(total))
@@ -161,6 +164,9 @@ func caseClass(word string, table *features.WordTable, usages []usage) string {
 		return ""
 	}
 	small, title, upper := count(lower), count(headline(lower)), count(strings.ToUpper(word))
+	if small+title+upper == 0 {
+		return "unseen"
+	}
 	if upper > small+title {
 		return "capitals"
 	}
@@ -169,59 +175,13 @@ func caseClass(word string, table *features.WordTable, usages []usage) string {
 	return string(rune('0' + step))
 }
 
-// Templates ask for a level of a word table by its number of classes.
-const (
-	caseClasses = 10
-	typeClasses = 80
-	nameClasses = 160
-	tagClasses  = 50
-	tagsClasses = 256
-)
-
-// withUsage returns the table with five more levels, made from the usages.
-func withUsage(table *features.WordTable, usages []usage) (*features.WordTable, error) {
-	entries := entriesOf(table, table.Len())
-	for size, describe := range map[int]func(row int) string{
-		caseClasses: func(row int) string { return caseClass(table.Word(row), table, usages) },
-		nameClasses: func(row int) string { return usages[row].nameClass() },
-		typeClasses: func(row int) string { return usages[row].typeClass() },
-		tagClasses:  func(row int) string { return usages[row].tagClass(1) },
-		tagsClasses: func(row int) string { return usages[row].tagClass(3) },
-	} {
-		entries.Classes = append(entries.Classes, numberClasses(table.Len(), size, describe))
+// usageLevels returns the levels of the word table that are made from the usages.
+func usageLevels(table *features.WordTable, usages []usage) []level {
+	return []level{
+		describeWords("case", table.Len(), func(row int) string { return caseClass(table.Word(row), table, usages) }),
+		describeWords("name", table.Len(), func(row int) string { return usages[row].nameClass() }),
+		describeWords("types", table.Len(), func(row int) string { return usages[row].typeClass() }),
+		describeWords("tag", table.Len(), func(row int) string { return usages[row].tagClass(1) }),
+		describeWords("tags", table.Len(), func(row int) string { return usages[row].tagClass(3) }),
 	}
-	slices.SortFunc(entries.Classes, func(a, b []int) int { return slices.Max(a) - slices.Max(b) })
-	return features.NewWordTable(entries)
-}
-
-// numberClasses numbers the descriptions of the words downwards from size−1, the
-// commonest first. Those for which there is no room share class 0.
-func numberClasses(words, size int, describe func(row int) string) []int {
-	descriptions, counts := make([]string, words), map[string]int{}
-	for row := range descriptions {
-		descriptions[row] = describe(row)
-		counts[descriptions[row]] += 1 + 20_000/(row+100) // early rows are common words
-	}
-	order, _ := commonest(counts, 0)
-	numbers := map[string]int{}
-	for rank, description := range order {
-		numbers[description] = max(0, size-1-rank)
-	}
-	classes := make([]int, words)
-	for row, description := range descriptions {
-		classes[row] = numbers[description]
-	}
-	return classes
-}
-
-// entriesOf returns the first words of a table, with their classes.
-func entriesOf(table *features.WordTable, words int) features.WordEntries {
-	entries := features.WordEntries{Fold: true, Classes: make([][]int, len(table.Granularities()))}
-	for row := range min(words, table.Len()) {
-		entries.Words = append(entries.Words, table.Word(row))
-		for level := range entries.Classes {
-			entries.Classes[level] = append(entries.Classes[level], table.Class(row, level))
-		}
-	}
-	return entries
 }

@@ -14,8 +14,8 @@ func variations(sentences []*corpus.Sentence) []*corpus.Sentence {
 	all := runOns(sentences)
 	add := func(copies []*corpus.Sentence, weight float64) {
 		for _, s := range copies {
-			if len(namesOf(s)) > 0 {
-				s.Weight *= weight
+			if len(spansIn(s)) > 0 {
+				s.Weight, s.NewDocument = s.Weight*weight, true
 				all = append(all, s)
 			}
 		}
@@ -42,7 +42,7 @@ func swapNames(sentences []*corpus.Sentence, random *rand.Rand) (swapped []*corp
 	}
 	pool, seen := map[kind][][]string{}, map[string]bool{}
 	for _, s := range sentences {
-		for _, span := range namesOf(s) {
+		for _, span := range spansIn(s) {
 			k, name := kindOf(s.Words(), span), s.Words()[span.Start:span.End]
 			if key := span.Type + strings.Join(name, " "); !seen[key] {
 				pool[k], seen[key] = append(pool[k], name), true
@@ -50,21 +50,41 @@ func swapNames(sentences []*corpus.Sentence, random *rand.Rand) (swapped []*corp
 		}
 	}
 	for _, s := range sentences {
-		var words []string
-		spans, done := namesOf(s), 0
-		for i, span := range spans {
-			others := pool[kindOf(s.Words(), span)]
-			words, done = append(words, s.Words()[done:span.Start]...), span.End
-			spans[i].Start = len(words)
-			words = append(words, others[random.IntN(len(others))]...)
-			spans[i].End = len(words)
-		}
-		words = append(words, s.Words()[done:]...)
-		copied := labelled(words, s.Weight, corpus.Layer{Name: "ner", Labels: corpus.IOB2.Encode(spans, len(words))})
+		copied := rewrite(s, func(span corpus.Span) phrase {
+			words := pick(random, pool[kindOf(s.Words(), span)]...)
+			return phrase{words, spanning(span.Type, len(words))}
+		})
 		copied.NewDocument = s.NewDocument
 		swapped = append(swapped, copied)
 	}
 	return swapped
 }
 
-func namesOf(s *corpus.Sentence) []corpus.Span { return corpus.AppendSpans(nil, layersOf(s)[0].Labels) }
+// A phrase is words and their labels.
+type phrase struct{ words, labels []string }
+
+func joined(phrases ...phrase) (all phrase) {
+	for _, p := range phrases {
+		all.words, all.labels = append(all.words, p.words...), append(all.labels, p.labels...)
+	}
+	return all
+}
+
+// rewrite returns a copy of a sentence with another phrase for each span.
+func rewrite(s *corpus.Sentence, replace func(corpus.Span) phrase) *corpus.Sentence {
+	var copied phrase
+	layer, done := layersOf(s)[0], 0
+	for _, span := range spansIn(s) {
+		copied = joined(copied, phrase{s.Words()[done:span.Start], layer.Labels[done:span.Start]}, replace(span))
+		done = span.End
+	}
+	copied = joined(copied, phrase{s.Words()[done:], layer.Labels[done:]})
+	return labelled(copied.words, s.Weight, corpus.Layer{Name: layer.Name, Labels: copied.labels})
+}
+
+// spanning returns the labels of a span of n words.
+func spanning(typ string, n int) []string {
+	return corpus.IOB2.Encode([]corpus.Span{{Type: typ, End: n}}, n)
+}
+
+func spansIn(s *corpus.Sentence) []corpus.Span { return corpus.AppendSpans(nil, layersOf(s)[0].Labels) }

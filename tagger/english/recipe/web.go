@@ -65,6 +65,5 @@ func handle(name string, random *rand.Rand) string {
 }
 
 func address(name string, random *rand.Rand) string {
-	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-	return pick("https://", "https://www.", "") + strings.ToLower(name) + pick(".com", ".org", ".io") + pick("", "/docs", "/a/news", "/p/17")
+	return pick(random, "https://", "https://www.", "") + strings.ToLower(name) + pick(random, ".com", ".org", ".io") + pick(random, "", "/docs", "/a/news", "/p/17")
 }

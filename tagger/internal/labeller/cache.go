@@ -10,7 +10,7 @@ import (
 
 // The limits of each cache. A model has one for each column that it reads.
 const (
-	maxCachedWords = 1 << 15
+	maxCachedWords = 1 << 16
 	maxCachedBytes = 44 << 20
 )
 

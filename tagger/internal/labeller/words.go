@@ -106,6 +106,8 @@ func (d *describer) prepare(s *source, column *extract.Column) {
 	room := maxCachedWords
 	if column.IsClosed() {
 		room = 2 * len(column.Words)
+	} else if s.Marker != nil { // it points to few of the words
+		room /= 16
 	}
 	s.cache.start(room, s.recordSize()+4*s.rowLength)
 	for k := range 2 * d.program.Reach {

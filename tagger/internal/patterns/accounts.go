@@ -29,16 +29,17 @@ func ibans(text string) iter.Seq2[int, int] {
 // start so many letters before their first digit. What follows one may look
 // like a further group, so the check is also tried without the last ones.
 func checkedNumbers(text string, letters int, form func() *regexp.Regexp, passes func(number string) bool) iter.Seq2[int, int] {
-	const longest = 80 // bytes, with the widest gaps
+	const longest, fewestDigits = 80, 6 // bytes, with the widest gaps; and in the first half of those
 	return func(yield func(start, end int) bool) {
 		for first, last := range runs(text, digits, isDigit) {
 			start := first - letters
-			if start < 0 || last-first < 2 || countDigits(text[first:min(len(text), first+longest/2)]) < 6 {
+			if start < 0 || last-first < 2 || countDigits(text[first:min(len(text), first+longest/2)]) < fewestDigits {
 				continue
 			}
 			number := form().FindString(text[start:min(len(text), start+longest)])
-			for number != "" && !(passes(withoutGaps(number)) && standsAlone(text, start, start+len(number), ".-")) {
-				number = strings.TrimRightFunc(strings.TrimRightFunc(number, isAlphanumeric), isGap)
+			isWhole := func() bool { return passes(withoutGaps(number)) && standsAlone(text, start, start+len(number), ".-") }
+			for number != "" && !isWhole() {
+				number = withoutLastGroup(number)
 			}
 			if number != "" && !yield(start, start+len(number)) {
 				return
@@ -48,6 +49,10 @@ func checkedNumbers(text string, letters int, form func() *regexp.Regexp, passes
 }
 
 func isGap(r rune) bool { return !isAlphanumeric(r) }
+
+func withoutLastGroup(number string) string {
+	return strings.TrimRightFunc(strings.TrimRightFunc(number, isAlphanumeric), isGap)
+}
 
 func withoutGaps(number string) string { return strings.Join(strings.FieldsFunc(number, isGap), "") }
 

@@ -2,6 +2,8 @@ package patterns
 
 import (
 	"iter"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -27,7 +29,7 @@ func countDigits(text string) (n int) {
 // numerals yields the runs of digits and their punctuation that have at least so many digits.
 func numerals(text string, least int) iter.Seq2[int, int] {
 	belongs := func(r rune) bool {
-		return isDigit(r) || unicode.In(r, unicode.Zs, unicode.Pd) || strings.ContainsRune("+()./", r)
+		return strings.ContainsRune(digits+" -+()./", r) || r > unicode.MaxASCII && unicode.In(r, unicode.Zs, unicode.Pd)
 	}
 	return func(yield func(start, end int) bool) {
 		for start, end := range runs(text, digits, belongs) {
@@ -49,11 +51,11 @@ var (
 			`|\b0[1-9](?:` + separator + `\d\d){4}`) // in pairs
 	// anyNumber is one if a word before it says so.
 	anyNumber = lazily(areaCode + `?\d+(?:` + separator + `\d{2,}){0,5}`)
-	phoneWord = lazily(`(?i)\b(?:(?:tele|cell)?phone|tel|ph|fax|mobile|cell|call|dial|ring|text|whatsapp|hotline)\b` +
-		`(?:\W+(?:me|us|him|her|them|at|on|is|number|no|nr)\b)*\W*$`)
 	extension = lazily(`^(?i),?` + space + `?(?:x|ext\.?|extension)` + space + `?\d{1,6}\b`)
-	dateForm  = lazily(`^(?:\d{4}\D\d\d\D\d\d|\d\d?\D\d\d\D\d{4}|(?:19|20)\d\d\D(?:19|20)\d\d)(?:\D|$)`)
+	dateForm  = lazily(`^(?:\d{4}\D\d\d\D\d\d|\d\d?\D\d\d\D\d{4}|(?:1\d|20)\d\d\D(?:1\d|20)\d\d)(?:\D|$)`)
 )
+
+const longestPhoneBytes = 64
 
 // The lengths of a telephone number, in digits.
 const shortestLocal, shortestFull, longestPhone = 7, 9, 15
@@ -63,29 +65,53 @@ func phones(text string) iter.Seq2[int, int] {
 		isDecimal := text[start] == '+' && strings.Count(text[start:end], ".") == 1 && text[start+2] == '.' && text[start+1] != '1'
 		return countDigits(text[start:end]) >= shortestFull && !isDecimal
 	}
-	isAnnounced := func(start, end int) bool {
-		return countDigits(text[start:end]) >= shortestLocal && phoneWord().MatchString(textBefore(text, start)) && !dateForm().MatchString(text[start:end])
-	}
+	isNoDate := func(start, end int) bool { return !dateForm().MatchString(text[start:end]) }
 	return func(yield func(start, end int) bool) {
-		for _, found := range []iter.Seq2[int, int]{
-			matchesIn(text, numerals(text, shortestFull), phoneForm, isFull),
-			matchesIn(text, numerals(text, shortestLocal), anyNumber, isAnnounced),
-		} {
-			for start, end := range found {
-				end = start + len(firstGroups(text[start:end], longestPhone))
-				end += len(extension().FindString(text[end:min(len(text), end+lookBehind)]))
-				if standsAlone(text, start, end, ".-") && !yield(start, end) {
-					return
+		for from, to := range numerals(text, shortestLocal) {
+			take := func(form func() *regexp.Regexp, accept func(start, end int) bool) bool {
+				for _, match := range form().FindAllStringIndex(text[from:to], -1) {
+					start := from + match[0]
+					if end := endOfPhone(text, start, from+match[1]); end > start && accept(start, end) && !yield(start, end) {
+						return false
+					}
 				}
+				return true
+			}
+			if countDigits(text[from:to]) >= shortestFull && !take(phoneForm, isFull) {
+				return
+			}
+			if announcesPhone(textBefore(text, from)) && !take(anyNumber, isNoDate) {
+				return
 			}
 		}
 	}
 }
 
-// firstGroups drops the last groups of a number until it has at most so many digits.
-func firstGroups(number string, most int) string {
-	for countDigits(number) > most {
-		number = strings.TrimRightFunc(strings.TrimRight(number, digits), func(r rune) bool { return !isDigit(r) })
+var (
+	phoneWords = strings.Fields("phone telephone cellphone tel ph fax mobile cell call dial ring text whatsapp hotline")
+	fillers    = strings.Fields("me us him her them at on is number no nr")
+)
+
+// announcesPhone reports whether a text ends as "Tel." and "call us at" do.
+func announcesPhone(text string) bool {
+	for _, word := range slices.Backward(strings.FieldsFunc(strings.ToLower(text), isGap)) {
+		if !slices.Contains(fillers, word) {
+			return slices.Contains(phoneWords, word)
+		}
 	}
-	return number
+	return false
+}
+
+// endOfPhone drops the last groups of a match until it may be a whole number, and
+// adds any extension. It returns start if too little is left.
+func endOfPhone(text string, start, end int) int {
+	number := text[start:min(end, start+longestPhoneBytes)]
+	for ; countDigits(number) >= shortestLocal; number = withoutLastGroup(number) {
+		end = start + len(number)
+		end += len(extension().FindString(text[end:min(len(text), end+lookBehind)]))
+		if countDigits(number) <= longestPhone && standsAlone(text, start, end, ".-") {
+			return end
+		}
+	}
+	return start
 }

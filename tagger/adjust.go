@@ -1,0 +1,84 @@
+package tagger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/chaintag/chaintag/crf"
+)
+
+// biasesFor returns what a bias adds to each label of each of the sets.
+func biasesFor(bias map[string]float64, sets ...*labelSet) (biases [][]float32, err error) {
+	for _, set := range sets {
+		biases = append(biases, make([]float32, len(set.inner)))
+	}
+	for _, name := range slices.Sorted(maps.Keys(bias)) {
+		if !(math.Abs(bias[name]) <= crf.MaxValue) {
+			return nil, fmt.Errorf("the bias for %q is %g; give a number such as -1.5", name, bias[name])
+		}
+		found := false
+		for i, set := range sets {
+			for y := range set.inner {
+				if set.isNamed(y, name) {
+					biases[i][y] += float32(bias[name])
+					found = true
+				}
+			}
+		}
+		if !found {
+			return nil, fmt.Errorf("the model has no label or type %q to bias", name)
+		}
+	}
+	return biases, nil
+}
+
+// An adjustment is what TrainOptions change in a model once it is learnt.
+type adjustment struct {
+	scale     float32
+	attribute int       // of the template "bias"
+	bias      []float32 // by label; nil for none
+}
+
+// newAdjustment checks the options, once the attributes are known.
+func (tr *Trainer) newAdjustment() (adjustment, error) {
+	o := &tr.options
+	a := adjustment{scale: float32(1 / cmp.Or(o.Temperature, 1)), attribute: tr.builder.Dictionary.ID("bias")}
+	switch {
+	case !(0.01 <= a.scale && a.scale <= 100):
+		return a, fmt.Errorf("TrainOptions.Temperature is %g; give one from 0.01 to 100, such as 1.2", o.Temperature)
+	case len(o.Bias) == 0:
+		return a, nil
+	case a.attribute < 0:
+		return a, errors.New(`TrainOptions.Bias needs the line "bias" in the templates`)
+	}
+	biases, err := biasesFor(o.Bias, tr.labels)
+	if err == nil {
+		a.bias = biases[0]
+	}
+	return a, err
+}
+
+func (a adjustment) apply(m *crf.Model, labels *labelSet) (*crf.Model, error) {
+	if a.scale == 1 && a.bias == nil {
+		return m, nil
+	}
+	weights := slices.Collect(m.Weights())
+	for y, bias := range a.bias {
+		if i := slices.IndexFunc(weights, func(w crf.Weight) bool { return w.Attribute == a.attribute && w.Label == y }); i >= 0 {
+			weights[i].Value += bias
+		} else {
+			weights = append(weights, crf.Weight{Attribute: a.attribute, Previous: crf.None, Label: y, Value: bias})
+		}
+	}
+	for i := range weights {
+		weights[i].Value *= a.scale
+	}
+	slices.SortStableFunc(weights, func(v, w crf.Weight) int {
+		return cmp.Or(v.Attribute-w.Attribute, v.Previous-w.Previous, v.Label-w.Label)
+	})
+	return crf.NewModel(len(labels.inner), labels.constraint(), slices.Values(weights))
+}

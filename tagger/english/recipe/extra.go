@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// The types of the layer "extra": those of OntoNotes that its CRF learns, and those that have patterns.
+var (
+	extraTypes   = strings.Fields("DATE TIME MONEY PERCENT QUANTITY NORP LANGUAGE LAW")
+	patternTypes = strings.Fields("EMAIL URL PHONE IP CARD IBAN")
+)
+
+// silverSources are labelled by a model, with all of extraTypes.
+var silverSources = []source{
+	{name: "voa", files: "silver/voa.conll.gz", read: readPairs, weight: 1},
+	{name: "wikipedia", files: "silver/wikipedia.conll.gz", read: readPairs, weight: 1},
+	{name: "web", files: "silver/ewt-train.conll.gz", heldOut: "silver/ewt-dev.conll.gz", read: readPairs, weight: 1},
+	{name: "news", heldOut: "silver/wikinews.conll.gz", read: readEarlyNews, weight: 2},
+}
+
+// readSilver returns the corpora of dates, amounts and so on.
+func readSilver(data folder) (parts []part, err error) {
+	for _, from := range silverSources {
+		var halves [2][]*corpus.Sentence
+		for i, files := range []string{from.files, from.heldOut} {
+			examples, err := data.examples(files, from.read)
+			if err != nil {
+				return nil, err
+			}
+			for _, e := range examples {
+				s := labelled(e.words, from.weight, corpus.Layer{Name: "extra", Labels: extraLabels(e)})
+				s.NewDocument = e.opensDocument
+				halves[i] = append(halves[i], s)
+			}
+		}
+		parts = append(parts, part{from.name, halves[0], halves[1]})
+	}
+	return parts, nil
+}
+
+var (
+	currencySigns = setOf("$ £ € ¥ ₹ US$ C$ A$")
+	dollarKinds   = setOf("US U.S. A AU C CA NZ HK")
+	multipliers   = setOf("k m bn million billion")
+	halvesOfDay   = setOf("am pm a.m. p.m.")
+)
+
+// extraLabels keeps the spans of extraTypes. Unlike OntoNotes, it never parts an
+// amount from its currency sign, nor a time from its "pm".
+func extraLabels(e example) []string {
+	labels := slices.Repeat([]string{outside}, len(e.words))
+	for _, span := range e.spans {
+		if span.Type == "MONEY" && span.Start > 0 && currencySigns[e.words[span.Start-1]] {
+			span.Start--
+		}
+		if span.Type == "MONEY" && span.Start > 0 && e.words[span.Start] == "$" && dollarKinds[e.words[span.Start-1]] {
+			span.Start--
+		}
+		if span.Type == "MONEY" && span.End < len(e.words) && multipliers[strings.ToLower(e.words[span.End])] {
+			span.End++
+		}
+		if span.Type == "TIME" && span.End < len(e.words) && halvesOfDay[strings.ToLower(e.words[span.End])] {
+			span.End++
+		}
+		if slices.Contains(extraTypes, span.Type) {
+			mark(labels, span)
+		}
+	}
+	return labels
+}
+
+// thingTypes maps the types of Few-NERD, which people labelled, to extraTypes.
+var thingTypes = map[string]string{"other_law": "LAW", "other_language": "LANGUAGE"}
+
+// readThings returns the sentences of Few-NERD that have laws or languages.
+// A draft model labels the rest of each.
+func readThings(data folder, draft *tagger.Tagger, weight float64) (things part, err error) {
+	const longest = 35
+	examples, err := data.examples("fewnerd/*.gz", readPairs)
+	if err != nil {
+		return things, err
+	}
+	for _, e := range examples {
+		if len(e.words) > longest || !slices.ContainsFunc(e.spans, func(span corpus.Span) bool { return thingTypes[span.Type] != "" }) {
+			continue
+		}
+		guess, err := draft.TagWords(e.words...)
+		if err != nil {
+			return things, err
+		}
+		labels := thingLabels(e, guess.Entities)
+		things.train = append(things.train, labelled(e.words, weight, corpus.Layer{Name: "extra", Labels: labels}))
+	}
+	return things, nil
+}
+
+func thingLabels(e example, guesses []tagger.Entity) []string {
+	const otherName = "name"
+	labels := slices.Repeat([]string{outside}, len(e.words))
+	for _, span := range e.spans {
+		span.Type = cmp.Or(thingTypes[span.Type], otherName)
+		if span.Type == "LAW" && span.Start > 0 && strings.EqualFold(e.words[span.Start-1], "the") {
+			span.Start-- // as OntoNotes has it
+		}
+		mark(labels, span)
+	}
+	for _, guess := range guesses {
+		mark(labels, corpus.Span{Type: guess.Type, Start: guess.FirstToken, End: guess.EndToken})
+	}
+	for t, label := range labels {
+		if strings.HasSuffix(label, otherName) {
+			labels[t] = outside
+		}
+	}
+	return labels
+}

@@ -1,0 +1,5 @@
+lower(straight(word))[-2] & lower(straight(word))[-1] & column("form")[0]
+lower(straight(word))[0] & column("form")[0] & column("place")[0]
+lower(straight(word))[-1] & column("form")[0] & column("place")[0]
+lower(straight(word))[1] & column("form")[0] & column("form")[-1]
+column("form")[-1] & column("form")[0] & column("form")[1] & column("form")[2]
