@@ -59,6 +59,9 @@ func (d *dialect) parse(data []byte) (*record, error) {
 	if r.leftOut != "" {
 		return r, nil
 	}
+	if fields["offset_unit"] == UTF16.String() { // doccano exports what it was given besides the text
+		r.unit, r.unitKnown = UTF16, true
+	}
 	if isTask(fields) {
 		return r, r.readTask(fields)
 	}

@@ -23,6 +23,10 @@ func (r *record) readTask(task object) error {
 	if inner, ok := task["task"].(object); ok && task["result"] != nil {
 		annotations, task = []any{task}, inner
 	}
+	if suggested := ownPredictions(task); suggested != nil {
+		annotations = suggested
+		r.notef("these tasks have not been through Label Studio, so their labels are a model's; export them from there once they are corrected")
+	}
 	finished := finishedAnnotations(annotations)
 	if cancellations, _ := integer(task["cancelled_annotations"]); finished == nil && len(annotations)+cancellations > 0 {
 		r.leftOut = cancelled
@@ -48,6 +52,19 @@ func (r *record) readTask(task object) error {
 		return errors.New(`task holds the address of its text; put the text itself in "data"`)
 	}
 	return nil
+}
+
+// ownPredictions returns those of a task that is as [WriteLabelStudio] wrote it.
+// An export always has a list of annotations.
+func ownPredictions(task object) []any {
+	predictions, _ := task["predictions"].([]any)
+	if _, exported := task["annotations"]; exported || len(predictions) != 1 {
+		return nil
+	}
+	if fields, _ := predictions[0].(object); fields["model_version"] != taskAuthor {
+		return nil
+	}
+	return predictions
 }
 
 // finishedAnnotations drops those that were skipped, and puts ground truth first.

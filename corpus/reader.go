@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
-	"os"
 	"strconv"
 	"strings"
 
@@ -95,36 +95,6 @@ func NewReader(r io.Reader, name string, opts Options) *Reader {
 	return &Reader{source: r, name: name, opts: opts}
 }
 
-// ReadFile returns all the sentences in a file, or in a folder of brat's files.
-func ReadFile(path string, opts Options) ([]*Sentence, error) {
-	files, err := Files([]string{path}, opts.Format)
-	if err != nil {
-		return nil, err
-	}
-	if opts.Open == nil {
-		opts.Open = func(path string) (io.ReadCloser, error) { return os.Open(path) }
-	}
-	var all []*Sentence
-	for _, file := range files {
-		opts.Format = file.Format
-		sentences, err := readOneFile(file.Path, opts)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, sentences...)
-	}
-	return all, nil
-}
-
-func readOneFile(path string, opts Options) ([]*Sentence, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return NewReader(f, path, opts).ReadAll()
-}
-
 // Format returns the format given in the options, or else the one that the name
 // and the first lines suggest. A slow pipe is judged by what has arrived.
 func (r *Reader) Format() (Format, error) {
@@ -198,20 +168,20 @@ func (r *Reader) skipFaults() {
 	r.faults = nil
 }
 
-// ReadAll returns the remaining sentences.
-func (r *Reader) ReadAll() ([]*Sentence, error) {
-	var all []*Sentence
-	for {
-		s, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return all, nil
+// All yields the remaining sentences, and ends after any error.
+func (r *Reader) All() iter.Seq2[*Sentence, error] {
+	return func(yield func(*Sentence, error) bool) {
+		for {
+			s, err := r.Read()
+			if errors.Is(err, io.EOF) || !yield(s, err) || err != nil {
+				return
+			}
 		}
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, s)
 	}
 }
+
+// ReadAll returns the remaining sentences.
+func (r *Reader) ReadAll() ([]*Sentence, error) { return collect(r.All()) }
 
 // Markers returns the number of -DOCSTART- lines read so far. They are not
 // words, though conlleval counts them as such.

@@ -3,21 +3,67 @@ package crf
 import (
 	"cmp"
 	"slices"
+
+	"github.com/chaintag/chaintag/internal/spool"
+	"github.com/chaintag/chaintag/internal/vec"
 )
 
 // A batch is some training sequences, packed for inference.
 type batch struct {
 	packing
-	weights []float32 // by sequence
-	gold    []int32   // by row, if every label is known
-	allowed [][]int32 // by row, otherwise; an empty list allows all
+	weights  []float32    // by sequence
+	gold     []int32      // by row, if every label is known
+	allowed  lists[int32] // by row, otherwise; an empty list allows all
+	contexts []int32      // as in chains; nil if no item has attributes of pairs
+}
+
+func (b *batch) contextCount() int {
+	if b.contexts == nil {
+		return 0
+	}
+	return 1 + int(slices.Max(b.contexts))
 }
 
 // A block is batches whose rows, one after another, are linked to the weights.
+// It is a view of a record, which has the lists in the order of these fields.
 type block struct {
 	batches []batch
-	rows    int
 	links   [kinds]links
+	rows    [kinds]int   // of scores
+	buffer  spool.Record // for a record that comes from a file
+}
+
+func (b *batch) encode(r spool.Record) spool.Record {
+	r = spool.Append(spool.Append(spool.Append(r, b.packing), b.weights), b.gold)
+	return spool.Append(b.allowed.encode(r), b.contexts)
+}
+
+func (b *batch) decode(r *spool.Record) {
+	b.packing, b.weights, b.gold = spool.Next[int32](r), spool.Next[float32](r), spool.Next[int32](r)
+	b.allowed.decode(r)
+	b.contexts = spool.Next[int32](r)
+}
+
+func (l *linkList) encode(r spool.Record) spool.Record {
+	return spool.Append(spool.Append(r, l.links), l.values)
+}
+
+func (l *linkList) decode(r *spool.Record) {
+	l.links, l.values = spool.Next[vec.Link](r), spool.Next[float32](r)
+}
+
+func (b *block) decode(r spool.Record) {
+	b.batches, b.rows = vec.Resize(b.batches, int(r[0])), [kinds]int{}
+	r = r[1:]
+	for i := range b.batches {
+		b.batches[i].decode(&r)
+		b.rows[nodeKind] += b.batches[i].rows()
+		b.rows[pairKind] += b.batches[i].contextCount()
+	}
+	for k := range kinds {
+		b.links[k].rows.decode(&r)
+		b.links[k].cells.decode(&r)
+	}
 }
 
 // sizes says how sequences are grouped. A batch has enough for the matrix
@@ -32,6 +78,18 @@ const (
 	maxBatchItems = 4096
 	blockBytes    = 256 << 10
 )
+
+func (c *census) groupSizes() sizes {
+	switch {
+	case c.options.Algorithm == SGD:
+		return sizes{sequences: sgdBatch(c.Len())}
+	case c.options.Algorithm != LBFGS:
+		return sizes{sequences: 1}
+	case c.uses[pairKind] != nil: // each context is a whole matrix
+		return sizes{sequences: 4, items: 128}
+	}
+	return sizes{sequences: 16, items: 320, blockItems: blockBytes / (floatBytes * c.stride)}
+}
 
 // group puts sequences of like length together, longest first. It returns
 // those of each batch of each block.
@@ -56,48 +114,4 @@ func (z sizes) group(sequences []*sequence) (blocks [][][]*sequence) {
 		blocks[len(blocks)-1], sequences = append(blocks[len(blocks)-1], sequences[:n]), sequences[n:]
 	}
 	return blocks
-}
-
-func newBlock(groups [][]*sequence, projections []*projection, bundles *lists[Attribute], k *linker) (b block) {
-	for _, group := range groups {
-		b.batches = append(b.batches, newBatch(group))
-		b.rows += b.batches[len(b.batches)-1].rows()
-	}
-	for _, p := range projections {
-		first := 0
-		for i, group := range groups {
-			for s, sequence := range group {
-				for t := range sequence.length {
-					k.addRefs(p, first+b.batches[i].row(s, t), sequence.refs[p.kind].at(t), bundles)
-				}
-			}
-			first += b.batches[i].rows()
-		}
-		b.links[p.kind] = k.finish(p)
-	}
-	return b
-}
-
-func newBatch(group []*sequence) batch {
-	b := batch{weights: make([]float32, len(group))}
-	lengths := make([]int, len(group))
-	for i, s := range group {
-		lengths[i], b.weights[i] = s.length, s.weight
-	}
-	b.packing = pack(make(packing, 0, lengths[0]+1), lengths...)
-	if group[0].gold {
-		b.gold = make([]int32, b.rows())
-	} else {
-		b.allowed = make([][]int32, b.rows())
-	}
-	for s, sequence := range group {
-		for t := range sequence.length {
-			if labels := sequence.labels.at(t); b.gold != nil {
-				b.gold[b.row(s, t)] = labels[0]
-			} else {
-				b.allowed[b.row(s, t)] = labels
-			}
-		}
-	}
-	return b
 }

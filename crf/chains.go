@@ -49,7 +49,10 @@ type chains struct {
 	*transitions
 	packing
 	nodes vec.Matrix // [row][label]
-	pairs vec.Matrix // [row][previous·stride + label], transitions included; no rows if only those count
+	pairs vec.Matrix // [context][previous·stride + label], transitions included; no rows if only those count
+	// contexts says which row of pairs each item has, as those with equal
+	// attributes can share one. If it is nil, each has its own.
+	contexts []int32
 
 	rivals []int // scratch memory for Viterbi
 }
@@ -59,14 +62,21 @@ func (c *chains) pairScores(row int) []float32 {
 	if c.pairs.Rows == 0 {
 		return c.scores.Data
 	}
-	return c.pairs.Row(row)
+	return c.pairs.Row(c.context(row))
+}
+
+func (c *chains) context(row int) int {
+	if c.contexts == nil {
+		return row
+	}
+	return int(c.contexts[row])
 }
 
 // pair is pairScores as a matrix.
 func (c *chains) pair(row int) vec.Matrix { return c.square(c.pairScores(row)) }
 
-// reset sets the scores to those of items without attributes.
-func (c *chains) reset(withPairs bool) {
+// reset sets the scores to those of items without attributes, with so many rows of pairs.
+func (c *chains) reset(contexts int) {
 	c.nodes.Resize(c.rows(), c.labels)
 	clear(c.nodes.Data)
 	for s, t := 0, c.steps()-1; s < c.count(0); s++ {
@@ -78,16 +88,13 @@ func (c *chains) reset(withPairs bool) {
 	for s := range c.count(0) {
 		vec.Axpy(c.nodes.Row(s), 1, c.first)
 	}
-	c.pairs.Rows = 0
-	if withPairs {
-		c.resetPairs()
-	}
+	c.resetPairs(contexts)
 }
 
-func (c *chains) resetPairs() {
-	c.pairs.Resize(c.rows(), len(c.scores.Data))
-	for row := range c.rows() {
-		copy(c.pairs.Row(row), c.scores.Data)
+func (c *chains) resetPairs(contexts int) {
+	c.pairs.Resize(contexts, len(c.scores.Data))
+	for context := range contexts {
+		copy(c.pairs.Row(context), c.scores.Data)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
@@ -34,57 +35,12 @@ type Item struct {
 type Dataset struct {
 	*grammar
 	sequences  []*sequence
+	store      *spool.Store // of their items
 	bundles    lists[Attribute]
 	attributes int // one more than the highest ID
-	buffer     []ref
-}
 
-// A ref is an attribute of value 1 or, if negative, the complement of a bundle.
-type ref int32
-
-// lists holds many short lists in one slice: list t is all[ends[t]:ends[t+1]].
-type lists[T any] struct {
-	ends []int32
-	all  []T
-}
-
-func (l *lists[T]) len() int { return len(l.ends) - 1 }
-
-func (l *lists[T]) at(t int) []T {
-	if l.all == nil {
-		return nil
-	}
-	return l.all[l.ends[t]:l.ends[t+1]]
-}
-
-// collect makes lists from what add appends for each of n items.
-func collect[T any](n int, buffer []T, add func(dst []T, t int) []T) (lists[T], []T) {
-	ends, buffer := make([]int32, n+1), buffer[:0]
-	for t := range n {
-		buffer = add(buffer, t)
-		ends[t+1] = int32(len(buffer))
-	}
-	if len(buffer) == 0 {
-		return lists[T]{}, buffer
-	}
-	return lists[T]{ends, slices.Clone(buffer)}, buffer
-}
-
-// A kind tells attributes of one label from those of a pair of labels.
-type kind int
-
-const (
-	nodeKind kind = iota
-	pairKind
-	kinds
-)
-
-type sequence struct {
-	length int
-	weight float32
-	refs   [kinds]lists[ref]
-	labels lists[int32]
-	gold   bool // whether each item has exactly one label
+	adding items
+	record spool.Record
 }
 
 // NewDataset returns an empty dataset for models with the given number of
@@ -94,8 +50,12 @@ func NewDataset(labels int, allowed Constraint) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Dataset{grammar: g, bundles: lists[Attribute]{ends: []int32{0}}}, nil
+	return &Dataset{grammar: g, store: spool.NewStore(), bundles: lists[Attribute]{ends: []int32{0}}}, nil
 }
+
+// LimitMemory keeps the sequences that are added in a temporary file, once they
+// have taken so many bytes. Bundles stay in memory, as do 64 bytes a sequence.
+func (d *Dataset) LimitMemory(bytes int64) { d.store.Limit(bytes) }
 
 // Len returns the number of sequences.
 func (d *Dataset) Len() int { return len(d.sequences) }
@@ -105,20 +65,16 @@ func (d *Dataset) Bundle(attributes []Attribute) (Bundle, error) {
 	if err := d.admit(attributes); err != nil {
 		return 0, err
 	}
-	return d.bundle(attributes), nil
-}
-
-func (d *Dataset) bundle(attributes []Attribute) Bundle {
+	if len(d.bundles.all)+len(attributes) > math.MaxInt32 {
+		return 0, errors.New("there are over 2³¹ bundled attributes; use fewer")
+	}
 	d.bundles.all = append(d.bundles.all, attributes...)
-	d.bundles.ends = append(d.bundles.ends, int32(len(d.bundles.all)))
-	return Bundle(d.bundles.len() - 1)
+	d.bundles.end()
+	return Bundle(d.bundles.len() - 1), nil
 }
 
 // admit checks attributes, and makes room for them.
 func (d *Dataset) admit(attributes []Attribute) error {
-	if len(d.bundles.all)+len(attributes) > math.MaxInt32/2 {
-		return errors.New("there are over 2³⁰ real-valued and bundled attributes; use fewer")
-	}
 	for _, a := range attributes {
 		if a.ID < 0 || !inRange(float64(a.Value)) {
 			return fmt.Errorf("attribute %d has the value %g; IDs count from 0, and values lie within ±%g", a.ID, a.Value, MaxValue)
@@ -144,24 +100,12 @@ func (d *Dataset) Add(items []Item, weight float64) error {
 	if !d.hasPath(items) {
 		return ErrNoPath
 	}
-	s.refs[nodeKind], d.buffer = collect(s.length, d.buffer, func(dst []ref, t int) []ref {
-		for _, b := range items[t].Bundles {
-			dst = append(dst, ^ref(b))
-		}
-		return d.appendRefs(dst, items[t].Attributes)
-	})
-	s.refs[pairKind], d.buffer = collect(s.length, d.buffer, func(dst []ref, t int) []ref {
-		if t == 0 {
-			return dst
-		}
-		return d.appendRefs(dst, items[t].Pairs)
-	})
-	s.labels, _ = collect(s.length, make([]int32, 0, s.length), func(dst []int32, t int) []int32 {
-		for _, y := range items[t].Labels {
-			dst = append(dst, int32(y))
-		}
-		return dst
-	})
+	d.adding.set(items)
+	d.record = d.adding.encode(d.record[:0])
+	var err error
+	if s.place, err = d.store.Put(d.record); err != nil {
+		return err
+	}
 	d.sequences = append(d.sequences, s)
 	return nil
 }
@@ -181,22 +125,6 @@ func (d *Dataset) check(item *Item) error {
 		return err
 	}
 	return d.admit(item.Pairs)
-}
-
-// appendRefs keeps values other than 1 in a bundle of their own.
-func (d *Dataset) appendRefs(dst []ref, attributes []Attribute) []ref {
-	var valued []Attribute
-	for _, a := range attributes {
-		if a.Value == 1 {
-			dst = append(dst, ref(a.ID))
-		} else {
-			valued = append(valued, a)
-		}
-	}
-	if valued != nil {
-		dst = append(dst, ^ref(d.bundle(valued)))
-	}
-	return dst
 }
 
 // hasPath reports whether the constraint allows some choice of the items' labels.
@@ -224,7 +152,7 @@ func (g *grammar) hasPath(items []Item) bool {
 // Filter returns a dataset of the sequences for whose index keep is true. It
 // shares their memory, so it is a cheap way to hold data out.
 func (d *Dataset) Filter(keep func(i int) bool) *Dataset {
-	part := &Dataset{grammar: d.grammar, attributes: d.attributes}
+	part := &Dataset{grammar: d.grammar, store: d.store, attributes: d.attributes}
 	part.bundles = lists[Attribute]{slices.Clip(d.bundles.ends), slices.Clip(d.bundles.all)}
 	for i, s := range d.sequences {
 		if keep(i) {
@@ -234,44 +162,50 @@ func (d *Dataset) Filter(keep func(i int) bool) *Dataset {
 	return part
 }
 
+// read returns the items of a sequence, which may live in buffer.
+func (d *Dataset) read(s *sequence, buffer *spool.Record) (it items, err error) {
+	record, err := d.store.Get(s.place, buffer)
+	if err == nil {
+		it.decode(record)
+	}
+	return it, err
+}
+
 // Predict returns the best labels for each sequence of d, whatever labels it
-// came with. A sequence for which the constraint allows no path gets none.
+// came with. A sequence for which the constraint allows no path gets none, as
+// does one that cannot be read back from a temporary file.
 func (m *Model) Predict(d *Dataset) [][]int {
 	l := m.NewLattice()
 	sums := make([][]float32, d.bundles.len())
+	sumOf := func(b Bundle) []float32 {
+		if sums[b] == nil {
+			sums[b] = make([]float32, m.stride)
+			for _, a := range d.bundles.at(int(b)) {
+				m.nodes.addTo(sums[b], int(a.ID), a.Value)
+			}
+		}
+		return sums[b]
+	}
 	paths := make([][]int, len(d.sequences))
+	var buffer spool.Record
 	for i, s := range d.sequences {
+		it, err := d.read(s, &buffer)
+		if err != nil {
+			continue
+		}
 		l.Reset(s.length)
 		for t := range s.length {
-			for _, r := range s.refs[nodeKind].at(t) {
-				if r >= 0 {
-					l.Add(t, int(r), 1)
-					continue
-				}
-				if sums[^r] == nil {
-					sums[^r] = make([]float32, m.stride)
-					for _, a := range d.bundles.at(int(^r)) {
-						m.nodes.addTo(sums[^r], int(a.ID), a.Value)
-					}
-				}
-				vec.Axpy(l.chains.nodes.Row(t), 1, sums[^r])
+			for _, b := range it.bundlesAt(nodeKind, t) {
+				vec.Axpy(l.chains.nodes.Row(t), 1, sumOf(b))
 			}
-			d.expand(s.refs[pairKind].at(t), func(a Attribute) { l.AddPair(t, int(a.ID), a.Value) })
+			for a := range it.attributesAt(nodeKind, t) {
+				l.Add(t, int(a.ID), a.Value)
+			}
+			for a := range it.attributesAt(pairKind, t) {
+				l.AddPair(t, int(a.ID), a.Value)
+			}
 		}
 		paths[i], _ = l.Best(nil)
 	}
 	return paths
-}
-
-// expand calls visit for each attribute that the refs stand for.
-func (d *Dataset) expand(refs []ref, visit func(Attribute)) {
-	for _, r := range refs {
-		if r >= 0 {
-			visit(Attribute{int32(r), 1})
-			continue
-		}
-		for _, a := range d.bundles.at(int(^r)) {
-			visit(a)
-		}
-	}
 }

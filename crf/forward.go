@@ -19,7 +19,9 @@ import (
 type scaledPass struct {
 	*chains
 	alpha, beta, u  vec.Matrix // u holds ψ at first
-	pairExp         vec.Matrix // M for each row, if the chains have pair scores
+	pairExp         vec.Matrix // M for each context, if the chains have pair scores
+	pairShifts      []float32  // by context
+	pairSums        vec.Matrix // Σ α⊗u for each context, or for the one M
 	shifts, inverse []float32  // by row; inverse is 1/z
 	spare           []float32
 }
@@ -53,11 +55,14 @@ func (p *scaledPass) exponentiate() {
 	if p.pairs.Rows == 0 {
 		return
 	}
-	p.pairExp.Resize(p.rows(), p.pairs.Stride)
-	vec.ExpRows(p.pairExp, p.pairs, p.spare)
+	p.pairExp.Resize(p.pairs.Rows, p.pairs.Stride)
+	p.pairShifts = vec.Resize(p.pairShifts, p.pairs.Rows)
+	vec.ExpRows(p.pairExp, p.pairs, p.pairShifts)
+	for context := range p.pairs.Rows {
+		vec.Mul(p.pairExp.Row(context), p.pairExp.Row(context), p.mask)
+	}
 	for row := p.count(0); row < p.rows(); row++ {
-		vec.Mul(p.pairExp.Row(row), p.pairExp.Row(row), p.mask)
-		p.shifts[row] += p.spare[row] - p.shift[0]
+		p.shifts[row] += p.pairShifts[p.context(row)] - p.shift[0]
 	}
 }
 
@@ -66,7 +71,7 @@ func (p *scaledPass) matrix(row int) vec.Matrix {
 	if p.pairs.Rows == 0 {
 		return p.exp
 	}
-	return p.square(p.pairExp.Row(row))
+	return p.square(p.pairExp.Row(p.context(row)))
 }
 
 // isPlainChain reports whether there is one sequence and one M, as in tagging.
@@ -116,10 +121,7 @@ func (p *scaledPass) backward() {
 			vec.MulAdd(p.at(p.beta, t-1, n), u, p.expInto)
 		default:
 			for s := range n {
-				m, before := p.matrix(p.row(s, t)), p.beta.Row(p.row(s, t-1))
-				for i := range m.Rows {
-					before[i] = vec.Dot(m.Row(i), u.Row(s))
-				}
+				vec.MulVec(p.beta.Row(p.row(s, t-1)), p.matrix(p.row(s, t)), u.Row(s))
 			}
 		}
 	}
@@ -150,7 +152,7 @@ func (p *scaledPass) pairMarginal(t, previous, y int) float64 {
 
 // addMarginals adds weights[s] times the marginals of each sequence s to r.
 // It uses up the pass.
-func (p *scaledPass) addMarginals(r *residuals, weights []float32, sum vec.Matrix) {
+func (p *scaledPass) addMarginals(r *residuals, weights []float32) {
 	scale := p.spare
 	for t := range p.steps() {
 		copy(scale[p.row(0, t):], weights[:p.count(t)])
@@ -162,25 +164,28 @@ func (p *scaledPass) addMarginals(r *residuals, weights []float32, sum vec.Matri
 			vec.Scale(p.u.Row(row), weight)
 		}
 	}
-	// Where M is the same at every step, it multiplies Σ α⊗u only once.
-	add := func(m vec.Matrix) {
-		vec.Mul(sum.Data, sum.Data, m.Data)
-		vec.Axpy(r.transitions.Data, 1, sum.Data)
-	}
-	clear(sum.Data)
+	// Each M multiplies Σ α⊗u only once.
+	sums := &p.pairSums
+	sums.Resize(max(p.pairs.Rows, 1), len(p.exp.Data))
+	clear(sums.Data)
 	for t := 1; t < p.steps(); t++ {
 		n := p.count(t)
 		alpha, u := p.at(p.alpha, t-1, n), p.at(p.u, t, n)
 		if p.pairs.Rows == 0 {
-			vec.MulAddT(sum, alpha, u)
+			vec.MulAddT(p.square(sums.Data), alpha, u)
 			continue
 		}
 		for s := range n {
-			vec.MulAddT(sum, alpha.Slice(s, s+1), u.Slice(s, s+1))
-			add(p.matrix(p.row(s, t)))
-			vec.Axpy(r.pairs.Row(p.row(s, t)), 1, sum.Data)
-			clear(sum.Data)
+			vec.MulAddT(p.square(sums.Row(p.context(p.row(s, t)))), alpha.Slice(s, s+1), u.Slice(s, s+1))
 		}
 	}
-	add(p.exp)
+	if p.pairs.Rows == 0 {
+		vec.Mul(sums.Data, sums.Data, p.exp.Data)
+	} else {
+		vec.Mul(sums.Data, sums.Data, p.pairExp.Data)
+		vec.Axpy(r.pairs.Data, 1, sums.Data)
+	}
+	for context := range sums.Rows {
+		vec.Axpy(r.transitions.Data, 1, sums.Row(context))
+	}
 }

@@ -44,7 +44,7 @@ func (m *Model) NewLattice() *Lattice {
 // Reset starts a sequence of n items, as yet without attributes.
 func (l *Lattice) Reset(n int) {
 	l.chains.packing = pack(l.chains.packing, n)
-	l.chains.reset(false)
+	l.chains.reset(0)
 	l.posterior = nil
 }
 
@@ -60,7 +60,7 @@ func (l *Lattice) Add(t, attribute int, value float32) {
 // AddPair gives item t an attribute that speaks of its label and the one before.
 func (l *Lattice) AddPair(t, attribute int, value float32) {
 	if l.chains.pairs.Rows == 0 {
-		l.chains.resetPairs()
+		l.chains.resetPairs(l.Len())
 	}
 	l.model.pairs.addTo(l.chains.pairs.Row(t), attribute, value)
 	l.posterior = nil
@@ -78,7 +78,7 @@ func (l *Lattice) Scores() (scores []float32, stride int) {
 // from label i has the score scores[(t·labels + i)·stride + y].
 func (l *Lattice) PairScores() (scores []float32, stride int) {
 	if l.chains.pairs.Rows == 0 {
-		l.chains.resetPairs()
+		l.chains.resetPairs(l.Len())
 	}
 	l.posterior = nil
 	return l.chains.pairs.Data, l.model.stride
@@ -94,7 +94,7 @@ func (l *Lattice) Allow(t int, labels ...int) {
 // Before item 0 stands [None].
 func (l *Lattice) AllowPairs(t int, allowed Constraint) {
 	if t > 0 && l.chains.pairs.Rows == 0 {
-		l.chains.resetPairs()
+		l.chains.resetPairs(l.Len())
 	}
 	for y := range l.model.labels {
 		if t == 0 && !allowed(None, y) {
@@ -227,7 +227,7 @@ func (l *Lattice) Posterior(path []int) ([]int, error) {
 		l.bare.update()
 	}
 	gains := chains{transitions: l.bare, packing: l.chains.packing}
-	gains.reset(l.chains.pairs.Rows > 0)
+	gains.reset(l.chains.pairs.Rows)
 	for cell := range gains.pairs.Rows * gains.pairs.Stride {
 		if !isPossible(float64(l.chains.pairs.Data[cell])) {
 			gains.pairs.Data[cell] = impossible

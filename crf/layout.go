@@ -26,8 +26,20 @@ func (g *grammar) width(k kind) int {
 
 // allCells lists the cells of an attribute that has every weight.
 func (g *grammar) allCells(k kind) (cells []uint32) {
-	for cell := range g.width(k) {
-		if k == nodeKind && cell < g.labels || k == pairKind && g.mask[cell] == 1 {
+	for y := range g.labels {
+		if k == nodeKind {
+			cells = append(cells, uint32(y))
+		} else {
+			cells = append(cells, g.cellsAfter(y)...)
+		}
+	}
+	return cells
+}
+
+// cellsAfter lists those of the pairs that may start with a label.
+func (g *grammar) cellsAfter(previous int) (cells []uint32) {
+	for cell := previous * g.stride; cell < (previous+1)*g.stride; cell++ {
+		if g.mask[cell] == 1 {
 			cells = append(cells, uint32(cell))
 		}
 	}
@@ -52,33 +64,42 @@ func (c *census) arrange() (l *layout, counts []float32) {
 			l.ends[k] = append(l.ends[k], uint32(l.firstTransition))
 		}
 	}
-	l.cells = make([]uint32, l.firstTransition, l.firstTransition+c.labels*c.labels)
-	for k := range kinds {
-		all, next := c.allCells(k), slices.Clone(l.ends[k])
-		for _, s := range c.sightings[k] {
-			l.cells[next[s.attribute]] = s.cell
-			next[s.attribute]++
+	l.cells = make([]uint32, 0, l.firstTransition+c.labels*c.labels)
+	counts = make([]float32, 0, cap(l.cells))
+	var seen []sighting
+	// add appends the weights of one source: those seen, or else all that are given.
+	add := func(from *sightings, source int, all []uint32) {
+		seen = from.appendSorted(seen[:0], source)
+		rest := seen
+		for _, cell := range all {
+			l.cells, counts = append(l.cells, cell), append(counts, 0)
+			if len(rest) > 0 && rest[0].cell == cell {
+				counts[len(counts)-1], rest = rest[0].count, rest[1:]
+			}
 		}
+		for _, s := range rest {
+			l.cells, counts = append(l.cells, s.cell), append(counts, s.count)
+		}
+	}
+	for k := range kinds {
+		all := c.allCells(k)
 		for a, uses := range c.uses[k] {
 			if c.isDense(uses) {
-				copy(l.cells[l.ends[k][a]:], all)
+				add(&c.seen[k], a, all)
+			} else {
+				add(&c.seen[k], a, nil)
 			}
 		}
 	}
 	switch {
 	case c.options.NoTransitions:
 	case c.options.DenseCount > 0:
-		l.cells = append(l.cells, c.allCells(pairKind)...)
-	default:
-		for _, s := range c.transitions {
-			l.cells = append(l.cells, s.cell)
+		for previous := range c.labels {
+			add(&c.transitions, previous, c.cellsAfter(previous))
 		}
-	}
-
-	counts = make([]float32, len(l.cells))
-	for k, sightings := range [][]sighting{c.sightings[nodeKind], c.sightings[pairKind], c.transitions} {
-		for _, s := range sightings {
-			l.set(counts, kind(k), int(s.attribute), s.cell, s.count)
+	default:
+		for previous := range c.labels {
+			add(&c.transitions, previous, nil)
 		}
 	}
 	return l, counts

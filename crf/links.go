@@ -55,26 +55,28 @@ func (l *links) backward(s shard, rowGradients vec.Matrix, gradient []float32, r
 	vec.AddCellsBack(gradient, residuals.Data, list, values)
 }
 
-// divide returns n shards that have about equally many of the links.
-func divide(all []*links, n int) []shard {
-	const every = 64 // a sample of the links will do
-	var rows, cells []uint32
-	for _, l := range all {
-		for i := 0; i < len(l.rows.links) && n > 1; i += every {
-			rows = append(rows, l.rows.links[i].From)
-		}
-		for i := 0; i < len(l.cells.links) && n > 1; i += every {
-			cells = append(cells, l.cells.links[i].From)
-		}
+// A linkSample is the sources of some links, by which threads get equal shards.
+type linkSample struct{ rows, cells []uint32 }
+
+func (s *linkSample) add(l *links, every int) {
+	for i := 0; i < len(l.rows.links); i += every {
+		s.rows = append(s.rows, l.rows.links[i].From)
 	}
-	slices.Sort(rows)
-	slices.Sort(cells)
-	rows, cells = append(rows, math.MaxUint32), append(cells, math.MaxUint32)
+	for i := 0; i < len(l.cells.links); i += every {
+		s.cells = append(s.cells, l.cells.links[i].From)
+	}
+}
+
+// divide returns n shards that have about equally many of the links.
+func (s *linkSample) divide(n int) []shard {
+	slices.Sort(s.rows)
+	slices.Sort(s.cells)
+	rows, cells := append(s.rows, math.MaxUint32), append(s.cells, math.MaxUint32)
 	shards := slices.Repeat([]shard{everything}, n)
-	for s := 1; s < n; s++ {
-		row, cell := rows[s*len(rows)/n], cells[s*len(cells)/n]
-		shards[s-1].rows[1], shards[s].rows[0] = row, row
-		shards[s-1].cells[1], shards[s].cells[0] = cell, cell
+	for i := 1; i < n; i++ {
+		row, cell := rows[i*len(rows)/n], cells[i*len(cells)/n]
+		shards[i-1].rows[1], shards[i].rows[0] = row, row
+		shards[i-1].cells[1], shards[i].cells[0] = cell, cell
 	}
 	return shards
 }
@@ -99,25 +101,26 @@ func (k *linker) addAttribute(p *projection, row int, a Attribute) {
 	}
 }
 
-func (k *linker) addRefs(p *projection, row int, refs []ref, bundles *lists[Attribute]) {
-	for _, r := range refs {
-		switch {
-		case r >= 0:
-			k.addAttribute(p, row, Attribute{int32(r), 1})
-		case p.bundleRows[^r] != None:
-			k.rows = append(k.rows, use{uint32(p.bundleRows[^r]), uint32(row), 1})
-		default:
-			for _, a := range bundles.at(int(^r)) {
-				k.addAttribute(p, row, a)
-			}
+// addItem links a row of scores to what item t has of the projection's kind.
+func (k *linker) addItem(p *projection, row int, it *items, t int, bundles *lists[Attribute]) {
+	for _, b := range it.bundlesAt(p.kind, t) {
+		if from := p.bundleRows[b]; from != None {
+			k.rows = append(k.rows, use{uint32(from), uint32(row), 1})
+			continue
 		}
+		for _, a := range bundles.at(int(b)) {
+			k.addAttribute(p, row, a)
+		}
+	}
+	for a := range it.attributesAt(p.kind, t) {
+		k.addAttribute(p, row, a)
 	}
 }
 
-// finish returns the links so far, and starts afresh.
-func (k *linker) finish(p *projection) (l links) {
+// finish puts the links so far in l, whose memory it reuses, and starts afresh.
+func (k *linker) finish(p *projection, l *links) {
 	k.sort(&k.rows)
-	l.rows = newLinkList(k.rows, len(k.rows))
+	l.rows.reset(k.rows, len(k.rows))
 	for _, u := range k.rows {
 		l.rows.append(u.row, u.source, u.value)
 	}
@@ -128,7 +131,7 @@ func (k *linker) finish(p *projection) (l links) {
 		from, to := p.span(p.kind, int32(u.source))
 		count += int(to - from)
 	}
-	l.cells = newLinkList(k.rare, count)
+	l.cells.reset(k.rare, count)
 	for rest := k.rare; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].source == rest[0].source {
@@ -142,7 +145,6 @@ func (k *linker) finish(p *projection) (l links) {
 		rest = rest[n:]
 	}
 	k.rows, k.rare = k.rows[:0], k.rare[:0]
-	return l
 }
 
 // sort orders uses by source, stably, a byte at a time.
@@ -169,17 +171,19 @@ func (k *linker) sort(list *[]use) {
 	}
 }
 
-// newLinkList returns an empty list with room for n links of the uses.
-func newLinkList(uses []use, n int) linkList {
-	l := linkList{links: make([]vec.Link, 0, n)}
+// reset empties the list, and makes room for n links of the uses.
+func (l *linkList) reset(uses []use, n int) {
+	l.links = vec.Resize(l.links, n)[:0]
 	if slices.ContainsFunc(uses, func(u use) bool { return u.value != 1 }) {
-		l.values = make([]float32, 0, n)
+		l.values = vec.Resize(l.values, n)[:0]
+	} else {
+		l.values = nil
 	}
-	return l
 }
 
 func (l *linkList) append(to, from uint32, value float32) {
-	if l.links = append(l.links, vec.Link{To: to, From: from}); l.values != nil {
+	l.links = append(l.links, vec.Link{To: to, From: from})
+	if l.values != nil {
 		l.values = append(l.values, value)
 	}
 }

@@ -79,7 +79,7 @@ func (p *logPass) addMarginals(r *residuals, weight float32) {
 			}
 			r.nodes.Row(row)[y] += weight * float32(marginal)
 			for i := 0; t > 0 && i < p.labels; i++ {
-				r.addPair(row, i*p.stride+y, weight*float32(p.pairMarginal(t, i, y)))
+				r.addPair(p.context(row), i*p.stride+y, weight*float32(p.pairMarginal(t, i, y)))
 			}
 		}
 	}

@@ -1,9 +1,11 @@
 package crf
 
 import (
-	"slices"
+	"context"
+	"sync/atomic"
 
 	"github.com/chaintag/chaintag/internal/parallel"
+	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
@@ -11,74 +13,77 @@ import (
 type objective struct {
 	*layout
 	projections []*projection
-	blocks      []block
+	blocks      []spool.Place
+	store       *spool.Store
 	threads     int
 
 	transitions        transitions
 	transitionGradient []float32
 	workers            []worker
-	round              []residuals // of the blocks in progress
+	round              []evaluation          // of the blocks in progress
+	failure            atomic.Pointer[error] // to read a block back
 }
 
-// newObjective compiles a dataset, of which it keeps only the labels. It also
+type evaluation struct {
+	block
+	residuals
+}
+
+// newObjective compiles a dataset, and keeps no reference to it. It also
 // returns how often each weight's feature was seen.
-func newObjective(d *Dataset, o *Options) (f *objective, counts []float32, err error) {
+func newObjective(ctx context.Context, d *Dataset, o *Options) (f *objective, counts []float32, err error) {
 	d = d.Filter(func(i int) bool { return d.sequences[i].length > 0 && d.sequences[i].weight > 0 })
 	if d.Len() == 0 {
 		return nil, nil, errNoData
 	}
-	c := takeCensus(d, o)
-	f = &objective{threads: parallel.Threads(o.Threads)}
-	width := 0
-	for k := range kinds {
-		if c.uses[k] != nil {
-			width += c.width(k)
-		}
+	if o.Start != nil {
+		d.attributes = max(d.attributes, o.Start.attributes())
 	}
-	z := map[Algorithm]sizes{
-		LBFGS:      {sequences: 16, items: 320, blockItems: blockBytes / (4 * max(width, 1))},
-		SGD:        {sequences: sgdBatch(d.Len())},
-		Perceptron: {sequences: 1},
-	}[o.Algorithm]
+	c, err := takeCensus(ctx, d, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	f = &objective{threads: parallel.Threads(o.Threads), store: spool.NewStore()}
 	if o.Algorithm != LBFGS { // the weights change after every block
 		f.threads = 1
 	}
-	groups := z.group(d.sequences)
+	groups := c.groupSizes().group(d.sequences)
 	for k := range kinds {
 		if c.uses[k] != nil {
 			f.projections = append(f.projections, planProjection(c, k, o.Algorithm == LBFGS))
 		}
 	}
-	if err := c.checkMemory(f, groups); err != nil {
+	spare, err := c.spareMemory(f, groups)
+	if err != nil {
 		return nil, nil, err
 	}
+	f.store.Limit(spare)
 	f.layout, counts = c.arrange()
-	f.link(groups, &d.bundles)
+	if err := f.compile(ctx, d, groups); err != nil {
+		return nil, nil, err
+	}
 	f.transitions = newTransitions(f.grammar)
 	f.transitionGradient = make([]float32, f.width(pairKind))
-	f.workers, f.round = make([]worker, f.threads), make([]residuals, roundSize(f.threads))
+	f.workers, f.round = make([]worker, f.threads), make([]evaluation, roundSize(f.threads))
 	return f, counts, nil
 }
 
-func (f *objective) link(groups [][][]*sequence, bundles *lists[Attribute]) {
-	for _, p := range f.projections {
-		p.allocate(f.layout, bundles, f.threads)
+// load makes b a view of block i. If that cannot be read, b is empty and f has failed.
+func (f *objective) load(b *block, i int) {
+	record, err := f.store.Get(f.blocks[i], &b.buffer)
+	if err != nil {
+		f.failure.Store(new(err))
+		*b = block{}
+		return
 	}
-	f.blocks = make([]block, len(groups))
-	linkers := make([]linker, f.threads)
-	parallel.For(f.threads, len(groups), func(worker, i int) {
-		f.blocks[i] = newBlock(groups[i], f.projections, bundles, &linkers[worker])
-		for _, group := range groups[i] {
-			clear(group) // so that the dataset can be freed as the links grow
-		}
-	})
-	for _, p := range f.projections {
-		var all []*links
-		for i := range f.blocks {
-			all = append(all, &f.blocks[i].links[p.kind])
-		}
-		p.itemShards, p.attributeRows, p.bundleRows = divide(all, f.threads), nil, nil
+	b.decode(record)
+}
+
+func (f *objective) err() error {
+	if err := f.failure.Load(); err != nil {
+		return *err
 	}
+	return nil
 }
 
 // roundSize returns how many blocks are evaluated before their residuals are
@@ -116,31 +121,35 @@ func (f *objective) loss(weights, gradient []float32) (loss float64) {
 	for _, p := range f.projections {
 		p.begin(weights, f.threads)
 	}
-	var blocks []block
+	var first int // block of the round
+	var round []evaluation
 	evaluate := func(worker, i int) {
-		w, r := &f.workers[worker], &f.round[i]
-		r.score(&blocks[i], f, weights)
-		w.each(&blocks[i], &f.transitions, r, 1, w.likelihood)
+		w, e := &f.workers[worker], &round[i]
+		f.load(&e.block, first+i)
+		e.score(&e.block, f, weights)
+		w.each(&e.block, &f.transitions, &e.residuals, 1, w.likelihood)
 	}
 	gather := func(_, shard int) {
 		n := len(f.transitionGradient)
 		from, to := shard*n/f.threads, (shard+1)*n/f.threads
-		for i := range blocks {
+		for i := range round {
+			e := &round[i]
 			for _, p := range f.projections {
-				residuals := f.round[i].of(p.kind)
+				residuals := e.of(p.kind)
 				if f.threads > 1 { // one read in order fetches them from another core faster than many at random
 					vec.Dot(residuals.Data, residuals.Data)
 				}
-				blocks[i].links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, residuals)
+				e.links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, residuals)
 			}
-			vec.Axpy(f.transitionGradient[from:to], 1, f.round[i].transitions.Data[from:to])
+			vec.Axpy(f.transitionGradient[from:to], 1, e.transitions.Data[from:to])
 		}
 	}
-	for blocks = range slices.Chunk(f.blocks, len(f.round)) {
-		parallel.For(f.threads, len(blocks), evaluate)
+	for ; first < len(f.blocks); first += len(round) {
+		round = f.round[:min(len(f.round), len(f.blocks)-first)]
+		parallel.For(f.threads, len(round), evaluate)
 		parallel.For(f.threads, f.threads, gather)
-		for i := range blocks {
-			loss += f.round[i].loss
+		for i := range round {
+			loss += round[i].loss
 		}
 	}
 	for _, p := range f.projections {

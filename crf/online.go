@@ -15,6 +15,7 @@ type online struct {
 	masks   spread // 1 for each weight that exists
 	order   []int
 	random  *rand.Rand
+	block   block // the one at hand
 	worker
 	residuals residuals
 	value     float64 // of the last pass
@@ -50,6 +51,26 @@ func (s *spread) parts() [kinds + 1][]float32 {
 	return [...][]float32{s.flat, s.rows[nodeKind].Data, s.rows[pairKind].Data}
 }
 
+// A stretch is some neighbouring weights in one of the parts of a spread.
+type stretch struct{ part, from, to int }
+
+func (s *spread) at(at stretch) []float32 {
+	if at.part == 0 {
+		return s.flat[at.from:at.to]
+	}
+	return s.rows[at.part-1].Data[at.from:at.to]
+}
+
+// touched yields, once each, the weights that count in the block at hand.
+func (o *online) touched(yield func(stretch) bool) {
+	more := yield(stretch{0, o.f.firstTransition, len(o.f.cells)})
+	for _, p := range o.f.projections {
+		links, width := &o.block.links[p.kind], p.rows.Stride
+		links.rows.eachSource(func(row int) { more = more && yield(stretch{1 + int(p.kind), row * width, (row + 1) * width}) })
+		links.cells.eachSource(func(i int) { more = more && yield(stretch{0, i, i + 1}) })
+	}
+}
+
 // flatten returns a spread as a vector like the weights.
 func (o *online) flatten(s *spread) []float32 {
 	for _, p := range o.f.projections {
@@ -62,21 +83,23 @@ func (o *online) shuffle() {
 	o.random.Shuffle(len(o.order), func(i, j int) { o.order[i], o.order[j] = o.order[j], o.order[i] })
 }
 
-// learn sets the residuals of a block, under the weights scale·current.
-func (o *online) learn(b *block, scale float32, loss func(*batch, *residuals)) {
+// learn takes up block i, and sets its residuals under the weights scale·current.
+func (o *online) learn(i int, scale float32, loss func(*batch, *residuals)) {
+	b := &o.block
+	o.f.load(b, i)
 	o.f.setTransitions(o.current.flat, scale)
 	o.residuals.score(b, o.f, o.current.flat)
 	o.each(b, &o.f.transitions, &o.residuals, scale, loss)
 }
 
 // add multiplies the residuals by factor, and adds the gradient that they make to s.
-func (o *online) add(s *spread, b *block, factor float32) {
+func (o *online) add(s *spread, factor float32) {
 	r := &o.residuals
 	vec.Scale(r.transitions.Data, factor)
 	o.f.addTransitions(s.flat, r.transitions.Data)
 	for _, p := range o.f.projections {
 		vec.Scale(r.of(p.kind).Data, factor)
-		rows, links := s.rows[p.kind], &b.links[p.kind]
+		rows, links := s.rows[p.kind], &o.block.links[p.kind]
 		links.backward(everything, rows, s.flat, r.of(p.kind))
 		links.rows.eachSource(func(row int) { vec.Mul(rows.Row(row), rows.Row(row), o.masks.rows[p.kind].Row(row)) })
 	}

@@ -17,7 +17,16 @@ const (
 	// Perceptron is the averaged perceptron. It ignores C1 and C2, and its
 	// models' probabilities are far too sure.
 	Perceptron Algorithm = "perceptron"
+	// PassiveAggressive is the perceptron with steps just long enough to mend
+	// each mistake by a margin. Its probabilities are not calibrated either.
+	PassiveAggressive Algorithm = "pa"
+	// AROW is like PassiveAggressive, with shorter steps for the weights that
+	// have been changed most.
+	AROW Algorithm = "arow"
 )
+
+// countsMistakes reports whether the algorithm runs on the perceptron's loop.
+func (a Algorithm) countsMistakes() bool { return a != LBFGS && a != SGD }
 
 // Options say how to train. The objective is the summed negative
 // log-likelihood + C1·Σ|w| + C2·Σw².
@@ -34,10 +43,13 @@ type Options struct {
 	// Start, if set, gives the first weights. It may have fewer labels and
 	// attributes than the dataset, and all its weights exist.
 	Start *Model
+	// Anchor, if set, makes the penalties pull towards the weights of Start, and
+	// not towards zero. It needs LBFGS.
+	Anchor *Anchor
 
 	// Training stops when ten iterations have lowered the objective by less
 	// than the fraction Tolerance (default 1e-4), or after MaxIterations
-	// (default 2000 for LBFGS, 50 for SGD and 20 for the perceptron).
+	// (default 2000 for LBFGS, 50 for SGD and 20 for the others).
 	Tolerance     float64
 	MaxIterations int
 
@@ -47,27 +59,36 @@ type Options struct {
 	Validate func(*Model) float64
 	Patience int
 
-	MemoryLimit int64  // if set, the bytes past which Train returns a *MemoryError
-	Threads     int    // default all cores; the model does not depend on it
-	Seed        uint64 // of the order in which SGD and the perceptron take sequences
-	Progress    func(Progress)
+	// MemoryLimit, if set, is the bytes past which the compiled sequences wait
+	// in a temporary file. The model does not depend on it. If the weights alone
+	// need more, Train returns a [*MemoryError]. See also [Dataset.LimitMemory].
+	MemoryLimit int64
+
+	Threads  int    // default all cores; the model does not depend on it
+	Seed     uint64 // of the order in which all but LBFGS take sequences
+	Progress func(Progress)
 }
 
 // complete checks the options and fills in the defaults.
 func (o *Options) complete(labels int) error {
 	o.Algorithm = cmp.Or(o.Algorithm, LBFGS)
-	iterations, known := map[Algorithm]int{LBFGS: 2000, SGD: 50, Perceptron: 20}[o.Algorithm]
+	iterations, known := map[Algorithm]int{LBFGS: 2000, SGD: 50, Perceptron: 20, PassiveAggressive: 20, AROW: 20}[o.Algorithm]
 	switch {
 	case !known:
-		return fmt.Errorf("unknown algorithm %q; choose %s, %s or %s", o.Algorithm, LBFGS, SGD, Perceptron)
+		return fmt.Errorf("unknown algorithm %q; choose %s, %s, %s, %s or %s", o.Algorithm, LBFGS, SGD, Perceptron, PassiveAggressive, AROW)
 	case !inRange(o.C1) || !inRange(o.C2) || min(o.C1, o.C2) < 0:
 		return fmt.Errorf("c1 is %g and c2 is %g; each must be from 0 to %g", o.C1, o.C2, MaxValue)
 	case !(o.Tolerance >= 0) || min(o.MinCount, o.DenseCount, o.MaxIterations, o.Patience) < 0:
 		return errors.New("the tolerance, counts, iterations and patience must not be negative")
+	case o.Anchor != nil && o.Algorithm != LBFGS:
+		return fmt.Errorf("only %s can pull the weights towards those of a model", LBFGS)
 	case o.Start != nil && o.Start.labels > labels:
 		return fmt.Errorf("the model to start from has %d labels, more than the dataset's %d", o.Start.labels, labels)
 	}
 	o.Tolerance, o.MaxIterations = cmp.Or(o.Tolerance, 1e-4), cmp.Or(o.MaxIterations, iterations)
+	if o.Anchor != nil {
+		return o.Anchor.check(labels)
+	}
 	return nil
 }
 
@@ -75,7 +96,7 @@ func (o *Options) complete(labels int) error {
 type Progress struct {
 	Iteration int
 	// Objective is a running sum over the pass for SGD, and the weighted
-	// number of wrong labels for the perceptron.
+	// number of wrong labels for the perceptron and its kin.
 	Objective float64
 	Score     float64 // from Options.Validate
 	Done      float64 // a rough guess at the fraction of the work

@@ -1,6 +1,8 @@
 package crf
 
 import (
+	"slices"
+
 	"github.com/chaintag/chaintag/internal/parallel"
 	"github.com/chaintag/chaintag/internal/vec"
 )
@@ -14,20 +16,26 @@ import (
 type projection struct {
 	*layout
 	kind                     kind
-	attributeRows            []int32  // by attribute: its row, or None
-	bundleRows               []int32  // by bundle
-	unpacked                 []int32  // the attribute in each of the first rows
-	bundled                  []*links // the rows after those, in groups of groupSize
+	attributeRows            []int32 // by attribute: its row, or None
+	bundleRows               []int32 // by bundle
+	unpacked                 []int32 // the attribute in each of the first rows
+	bundled                  []links // the rows after those, in groups of groupSize
 	rows                     vec.Matrix
 	rowGradients             vec.Matrix
 	itemShards, bundleShards []shard
 }
 
-const groupSize = 512
+const (
+	groupSize  = 512
+	sampleStep = 64 // one link in so many decides the shards
+)
 
 // planProjection decides what gets a row.
 func planProjection(c *census, k kind, withBundles bool) *projection {
-	p := &projection{kind: k, attributeRows: make([]int32, len(c.uses[k])), bundleRows: make([]int32, len(c.bundleUses[k]))}
+	p := &projection{kind: k, attributeRows: make([]int32, len(c.uses[k]))}
+	if k == nodeKind {
+		p.bundleRows = slices.Repeat([]int32{None}, len(c.bundleUses))
+	}
 	// Costs count additions to single cells. A row costs its width to build.
 	width := c.width(k)
 	rowCost := width / 12
@@ -44,14 +52,12 @@ func planProjection(c *census, k kind, withBundles bool) *projection {
 			p.unpacked = append(p.unpacked, int32(a))
 		}
 	}
-	for b, uses := range c.bundleUses[k] {
+	for b := 0; b < len(p.bundleRows) && withBundles; b++ {
 		cost := 0
 		for _, a := range c.bundles.at(b) {
 			cost += min(int(c.sizes[k][a.ID]), 2*rowCost+1)
 		}
-		if p.bundleRows[b] = None; withBundles {
-			p.bundleRows[b] = assign(max(uses, 1), cost)
-		}
+		p.bundleRows[b] = assign(max(c.bundleUses[b], 1), cost)
 	}
 	p.rows.Rows = int(rows)
 	return p
@@ -67,7 +73,7 @@ func (p *projection) allocate(l *layout, bundles *lists[Attribute], threads int)
 			members = append(members, bundles.at(b))
 		}
 	}
-	p.bundled = make([]*links, (len(members)+groupSize-1)/groupSize)
+	p.bundled = make([]links, (len(members)+groupSize-1)/groupSize)
 	linkers := make([]linker, threads)
 	parallel.For(threads, len(p.bundled), func(worker, g int) {
 		k := &linkers[worker]
@@ -76,9 +82,13 @@ func (p *projection) allocate(l *layout, bundles *lists[Attribute], threads int)
 				k.addAttribute(p, row, a)
 			}
 		}
-		p.bundled[g] = new(k.finish(p))
+		k.finish(p, &p.bundled[g])
 	})
-	p.bundleShards = divide(p.bundled, threads)
+	var sample linkSample
+	for g := range p.bundled {
+		sample.add(&p.bundled[g], sampleStep)
+	}
+	p.bundleShards = sample.divide(threads)
 }
 
 // group returns the rows of m that belong to a group of bundles.

@@ -86,14 +86,15 @@ func (s *sgd) pass(order []int) (loss float64) {
 	// The rate falls as 1/(λt), which is best for L2, but never so slowly that a weak penalty leaves it noisy.
 	slowing := max(lambda*s.firstRate, 0.5/n)
 	for _, i := range order {
-		b := &s.f.blocks[i]
 		rate := s.firstRate / (1 + slowing*float64(s.seen))
-		s.learn(b, float32(s.scale), s.likelihood)
+		s.learn(i, float32(s.scale), s.likelihood)
 		loss += s.residuals.loss
-		s.add(&s.current, b, float32(-rate/s.scale))
+		s.add(&s.current, float32(-rate/s.scale))
 		if s.options.C1 > 0 {
 			s.owed += float32(rate * s.options.C1 / n / s.scale)
-			s.shrinkTouched(b)
+			for at := range s.touched {
+				s.shrink(s.current.at(at), s.paid.at(at))
+			}
 		}
 		s.seen++
 		if s.scale /= 1 + rate*lambda; s.scale < 1e-6 {
@@ -113,15 +114,6 @@ func (s *sgd) settle() {
 		vec.Scale(paid, float32(s.scale))
 	}
 	s.owed, s.scale = s.owed*float32(s.scale), 1
-}
-
-func (s *sgd) shrinkTouched(b *block) {
-	s.shrink(s.current.flat[s.f.firstTransition:], s.paid.flat[s.f.firstTransition:])
-	for _, p := range s.f.projections {
-		links := &b.links[p.kind]
-		links.rows.eachSource(func(row int) { s.shrink(p.rows.Row(row), s.paid.rows[p.kind].Row(row)) })
-		links.cells.eachSource(func(i int) { s.shrink(s.current.flat[i:i+1], s.paid.flat[i:]) })
-	}
 }
 
 // shrink moves weights towards zero by what they owe, but not past it.

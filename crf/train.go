@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-
-	"github.com/chaintag/chaintag/internal/lbfgs"
 )
 
 var errNoData = errors.New("there is nothing to train on: every sequence is empty or has weight 0")
@@ -20,24 +18,28 @@ func Train(ctx context.Context, d *Dataset, o Options) (*Model, Result, error) {
 	if err := o.complete(d.labels); err != nil {
 		return nil, Result{}, err
 	}
-	f, counts, err := newObjective(d, &o)
+	f, counts, err := newObjective(ctx, d, &o)
 	if err != nil {
 		return nil, Result{}, err
 	}
 	weights := f.weightsFrom(o.Start)
+	runtime.GC() // so that the trainer takes the dataset's memory, and not more
 	var t trainer
 	switch o.Algorithm {
+	case LBFGS:
+		t = newQuasiNewton(f, weights, counts, &o)
 	case SGD:
 		t = newSGD(f, weights, &o)
-	case Perceptron:
-		t = newPerceptron(f, weights, &o)
 	default:
-		t = newQuasiNewton(f, weights, counts, &o)
+		t = newPerceptron(f, weights, &o)
 	}
 
-	weights, r := iterate(ctx, t, f.layout, &o)
+	weights, r := iterate(ctx, t, f, &o)
 	if o.Algorithm == SGD { // its running sum is not the objective of any one model
 		r.Objective = f.loss(weights, make([]float32, len(weights))) + o.penalty(weights)
+	}
+	if err := f.err(); err != nil {
+		return nil, r, err
 	}
 	r.Weights = len(weights)
 	for _, w := range weights {
@@ -72,15 +74,15 @@ type trainer interface {
 }
 
 // iterate steps until there is a reason to stop, and returns the weights to keep.
-func iterate(ctx context.Context, t trainer, l *layout, o *Options) (kept []float32, r Result) {
-	model := func() (*Model, error) { return l.model(t.weights()) }
+func iterate(ctx context.Context, t trainer, f *objective, o *Options) (kept []float32, r Result) {
+	model := func() (*Model, error) { return f.model(t.weights()) }
 	trend := trend{tolerance: o.Tolerance}
 	for r.Stop == "" {
 		if ctx.Err() != nil {
 			r.Stop = Interrupted
 			break
 		}
-		if !t.step() {
+		if !t.step() || f.err() != nil {
 			r.Stop = Converged
 			break
 		}
@@ -98,7 +100,7 @@ func iterate(ctx context.Context, t trainer, l *layout, o *Options) (kept []floa
 		}
 		trend.add(p.Objective)
 		switch {
-		case trend.done == 1 && o.Algorithm != Perceptron:
+		case trend.done == 1 && !o.Algorithm.countsMistakes():
 			r.Stop = Converged
 		case o.Validate != nil && o.Patience > 0 && r.Iterations-r.BestIteration >= o.Patience:
 			r.Stop = OutOfPatience
@@ -136,19 +138,3 @@ func (t *trend) add(value float64) {
 		t.done = max(t.done, min(math.Log(fall)/math.Log(t.tolerance), 0.99))
 	}
 }
-
-// quasiNewton trains by L-BFGS.
-type quasiNewton struct{ *lbfgs.Minimiser }
-
-func newQuasiNewton(f *objective, weights, counts []float32, o *Options) quasiNewton {
-	// The objective curves more steeply along frequent features. The exponent
-	// is well short of −1 because frequent features also overlap most.
-	for i, count := range counts {
-		counts[i] = float32(math.Exp(-0.35 * math.Log(10+float64(count))))
-	}
-	return quasiNewton{lbfgs.New(lbfgs.Problem{Loss: f.loss, L1: o.C1, L2: o.C2, Diagonal: counts, Threads: o.Threads}, weights)}
-}
-
-func (q quasiNewton) step() bool         { return q.Step() }
-func (q quasiNewton) objective() float64 { return q.Value }
-func (q quasiNewton) weights() []float32 { return q.Weights }

@@ -12,9 +12,8 @@ type residuals struct {
 
 // score starts on a block, with the attributes' weights.
 func (r *residuals) score(b *block, f *objective, weights []float32) {
-	pairs := &b.links[pairKind]
-	r.nodes.Resize(b.rows, f.labels)
-	r.pairs.Resize(b.rows*min(len(pairs.rows.links)+len(pairs.cells.links), 1), f.width(pairKind))
+	r.nodes.Resize(b.rows[nodeKind], f.labels)
+	r.pairs.Resize(b.rows[pairKind], f.width(pairKind))
 	r.transitions.Resize(f.labels, f.labels)
 	clear(r.nodes.Data)
 	clear(r.pairs.Data)
@@ -27,10 +26,10 @@ func (r *residuals) score(b *block, f *objective, weights []float32) {
 
 func (r *residuals) of(k kind) vec.Matrix { return [kinds]vec.Matrix{r.nodes, r.pairs}[k] }
 
-func (r *residuals) addPair(row, cell int, amount float32) {
+func (r *residuals) addPair(context, cell int, amount float32) {
 	r.transitions.Data[cell] += amount
 	if r.pairs.Rows > 0 {
-		r.pairs.Data[row*r.pairs.Stride+cell] += amount
+		r.pairs.Data[context*r.pairs.Stride+cell] += amount
 	}
 }
 
@@ -46,7 +45,7 @@ func (r *residuals) addPaths(c *chains, labels []int32, weights []float32, sign 
 			score := float64(c.nodes.Data[row*stride+y])
 			if t > 0 {
 				cell := int(labels[before+s])*stride + y
-				r.addPair(row, cell, sign*weight)
+				r.addPair(c.context(row), cell, sign*weight)
 				score += float64(c.pairScores(row)[cell])
 			}
 			loss += float64(weight) * score
@@ -62,27 +61,29 @@ type worker struct {
 	scaled  scaledPass
 	exact   logPass
 	part    residuals
-	sum     vec.Matrix
 	weights []float32
 }
 
 // each turns the scores of a block into its residuals. For each batch it moves
 // scale times the scores into the chains, and has learn fill their place.
 func (w *worker) each(b *block, t *transitions, r *residuals, scale float32, learn func(*batch, *residuals)) {
-	from := 0
+	var from [kinds]int
 	for i := range b.batches {
-		w.transitions, w.packing = t, b.batches[i].packing
-		w.reset(r.pairs.Rows > 0)
-		w.part = residuals{nodes: r.nodes.Slice(from, from+w.rows()), transitions: r.transitions}
-		if r.pairs.Rows > 0 {
-			w.part.pairs = r.pairs.Slice(from, from+w.rows())
-			vec.Axpy(w.pairs.Data, scale, w.part.pairs.Data)
+		batch := &b.batches[i]
+		to := [kinds]int{from[nodeKind] + batch.rows(), from[pairKind] + batch.contextCount()}
+		w.transitions, w.packing, w.contexts = t, batch.packing, batch.contexts
+		w.reset(to[pairKind] - from[pairKind])
+		w.part = residuals{
+			nodes: r.nodes.Slice(from[nodeKind], to[nodeKind]), pairs: r.pairs.Slice(from[pairKind], to[pairKind]),
+			transitions: r.transitions,
 		}
 		vec.Axpy(w.nodes.Data, scale, w.part.nodes.Data)
+		vec.Axpy(w.pairs.Data, scale, w.part.pairs.Data)
 		clear(w.part.nodes.Data)
 		clear(w.part.pairs.Data)
-		learn(&b.batches[i], &w.part)
-		r.loss, from = r.loss+w.part.loss, from+w.rows()
+		learn(batch, &w.part)
+		r.loss += w.part.loss
+		from = to
 	}
 }
 
@@ -98,9 +99,9 @@ func (w *worker) likelihood(b *batch, r *residuals) {
 	w.addLogZ(r, b.weights, -1)
 }
 
-func (w *worker) restrictTo(allowed [][]int32) {
-	for row, labels := range allowed {
-		if len(labels) > 0 {
+func (w *worker) restrictTo(allowed lists[int32]) {
+	for row := range w.rows() {
+		if labels := allowed.at(row); len(labels) > 0 {
 			restrict(w.nodes.Row(row), labels)
 		}
 	}
@@ -114,8 +115,7 @@ func (w *worker) addLogZ(r *residuals, weights []float32, sign float32) {
 		for s, weight := range w.weights {
 			r.loss += float64(weight) * w.scaled.logZ(s)
 		}
-		w.sum.Resize(w.labels, w.labels)
-		w.scaled.addMarginals(r, w.weights, w.sum)
+		w.scaled.addMarginals(r, w.weights)
 		return
 	}
 	for s, weight := range w.weights {

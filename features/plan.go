@@ -43,6 +43,9 @@ func (p *Plan) Templates() *Templates { return p.templates }
 // takes them: "word", a number or a heading.
 func (p *Plan) Columns() []string { return slices.Clone(extract.ProgramOf(p).Columns) }
 
+// Words returns the word table that the plan reads, or nil.
+func (p *Plan) Words() *WordTable { return p.words }
+
 // Needs is the part of an [Environment] that a plan uses.
 type Needs struct {
 	Words      *WordTable // nil if it is not used

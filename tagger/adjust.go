@@ -43,19 +43,29 @@ type adjustment struct {
 	bias      []float32 // by label; nil for none
 }
 
+// newTypeBias makes up for the recall that a type with few examples lacks.
+const newTypeBias = 0.5
+
 // newAdjustment checks the options, once the attributes are known.
 func (tr *Trainer) newAdjustment() (adjustment, error) {
 	o := &tr.options
 	a := adjustment{scale: float32(1 / cmp.Or(o.Temperature, 1)), attribute: tr.builder.Dictionary.ID("bias")}
+	bias := o.Bias
+	if bias == nil && tr.base != nil && tr.base.spans != nil && a.attribute >= 0 {
+		bias = map[string]float64{}
+		for _, typ := range tr.description.Adapted.Added {
+			bias[typ] = newTypeBias
+		}
+	}
 	switch {
 	case !(0.01 <= a.scale && a.scale <= 100):
 		return a, fmt.Errorf("TrainOptions.Temperature is %g; give one from 0.01 to 100, such as 1.2", o.Temperature)
-	case len(o.Bias) == 0:
+	case len(bias) == 0:
 		return a, nil
 	case a.attribute < 0:
 		return a, errors.New(`TrainOptions.Bias needs the line "bias" in the templates`)
 	}
-	biases, err := biasesFor(o.Bias, tr.labels)
+	biases, err := biasesFor(bias, tr.labels)
 	if err == nil {
 		a.bias = biases[0]
 	}
@@ -66,19 +76,38 @@ func (a adjustment) apply(m *crf.Model, labels *labelSet) (*crf.Model, error) {
 	if a.scale == 1 && a.bias == nil {
 		return m, nil
 	}
-	weights := slices.Collect(m.Weights())
+	return crf.NewModel(len(labels.inner), labels.constraint(), func(yield func(crf.Weight) bool) {
+		emit := func(weights ...crf.Weight) bool {
+			return !slices.ContainsFunc(weights, func(w crf.Weight) bool {
+				w.Value *= a.scale
+				return !yield(w)
+			})
+		}
+		pending := a.biased(m)
+		for w := range m.Weights() {
+			if pending != nil && w.Attribute >= a.attribute {
+				if !emit(pending...) {
+					return
+				}
+				pending = nil
+			}
+			if (a.bias == nil || w.Attribute != a.attribute) && !emit(w) {
+				return
+			}
+		}
+		emit(pending...)
+	})
+}
+
+// biased returns the new weights of the template "bias", or nil if it keeps its own.
+func (a adjustment) biased(m *crf.Model) (weights []crf.Weight) {
 	for y, bias := range a.bias {
-		if i := slices.IndexFunc(weights, func(w crf.Weight) bool { return w.Attribute == a.attribute && w.Label == y }); i >= 0 {
-			weights[i].Value += bias
-		} else {
-			weights = append(weights, crf.Weight{Attribute: a.attribute, Previous: crf.None, Label: y, Value: bias})
+		weights = append(weights, crf.Weight{Attribute: a.attribute, Previous: crf.None, Label: y, Value: bias})
+	}
+	for w := range m.WeightsOf(a.attribute) {
+		if weights != nil {
+			weights[w.Label].Value += w.Value
 		}
 	}
-	for i := range weights {
-		weights[i].Value *= a.scale
-	}
-	slices.SortStableFunc(weights, func(v, w crf.Weight) int {
-		return cmp.Or(v.Attribute-w.Attribute, v.Previous-w.Previous, v.Label-w.Label)
-	})
-	return crf.NewModel(len(labels.inner), labels.constraint(), slices.Values(weights))
+	return weights
 }

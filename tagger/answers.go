@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
 )
 
 // An answer is a sentence's labels as its file gives them: for each token, the
@@ -22,6 +23,10 @@ type mark struct {
 	labels  []string   // by layer
 	choices [][]string // by layer, if it is partial; an empty list allows any
 	matches []int      // the model's labels that agree with it
+}
+
+func (m mark) saysAnything() bool {
+	return m.choices == nil || slices.ContainsFunc(m.choices, func(choices []string) bool { return len(choices) > 0 })
 }
 
 // A labelReader turns the labels of training files into those of a model.
@@ -36,9 +41,16 @@ type labelReader struct {
 	set      *labelSet
 	inner    map[string][]int // each of the model's labels as a list of one
 	encoded  [][]int
+	converts bool  // the files have another scheme than the model
+	open     []int // the labels that O may stand for, itself first; nil for none but that
 }
 
 const unknownLabel = "?"
+
+// absentColumn stands for a layer of which the files say nothing.
+const absentColumn = "\x00"
+
+func isAbsent(column string) bool { return column == absentColumn }
 
 // readLabels finds out what the labels of the sentences are like.
 func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error) {
@@ -48,6 +60,9 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 		r.columns = []string{""}
 	}
 	for i, name := range r.columns {
+		if isAbsent(name) {
+			continue
+		}
 		if _, err := sentences[0].FindColumn(name); err != nil && inherited(o.Start, name) {
 			r.columns[i] = ""
 		}
@@ -59,6 +74,9 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 		}
 		r.columns[i] = columnName(sentences[0], r.columns[i])
 	}
+	if base := tr.base; base != nil {
+		r.converts, r.scheme, r.spelling = r.scheme != base.Scheme, base.Scheme, base.Spelling
+	}
 	r.partial = o.Partial || r.scheme != corpus.None
 	for _, s := range sentences {
 		if _, err := r.read(s); err != nil {
@@ -66,6 +84,9 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 		}
 	}
 	d.Columns, d.Scheme, d.Spelling = r.columns, r.scheme, r.spelling
+	if tr.base != nil {
+		return r, nil
+	}
 	for _, name := range r.columns {
 		_, err := strconv.Atoi(name)
 		switch isNumber := err == nil; {
@@ -161,6 +182,10 @@ func spanTask(all [][]string) string {
 func (r *labelReader) read(s *corpus.Sentence) (answer, error) {
 	columns := make([][]string, len(r.columns))
 	for i, name := range r.columns {
+		if isAbsent(name) {
+			columns[i] = slices.Repeat([]string{"_"}, s.Len())
+			continue
+		}
 		var err error
 		columns[i], err = s.ColumnOrLast(name)
 		if err != nil {
@@ -169,6 +194,9 @@ func (r *labelReader) read(s *corpus.Sentence) (answer, error) {
 		if len(columns[i]) != s.Len() {
 			return nil, fmt.Errorf("there are %d labels for %d words", len(columns[i]), s.Len())
 		}
+	}
+	if r.converts {
+		columns[0] = r.scheme.Convert(columns[0])
 	}
 	a := make(answer, s.Len())
 	for t := range a {
@@ -204,7 +232,7 @@ func (r *labelReader) parse(key string) (mark, error) {
 	}
 	choices, isPartial := make([][]string, len(s.labels)), false
 	for i, label := range s.labels {
-		blank := label == "_" && (r.partial || r.columns[i] == "upos" || r.columns[i] == "xpos")
+		blank := label == "_" && (r.partial || r.columns[i] == "upos" || r.columns[i] == "xpos" || isAbsent(r.columns[i]))
 		switch {
 		case blank, r.partial && label == unknownLabel:
 			isPartial = true
@@ -244,7 +272,7 @@ func (r *labelReader) labelSet(d *Description, start *stage) (*labelSet, error) 
 	if len(r.columns) > 1 {
 		fresh = append(fresh, r.unpartnered(slices.Concat(inner, fresh))...)
 	}
-	if len(fresh) == 0 {
+	if !slices.ContainsFunc(r.marks, mark.saysAnything) {
 		return nil, fmt.Errorf("no token has a label in column %q; choose another with TrainOptions.Labels", strings.Join(d.Columns, ","))
 	}
 	slices.Sort(fresh)
@@ -273,7 +301,7 @@ func (r *labelReader) unpartnered(known []string) (joint []string) {
 				return len(choices) == 0 || slices.Contains(choices, part)
 			})
 		}
-		if !slices.ContainsFunc(s.choices, func(choices []string) bool { return len(choices) > 0 }) || slices.ContainsFunc(known, agrees) {
+		if s.choices == nil || !s.saysAnything() || slices.ContainsFunc(known, agrees) {
 			continue
 		}
 		parts := slices.Repeat([]string{"_"}, len(s.choices))
@@ -347,6 +375,40 @@ func (r *labelReader) canScore(a answer) bool {
 
 // encode returns the model's labels that each token may have.
 func (r *labelReader) encode(a answer) [][]int {
+	encoded := r.encodeAsGiven(a)
+	for t, labels := range encoded {
+		if r.open != nil && slices.Contains(labels, r.open[0]) {
+			encoded[t] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, r.open))))
+		}
+	}
+	return encoded
+}
+
+// usesType reports whether any mark speaks of a type of span.
+func (r *labelReader) usesType(typ string) bool {
+	return slices.ContainsFunc(r.marks, func(m mark) bool {
+		return slices.ContainsFunc(strings.Split(m.labels[0], "|"), func(label string) bool {
+			prefix, its := corpus.SplitLabel(label)
+			return prefix != 0 && prefix != 'O' && its == typ
+		})
+	})
+}
+
+// leaveOpen lets O stand for the labels of these types too.
+func (r *labelReader) leaveOpen(types []string) {
+	outside := newSpanLabels(r.set).outside
+	if len(types) == 0 || outside == crf.None {
+		return
+	}
+	r.open = []int{outside}
+	for y := range r.set.inner {
+		if typ, inSpan := r.set.spanType(y); inSpan && slices.Contains(types, typ) {
+			r.open = append(r.open, y)
+		}
+	}
+}
+
+func (r *labelReader) encodeAsGiven(a answer) [][]int {
 	r.encoded = r.encoded[:0]
 	if scheme := r.set.innerScheme; scheme != corpus.None {
 		if labels, whole := r.gold(a, 0); whole { // conversion also mends ill-formed spans

@@ -58,10 +58,8 @@ func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOp
 	if len(gold) == 0 {
 		return nil, errors.New("there are no words to score; check that the file is the one you meant")
 	}
-	if slices.Contains(layersOf(t.held), o.Label) && !slices.Contains(layersOf(t.stages), o.Label) { // a layer given on request
-		options := t.options
-		options.Layers = append(t.Layers(), o.Label)
-		wider, err := t.With(options)
+	if slices.Contains(layersOf(t.held), o.Label) && !slices.Contains(layersOf(t.stages), o.Label) {
+		wider, err := t.including(o.Label)
 		if err != nil {
 			return nil, err
 		}

@@ -48,6 +48,16 @@ func (t *Tagger) choose(layers []string) error {
 	return nil
 }
 
+// including returns t, or a tagger with its options that gives one more layer.
+func (t *Tagger) including(layer string) (*Tagger, error) {
+	if slices.Contains(t.layers, layer) {
+		return t, nil
+	}
+	o := t.options
+	o.Layers = append(t.Layers(), layer)
+	return t.With(o)
+}
+
 // neededFor returns the stages that make the layers, and those that they read or avoid.
 func neededFor(layers []string, stages []*stage) (needed []*stage) {
 	for _, s := range slices.Backward(stages) {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/corpus/score"
 	"github.com/chaintag/chaintag/crf"
 )
 
@@ -49,6 +47,7 @@ func (tr *Trainer) Search(ctx context.Context, c1s, c2s []float64, folds int) ([
 				best = len(trials) - 1
 			}
 			d.C1, d.C2 = trials[best].C1, trials[best].C2
+			tr.options.C2 = new(d.C2) // so that adapting does not choose another
 		}
 	}
 	return trials, nil
@@ -62,55 +61,23 @@ func orJust(list []float64, value float64) []float64 {
 }
 
 func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, error) {
-	trial, o, n := Trial{C1: c1, C2: c2}, tr.crfOptions(Searching), tr.description.Sentences
+	trial, o, splits := Trial{C1: c1, C2: c2}, tr.crfOptions(Searching), tr.splits(folds)
 	o.C1, o.C2 = c1, c2
-	for fold := range max(folds, 1) {
-		data, held := tr.split(func(i int) bool { return folds == 0 && i >= n || folds > 0 && i < n && i*folds/n == fold })
+	for _, isHeld := range splits {
+		held, err := tr.holdOut(isHeld)
+		if err != nil {
+			return trial, err
+		}
 		if !slices.ContainsFunc(held.answers, tr.reader.canScore) {
 			return trial, errors.New("no held-out sentence is fully labelled, so there is nothing to score; use fewer folds, or give TrainOptions.Dev with whole labels")
 		}
-		m, _, err := crf.Train(ctx, data, o)
+		m, _, err := crf.Train(ctx, tr.trainingPart(isHeld), o)
 		if err != nil {
 			return trial, tr.blame(err)
 		}
-		trial.Folds = append(trial.Folds, held.score(m))
-		trial.Score += trial.Folds[fold] / float64(max(folds, 1))
+		score := held.scoreOf(m)
+		trial.Folds = append(trial.Folds, score)
+		trial.Score += score / float64(len(splits))
 	}
 	return trial, nil
-}
-
-// heldOut is sentences to score a model on.
-type heldOut struct {
-	data    *crf.Dataset
-	answers []answer
-	reader  *labelReader
-}
-
-// split returns the training sentences that are not held out, and those that are.
-func (tr *Trainer) split(isHeld func(i int) bool) (*crf.Dataset, heldOut) {
-	held := heldOut{data: tr.data.Filter(isHeld), reader: tr.reader}
-	for i, a := range tr.answers {
-		if isHeld(i) {
-			held.answers = append(held.answers, a)
-		}
-	}
-	return tr.data.Filter(func(i int) bool { return i < tr.description.Sentences && !isHeld(i) }), held
-}
-
-// score pools all layers, and leaves out sentences with partial labels.
-func (h heldOut) score(m *crf.Model) float64 {
-	scorer, set := score.New(score.Options{}), h.reader.set
-	var predicted []string
-	for i, path := range m.Predict(h.data) {
-		for layer := range set.outer {
-			if gold, whole := h.reader.gold(h.answers[i], layer); whole {
-				predicted = set.appendShown(predicted[:0], layer, path)
-				_ = scorer.Add(nil, gold, predicted) // the lengths agree
-			}
-		}
-	}
-	if set.scheme == corpus.None {
-		return scorer.Report().Accuracy
-	}
-	return scorer.Report().F1
 }

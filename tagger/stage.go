@@ -60,6 +60,9 @@ type Description struct {
 	// [Import], or else [UnknownEncoding].
 	Encoding string `json:"encoding,omitzero"`
 	Note     string `json:"note,omitzero"`
+	// Adapted is set if it is a change to another model. The rest then
+	// describes the training of that change.
+	Adapted *Adaptation `json:"adapted,omitzero"`
 
 	Sentences  int           `json:"sentences"`
 	Tokens     int           `json:"tokens"`
@@ -125,6 +128,24 @@ func (s *stage) needs() features.Needs {
 	return s.plan.Needs()
 }
 
+func (s *stage) wordTable() *features.WordTable {
+	if s.plan == nil {
+		return nil
+	}
+	return s.plan.Words()
+}
+
+// knownWords returns a new set of the words that s, which may be nil, learnt from.
+func (s *stage) knownWords() map[string]bool {
+	words := map[string]bool{}
+	if s != nil {
+		for word := range s.packedWords.All() {
+			words[word] = true
+		}
+	}
+	return words
+}
+
 // A Model is a view of one CRF in a tagger.
 type Model struct{ stage *stage }
 
@@ -141,6 +162,11 @@ func (m Model) Description() Description {
 	d := m.stage.Description
 	d.Layers, d.Columns, d.Inputs = slices.Clone(d.Layers), slices.Clone(d.Columns), slices.Clone(d.Inputs)
 	d.Patterns = slices.Clone(d.Patterns)
+	if d.Adapted != nil {
+		a := *d.Adapted
+		a.Added, a.Unused = slices.Clone(a.Added), slices.Clone(a.Unused)
+		d.Adapted = &a
+	}
 	return d
 }
 

@@ -22,6 +22,11 @@ type TrainOptions struct {
 	Templates  *features.Templates
 	Words      *features.WordTable
 	Gazetteers []features.Gazetteer
+	// Pretrained lends its word table, its gazetteers and, if none is learnt, its
+	// tokenizer. A column that the templates read by the name of one of its
+	// layers, such as "upos", comes from that layer, in training and in tagging.
+	// The new model holds all that it borrows.
+	Pretrained *Tagger
 
 	// Labels names the column to learn, as for [corpus.Sentence.Column].
 	// Several, such as "upos" and "xpos", are learnt together by one model.
@@ -63,7 +68,14 @@ type TrainOptions struct {
 	Dev      []*corpus.Sentence
 	Patience int
 
-	// Start is a model to go on from. The data may have new labels and attributes.
+	// Adapt is a tagger to learn a change to: the penalties pull towards its
+	// weights. The result has all its layers, of which one is changed: that of
+	// Name or Labels, or else the one with most of the sentences' labels. They
+	// may add types, and do not deny those that they never use. Unless C2 is
+	// set, it is chosen on Dev or by cross-validation; see [Adaptation].
+	Adapt *Tagger
+	// Start is a model whose weights are only the first guess, as to go on with
+	// interrupted training. The data may have new labels and attributes.
 	Start *Tagger
 
 	// Tokenizer is stored with the model. By default one is learnt if most
@@ -72,12 +84,16 @@ type TrainOptions struct {
 	Tokenizer   *tokenize.Tokenizer
 	NoTokenizer bool
 
-	Note        string // stored in the model; say where the data came from
-	MemoryLimit int64  // if set, the bytes past which training is refused
-	Threads     int    // default all cores; the model does not depend on it
-	Seed        uint64
-	Progress    func(Progress)
-	Warn        func(message string) // is told of what may not be as meant
+	// MemoryLimit, if set, is the bytes past which the extracted sentences wait
+	// in temporary files. The model does not depend on it. If the weights alone
+	// need more, training is refused.
+	MemoryLimit int64
+
+	Note     string // stored in the model; say where the data came from
+	Threads  int    // default all cores; the model does not depend on it
+	Seed     uint64
+	Progress func(Progress)
+	Warn     func(message string) // is told of what may not be as meant
 }
 
 // Progress describes training after an iteration.
@@ -121,13 +137,28 @@ func (tr *Trainer) Train(ctx context.Context) (*Tagger, error) {
 	if err := tr.learnTokenizer(ctx); err != nil {
 		return nil, err
 	}
-	o := tr.crfOptions(LearningLabels)
-	o.Patience = tr.options.Patience
-	data, dev := tr.split(func(i int) bool { return i >= tr.description.Sentences })
-	if dev.data.Len() > 0 {
-		o.Validate = dev.score
+	if tr.base != nil {
+		if err := tr.chooseStrength(ctx); err != nil {
+			return nil, err
+		}
+		if tr.description.Adapted.Unchanged {
+			tr.data = nil
+			same := *tr.base
+			same.Adapted = tr.description.Adapted
+			return tr.adapted(&same), nil
+		}
 	}
-	tr.data, tr.answers = nil, nil
+	o, dev := tr.crfOptions(LearningLabels), tr.splits(0)[0]
+	if tr.data.Len() > tr.description.Sentences && tr.base == nil {
+		held, err := tr.holdOut(dev)
+		if err != nil {
+			return nil, err
+		}
+		o.Patience = tr.options.Patience
+		o.Validate = func(m *crf.Model) float64 { return held.scoreOf(m) }
+	}
+	data := tr.trainingPart(dev)
+	tr.data, tr.answers, tr.answerStore = nil, nil, nil
 	m, result, interrupted := crf.Train(ctx, data, o)
 	if m == nil {
 		return nil, tr.blame(interrupted)
@@ -155,7 +186,8 @@ func (tr *Trainer) crfOptions(task Task) crf.Options {
 	d, o := &tr.description, &tr.options
 	return crf.Options{
 		Algorithm: d.Algorithm, C1: d.C1, C2: d.C2, MinCount: d.MinCount, DenseCount: d.DenseCount, Seed: d.Seed,
-		NoTransitions: !tr.settings.Transitions, Start: tr.start, Tolerance: o.Tolerance, MaxIterations: o.MaxIterations,
+		NoTransitions: !tr.settings.Transitions, Start: tr.start, Anchor: tr.anchor,
+		Tolerance: o.Tolerance, MaxIterations: o.MaxIterations,
 		MemoryLimit: o.MemoryLimit, Threads: o.Threads, Progress: tr.reporter(task),
 	}
 }
@@ -186,11 +218,18 @@ func (tr *Trainer) tagger(m *crf.Model, d Description) (*Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
+	if tr.base != nil {
+		model, err := tr.prior.complete(specOf(&d, tr.labels, tr.plan), tr.builder.Dictionary, m)
+		if err != nil {
+			return nil, err
+		}
+		return tr.adapted(newStage(d, tr.labels, tr.plan, model, tr.packedWords)), nil
+	}
 	model, err := tr.builder.Finish(m)
 	if err != nil {
 		return nil, err
 	}
-	return newTagger(tr.options.Tokenizer, newStage(d, tr.labels, tr.plan, model, tr.packedWords)), nil
+	return newTagger(tr.options.Tokenizer, tr.withEarlier(newStage(d, tr.labels, tr.plan, model, tr.packedWords))...), nil
 }
 
 // blame adds to a lack of memory the template that takes the most.

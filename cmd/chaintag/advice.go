@@ -26,6 +26,7 @@ var optionFlags = sync.OnceValue(func() *strings.Replacer {
 		"Options.Offsets", "--offsets",
 		"Options.SentenceColumn", "--sentence-column",
 		"Options.WordColumn", "--word-column",
+		"TrainOptions.Adapt", "--adapt",
 		"TrainOptions.C1", "--c1",
 		"Scheme.Convert", "convert --scheme",
 		"records.Options.Field", "--field",
@@ -35,6 +36,8 @@ var optionFlags = sync.OnceValue(func() *strings.Replacer {
 		"TrainOptions.Labels", "--label",
 		"TrainOptions.MemoryLimit", "--max-memory",
 		"TrainOptions.MinCount", "--min-count",
+		"TrainOptions.Name", "--name",
 		"TrainOptions.Partial", "--partial",
+		"TrainOptions.Pretrained", "--words",
 	)
 })

@@ -21,13 +21,22 @@ func checkCommand(a *app) *cobra.Command {
 		Use:   "check [FILE...]",
 		Short: "List a corpus's problems with their lines, and count what it holds",
 		Long: `Check lists every malformed row and ill-formed label sequence as an error, and
-what is merely suspicious as a warning. It fails if there is an error.`,
-		Example: "  chaintag check train.conll\n  chaintag check --label xpos --json treebank.conllu",
+what is merely suspicious as a warning. It fails if there is an error.
+
+With -m or --folds it lists instead the labels that are most likely to be wrong.
+A model hardly doubts what it was trained on, so give --folds for such files.`,
+		Example: "  chaintag check train.conll\n  chaintag check --label xpos --json treebank.conllu\n  chaintag check -m english --folds 5 labelled.conll",
 	}
 	in := newInput(a, cmd)
 	label := cmd.Flags().String("label", "", "check the labels in this `COLUMN`, a name or a number from 0 (default: the last; upos in CoNLL-U)")
-	asJSON := cmd.Flags().Bool("json", false, "print one JSON object for each file")
-	cmd.RunE = func(_ *cobra.Command, paths []string) error {
+	asJSON := cmd.Flags().Bool("json", false, "print one JSON object for each file, or for each doubt")
+	labels := a.addLabelCheck(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if err := labels.checkFlags(); err != nil {
+			return err
+		} else if labels.isWanted() {
+			return labels.run(cmd.Context(), in, paths, *label, *asJSON)
+		}
 		files, failures := 0, 0
 		err := in.each(paths, func(r *corpus.Reader, _ string) error {
 			summary := r.Check(*label)

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/corpora"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 )
@@ -91,7 +92,7 @@ func eachAnalysis(t *tagger.Tagger, document []*corpus.Sentence, use func(a *tag
 // documentsOf yields the sentences that t reads together, of a corpus or of raw text.
 func documentsOf(r *corpus.Reader, t *tagger.Tagger) iter.Seq2[[]*corpus.Sentence, error] {
 	if format, err := r.Format(); err != nil || format != corpus.Text {
-		return groupsOf(r, corpus.Documents)
+		return corpora.Groups(r.All(), corpus.Documents)
 	}
 	return func(yield func([]*corpus.Sentence, error) bool) {
 		text, err := r.Rest()

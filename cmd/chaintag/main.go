@@ -70,7 +70,7 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "read text in the encoding `NAME`, such as latin1 (default: UTF-8, or UTF-16 by its mark)")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		tagCommand(a), trainCommand(a), evalCommand(a), inspectCommand(a), explainCommand(a), templatesCommand(a),
+		tagCommand(a), trainCommand(a), evalCommand(a), suggestCommand(a), inspectCommand(a), explainCommand(a), templatesCommand(a),
 		checkCommand(a), convertCommand(a), exportCommand(a), wordsCommand(a), rbmCommand(a), mrfCommand(a), denoiseCommand(a),
 	)
 	warnOfRepeats(root, "words", "field")
@@ -89,6 +89,14 @@ func collectOften() { setGCPercent(25) }
 func collectOftenOnceWarm() {
 	setGCPercent(1000)
 	runtime.AddCleanup(new(*byte), func(struct{}) { collectOften() }, struct{}{})
+}
+
+// keepMemoryBelow has the collector work harder near a limit, which may be 0 for
+// none. The program's own pages take the last tenth.
+func keepMemoryBelow(limit int64) {
+	if limit > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(limit / 10 * 9)
+	}
 }
 
 // setGCPercent leaves the choice to a user who has made it.

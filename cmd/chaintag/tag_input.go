@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/corpora"
 	"github.com/chaintag/chaintag/internal/docjson"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
@@ -231,7 +232,7 @@ func (c *tagging) tagCorpus(f *file, r *corpus.Reader) error {
 	if c.to == "documents" {
 		group = wholeDocuments
 	}
-	return stream(c.newPrinter(f, to), groupsOf(r, group), sizeOfSentences, (*printer).corpus)
+	return stream(c.newPrinter(f, to), corpora.Groups(r.All(), group), sizeOfSentences, (*printer).corpus)
 }
 
 // sizeOfSentences returns about how many bytes of text sentences are worth.
@@ -257,38 +258,5 @@ func wholeDocuments(sentences iter.Seq[*corpus.Sentence]) iter.Seq[[]*corpus.Sen
 			document = append(document, s)
 		}
 		yield(document)
-	}
-}
-
-// groupsOf yields the sentences of a corpus in groups, and then any error.
-func groupsOf(r *corpus.Reader, group func(iter.Seq[*corpus.Sentence]) iter.Seq[[]*corpus.Sentence]) iter.Seq2[[]*corpus.Sentence, error] {
-	return func(yield func([]*corpus.Sentence, error) bool) {
-		var failure error
-		for sentences := range group(func(yield func(*corpus.Sentence) bool) {
-			for s, err := range sentencesOf(r) {
-				failure = err
-				if err != nil || !yield(s) {
-					return
-				}
-			}
-		}) {
-			if !yield(sentences, nil) {
-				return
-			}
-		}
-		if failure != nil {
-			yield(nil, failure)
-		}
-	}
-}
-
-func sentencesOf(r *corpus.Reader) iter.Seq2[*corpus.Sentence, error] {
-	return func(yield func(*corpus.Sentence, error) bool) {
-		for {
-			s, err := r.Read()
-			if errors.Is(err, io.EOF) || !yield(s, err) {
-				return
-			}
-		}
 	}
 }

@@ -3,19 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/textio"
@@ -28,16 +24,17 @@ type training struct {
 	in      *input
 	options tagger.TrainOptions
 
-	output, templates, words, start string
-	gazetteers, dev, weights        []string
-	c1, c2                          []float64
-	folds                           int
-	search, resume, json            bool
-	checkpoint                      time.Duration
-	resumed                         bool // there was a checkpoint to go on from
+	output, templates, words, start, adapt string
+	gazetteers, dev, weights               []string
+	c1, c2                                 []float64
+	folds                                  int
+	search, resume, json                   bool
+	checkpoint                             time.Duration
+	resumed                                bool // there was a checkpoint to go on from
+	english                                bool // the corpus seems to be
 }
 
-var algorithms = []string{string(crf.LBFGS), string(crf.SGD), string(crf.Perceptron)}
+var algorithms = []string{string(crf.LBFGS), string(crf.SGD), string(crf.Perceptron), string(crf.PassiveAggressive), string(crf.AROW)}
 
 func trainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
@@ -47,8 +44,12 @@ func trainCommand(a *app) *cobra.Command {
 
 It minimises the negative log-likelihood + c1·Σ|w| + c2·Σw². Without -t it chooses
 a preset from the labels. From a CoNLL-U treebank it also learns to split raw
-text. Ctrl-C stops it and saves the model so far.`,
+text. Ctrl-C stops it and saves the model so far.
+
+With a few hundred sentences, use --adapt: it learns a change to a model, which
+keeps all that it knew and may gain new types.`,
 		Example: `  chaintag train -o ner.model train.conll
+  chaintag train -o mine.model --adapt english labelled.jsonl
   chaintag train -o pos.model --label upos,xpos --dev dev.conllu train.conllu
   chaintag train -o chunk.model -t crfpp.template --c1 1 --c2 0 train.txt
   chaintag train --folds 5 --c2 0.01,0.1,1 train.conll`,
@@ -57,10 +58,11 @@ text. Ctrl-C stops it and saves the model so far.`,
 	flags, o := cmd.Flags(), &c.options
 	flags.SortFlags = false
 	flags.StringVarP(&c.output, "output", "o", "", "write the model to `FILE`")
+	flags.StringVar(&c.adapt, "adapt", "", "learn a change to `MODEL`, such as english, and keep its other layers and types")
 	flags.StringVarP(&c.templates, "templates", "t", "", "use the `PRESET` "+strings.Join(features.Presets(), ", ")+", or a template file of ours, CRF++ or Wapiti")
 	flags.StringSliceVar(&o.Labels, "label", nil, "learn this `COLUMN`, a name or a number from 0; upos,xpos learns both together")
-	flags.StringVar(&o.Name, "name", "", "call the layer `NAME` (default: after its column or its kind of labels)")
-	flags.StringVar(&c.words, "words", "", "use the word classes or vectors in `FILE`")
+	flags.StringVar(&o.Name, "name", "", "call the layer `NAME`, or with --adapt change that one (default: after its column or its kind of labels)")
+	flags.StringVar(&c.words, "words", "", "use the word classes or vectors in `FILE`, or the word table and name lists of a model such as english")
 	flags.StringArrayVar(&c.gazetteers, "gazetteer", nil, "use the phrases in `FILE`, one on each line; may be repeated")
 	flags.BoolVar(&o.Partial, "partial", false, "read the label ? as unknown and A|B as either (always so for spans)")
 	flags.StringArrayVar(&c.weights, "weight", nil, "count a file's sentences X times, given as `FILE=X`; may be repeated")
@@ -69,18 +71,18 @@ text. Ctrl-C stops it and saves the model so far.`,
 	flags.Float64SliceVar(&c.c2, "c2", nil, "the L2 penalty `X`, or a list to search (default: the templates', or 1)")
 	flags.BoolVar(&o.Dense, "dense", false, "give every attribute a weight for every label, as CRF++ does")
 	flags.IntVar(&o.MinCount, "min-count", 0, "leave out attributes seen fewer than `N` times")
-	flags.IntVar(&o.MaxIterations, "max-iterations", 0, "stop after `N` iterations (default 2000; 50 for sgd, 20 for the perceptron)")
-	flags.Float64Var(&o.Tolerance, "tolerance", 1e-4, "stop when ten iterations lower the objective by less than this `FRACTION`")
+	flags.IntVar(&o.MaxIterations, "max-iterations", 0, "stop after `N` iterations (default 2000; 50 for sgd, 20 for the others)")
+	flags.Float64Var(&o.Tolerance, "tolerance", 0, "stop when ten iterations lower the objective by less than this `FRACTION` (default 0.0001; 0.001 with --adapt)")
 	flags.StringArrayVar(&c.dev, "dev", nil, "score `FILE` after each iteration, and keep the best model")
 	flags.IntVar(&o.Patience, "patience", 30, "stop after `N` iterations below the best --dev score; 0 only reports it")
 	flags.IntVar(&c.folds, "folds", 0, "cross-validate in `K` folds first; -o may then be left out")
 	flags.BoolVar(&c.search, "search", false, "search a grid of c1 and c2 on --dev or --folds, and train with the best")
-	flags.StringVar(&c.start, "init", "", "start from the weights and templates of `MODEL`")
+	flags.StringVar(&c.start, "init", "", "go on training `MODEL` towards the optimum for these files alone; see --adapt")
 	flags.DurationVar(&c.checkpoint, "checkpoint", time.Minute, "save to MODEL.checkpoint at this `INTERVAL`; 0 never does")
 	flags.BoolVar(&c.resume, "resume", false, "go on from MODEL.checkpoint, if there is one")
-	memoryVar(cmd, &o.MemoryLimit, "refuse if training needs more than `SIZE`, such as 8G (default: what is free)")
+	memoryVar(cmd, &o.MemoryLimit, "past `SIZE`, such as 8G, keep the corpus in temporary files (default: what is free)")
 	flags.BoolVar(&o.NoTokenizer, "no-tokenizer", false, "do not learn to split raw text from a treebank")
-	flags.Uint64Var(&o.Seed, "seed", 0, "seed the order of sentences for sgd and the perceptron with `N`")
+	flags.Uint64Var(&o.Seed, "seed", 0, "seed the order of sentences for all methods but lbfgs with `N`")
 	flags.StringVar(&o.Note, "note", "", "store `TEXT` in the model, such as credits for its data")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	flags.Lookup("c1").DefValue, flags.Lookup("c2").DefValue = "", ""
@@ -105,12 +107,18 @@ func (c *training) check(paths []string) error {
 		return usagef("--c1, --c2 and --tolerance take numbers from 0 up")
 	case min(o.MinCount, o.MaxIterations, o.Patience, c.folds) < 0 || c.folds == 1:
 		return usagef("counts must not be negative, and --folds takes 2 or more")
+	case c.adapt != "" && (c.start != "" || c.resume):
+		return usagef("--adapt cannot be combined with --init or --resume")
+	case c.adapt != "" && (c.templates != "" || c.words != "" || c.gazetteers != nil):
+		return usagef("an adapted model keeps its templates, word table and gazetteers; to choose others, use --words %s in place of --adapt", c.adapt)
+	case c.adapt != "" && o.Algorithm != crf.LBFGS:
+		return usagef("only --algorithm lbfgs can adapt a model")
 	case c.isSearch() && c.folds == 0 && c.dev == nil:
 		return usagef("a search needs sentences to score on; give --dev or --folds")
 	case c.output == "":
 		return nil
 	}
-	inputs := slices.Concat(paths, c.dev, c.gazetteers, []string{c.templates, c.words, c.start})
+	inputs := slices.Concat(paths, c.dev, c.gazetteers, []string{c.templates, c.words, c.start, c.adapt})
 	if slices.Contains(inputs, c.checkpointPath()) { // it would be replaced, and at last removed
 		return usagef("%s is where checkpoints go; use --resume, or another -o", c.checkpointPath())
 	}
@@ -122,6 +130,7 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	collectOften()
+	keepMemoryBelow(c.options.MemoryLimit)
 	report := &trainingReport{training: c, bar: newProgress(), started: time.Now()}
 	c.options.Progress = report.iteration
 	trainer, err := c.newTrainer(ctx, paths)
@@ -145,8 +154,10 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if report.saved || c.resume {
 		_ = os.Remove(c.checkpointPath())
 	}
-	d := t.Models()[0].Description()
-	if err != nil {
+	d := describe(t, trainer.Description().Layers[0])
+	if err != nil && c.adapt != "" {
+		notef("interrupted after %d iterations; saved a usable model to %s", d.Iterations, c.output)
+	} else if err != nil {
 		notef("interrupted after %d iterations; saved a usable model to %s, from which --init can go on", d.Iterations, c.output)
 	}
 	return report.end(d)
@@ -184,7 +195,9 @@ func (c *training) checkpointPath() string { return c.output + ".checkpoint" }
 func (c *training) newTrainer(ctx context.Context, paths []string) (*tagger.Trainer, error) {
 	o := c.options
 	o.Threads, o.MemoryLimit = c.app.threads, cmp.Or(o.MemoryLimit, freeMemory())
-	o.Tolerance = max(o.Tolerance, math.SmallestNonzeroFloat64) // to the library, 0 means the default
+	if c.in.cmd.Flags().Changed("tolerance") {
+		o.Tolerance = max(o.Tolerance, math.SmallestNonzeroFloat64) // to the library, 0 means the default
+	}
 	if c.c1 != nil {
 		o.C1 = &c.c1[0]
 	}
@@ -194,85 +207,31 @@ func (c *training) newTrainer(ctx context.Context, paths []string) (*tagger.Trai
 	if err := c.loadResources(&o); err != nil {
 		return nil, err
 	}
-	weights, err := c.fileWeights(paths)
+	sentences, err := c.weighted(paths)
 	if err != nil {
 		return nil, err
 	}
-	var sentences []*corpus.Sentence
-	for _, path := range paths {
-		all, err := c.in.readAll(path)
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range all {
-			s.Weight = cmp.Or(s.Weight, 1) * cmp.Or(weights[path], 1)
-		}
-		sentences = append(sentences, all...)
-	}
-	if len(sentences) == 0 {
-		return nil, fmt.Errorf("%s: there are no sentences to train on", strings.Join(paths, ", "))
-	}
-	if c.dev != nil {
-		if o.Dev, err = c.in.readAll(c.dev...); err == nil && len(o.Dev) == 0 {
-			err = errors.New("there are no sentences in --dev")
-		}
-	}
-	if err != nil {
+	defer c.in.discardPipes()
+	if err := c.preview(sentences, paths, &o); err != nil {
 		return nil, err
 	}
-	noteLayouts(slices.Concat(sentences, o.Dev), o.Labels)
 	o.Warn = func(message string) { notef("warning: %s", message) }
-	trainer, err := tagger.NewTrainer(ctx, sentences, o)
-	if err == nil && c.resumed && !trainer.Description().SameData(o.Start.Models()[0].Description()) {
-		err = fmt.Errorf("%s was made from other sentences or labels; give the same files, or remove it, or start from it with another -o and --init", c.checkpointPath())
+	trainer, err := tagger.NewTrainerFrom(ctx, sentences, o)
+	if err != nil {
+		return nil, err
 	}
-	return trainer, err
+	if d := trainer.Description(); c.resumed && !d.SameData(describe(o.Start, d.Layers[0])) {
+		return nil, fmt.Errorf("%s was made from other sentences or labels; give the same files, or remove it, or start from it with another -o and --init", c.checkpointPath())
+	}
+	return trainer, nil
 }
 
-func (c *training) fileWeights(paths []string) (map[string]float64, error) {
-	weights := map[string]float64{}
-	for _, flag := range c.weights {
-		cut := strings.LastIndexByte(flag, '=')
-		x, err := strconv.ParseFloat(flag[cut+1:], 64)
-		if cut < 0 || err != nil || !(x > 0) || math.IsInf(x, 0) || !slices.Contains(paths, flag[:cut]) {
-			return nil, usagef("--weight is %q; give one of the training files and a positive number, as in %s=0.5", flag, paths[0])
-		}
-		weights[flag[:cut]] = x
+// describe returns the description of the model that gives a layer, or an empty one.
+func describe(t *tagger.Tagger, layer string) tagger.Description {
+	only, err := t.With(tagger.Options{Layers: []string{layer}})
+	if err != nil {
+		return tagger.Description{}
 	}
-	return weights, nil
-}
-
-func (c *training) loadResources(o *tagger.TrainOptions) (err error) {
-	if c.templates != "" {
-		if o.Templates, err = loadTemplates(c.templates, c.app.encoding); err != nil {
-			return err
-		}
-	}
-	if c.words != "" {
-		if o.Words, err = features.LoadWordTable(c.words, c.app.encoding); err != nil {
-			return err
-		}
-		warnOfTable(o.Words)
-	}
-	for _, path := range c.gazetteers {
-		err := withInput(path, func(r io.Reader, name string) error {
-			g, err := features.ReadGazetteer(r, name, c.app.encoding)
-			o.Gazetteers = append(o.Gazetteers, g)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	start := c.start
-	if _, missing := os.Stat(c.checkpointPath()); c.resume && missing == nil {
-		start, c.resumed = c.checkpointPath(), true
-		notef("going on from %s", start)
-	} else if c.resume {
-		notef("there is no %s, so training starts afresh", c.checkpointPath())
-	}
-	if start != "" {
-		o.Start, err = c.app.loadModel(start)
-	}
-	return err
+	models := only.Models()
+	return models[len(models)-1].Description()
 }

@@ -35,18 +35,66 @@ func (r *trainingReport) begin(d tagger.Description) {
 	case d.Inputs == nil && d.Attributes:
 		using = "the file's own attributes"
 	}
-	notef("learning %s (%s) from %d sentences, %d tokens, with %s", textio.Printable(strings.Join(d.Layers, ", ")), what, d.Sentences, d.Tokens, using)
 	r.synced = time.Now()
+	if d.Adapted != nil {
+		r.beginAdapting(d)
+		return
+	}
+	notef("learning %s (%s) from %d sentences, %d tokens, with %s", listed(d.Layers), what, d.Sentences, d.Tokens, using)
+	if r.english && d.Preset != "" && r.words == "" && r.start == "" && !r.resumed {
+		notef("the text looks English, so --words english would probably make the model more accurate")
+	}
 }
 
+func listed(names []string) string { return textio.Printable(strings.Join(names, ", ")) }
+
+func (r *trainingReport) beginAdapting(d tagger.Description) {
+	notef("adapting %s of %s to %d sentences, %d tokens", listed(d.Layers), r.adapt, d.Sentences, d.Tokens)
+	if added := d.Adapted.Added; len(added) > 0 {
+		notef("new: %s", listed(added))
+	}
+	if unused := d.Adapted.Unused; len(unused) > 0 {
+		notef("kept, as the sentences never use them: %s", listed(unused))
+	}
+	if d.OnRequest {
+		notef("that layer is given on request, so tag with --layers %s", tagger.AllLayers)
+	}
+}
+
+func (r *trainingReport) endAdapting(d tagger.Description, seconds float64) {
+	a := d.Adapted
+	if a.HeldOut == 0 {
+		notef("warning: too few sentences are wholly labelled to hold any out, so the change is not scored")
+	} else {
+		fmt.Fprintf(r.app.out, "%s on %s held out: %.2f before, %.2f after\n", r.measure, textio.Plural(a.HeldOut, "sentence"), 100*a.Before, 100*a.After)
+	}
+	_ = r.app.out.Flush() // so that the lines come in order; a failure comes again at the end
+	if a.Unchanged {
+		notef("wrote %s with the weights of %s, as no change scored better; label more sentences, or force one with --c2", r.output, r.adapt)
+	} else {
+		notef("wrote %s: adapted with c2 %g, %.1fs", r.output, d.C2, seconds)
+	}
+}
+
+// quietAdapting is the time between lines of progress in adapting, which has
+// hundreds of short iterations.
+const quietAdapting = 10 * time.Second
+
 func (r *trainingReport) iteration(p tagger.Progress) {
+	if r.adapt != "" && r.bar.bar == nil && time.Since(r.synced) < quietAdapting {
+		return
+	}
 	status := fmt.Sprintf("iteration %d  objective %.2f", p.Iteration, p.Objective)
 	if p.Task != tagger.LearningLabels {
 		status = fmt.Sprintf("%s: %s", p.Task, status)
-	} else if r.dev != nil {
+	} else if r.dev != nil && r.adapt == "" {
 		status += fmt.Sprintf("  dev %s %.2f", r.measure, 100*p.Score)
 	}
 	r.bar.show(p.Done, fmt.Sprintf("%s  %.2fs", status, time.Since(r.started).Seconds()))
+	if r.adapt != "" {
+		r.synced = time.Now()
+		return
+	}
 	if p.Tagger == nil || r.checkpoint <= 0 || time.Since(r.synced) < r.checkpoint {
 		return
 	}
@@ -80,6 +128,10 @@ func (r *trainingReport) end(d tagger.Description) error {
 		fmt.Fprintln(r.app.out)
 	}
 	if r.output == "" {
+		return nil
+	}
+	if d.Adapted != nil {
+		r.endAdapting(d, seconds)
 		return nil
 	}
 	if d.BestIteration > 0 {

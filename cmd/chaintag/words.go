@@ -10,6 +10,7 @@ import (
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/rbm/words"
+	"github.com/chaintag/chaintag/tagger"
 )
 
 func wordsCommand(a *app) *cobra.Command {
@@ -92,31 +93,43 @@ func (a *app) wordsTrainCommand() *cobra.Command {
 
 // wordTableFlag adds -m, and returns a function that loads the table it names.
 func (a *app) wordTableFlag(cmd *cobra.Command) func() (*features.WordTable, error) {
-	path := cmd.Flags().StringP("model", "m", "", "read the word table, Brown paths or vectors in `FILE`")
-	_ = cmd.MarkFlagRequired("model")
-	return func() (table *features.WordTable, err error) {
-		err = withInput(*path, func(r io.Reader, name string) error {
-			table, err = features.ReadWordTable(r, name, a.encoding)
-			return err
-		})
-		if err == nil {
-			warnOfTable(table)
+	path := cmd.Flags().StringP("model", "m", "", "read the word table, Brown paths or vectors in `FILE`, or the table of a model such as english")
+	cmd.Flags().StringVar(path, "words", "", "another name for -m, as in train")
+	cmd.MarkFlagsOneRequired("model", "words")
+	return func() (*features.WordTable, error) {
+		table, _, err := a.loadWords(*path)
+		if err == nil && table == nil {
+			err = fmt.Errorf("the model %s has no word table", *path)
 		}
 		return table, err
 	}
 }
 
-func warnOfTable(table *features.WordTable) {
-	for _, warning := range table.Warnings() {
-		notef("warning: %s", warning)
+// loadWords returns the word table in a file. If the name is a model's, it
+// returns that too, and its table may be nil.
+func (a *app) loadWords(name string) (table *features.WordTable, model *tagger.Tagger, err error) {
+	err = withInput(name, func(r io.Reader, name string) error {
+		table, err = features.ReadWordTable(r, name, a.encoding)
+		return err
+	})
+	if err == nil {
+		for _, warning := range table.Warnings() {
+			notef("warning: %s", warning)
+		}
+		return table, nil, nil
 	}
+	model, noModel := a.loadModel(name)
+	if noModel != nil {
+		return nil, nil, err
+	}
+	return model.WordTable(), model, nil
 }
 
 func (a *app) wordsSimilarCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "similar -m FILE WORD",
 		Short:   "List the words most like a word",
-		Example: "  chaintag words similar -m english.words Chicago",
+		Example: "  chaintag words similar -m english Chicago",
 		Args:    cobra.ExactArgs(1),
 	}
 	load, count := a.wordTableFlag(cmd), cmd.Flags().IntP("count", "n", 10, "list `N` words")

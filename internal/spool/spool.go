@@ -25,7 +25,7 @@ func (s *Spool) Write(p []byte) (int, error) {
 		return len(p), nil
 	}
 	if err := s.spill(); err != nil {
-		return 0, fmt.Errorf("a long document needs a temporary file: %w; set TMPDIR to a folder with room", err)
+		return 0, fmt.Errorf("what does not fit in memory needs a temporary file: %w; set TMPDIR to a folder with room", err)
 	}
 	return len(p), nil
 }
@@ -51,6 +51,20 @@ func (s *Spool) Reader() io.Reader {
 		return bytes.NewReader(s.tail)
 	}
 	return io.MultiReader(io.NewSectionReader(s.file, 0, s.inFile), bytes.NewReader(s.tail))
+}
+
+func (s *Spool) size() int64 { return s.inFile + int64(len(s.tail)) }
+
+// readAt fills p with what one call of Write put at an offset.
+func (s *Spool) readAt(p []byte, offset int64) error {
+	if offset >= s.inFile {
+		copy(p, s.tail[offset-s.inFile:])
+		return nil
+	}
+	if _, err := s.file.ReadAt(p, offset); err != nil {
+		return fmt.Errorf("reading a temporary file back: %w", err)
+	}
+	return nil
 }
 
 // Close discards the bytes.

@@ -98,10 +98,10 @@ func mulRowsAsm(dst, a, b, scale unsafe.Pointer, rows, width int) {
 }
 
 //go:noescape
-func dotRowsAVX2(dst, a, b unsafe.Pointer, rows, width int)
+func dotRowsAVX2(dst, a, b unsafe.Pointer, rows, width, bSkip int)
 
-func dotRowsAsm(dst, a, b unsafe.Pointer, rows, width int) {
-	dotRowsAVX2(dst, a, b, rows, width)
+func dotRowsAsm(dst, a, b unsafe.Pointer, rows, width, bSkip int) {
+	dotRowsAVX2(dst, a, b, rows, width, bSkip)
 }
 
 //go:noescape

@@ -2873,8 +2873,8 @@ done1:
 	VZEROUPPER
 	RET
 
-// func dotRowsAVX2(dst, a, b unsafe.Pointer, rows, width int)
-TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-40
+// func dotRowsAVX2(dst, a, b unsafe.Pointer, rows, width, bSkip int)
+TEXT ·dotRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), AX
 	MOVQ a+8(FP), BX
 	MOVQ b+16(FP), CX
@@ -2929,6 +2929,7 @@ done3:
 	VADDPS Y4, Y0, Y0
 	VPERMILPS $0xb1, Y0, Y4
 	VADDPS Y4, Y0, Y0
+	ADDQ bSkip+40(FP), CX
 	VMOVSS X0, (AX)
 	ADDQ $4, AX
 	ADDQ $-1, DX

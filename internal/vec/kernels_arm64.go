@@ -63,10 +63,10 @@ func mulRowsAsm(dst, a, b, scale unsafe.Pointer, rows, width int) {
 }
 
 //go:noescape
-func dotRowsNEON(dst, a, b unsafe.Pointer, rows, width int)
+func dotRowsNEON(dst, a, b unsafe.Pointer, rows, width, bSkip int)
 
-func dotRowsAsm(dst, a, b unsafe.Pointer, rows, width int) {
-	dotRowsNEON(dst, a, b, rows, width)
+func dotRowsAsm(dst, a, b unsafe.Pointer, rows, width, bSkip int) {
+	dotRowsNEON(dst, a, b, rows, width, bSkip)
 }
 
 //go:noescape

@@ -2118,8 +2118,8 @@ done3:
 done1:
 	RET
 
-// func dotRowsNEON(dst, a, b unsafe.Pointer, rows, width int)
-TEXT ·dotRowsNEON(SB), NOSPLIT, $0-40
+// func dotRowsNEON(dst, a, b unsafe.Pointer, rows, width, bSkip int)
+TEXT ·dotRowsNEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD a+8(FP), R1
 	MOVD b+16(FP), R2
@@ -2185,6 +2185,8 @@ done3:
 	WORD $0x4e22d400 // FADD V0, V0, V2
 	WORD $0x6e20d400 // FADDP V0, V0, V0
 	WORD $0x6e20d400 // FADDP V0, V0, V0
+	MOVD bSkip+40(FP), R25
+	ADD R25, R2
 	FMOVS F0, (R0)
 	ADD $4, R0
 	ADD $-1, R3

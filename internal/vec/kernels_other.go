@@ -38,7 +38,7 @@ func mulRowsAsm(dst, a, b, scale unsafe.Pointer, rows, width int) {
 	panic("vec: no kernels for this processor")
 }
 
-func dotRowsAsm(dst, a, b unsafe.Pointer, rows, width int) {
+func dotRowsAsm(dst, a, b unsafe.Pointer, rows, width, bSkip int) {
 	panic("vec: no kernels for this processor")
 }
 

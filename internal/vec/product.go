@@ -52,7 +52,7 @@ func add4(out []float32, x0, x1, x2, x3 float32, rows []float32) {
 // DotRows sets dst[i] = Σ_j a[i][j]·b[i][j].
 func DotRows(dst []float32, a, b Matrix) {
 	if active != portable {
-		dotRowsAsm(address(dst, a.Rows), a.base(a.Rows, a.Stride), b.base(a.Rows, a.Stride), a.Rows, a.width())
+		dotRowsAsm(address(dst, a.Rows), a.base(a.Rows, a.Stride), b.base(a.Rows, a.Stride), a.Rows, a.width(), 0)
 		return
 	}
 	for i := range a.Rows {
@@ -60,11 +60,22 @@ func DotRows(dst []float32, a, b Matrix) {
 	}
 }
 
+// MulVec sets dst[i] = Σ_j a[i][j]·x[j].
+func MulVec(dst []float32, a Matrix, x []float32) {
+	if active != portable {
+		dotRowsAsm(address(dst, a.Rows), a.base(a.Rows, a.Stride), address(x, a.Stride), a.Rows, a.width(), -a.width())
+		return
+	}
+	for i := range a.Rows {
+		dst[i] = dotGo(a.Row(i), x)
+	}
+}
+
 // Dot returns Σ a[i]·b[i].
 func Dot(a, b []float32) (sum float32) {
 	n := vectorPart(len(a))
 	if n > 0 {
-		dotRowsAsm(unsafe.Pointer(&sum), address(a, n), address(b, n), 1, n*floatSize)
+		dotRowsAsm(unsafe.Pointer(&sum), address(a, n), address(b, n), 1, n*floatSize, 0)
 	}
 	return sum + dotGo(a[n:], b[n:])
 }

@@ -104,6 +104,7 @@ var cases = map[string]struct {
 	}},
 	"Rows": {1e-4, func(f *fixture, rows, stride int) {
 		DotRows(f.floats(rows), f.matrix(rows, stride), f.matrix(rows, stride))
+		MulVec(f.floats(rows), f.matrix(rows, stride), f.floats(stride))
 		MulRows(f.matrix(rows, stride), f.matrix(rows, stride), f.matrix(rows, stride), f.floats(rows))
 		ExpRows(f.matrix(rows, stride), f.matrix(rows, stride), f.floats(rows))
 	}},

@@ -10,7 +10,7 @@ var kernels = []kernel{
 	{"backward", "beta u m inverse", "steps rows width", true, backwardKernel},
 	{"prefetch", "table indexes", "count size", true, prefetchKernel},
 	{"mulRows", "dst a b scale", "rows width", false, mulRowsKernel},
-	{"dotRows", "dst a b", "rows width", true, dotRowsKernel},
+	{"dotRows", "dst a b", "rows width bSkip", true, dotRowsKernel},
 	{"scale", "x factor", "width", false, scaleKernel},
 	{"maxRows", "dst x", "rows width", true, maxRowsKernel},
 	{"expRows", "dst src maxima constants", "rows width", false, expRowsKernel},
@@ -149,7 +149,8 @@ func mulRowsKernel(m *machine) {
 	})
 }
 
-// dotRowsKernel is dst[i] = a[i]·b[i], in four sums that do not wait for each other.
+// dotRowsKernel is dst[i] = a[i]·b[i], in four sums that do not wait for each
+// other. After each row of b it skips bSkip bytes.
 func dotRowsKernel(m *machine) {
 	dst, a, b := m.fetch("dst"), m.fetch("a"), m.fetch("b")
 	m.times("rows", func() {
@@ -165,6 +166,7 @@ func dotRowsKernel(m *machine) {
 		m.update(add, sums[2], sums[3])
 		m.update(add, sums[0], sums[2])
 		m.across(add, sums[0])
+		m.add(b, m.arg("bSkip"))
 		m.storeLane(dst, sums[0])
 		m.add(dst, constant(4))
 	})

@@ -11,13 +11,18 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"strings"
 )
 
 func main() {
-	var r recipe
+	r := recipe{sources: sources}
 	output := flag.String("o", "english.model", "write the models to `FILE`")
 	flag.StringVar(&r.wordFile, "words", "", "read the word table from `FILE`, and do not learn it")
 	flag.BoolVar(&r.holdOut, "hold-out", false, "leave a part of each corpus out of training, and score on it")
+	flag.Func("without", "leave out these `CORPORA` of names, such as crossner,wnut17", func(list string) (err error) {
+		r.sources, err = without(strings.Split(list, ","))
+		return err
+	})
 	flag.IntVar(&r.threads, "threads", 0, "use `N` threads (default all cores)")
 	flag.Parse()
 	if flag.NArg() != 1 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,20 @@ var sources = []source{
 	{name: "masc", files: "masc/[c-fjl-t]*.conll.gz", heldOut: "masc/blog.conll.gz", read: readMASC, weight: 0.6},
 	{name: "silver", files: "silver/voa.conll.gz silver/wikipedia.conll.gz", read: readPairs, weight: 0.2, wide: true},
 	{name: "news", heldOut: "silver/wikinews.conll.gz", read: readEarlyNews, weight: 0.3, wide: true},
+}
+
+// without returns the sources but for those named. The first sets the
+// conventions, so it stays.
+func without(names []string) ([]source, error) {
+	kept := slices.Clone(sources)
+	for _, name := range names {
+		i := slices.IndexFunc(kept, func(s source) bool { return s.name == name })
+		if i < 1 {
+			return nil, fmt.Errorf("%q is no corpus of names that can be left out", name)
+		}
+		kept = slices.Delete(kept, i, i+1)
+	}
+	return kept, nil
 }
 
 const eitherPlaceOrBody = "place-or-body"
@@ -227,8 +242,8 @@ func isMostlyUnknown(labels []string) bool {
 	return balance > 1
 }
 
-// readNames returns every corpus of names, in Universal NER's conventions.
-func readNames(data folder, pos *tagger.Tagger) ([]part, error) {
+// readNames returns the corpora of names, in Universal NER's conventions.
+func readNames(data folder, sources []source, pos *tagger.Tagger) ([]part, error) {
 	c := &conventions{pos, map[string]int{}, map[string]int{}, map[string]int{}}
 	examples := map[string][]example{}
 	for _, from := range sources {

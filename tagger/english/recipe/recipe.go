@@ -15,6 +15,7 @@ const plainText = "text/*.txt.gz"
 
 type recipe struct {
 	data     folder
+	sources  []source // of names
 	wordFile string
 	holdOut  bool
 	threads  int
@@ -105,7 +106,7 @@ func (r recipe) learnDrafts(ctx context.Context, m *material) (*tagger.Tagger, e
 	if err != nil {
 		return nil, err
 	}
-	if m.names, err = readNames(r.data, pos); err != nil {
+	if m.names, err = readNames(r.data, r.sources, pos); err != nil {
 		return nil, err
 	}
 	ner, err := r.learn(ctx, draftNER, *m, m.names, r.taught(m.names...))

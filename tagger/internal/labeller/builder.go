@@ -37,6 +37,9 @@ func NewBuilder(spec Spec) (*Builder, error) {
 	return b, err
 }
 
+// LimitMemory is as for [crf.Dataset].
+func (b *Builder) LimitMemory(bytes int64) { b.data.LimitMemory(bytes) }
+
 // Begin starts on a window.
 func (b *Builder) Begin(in Input) {
 	b.input = in

@@ -1,0 +1,157 @@
+package crf
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"math"
+	"sync"
+
+	"github.com/chaintag/chaintag/internal/parallel"
+	"github.com/chaintag/chaintag/internal/spool"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// compile stores a block for each group of batches.
+func (f *objective) compile(ctx context.Context, d *Dataset, groups [][][]*sequence) error {
+	const sampledBlocks = 256
+	for _, p := range f.projections {
+		p.allocate(f.layout, &d.bundles, f.threads)
+	}
+	f.blocks = make([]spool.Place, len(groups))
+	compilers := make([]compiler, f.threads)
+	var samples [kinds]linkSample
+	var sampling sync.Mutex
+	parallel.For(f.threads, len(groups), func(worker, i int) {
+		c := &compilers[worker]
+		if c.err != nil {
+			return
+		}
+		c.Dataset = d
+		c.err = cmp.Or(ctx.Err(), c.encode(groups[i], f.projections))
+		if c.err == nil {
+			f.blocks[i], c.err = f.store.Put(c.record)
+		}
+		if i%(1+len(groups)/sampledBlocks) == 0 {
+			sampling.Lock()
+			defer sampling.Unlock()
+			for k := range kinds {
+				samples[k].add(&c.links[k], sampleStep)
+			}
+		}
+	})
+	for _, p := range f.projections {
+		p.itemShards, p.attributeRows, p.bundleRows = samples[p.kind].divide(f.threads), nil, nil
+	}
+	for i := range compilers {
+		if err := compilers[i].err; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A compiler is one thread's memory for turning sequences into a block's record.
+type compiler struct {
+	*Dataset
+	record spool.Record
+	err    error
+
+	items   []items // of the batch, by sequence
+	buffers []spool.Record
+	linkers [kinds]linker
+	links   [kinds]links
+}
+
+func (c *compiler) encode(groups [][]*sequence, projections []*projection) error {
+	c.record = append(c.record[:0], uint32(len(groups)))
+	var rows [kinds]int
+	for _, group := range groups {
+		if err := c.readAll(group); err != nil {
+			return err
+		}
+		b := c.pack(group)
+		clear(group) // so that the dataset can be freed as the blocks grow
+		for _, p := range projections {
+			if p.kind == nodeKind {
+				c.linkItems(&b, p, rows[nodeKind])
+			} else {
+				c.linkContexts(&b, p, rows[pairKind])
+			}
+		}
+		rows[nodeKind] += b.rows()
+		rows[pairKind] += b.contextCount()
+		c.record = b.encode(c.record)
+	}
+	for _, p := range projections {
+		c.linkers[p.kind].finish(p, &c.links[p.kind])
+	}
+	for k := range kinds {
+		c.record = c.links[k].cells.encode(c.links[k].rows.encode(c.record))
+	}
+	return nil
+}
+
+// readAll reads the items of a batch.
+func (c *compiler) readAll(group []*sequence) (err error) {
+	c.items, c.buffers = vec.Resize(c.items, len(group)), vec.Resize(c.buffers, len(group))
+	for s := 0; s < len(group) && err == nil; s++ {
+		c.items[s], err = c.read(group[s], &c.buffers[s])
+	}
+	return err
+}
+
+func (c *compiler) pack(group []*sequence) batch {
+	b := batch{weights: make([]float32, len(group))}
+	lengths := make([]int, len(group))
+	for s, sequence := range group {
+		lengths[s], b.weights[s] = sequence.length, sequence.weight
+	}
+	b.packing = pack(nil, lengths...)
+	b.allowed.reset()
+	for t := range b.steps() {
+		for s := range b.count(t) {
+			b.allowed.all = append(b.allowed.all, c.items[s].labels.at(t)...)
+			b.allowed.end()
+		}
+	}
+	if group[0].gold {
+		b.gold, b.allowed = b.allowed.all, lists[int32]{}
+	}
+	return b
+}
+
+// linkItems links the rows of a batch, which start at first in the block.
+func (c *compiler) linkItems(b *batch, p *projection, first int) {
+	for t := range b.steps() {
+		for s := range b.count(t) {
+			c.linkers[nodeKind].addItem(p, first+b.row(s, t), &c.items[s], t, &c.bundles)
+		}
+	}
+}
+
+// linkContexts gives the items whose attributes of pairs are equal one row of
+// scores, and links each such row once.
+func (c *compiler) linkContexts(b *batch, p *projection, first int) {
+	contexts := map[string]int32{}
+	b.contexts = make([]int32, b.rows())
+	var key []byte
+	for t := range b.steps() {
+		for s := range b.count(t) {
+			key = key[:0]
+			for a := range c.items[s].attributesAt(pairKind, t) {
+				key = binary.NativeEndian.AppendUint64(key, uint64(a.ID)<<32|uint64(math.Float32bits(a.Value)))
+			}
+			context, known := contexts[string(key)]
+			if !known {
+				context = int32(len(contexts))
+				contexts[string(key)] = context
+				c.linkers[pairKind].addItem(p, first+int(context), &c.items[s], t, nil)
+			}
+			b.contexts[b.row(s, t)] = context
+		}
+	}
+	if len(contexts) == 1 { // that of the first items, which have no attributes
+		b.contexts = nil
+	}
+}

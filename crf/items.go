@@ -1,0 +1,151 @@
+package crf
+
+import (
+	"iter"
+
+	"github.com/chaintag/chaintag/internal/spool"
+)
+
+// A kind tells attributes of one label from those of a pair of labels.
+type kind int
+
+const (
+	nodeKind kind = iota
+	pairKind
+	kinds
+)
+
+// A sequence is what a dataset keeps in memory of each, whatever its limit.
+type sequence struct {
+	length int
+	weight float32
+	gold   bool // whether each item has exactly one label
+	place  spool.Place
+}
+
+// items are those of one sequence, in the form that is stored.
+type items struct {
+	bundles lists[Bundle]
+	plain   [kinds]lists[int32] // the attributes of value 1
+	valued  [kinds]lists[Attribute]
+	labels  lists[int32]
+}
+
+// set copies a sequence in, and reuses the memory of the last.
+func (it *items) set(sequence []Item) {
+	it.bundles.reset()
+	it.labels.reset()
+	for _, item := range sequence {
+		it.bundles.all = append(it.bundles.all, item.Bundles...)
+		it.bundles.end()
+		for _, y := range item.Labels {
+			it.labels.all = append(it.labels.all, int32(y))
+		}
+		it.labels.end()
+	}
+	for k := range kinds {
+		it.plain[k].reset()
+		it.valued[k].reset()
+	}
+	for t, item := range sequence {
+		if t == 0 {
+			item.Pairs = nil
+		}
+		it.add(nodeKind, item.Attributes)
+		it.add(pairKind, item.Pairs)
+	}
+}
+
+func (it *items) add(k kind, attributes []Attribute) {
+	plain, valued := &it.plain[k], &it.valued[k]
+	for _, a := range attributes {
+		if a.Value == 1 {
+			plain.all = append(plain.all, a.ID)
+		} else {
+			valued.all = append(valued.all, a)
+		}
+	}
+	plain.end()
+	valued.end()
+}
+
+func (it *items) encode(r spool.Record) spool.Record {
+	r = it.labels.encode(it.bundles.encode(r))
+	for k := range kinds {
+		r = it.valued[k].encode(it.plain[k].encode(r))
+	}
+	return r
+}
+
+func (it *items) decode(r spool.Record) {
+	it.bundles.decode(&r)
+	it.labels.decode(&r)
+	for k := range kinds {
+		it.plain[k].decode(&r)
+		it.valued[k].decode(&r)
+	}
+}
+
+// has reports whether any item has attributes of a kind.
+func (it *items) has(k kind) bool {
+	return it.plain[k].all != nil || it.valued[k].all != nil || k == nodeKind && it.bundles.all != nil
+}
+
+func (it *items) bundlesAt(k kind, t int) []Bundle {
+	if k == pairKind {
+		return nil
+	}
+	return it.bundles.at(t)
+}
+
+// attributesAt yields those of item t that are in no bundle.
+func (it *items) attributesAt(k kind, t int) iter.Seq[Attribute] {
+	return func(yield func(Attribute) bool) {
+		for _, id := range it.plain[k].at(t) {
+			if !yield(Attribute{id, 1}) {
+				return
+			}
+		}
+		for _, a := range it.valued[k].at(t) {
+			if !yield(a) {
+				return
+			}
+		}
+	}
+}
+
+// lists holds many short lists in one slice: list t is all[ends[t]:ends[t+1]].
+type lists[T any] struct {
+	ends []int32
+	all  []T
+}
+
+func (l *lists[T]) len() int { return len(l.ends) - 1 }
+
+func (l *lists[T]) at(t int) []T {
+	if l.all == nil {
+		return nil
+	}
+	return l.all[l.ends[t]:l.ends[t+1]]
+}
+
+func (l *lists[T]) reset() { l.ends, l.all = append(l.ends[:0], 0), l.all[:0] }
+
+// end makes a list of what has been appended to all since the last.
+func (l *lists[T]) end() { l.ends = append(l.ends, int32(len(l.all))) }
+
+// encode leaves out the ends of lists that are all empty.
+func (l *lists[T]) encode(r spool.Record) spool.Record {
+	r = spool.Append(r, l.all)
+	if len(l.all) == 0 {
+		return r
+	}
+	return spool.Append(r, l.ends)
+}
+
+func (l *lists[T]) decode(r *spool.Record) {
+	l.all = spool.Next[T](r)
+	if l.all != nil {
+		l.ends = spool.Next[int32](r)
+	}
+}

@@ -1,0 +1,42 @@
+package crf
+
+import (
+	"math"
+
+	"github.com/chaintag/chaintag/internal/lbfgs"
+)
+
+// quasiNewton trains by L-BFGS.
+type quasiNewton struct {
+	*lbfgs.Minimiser
+	tether *tether // nil without an anchor
+}
+
+func newQuasiNewton(f *objective, weights, counts []float32, o *Options) quasiNewton {
+	// The objective curves more steeply along frequent features. The exponent
+	// is well short of −1 because frequent features also overlap most.
+	for i, count := range counts {
+		counts[i] = float32(math.Exp(-0.35 * math.Log(10+float64(count))))
+	}
+	problem := lbfgs.Problem{Loss: f.loss, L1: o.C1, L2: o.C2, Diagonal: counts, Threads: o.Threads}
+	if o.Anchor == nil {
+		return quasiNewton{Minimiser: lbfgs.New(problem, weights)}
+	}
+	t := newTether(o.Anchor, f.layout, weights)
+	problem.Loss = func(change, gradient []float32) float64 {
+		loss := f.loss(t.weightsAt(change), gradient)
+		t.pullBack(gradient)
+		return loss
+	}
+	return quasiNewton{lbfgs.New(problem, make([]float32, len(weights))), t}
+}
+
+func (q quasiNewton) step() bool         { return q.Step() }
+func (q quasiNewton) objective() float64 { return q.Value }
+
+func (q quasiNewton) weights() []float32 {
+	if q.tether == nil {
+		return q.Weights
+	}
+	return q.tether.weightsAt(q.Weights)
+}

@@ -1,0 +1,109 @@
+package tagger
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/chaintag/chaintag/features"
+)
+
+// This file has what training takes from other taggers.
+
+// inherit takes the defaults of the model to start from, and returns its stage.
+func (tr *Trainer) inherit() (*stage, error) {
+	o := &tr.options
+	if o.Start == nil {
+		return nil, nil
+	}
+	start := o.Start.stages[len(o.Start.stages)-1]
+	if i, _ := o.Start.find(cmp.Or(append([]string{o.Name}, o.Labels...)...)); i >= 0 {
+		start = o.Start.stages[i]
+	} else if !slices.Equal(start.Layers, o.Start.layers) && len(o.Start.stages) > 1 {
+		return nil, fmt.Errorf("the model to start from has the layers %q; choose one with TrainOptions.Labels", o.Start.layers)
+	}
+	if len(o.Labels) == 0 || len(o.Labels) < len(start.Layers) && slices.Contains(start.Layers, o.Labels[0]) {
+		o.Labels = start.Columns
+	}
+	if len(start.Layers) == 1 {
+		o.Name = cmp.Or(o.Name, start.Layers[0])
+	}
+	if o.Templates == nil && start.plan != nil {
+		o.Templates, tr.description.Preset = start.plan.Templates(), start.Preset
+	}
+	if o.Gazetteers == nil && o.Pretrained == nil {
+		o.Gazetteers = start.needs().Gazetteers
+	}
+	if start.Origin == "" && start.Adapted == nil {
+		o.C1, o.C2, o.MinCount = cmp.Or(o.C1, &start.C1), cmp.Or(o.C2, &start.C2), cmp.Or(o.MinCount, start.MinCount)
+	}
+	o.Words, o.Tokenizer = cmp.Or(o.Words, start.wordTable()), cmp.Or(o.Tokenizer, o.Start.tokenizer)
+	o.Note, o.Avoids = cmp.Or(o.Note, start.Note), cmp.Or(o.Avoids, start.Avoids)
+	if o.Patterns == nil {
+		o.Patterns = start.Patterns
+	}
+	return start, nil
+}
+
+// WordTable returns the first word table that t's models have, or nil.
+func (t *Tagger) WordTable() *features.WordTable {
+	for _, s := range t.held {
+		if table := s.wordTable(); table != nil {
+			return table
+		}
+	}
+	return nil
+}
+
+// borrow takes the word table and the gazetteers of TrainOptions.Pretrained, and its credits.
+func (tr *Trainer) borrow() {
+	o := &tr.options
+	if o.Pretrained == nil {
+		return
+	}
+	o.Words, o.Gazetteers = cmp.Or(o.Words, o.Pretrained.WordTable()), slices.Clone(o.Gazetteers)
+	for _, s := range o.Pretrained.held {
+		for _, g := range s.needs().Gazetteers {
+			if !slices.ContainsFunc(o.Gazetteers, func(own features.Gazetteer) bool { return own.Name == g.Name }) {
+				o.Gazetteers = append(o.Gazetteers, g)
+			}
+		}
+	}
+	o.Note = joinNotes(o.Note, o.Pretrained.held[0].Note)
+}
+
+// isBorrowed reports whether a column that the templates read is a layer of TrainOptions.Pretrained.
+func (tr *Trainer) isBorrowed(column string) bool {
+	from := tr.options.Pretrained
+	return from != nil && slices.Contains(layersOf(from.held), column) && !slices.Contains(tr.description.Layers, column)
+}
+
+// borrowLayers readies the layers of another tagger that the model reads.
+func (tr *Trainer) borrowLayers(from *Tagger, layers []string) (err error) {
+	if len(layers) == 0 {
+		return nil
+	}
+	if tr.earlier, err = from.With(Options{Layers: layers}); err != nil {
+		return err
+	}
+	for _, s := range tr.earlier.stages {
+		if s.makesAny(tr.description.Layers) {
+			return errors.New("the model that gives a column has a layer of the same name as the one to learn; choose another with TrainOptions.Name")
+		}
+	}
+	return nil
+}
+
+// withEarlier returns the stages of a new model: those whose layers it reads,
+// which it gives only on request, and then its own.
+func (tr *Trainer) withEarlier(own *stage) (stages []*stage) {
+	if tr.earlier != nil {
+		for _, s := range tr.earlier.stages {
+			hidden := *s
+			hidden.OnRequest = true
+			stages = append(stages, &hidden)
+		}
+	}
+	return append(stages, own)
+}

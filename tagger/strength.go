@@ -1,0 +1,92 @@
+package tagger
+
+import (
+	"context"
+	"slices"
+
+	"github.com/chaintag/chaintag/crf"
+)
+
+// This file chooses how far adapting may move a model.
+
+// strengths are the values of c2 that adapting tries, the most cautious first.
+var strengths = []float64{100, 25, 6, 1.5}
+
+// roughTolerance is enough for a model that is only scored.
+const roughTolerance = 0.02
+
+// margin is how much better a bolder change must score than a more cautious one.
+const margin = 0.003
+
+// chooseStrength scores the base on held-out sentences, and then each c2, unless one is given.
+func (tr *Trainer) chooseStrength(ctx context.Context) error {
+	d := &tr.description
+	a := d.Adapted
+	folds, err := tr.adaptationFolds()
+	if err != nil || folds == nil {
+		return err
+	}
+	before := tr.reader.newScorer()
+	for _, held := range folds {
+		held.addTo(before, tr.prior.base)
+		a.HeldOut += len(held.answers)
+	}
+	a.Before, a.After = before.score(), -1
+	candidates := strengths
+	switch {
+	case tr.options.C2 != nil:
+		candidates = []float64{d.C2}
+	case len(a.Added) > 0:
+		candidates = strengths[1:]
+	default:
+		a.After, a.Unchanged = a.Before, true
+	}
+	for _, c2 := range candidates {
+		score, err := tr.scoreStrength(ctx, c2, folds)
+		if err != nil {
+			return err
+		}
+		if score < a.After {
+			break
+		} else if score > a.After+margin {
+			a.After, a.Unchanged, d.C2 = score, false, c2
+		}
+	}
+	return nil
+}
+
+func (tr *Trainer) scoreStrength(ctx context.Context, c2 float64, folds []*heldOut) (float64, error) {
+	o, pooled := tr.crfOptions(Searching), tr.reader.newScorer()
+	o.C2, o.Tolerance = c2, max(o.Tolerance, roughTolerance)
+	for _, held := range folds {
+		m, _, err := crf.Train(ctx, tr.trainingPart(held.split), o)
+		if err != nil {
+			return 0, tr.blame(err)
+		}
+		if m, err = tr.adjustment.apply(m, tr.labels); err != nil {
+			return 0, err
+		}
+		held.addTo(pooled, m)
+	}
+	return pooled.score(), nil
+}
+
+// adaptationFolds holds out TrainOptions.Dev, or else as many folds as it takes
+// to score on enough sentences. It leaves out those that cannot be scored.
+func (tr *Trainer) adaptationFolds() (folds []*heldOut, err error) {
+	const count, enough = 3, 300
+	n, splits := tr.description.Sentences, tr.splits(0)
+	if tr.data.Len() == n && n >= count {
+		splits = tr.splits(count)[:min(count, (enough*count+n-1)/n)]
+	}
+	for _, isHeld := range splits {
+		held, err := tr.holdOut(isHeld)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(held.answers, tr.reader.canScore) {
+			folds = append(folds, held)
+		}
+	}
+	return folds, nil
+}

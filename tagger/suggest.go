@@ -1,0 +1,205 @@
+package tagger
+
+import (
+	"cmp"
+	"container/heap"
+	"context"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/corpora"
+)
+
+// SuggestOptions say what to suggest. The zero value means the defaults.
+type SuggestOptions struct {
+	// Count is how many sentences are wanted; default 100.
+	Count int
+	// Layer is the one to improve. It defaults to the last that was adapted, or
+	// else the first that marks spans, or else the first.
+	Layer string
+	// Except are sentences that have been labelled already.
+	Except []*corpus.Sentence
+	// Progress is told now and then how many sentences have been read.
+	Progress func(sentences int)
+}
+
+// Suggest picks the sentences that would teach the model most for the words to
+// be read: those that it is unsure of, at different words. They come best first,
+// each with the model's labels in one layer. Memory grows with Count, and not
+// with the corpus.
+func (t *Tagger) Suggest(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, error], o SuggestOptions) ([]*corpus.Sentence, error) {
+	if o.Count < 0 {
+		return nil, fmt.Errorf("cannot suggest %d sentences", o.Count)
+	}
+	layer, count := cmp.Or(o.Layer, t.layerToImprove()), cmp.Or(o.Count, 100)
+	t, err := t.including(layer)
+	if err != nil {
+		return nil, err
+	}
+	list := shortlist{size: max(1000, 20*min(count, math.MaxInt32/100)), texts: map[string]bool{}}
+	for _, s := range o.Except {
+		list.texts[unspaced(s)] = true
+	}
+	read := 0
+	for document, err := range corpora.Groups(usable(sentences), corpus.Documents) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		analyses, err := t.AnalyseDocument(document, layer)
+		if err != nil {
+			return nil, err
+		}
+		for i, s := range document {
+			if err := list.offer(s, layer, analyses[i]); err != nil {
+				return nil, locate(s, err)
+			}
+			read++
+			if o.Progress != nil && read%20_000 == 0 {
+				o.Progress(read)
+			}
+		}
+	}
+	return list.choose(count), nil
+}
+
+func (t *Tagger) layerToImprove() string {
+	for _, s := range slices.Backward(t.held) {
+		if s.Adapted != nil {
+			return s.Layers[0]
+		}
+	}
+	for _, s := range t.stages {
+		if s.spans != nil && s.makesAny(t.layers) {
+			return s.Layers[0]
+		}
+	}
+	return t.layers[0]
+}
+
+// unspaced tells sentences apart, however they were split into words.
+func unspaced(s *corpus.Sentence) string { return strings.Join(strings.Fields(s.Text()), "") }
+
+// A candidate is a sentence that may be suggested.
+type candidate struct {
+	sentence *corpus.Sentence
+	doubts   []wordDoubt
+	worth    float64
+}
+
+// A wordDoubt is the probability that a word's likeliest label is wrong.
+type wordDoubt struct {
+	word        string // in small letters
+	probability float64
+}
+
+// worthAfter returns the doubt that labelling a sentence would remove, for each
+// word to be read. A word counts less for each time that it is already covered.
+func (c *candidate) worthAfter(covered map[string]float64, words int) float64 {
+	const (
+		decay    = 0.3
+		overhead = 5 // words: what it costs to take up a sentence at all
+	)
+	sum := 0.0
+	for _, d := range c.doubts {
+		sum += d.probability * math.Pow(decay, covered[d.word])
+	}
+	return sum / float64(words+overhead)
+}
+
+// A shortlist keeps the candidates that are worth most by themselves.
+type shortlist struct {
+	size       int
+	candidates candidates
+	texts      map[string]bool // of those, and of the sentences to leave out
+}
+
+func (l *shortlist) offer(s *corpus.Sentence, layer string, a *Analysis) error {
+	const negligible = 0.001
+	text := unspaced(s)
+	if l.texts[text] {
+		return nil
+	}
+	c := new(candidate)
+	for t, word := range s.Words() {
+		if p := 1 - slices.Max(a.Marginals(t)); p > negligible {
+			c.doubts = append(c.doubts, wordDoubt{strings.ToLower(word), p})
+		}
+	}
+	c.worth = c.worthAfter(nil, s.Len())
+	best, err := a.Best()
+	if err != nil {
+		return err
+	}
+	// The text of a sentence may be part of a whole window's, which must not be kept.
+	c.sentence = detached(s.WithLayers(corpus.Layer{Name: layer, Labels: best.Labels}), c.doubts)
+	l.candidates, l.texts[text] = append(l.candidates, c), true
+	if len(l.candidates) == 2*l.size {
+		l.cut()
+	}
+	return nil
+}
+
+func (l *shortlist) cut() {
+	slices.SortStableFunc(l.candidates, func(a, b *candidate) int { return cmp.Compare(b.worth, a.worth) })
+	kept := min(l.size, len(l.candidates))
+	for _, c := range l.candidates[kept:] {
+		delete(l.texts, unspaced(c.sentence))
+	}
+	l.candidates = slices.Delete(l.candidates, kept, len(l.candidates))
+}
+
+// choose takes the worthiest candidate again and again. Worth can only fall, so
+// only that of the leader needs to be brought up to date (Minoux 1978).
+func (l *shortlist) choose(count int) (chosen []*corpus.Sentence) {
+	l.cut() // a sorted list is a heap
+	covered := map[string]float64{}
+	for len(chosen) < count && len(l.candidates) > 0 {
+		leader := l.candidates[0]
+		if worth := leader.worthAfter(covered, leader.sentence.Len()); worth < leader.worth {
+			leader.worth = worth
+			heap.Fix(&l.candidates, 0)
+			continue
+		}
+		heap.Pop(&l.candidates)
+		chosen = append(chosen, leader.sentence)
+		for _, d := range leader.doubts {
+			covered[d.word]++
+		}
+	}
+	return chosen
+}
+
+// candidates is a heap, with the worthiest first.
+type candidates []*candidate
+
+func (h candidates) Len() int           { return len(h) }
+func (h candidates) Less(i, j int) bool { return h[i].worth > h[j].worth }
+func (h candidates) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *candidates) Push(x any)        { *h = append(*h, x.(*candidate)) }
+
+func (h *candidates) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
+
+// detached returns a copy of a sentence of one layer that shares no text with it.
+func detached(s *corpus.Sentence, doubts []wordDoubt) *corpus.Sentence {
+	words, tokens := slices.Clone(s.Words()), slices.Clone(s.Tokens())
+	for i := range words {
+		words[i] = strings.Clone(words[i])
+	}
+	for i := range tokens {
+		tokens[i].Form = strings.Clone(tokens[i].Form)
+	}
+	for i := range doubts {
+		doubts[i].word = strings.Clone(doubts[i].word)
+	}
+	c := corpus.NewSentence(words, tokens, corpus.Layer{Name: s.Layout.Names[1], Labels: s.Columns[1]})
+	c.File, c.Line = s.File, s.Line
+	return c
+}
