@@ -79,11 +79,11 @@ const (
 	blockBytes    = 256 << 10
 )
 
-func (c *census) groupSizes() sizes {
+func (c *census) groupSizes(algorithm Algorithm) sizes {
 	switch {
-	case c.options.Algorithm == SGD:
+	case algorithm == SGD:
 		return sizes{sequences: sgdBatch(c.Len())}
-	case c.options.Algorithm != LBFGS:
+	case algorithm != LBFGS:
 		return sizes{sequences: 1}
 	case c.uses[pairKind] != nil: // each context is a whole matrix
 		return sizes{sequences: 4, items: 128}

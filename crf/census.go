@@ -22,6 +22,13 @@ type census struct {
 }
 
 func takeCensus(ctx context.Context, d *Dataset, o *Options) (*census, error) {
+	d = d.Filter(func(i int) bool { return d.sequences[i].length > 0 && d.sequences[i].weight > 0 })
+	if d.Len() == 0 {
+		return nil, errNoData
+	}
+	if o.Start != nil {
+		d.attributes = max(d.attributes, o.Start.attributes())
+	}
 	c := &census{Dataset: d, options: o, movedBy: o.Anchor.movedBy(d.labels)}
 	c.bundleUses, c.transitions = make([]uint32, d.bundles.len()), newSightings(d.labels)
 	bundles := newSightings(d.bundles.len())

@@ -13,16 +13,13 @@ import (
 )
 
 // compile stores a block for each group of batches.
-func (f *objective) compile(ctx context.Context, d *Dataset, groups [][][]*sequence) error {
+func (f *objective) compile(ctx context.Context, d *Dataset, groups [][][]*sequence, threads int) error {
 	const sampledBlocks = 256
-	for _, p := range f.projections {
-		p.allocate(f.layout, &d.bundles, f.threads)
-	}
 	f.blocks = make([]spool.Place, len(groups))
-	compilers := make([]compiler, f.threads)
+	compilers := make([]compiler, threads)
 	var samples [kinds]linkSample
 	var sampling sync.Mutex
-	parallel.For(f.threads, len(groups), func(worker, i int) {
+	parallel.For(threads, len(groups), func(worker, i int) {
 		c := &compilers[worker]
 		if c.err != nil {
 			return
@@ -31,6 +28,9 @@ func (f *objective) compile(ctx context.Context, d *Dataset, groups [][][]*seque
 		c.err = cmp.Or(ctx.Err(), c.encode(groups[i], f.projections))
 		if c.err == nil {
 			f.blocks[i], c.err = f.store.Put(c.record)
+		}
+		for _, group := range groups[i] {
+			clear(group) // so that the dataset can be freed as the blocks grow
 		}
 		if i%(1+len(groups)/sampledBlocks) == 0 {
 			sampling.Lock()
@@ -71,7 +71,6 @@ func (c *compiler) encode(groups [][]*sequence, projections []*projection) error
 			return err
 		}
 		b := c.pack(group)
-		clear(group) // so that the dataset can be freed as the blocks grow
 		for _, p := range projections {
 			if p.kind == nodeKind {
 				c.linkItems(&b, p, rows[nodeKind])

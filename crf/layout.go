@@ -55,6 +55,7 @@ func (g *grammar) cell(w Weight) (kind, uint32) {
 }
 
 // arrange returns the layout, and how often each weight's feature was seen.
+// It uses up the sightings.
 func (c *census) arrange() (l *layout, counts []float32) {
 	l = &layout{grammar: c.grammar}
 	for k := range kinds {
@@ -102,6 +103,7 @@ func (c *census) arrange() (l *layout, counts []float32) {
 			add(&c.transitions, previous, nil)
 		}
 	}
+	c.seen = [kinds]sightings{}
 	return l, counts
 }
 

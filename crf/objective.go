@@ -2,6 +2,7 @@ package crf
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
 	"github.com/chaintag/chaintag/internal/parallel"
@@ -16,6 +17,7 @@ type objective struct {
 	blocks      []spool.Place
 	store       *spool.Store
 	threads     int
+	warm        bool // whether the first weights come from SGD
 
 	transitions        transitions
 	transitionGradient []float32
@@ -29,43 +31,71 @@ type evaluation struct {
 	residuals
 }
 
-// newObjective compiles a dataset, and keeps no reference to it. It also
-// returns how often each weight's feature was seen.
-func newObjective(ctx context.Context, d *Dataset, o *Options) (f *objective, counts []float32, err error) {
-	d = d.Filter(func(i int) bool { return d.sequences[i].length > 0 && d.sequences[i].weight > 0 })
-	if d.Len() == 0 {
-		return nil, nil, errNoData
-	}
-	if o.Start != nil {
-		d.attributes = max(d.attributes, o.Start.attributes())
-	}
+// newObjective compiles a dataset, and keeps no reference to it. It also returns
+// the weights to start from, and how often each one's feature was seen.
+func newObjective(ctx context.Context, d *Dataset, o *Options) (f *objective, weights, counts []float32, err error) {
 	c, err := takeCensus(ctx, d, o)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	f = &objective{threads: parallel.Threads(o.Threads), store: spool.NewStore()}
-	if o.Algorithm != LBFGS { // the weights change after every block
-		f.threads = 1
-	}
-	groups := c.groupSizes().group(d.sequences)
-	for k := range kinds {
-		if c.uses[k] != nil {
-			f.projections = append(f.projections, planProjection(c, k, o.Algorithm == LBFGS))
-		}
-	}
+	f, groups := planObjective(c, o.Algorithm)
 	spare, err := c.spareMemory(f, groups)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
+	l, counts := c.arrange()
+	weights = l.weightsFrom(o.Start)
+	f.warm = wantsWarmUp(c)
+	if f.warm {
+		if err := warmUp(ctx, c, l, weights); err != nil {
+			return nil, nil, nil, err
+		}
+	}
+	c.sequences = nil // the groups have them
+	f.allocate(l, &c.bundles)
 	f.store.Limit(spare)
-	f.layout, counts = c.arrange()
-	if err := f.compile(ctx, d, groups); err != nil {
-		return nil, nil, err
+	return f, weights, counts, f.compile(ctx, c.Dataset, groups, parallel.Threads(o.Threads))
+}
+
+// planObjective decides, without any large allocation, what gets a row and which
+// sequences make each batch of each block.
+func planObjective(c *census, algorithm Algorithm) (f *objective, groups [][][]*sequence) {
+	f = &objective{threads: parallel.Threads(c.options.Threads), store: spool.NewStore()}
+	if algorithm != LBFGS { // the weights change after every block
+		f.threads = 1
+	}
+	for k := range kinds {
+		if c.uses[k] != nil {
+			f.projections = append(f.projections, planProjection(c, k, algorithm == LBFGS))
+		}
+	}
+	return f, c.groupSizes(algorithm).group(slices.Clone(c.sequences))
+}
+
+func (f *objective) allocate(l *layout, bundles *lists[Attribute]) {
+	f.layout = l
+	for _, p := range f.projections {
+		p.allocate(l, bundles, f.threads)
 	}
 	f.transitions = newTransitions(f.grammar)
 	f.transitionGradient = make([]float32, f.width(pairKind))
 	f.workers, f.round = make([]worker, f.threads), make([]evaluation, roundSize(f.threads))
-	return f, counts, nil
+}
+
+// A blockSource gives the blocks that an online method learns from.
+type blockSource interface {
+	count() int
+	// each makes b a view of each of some blocks in turn, and calls do.
+	each(order []int, b *block, do func())
+}
+
+func (f *objective) count() int { return len(f.blocks) }
+
+func (f *objective) each(order []int, b *block, do func()) {
+	for _, i := range order {
+		f.load(b, i)
+		do()
+	}
 }
 
 // load makes b a view of block i. If that cannot be read, b is empty and f has failed.
@@ -93,7 +123,7 @@ func roundSize(threads int) int {
 	if threads == 1 {
 		return 1
 	}
-	return 10 * threads
+	return 6 * threads
 }
 
 // setTransitions takes the transitions from the end of the weights.

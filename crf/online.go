@@ -11,6 +11,7 @@ import (
 // time, in a new order each pass, and change only the weights that it touches.
 type online struct {
 	f       *objective
+	blocks  blockSource
 	current spread // lives in the projections' rows, where scoring finds it
 	masks   spread // 1 for each weight that exists
 	order   []int
@@ -27,13 +28,13 @@ type spread struct {
 	rows [kinds]vec.Matrix
 }
 
-func newOnline(f *objective, weights []float32, seed uint64) online {
-	o := online{f: f, random: rand.New(rand.NewPCG(seed, 0))}
+func newOnline(f *objective, blocks blockSource, weights []float32, seed uint64) online {
+	o := online{f: f, blocks: blocks, random: rand.New(rand.NewPCG(seed, 0))}
 	o.current, o.masks = f.spread(weights), f.spread(slices.Repeat([]float32{1}, len(weights)))
 	for _, p := range f.projections {
 		p.rows = o.current.rows[p.kind]
 	}
-	o.order = o.random.Perm(len(f.blocks))
+	o.order = o.random.Perm(blocks.count())
 	return o
 }
 
@@ -83,10 +84,9 @@ func (o *online) shuffle() {
 	o.random.Shuffle(len(o.order), func(i, j int) { o.order[i], o.order[j] = o.order[j], o.order[i] })
 }
 
-// learn takes up block i, and sets its residuals under the weights scale·current.
-func (o *online) learn(i int, scale float32, loss func(*batch, *residuals)) {
+// learn sets the residuals of the block at hand, under the weights scale·current.
+func (o *online) learn(scale float32, loss func(*batch, *residuals)) {
 	b := &o.block
-	o.f.load(b, i)
 	o.f.setTransitions(o.current.flat, scale)
 	o.residuals.score(b, o.f, o.current.flat)
 	o.each(b, &o.f.transitions, &o.residuals, scale, loss)

@@ -67,6 +67,8 @@ type Options struct {
 	Threads  int    // default all cores; the model does not depend on it
 	Seed     uint64 // of the order in which all but LBFGS take sequences
 	Progress func(Progress)
+
+	toConvergence bool
 }
 
 // complete checks the options and fills in the defaults.
@@ -85,6 +87,7 @@ func (o *Options) complete(labels int) error {
 	case o.Start != nil && o.Start.labels > labels:
 		return fmt.Errorf("the model to start from has %d labels, more than the dataset's %d", o.Start.labels, labels)
 	}
+	o.toConvergence = o.MaxIterations == 0
 	o.Tolerance, o.MaxIterations = cmp.Or(o.Tolerance, 1e-4), cmp.Or(o.MaxIterations, iterations)
 	if o.Anchor != nil {
 		return o.Anchor.check(labels)

@@ -34,7 +34,7 @@ type perceptron struct {
 }
 
 func newPerceptron(f *objective, weights []float32, o *Options) *perceptron {
-	p := &perceptron{online: newOnline(f, weights, o.Seed), algorithm: o.Algorithm}
+	p := &perceptron{online: newOnline(f, f, weights, o.Seed), algorithm: o.Algorithm}
 	p.lag, p.delta = f.spread(make([]float32, len(weights))), f.spread(make([]float32, len(weights)))
 	if o.Algorithm == AROW {
 		p.variance = f.spread(slices.Repeat([]float32{1}, len(weights)))
@@ -48,9 +48,9 @@ func (p *perceptron) step() bool {
 	}
 	p.shuffle()
 	p.value = 0
-	for _, i := range p.order {
+	p.blocks.each(p.order, &p.block, func() {
 		p.wrong = 0
-		p.learn(i, 1, p.mistakes)
+		p.learn(1, p.mistakes)
 		if p.wrong > 0 {
 			weight := p.block.batches[0].weights[0]
 			p.value += float64(weight) * float64(p.wrong)
@@ -58,7 +58,7 @@ func (p *perceptron) step() bool {
 			p.update(weight * p.stepSize())
 		}
 		p.seen++
-	}
+	})
 	p.perfect = p.value == 0
 	return true
 }

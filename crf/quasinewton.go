@@ -14,9 +14,14 @@ type quasiNewton struct {
 
 func newQuasiNewton(f *objective, weights, counts []float32, o *Options) quasiNewton {
 	// The objective curves more steeply along frequent features. The exponent
-	// is well short of −1 because frequent features also overlap most.
+	// is well short of −1 because frequent features also overlap most. That
+	// matters less where little of the way is left.
+	exponent := -0.35
+	if f.warm {
+		exponent = -0.5
+	}
 	for i, count := range counts {
-		counts[i] = float32(math.Exp(-0.35 * math.Log(10+float64(count))))
+		counts[i] = float32(math.Exp(exponent * math.Log(10+float64(count))))
 	}
 	problem := lbfgs.Problem{Loss: f.loss, L1: o.C1, L2: o.C2, Diagonal: counts, Threads: o.Threads}
 	if o.Anchor == nil {

@@ -16,6 +16,7 @@ type sgd struct {
 	online
 	options   *Options
 	firstRate float64
+	lastStep  int // if set, the rate falls in a straight line to 0 there
 	seen      int
 	scale     float64
 	owed      float32 // the L1 shrinkage that every weight is due, in units of current
@@ -26,8 +27,8 @@ type sgd struct {
 // kernels busy, but a small dataset needs all the steps that it can get.
 func sgdBatch(sequences int) int { return min(max(sequences/1000, 1), 8) }
 
-func newSGD(f *objective, weights []float32, o *Options) *sgd {
-	s := &sgd{online: newOnline(f, weights, o.Seed), options: o, scale: 1}
+func newSGD(f *objective, blocks blockSource, weights []float32, o *Options) *sgd {
+	s := &sgd{online: newOnline(f, blocks, weights, o.Seed), options: o, scale: 1}
 	if o.C1 > 0 {
 		s.paid = f.spread(make([]float32, len(weights)))
 	}
@@ -85,9 +86,12 @@ func (s *sgd) pass(order []int) (loss float64) {
 	lambda := 2 * s.options.C2 / n
 	// The rate falls as 1/(λt), which is best for L2, but never so slowly that a weak penalty leaves it noisy.
 	slowing := max(lambda*s.firstRate, 0.5/n)
-	for _, i := range order {
+	s.blocks.each(order, &s.block, func() {
 		rate := s.firstRate / (1 + slowing*float64(s.seen))
-		s.learn(i, float32(s.scale), s.likelihood)
+		if s.lastStep > 0 {
+			rate = s.firstRate * (1 - float64(s.seen)/float64(s.lastStep))
+		}
+		s.learn(float32(s.scale), s.likelihood)
 		loss += s.residuals.loss
 		s.add(&s.current, float32(-rate/s.scale))
 		if s.options.C1 > 0 {
@@ -97,10 +101,11 @@ func (s *sgd) pass(order []int) (loss float64) {
 			}
 		}
 		s.seen++
-		if s.scale /= 1 + rate*lambda; s.scale < 1e-6 {
+		s.scale /= 1 + rate*lambda
+		if s.scale < 1e-6 {
 			s.settle()
 		}
-	}
+	})
 	s.settle()
 	return loss + s.options.penalty(s.weights())*float64(len(order))/n
 }

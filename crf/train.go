@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"runtime/debug"
 )
 
 var errNoData = errors.New("there is nothing to train on: every sequence is empty or has weight 0")
@@ -18,18 +19,17 @@ func Train(ctx context.Context, d *Dataset, o Options) (*Model, Result, error) {
 	if err := o.complete(d.labels); err != nil {
 		return nil, Result{}, err
 	}
-	f, counts, err := newObjective(ctx, d, &o)
+	f, weights, counts, err := newObjective(ctx, d, &o)
 	if err != nil {
 		return nil, Result{}, err
 	}
-	weights := f.weightsFrom(o.Start)
-	runtime.GC() // so that the trainer takes the dataset's memory, and not more
+	debug.FreeOSMemory() // so that the trainer takes the dataset's memory, and not more
 	var t trainer
 	switch o.Algorithm {
 	case LBFGS:
 		t = newQuasiNewton(f, weights, counts, &o)
 	case SGD:
-		t = newSGD(f, weights, &o)
+		t = newSGD(f, f, weights, &o)
 	default:
 		t = newPerceptron(f, weights, &o)
 	}

@@ -67,7 +67,7 @@ func (d toyData) loss(weights []Weight) (loss float64) {
 
 func compile(t *testing.T, d *Dataset, o Options) (f *objective, list func([]float32) []Weight) {
 	require.NoError(t, o.complete(d.labels))
-	f, _, err := newObjective(t.Context(), d, &o)
+	f, _, _, err := newObjective(t.Context(), d, &o)
 	require.NoError(t, err)
 	return f, func(weights []float32) []Weight {
 		m, err := f.model(weights)

@@ -97,6 +97,7 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 	if tr.adjustment, err = tr.newAdjustment(); err != nil {
 		return nil, err
 	}
+	tr.builder.Dictionary.Close()
 	return tr, nil
 }
 

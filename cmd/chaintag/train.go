@@ -129,7 +129,6 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if err := c.check(paths); err != nil {
 		return err
 	}
-	collectOften()
 	keepMemoryBelow(c.options.MemoryLimit)
 	report := &trainingReport{training: c, bar: newProgress(), started: time.Now()}
 	c.options.Progress = report.iteration
@@ -137,6 +136,7 @@ func (c *training) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	collectOften()
 	report.begin(trainer.Description())
 	ctx = untilInterrupt(ctx)
 	if c.isSearch() {

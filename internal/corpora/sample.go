@@ -8,7 +8,7 @@ import (
 )
 
 // A Sample stands for a corpus of any size, where what matters is how its
-// labels are written. It keeps some 100,000 words from all over, the first
+// labels are written. It keeps some 40,000 words from all over, the first
 // sentence of each file, and the first with each label.
 type Sample struct {
 	columns []string
@@ -25,7 +25,7 @@ type sampled struct {
 	number int // in the corpus, or 0 if it must stay
 }
 
-const sampleWords = 100_000
+const sampleWords = 40_000
 
 // NewSample returns an empty sample, whose labels are in these columns or else in the default one.
 func NewSample(columns ...string) *Sample {

@@ -26,10 +26,18 @@ func For(threads, n int, do func(worker, i int)) {
 		}
 	}
 	var others sync.WaitGroup
+	var working atomic.Int32
 	for worker := 1; worker < min(Threads(threads), n); worker++ {
-		others.Go(func() { work(worker) })
+		others.Add(1)
+		working.Add(1)
+		start(func() {
+			work(worker)
+			others.Done()
+			working.Add(-1)
+		})
 	}
 	work(0)
+	spinUntil(func() bool { return working.Load() == 0 })
 	others.Wait()
 }
 

@@ -22,6 +22,10 @@ type Builder struct {
 	items   []crf.Item
 	members []crf.Attribute
 	seed    maphash.Seed
+	keys    []uint64
+	names   extract.NameBatch
+	wanted  []wanted // by name
+	ids     []int32
 }
 
 // NewBuilder returns a builder of an empty dataset.
@@ -56,51 +60,94 @@ func (b *Builder) Add(start, end int, labels [][]int, weight float64) error {
 		if labels != nil {
 			item.Labels = labels[t]
 		}
-		if err := b.describe(item, extract.Place{Start: start, End: end, T: t}); err != nil {
+	}
+	at := extract.Place{Start: start, End: end}
+	for _, g := range b.groups {
+		if err := b.addBundles(g, at); err != nil {
 			return err
 		}
+	}
+	if err := b.addLoose(at); err != nil {
+		return err
 	}
 	return b.data.Add(b.items, weight)
 }
 
-func (b *Builder) describe(item *crf.Item, at extract.Place) error {
-	if b.input.Attributes != nil {
-		for _, a := range b.input.Attributes[at.Start+at.T] {
-			item.Attributes = append(item.Attributes, crf.Attribute{ID: int32(b.Dictionary.Add(a.Name)), Value: float32(a.Value)})
+// addLoose gives the items the attributes that come with the input, and those of the rules in no group.
+func (b *Builder) addLoose(at extract.Place) error {
+	for at.T = range b.items {
+		item := &b.items[at.T]
+		if b.input.Attributes != nil {
+			for _, a := range b.input.Attributes[at.Start+at.T] {
+				b.want(&item.Attributes, []byte(a.Name), float32(a.Value))
+			}
+		}
+		for _, r := range b.loose {
+			list := &item.Attributes
+			if r.Pair {
+				list = &item.Pairs
+			}
+			if err := b.spell(list, r, at); err != nil {
+				return err
+			}
 		}
 	}
-	for _, g := range b.groups {
-		bundle, err := b.bundle(g, at)
-		if err != nil {
-			return err
-		} else if bundle != noBundle {
-			item.Bundles = append(item.Bundles, bundle)
-		}
+	b.number()
+	return nil
+}
+
+// A wanted attribute goes to its list once its name has a number.
+type wanted struct {
+	list  *[]crf.Attribute
+	value float32
+}
+
+func (b *Builder) want(list *[]crf.Attribute, name []byte, value float32) {
+	b.names.Append(name)
+	b.wanted = append(b.wanted, wanted{list, value})
+}
+
+func (b *Builder) spell(list *[]crf.Attribute, r *extract.Rule, at extract.Place) error {
+	return b.speller.Spell(r, at, func(name []byte, value float32) { b.want(list, name, value) })
+}
+
+// number puts the wanted attributes in their lists.
+func (b *Builder) number() {
+	b.ids = b.Dictionary.AddAll(b.ids[:0], &b.names)
+	for i, w := range b.wanted {
+		*w.list = append(*w.list, crf.Attribute{ID: b.ids[i], Value: w.value})
 	}
-	for _, r := range b.loose {
-		list := &item.Attributes
-		if r.Pair {
-			list = &item.Pairs
+	b.wanted = b.wanted[:0]
+}
+
+// noBundle stands for no attributes.
+const noBundle = -1
+
+// addBundles gives each item what a group makes there.
+func (b *Builder) addBundles(g *group, at extract.Place) error {
+	b.keys = b.keys[:0]
+	for at.T = range b.items {
+		b.keys = append(b.keys, b.keyOf(g, at))
+	}
+	g.bundles.Prefetch(b.keys)
+	for t, key := range b.keys {
+		bundle, known := g.bundles.Get(key)
+		if !known {
+			at.T = t
+			var err error
+			if bundle, err = b.newBundle(g, at); err != nil {
+				return err
+			}
+			g.bundles.Add(key, bundle)
 		}
-		if err := b.spell(list, r, at); err != nil {
-			return err
+		if bundle != noBundle {
+			b.items[t].Bundles = append(b.items[t].Bundles, crf.Bundle(bundle))
 		}
 	}
 	return nil
 }
 
-func (b *Builder) spell(list *[]crf.Attribute, r *extract.Rule, at extract.Place) error {
-	return b.speller.Spell(r, at, func(name []byte, value float32) {
-		*list = append(*list, crf.Attribute{ID: extract.AddName(b.Dictionary, name), Value: value})
-	})
-}
-
-// noBundle stands for no attributes.
-const noBundle crf.Bundle = -1
-
-// bundle returns what a group makes at a place.
-func (b *Builder) bundle(g *group, at extract.Place) (bundle crf.Bundle, err error) {
-	var key uint64
+func (b *Builder) keyOf(g *group, at extract.Place) (key uint64) {
 	for _, x := range g.terms {
 		value, inside := b.speller.Value(x, at)
 		key = (key + maphash.String(b.seed, value)) * 0x9e3779b97f4a7c15
@@ -108,20 +155,22 @@ func (b *Builder) bundle(g *group, at extract.Place) (bundle crf.Bundle, err err
 			key++
 		}
 	}
-	if bundle, ok := g.bundles[key]; ok {
-		return bundle, nil
-	}
-	b.members, bundle = b.members[:0], noBundle
+	return key
+}
+
+func (b *Builder) newBundle(g *group, at extract.Place) (int32, error) {
+	b.members = b.members[:0]
 	for _, r := range g.rules {
 		if err := b.spell(&b.members, r, at); err != nil {
 			return noBundle, err
 		}
 	}
-	if len(b.members) > 0 {
-		bundle, err = b.data.Bundle(b.members)
+	b.number()
+	if len(b.members) == 0 {
+		return noBundle, nil
 	}
-	g.bundles[key] = bundle
-	return bundle, err
+	bundle, err := b.data.Bundle(b.members)
+	return int32(bundle), err
 }
 
 // Dataset hands over the dataset, so that training can free it. Nothing more

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/extract"
 )
 
@@ -14,7 +13,7 @@ import (
 type group struct {
 	terms   []extract.Term
 	rules   []*extract.Rule
-	bundles map[uint64]crf.Bundle // by the hash of the terms' values
+	bundles extract.HashIndex // by the hash of the terms' values
 }
 
 // groupRules makes a group for each source at each offset, and for n-grams.
@@ -42,7 +41,7 @@ func groupRules(p *extract.Program) (groups []*group, loose []*extract.Rule) {
 func addToGroup(groups []*group, terms []extract.Term, r *extract.Rule) []*group {
 	i := slices.IndexFunc(groups, func(g *group) bool { return slices.Equal(g.terms, terms) })
 	if i < 0 {
-		i, groups = len(groups), append(groups, &group{terms: terms, bundles: map[uint64]crf.Bundle{}})
+		i, groups = len(groups), append(groups, &group{terms: terms})
 	}
 	groups[i].rules = append(groups[i].rules, r)
 	return groups
