@@ -86,9 +86,9 @@ func (c *census) groupSizes(algorithm Algorithm) sizes {
 	case algorithm != LBFGS:
 		return sizes{sequences: 1}
 	case c.uses[pairKind] != nil: // each context is a whole matrix
-		return sizes{sequences: 4, items: 128}
+		return sizes{sequences: 16, items: 400}
 	}
-	return sizes{sequences: 16, items: 320, blockItems: blockBytes / (floatBytes * c.stride)}
+	return sizes{sequences: 32, items: 320, blockItems: blockBytes / (floatBytes * c.stride)}
 }
 
 // group puts sequences of like length together, longest first. It returns

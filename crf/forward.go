@@ -21,7 +21,7 @@ type scaledPass struct {
 	alpha, beta, u  vec.Matrix // u holds ψ at first
 	pairExp         vec.Matrix // M for each context, if the chains have pair scores
 	pairShifts      []float32  // by context
-	pairSums        vec.Matrix // Σ α⊗u for each context, or for the one M
+	pairSums        vec.Matrix // Σ α⊗u for each context, or for the one M; zero between passes
 	shifts, inverse []float32  // by row; inverse is 1/z
 	spare           []float32
 }
@@ -57,8 +57,8 @@ func (p *scaledPass) exponentiate() {
 	}
 	p.pairExp.Resize(p.pairs.Rows, p.pairs.Stride)
 	p.pairShifts = vec.Resize(p.pairShifts, p.pairs.Rows)
-	vec.ExpRows(p.pairExp, p.pairs, p.pairShifts)
 	for context := range p.pairs.Rows {
+		vec.ExpRows(p.pairExp.Slice(context, context+1), p.pairs.Slice(context, context+1), p.pairShifts[context:])
 		vec.Mul(p.pairExp.Row(context), p.pairExp.Row(context), p.mask)
 	}
 	for row := p.count(0); row < p.rows(); row++ {
@@ -93,8 +93,9 @@ func (p *scaledPass) forward() {
 		case p.pairs.Rows == 0:
 			vec.MulAdd(alpha, p.at(p.alpha, t-1, n), p.exp)
 		default:
+			before := p.at(p.alpha, t-1, n)
 			for s := range n {
-				vec.MulAdd(alpha.Slice(s, s+1), p.at(p.alpha, t-1, n).Slice(s, s+1), p.matrix(p.row(s, t)))
+				vec.AddVecMul(alpha.Row(s), before.Row(s), p.matrix(p.row(s, t)))
 			}
 		}
 		vec.DotRows(inverse, alpha, psi)
@@ -167,7 +168,6 @@ func (p *scaledPass) addMarginals(r *residuals, weights []float32) {
 	// Each M multiplies Σ α⊗u only once.
 	sums := &p.pairSums
 	sums.Resize(max(p.pairs.Rows, 1), len(p.exp.Data))
-	clear(sums.Data)
 	for t := 1; t < p.steps(); t++ {
 		n := p.count(t)
 		alpha, u := p.at(p.alpha, t-1, n), p.at(p.u, t, n)
@@ -176,16 +176,19 @@ func (p *scaledPass) addMarginals(r *residuals, weights []float32) {
 			continue
 		}
 		for s := range n {
-			vec.MulAddT(p.square(sums.Row(p.context(p.row(s, t)))), alpha.Slice(s, s+1), u.Slice(s, s+1))
+			vec.AddOuter(p.square(sums.Row(p.context(p.row(s, t)))), alpha.Row(s), u.Row(s))
 		}
 	}
-	if p.pairs.Rows == 0 {
-		vec.Mul(sums.Data, sums.Data, p.exp.Data)
-	} else {
-		vec.Mul(sums.Data, sums.Data, p.pairExp.Data)
-		vec.Axpy(r.pairs.Data, 1, sums.Data)
-	}
+	// Each row goes through all the rest while it is in the nearest cache.
 	for context := range sums.Rows {
-		vec.Axpy(r.transitions.Data, 1, sums.Row(context))
+		sum := sums.Row(context)
+		if p.pairs.Rows == 0 {
+			vec.Mul(sum, sum, p.exp.Data)
+		} else {
+			vec.Mul(sum, sum, p.pairExp.Row(context))
+			vec.Axpy(r.pairs.Row(context), 1, sum)
+		}
+		vec.Axpy(r.transitions.Data, 1, sum)
+		clear(sum)
 	}
 }

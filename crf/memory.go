@@ -76,7 +76,7 @@ func (c *census) spareMemory(f *objective, groups [][][]*sequence) (int64, error
 		}
 		rows = max(rows, int64(items))
 	}
-	matrices := min(roundSize(f.threads), len(groups)) + 4*min(f.threads, len(groups))
+	matrices := min(f.roundSize(), len(groups)) + 4*min(f.threads, len(groups))
 	e.Need += floatBytes * int64(matrices) * (rows*width + int64(c.width(pairKind)))
 	if weights+int64(c.width(pairKind)) > maxIndex || rows*width > maxIndex {
 		return 0, fmt.Errorf("training needs %d weights and %d scores at once, and can address %d of each; use fewer features or shorter sequences",

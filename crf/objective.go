@@ -79,7 +79,7 @@ func (f *objective) allocate(l *layout, bundles *lists[Attribute]) {
 	}
 	f.transitions = newTransitions(f.grammar)
 	f.transitionGradient = make([]float32, f.width(pairKind))
-	f.workers, f.round = make([]worker, f.threads), make([]evaluation, roundSize(f.threads))
+	f.workers, f.round = make([]worker, f.threads), make([]evaluation, f.roundSize())
 }
 
 // A blockSource gives the blocks that an online method learns from.
@@ -119,11 +119,14 @@ func (f *objective) err() error {
 // roundSize returns how many blocks are evaluated before their residuals are
 // passed on. One thread does best to pass each on while it is in the cache;
 // several need enough work to make waiting for each other cheap.
-func roundSize(threads int) int {
-	if threads == 1 {
+func (f *objective) roundSize() int {
+	switch {
+	case f.threads == 1:
 		return 1
+	case slices.ContainsFunc(f.projections, func(p *projection) bool { return p.kind == pairKind }): // whose blocks are large
+		return 2 * f.threads
 	}
-	return 6 * threads
+	return 6 * f.threads
 }
 
 // setTransitions takes the transitions from the end of the weights.
@@ -166,7 +169,7 @@ func (f *objective) loss(weights, gradient []float32) (loss float64) {
 			e := &round[i]
 			for _, p := range f.projections {
 				residuals := e.of(p.kind)
-				if f.threads > 1 { // one read in order fetches them from another core faster than many at random
+				if f.threads > 1 && p.kind == nodeKind { // one read in order fetches them from another core faster than many at random
 					vec.Dot(residuals.Data, residuals.Data)
 				}
 				e.links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, residuals)

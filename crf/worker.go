@@ -72,18 +72,28 @@ func (w *worker) each(b *block, t *transitions, r *residuals, scale float32, lea
 		batch := &b.batches[i]
 		to := [kinds]int{from[nodeKind] + batch.rows(), from[pairKind] + batch.contextCount()}
 		w.transitions, w.packing, w.contexts = t, batch.packing, batch.contexts
-		w.reset(to[pairKind] - from[pairKind])
+		w.reset(0)
 		w.part = residuals{
 			nodes: r.nodes.Slice(from[nodeKind], to[nodeKind]), pairs: r.pairs.Slice(from[pairKind], to[pairKind]),
 			transitions: r.transitions,
 		}
 		vec.Axpy(w.nodes.Data, scale, w.part.nodes.Data)
-		vec.Axpy(w.pairs.Data, scale, w.part.pairs.Data)
 		clear(w.part.nodes.Data)
-		clear(w.part.pairs.Data)
+		w.takePairs(scale)
 		learn(batch, &w.part)
 		r.loss += w.part.loss
 		from = to
+	}
+}
+
+// takePairs moves the scores of pairs a row at a time, as they are too many for the cache.
+func (w *worker) takePairs(scale float32) {
+	w.pairs.Resize(w.part.pairs.Rows, len(w.scores.Data))
+	for context := range w.pairs.Rows {
+		to, from := w.pairs.Row(context), w.part.pairs.Row(context)
+		copy(to, w.scores.Data)
+		vec.Axpy(to, scale, from)
+		clear(from)
 	}
 }
 

@@ -8,6 +8,24 @@ func MulAdd(c, a, b Matrix) { mulAdd(c, a.Data, a.Stride, 1, b) }
 // MulAddT adds aᵀ·b to c, over the first c.Rows columns of a.
 func MulAddT(c, a, b Matrix) { mulAdd(c, a.Data, 1, a.Stride, b) }
 
+// AddVecMul adds x·b to dst, over the first b.Rows elements of x.
+func AddVecMul(dst, x []float32, b Matrix) {
+	if active == portable {
+		mulAddGo(Matrix{dst, 1, b.Stride}, x, 0, 1, b)
+		return
+	}
+	mulAddAsm(address(dst, b.Stride), address(x, b.Rows), b.base(b.Rows, b.Stride), 1, b.width(), b.Rows, b.width(), 0, floatSize, b.width())
+}
+
+// AddOuter adds x[i]·y[j] to each c[i][j].
+func AddOuter(c Matrix, x, y []float32) {
+	if active == portable {
+		mulAddGo(c, x, 1, 0, Matrix{y, 1, c.Stride})
+		return
+	}
+	mulAddAsm(c.base(c.Rows, c.Stride), address(x, c.Rows), address(y, c.Stride), c.Rows, c.width(), 1, c.width(), floatSize, 0, c.width())
+}
+
 // mulAdd is c[i][j] += Σ_k a[i·rowStep + k·columnStep] · b[k][j].
 func mulAdd(c Matrix, a []float32, rowStep, columnStep int, b Matrix) {
 	if c.Rows == 0 {

@@ -104,6 +104,8 @@ var cases = map[string]struct {
 	}},
 	"Rows": {1e-4, func(f *fixture, rows, stride int) {
 		DotRows(f.floats(rows), f.matrix(rows, stride), f.matrix(rows, stride))
+		AddVecMul(f.floats(stride), f.floats(rows+1), f.matrix(rows+1, stride))
+		AddOuter(f.matrix(rows+1, stride), f.floats(rows+1), f.floats(stride))
 		MulVec(f.floats(rows), f.matrix(rows, stride), f.floats(stride))
 		MulRows(f.matrix(rows, stride), f.matrix(rows, stride), f.matrix(rows, stride), f.floats(rows))
 		ExpRows(f.matrix(rows, stride), f.matrix(rows, stride), f.floats(rows))
