@@ -43,7 +43,7 @@ type Options struct {
 	// is told if a span would be another in UTF-16 units.
 	OffsetsKnown bool
 	// Tokenize splits the text of a JSON record that has no tokens into
-	// sentences; see [NewSentence]. The tokens must spell the text.
+	// sentences, as tokenize.Sentences does. The tokens must spell the text.
 	Tokenize func(text string) []*Sentence
 	// Open opens the other file of a brat document. [ReadFile] uses the file
 	// system if it is nil; a [Reader] then refuses brat.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -214,6 +215,55 @@ func TestPerceptronAveragesAndSeparates(t *testing.T) {
 	require.Equal(t, [][]int{{0, 1}, {2, 1}, {2, 0}, {1, 0}}, m.Predict(d)[:4])
 }
 
+// One item with attributes 0 and 1 is of label 1, and is first taken for label 0.
+// So Δ is ±1 at four weights, the margin is 0, and one label is wrong.
+func TestFirstStepOfEachMistakeDrivenAlgorithm(t *testing.T) {
+	d, err := NewDataset(2, nil)
+	require.NoError(t, err)
+	require.NoError(t, d.Add([]Item{{Attributes: []Attribute{{0, 1}, {1, 1}}, Labels: []int{1}}}, 1))
+	for algorithm, step := range map[Algorithm]float32{Perceptron: 1, PassiveAggressive: 1. / 4, AROW: 1. / (1 + 4)} {
+		m, _ := train(t, d, Options{Algorithm: algorithm, DenseCount: 1, MaxIterations: 1})
+		require.Equal(t, []Weight{{0, None, 0, -step}, {0, None, 1, step}, {1, None, 0, -step}, {1, None, 1, step}}, slices.Collect(m.Weights()), algorithm)
+	}
+}
+
+func TestWarmUpLeadsToTheSameOptimumOnAnyThreads(t *testing.T) {
+	d := randomData(t, 2, 1200).Dataset
+	_, cold := train(t, d, Options{C2: 1, MaxIterations: 2000}) // a limit rules the warm-up out
+	want, warm := train(t, d, Options{C2: 1, Threads: 1})
+	require.InEpsilon(t, cold.Objective, warm.Objective, 1e-4)
+	got, _ := train(t, d, Options{C2: 1, Threads: 3})
+	require.Equal(t, slices.Collect(want.Weights()), slices.Collect(got.Weights()))
+}
+
+func TestModelDoesNotDependOnTheMemoryLimit(t *testing.T) {
+	const copies = 300 // enough to pass the buffer of the temporary file
+	toy := randomData(t, 1, 200)
+	fill := func(limit int64) (*Dataset, error) {
+		d, err := NewDataset(toy.labels, toy.allowed)
+		require.NoError(t, err)
+		d.LimitMemory(limit)
+		for i := 0; i < copies*len(toy.items) && err == nil; i++ {
+			err = d.Add(toy.items[i%len(toy.items)], 1)
+		}
+		return d, err
+	}
+	for _, algorithm := range []Algorithm{LBFGS, SGD, AROW} {
+		var models [][]Weight
+		for _, limit := range []int64{0, 9 << 20} {
+			d, err := fill(limit / 1000)
+			require.NoError(t, err)
+			m, _ := train(t, d, Options{Algorithm: algorithm, C2: 1, MaxIterations: 2, MemoryLimit: limit})
+			models = append(models, slices.Collect(m.Weights()))
+		}
+		require.Equal(t, models[0], models[1], algorithm)
+	}
+
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	_, err := fill(1)
+	require.ErrorContains(t, err, "set TMPDIR to a folder with room")
+}
+
 func TestWhichWeightsExist(t *testing.T) {
 	d := echo(t, 0, 1, 0, 2) // three attributes, two transitions
 	for want, o := range map[int]Options{
@@ -271,12 +321,13 @@ func TestBadInputIsRefused(t *testing.T) {
 	_, _, err = Train(t.Context(), d, Options{})
 	require.ErrorIs(t, err, errNoData)
 
-	for _, o := range []Options{{Algorithm: "adam"}, {C1: -1}, {C2: math.NaN()}, {MaxIterations: -1}} {
+	for _, o := range []Options{{Algorithm: "adam"}, {C1: -1}, {C2: math.NaN()}, {MaxIterations: -1},
+		{Anchor: &Anchor{}, Algorithm: SGD}, {Anchor: &Anchor{Freedom: []float32{1}}}, {Anchor: &Anchor{Groups: [][]int{{0}, {0}}}}} {
 		_, _, err = Train(t.Context(), echo(t, 0), o)
 		require.Error(t, err, "%+v", o)
 	}
 	var tooLarge *MemoryError
-	_, _, err = Train(t.Context(), echo(t, 0, 1, 1, 1), Options{MemoryLimit: 100})
+	_, _, err = Train(t.Context(), echo(t, 0, 1, 1, 1), Options{MemoryLimit: 100, DenseCount: 2})
 	require.ErrorAs(t, err, &tooLarge)
 	require.Greater(t, tooLarge.Costs[1], tooLarge.Costs[0])
 }

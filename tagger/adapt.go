@@ -15,9 +15,9 @@ import (
 // An Adaptation says how a model was changed by [TrainOptions.Adapt].
 type Adaptation struct {
 	// Added are the types of span, or the plain labels, that the model lacked.
-	Added []string `json:"added,omitzero"`
+	Added []string `json:"added,omitempty"`
 	// Unused are its types that the sentences never marked, and so did not deny.
-	Unused []string `json:"unused,omitzero"`
+	Unused []string `json:"unused,omitempty"`
 	// Before and After are scores on HeldOut sentences, each from a model that
 	// did not learn from it: F1 without the unused types, or else accuracy.
 	HeldOut int     `json:"held_out"`

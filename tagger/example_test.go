@@ -8,6 +8,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
 // sample returns a tagger of the invented names in docs/examples/train.conll.
@@ -65,4 +66,49 @@ func ExampleTagger_Analyse() {
 		break
 	}
 	// Output: [B-PER O O] true
+}
+
+func ExampleTrain_adapt() {
+	t, ctx := sample(), context.Background()
+	tickets, err := corpus.ReadFile("../docs/examples/tickets.jsonl", corpus.Options{Tokenize: tokenize.Sentences})
+	if err != nil {
+		log.Fatal(err)
+	}
+	adapted, err := tagger.Train(ctx, tickets, tagger.TrainOptions{Adapt: t})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(adapted.Tag("Petra Thorne cannot log in to Gantry.")[0].Entities)
+	// Output: [Petra Thorne/PER Gantry/TOOL]
+}
+
+func ExampleTagger_Suggest() {
+	unlabelled := corpus.Sentences(corpus.Options{}, "../docs/examples/test.conll")
+	chosen, err := sample().Suggest(context.Background(), unlabelled, tagger.SuggestOptions{Count: 5})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var tasks strings.Builder
+	if err := corpus.WriteDoccano(&tasks, chosen); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(strings.Count(tasks.String(), "\n"), "tasks")
+	// Output: 5 tasks
+}
+
+func ExampleTagger_Doubts() {
+	sentence := func(words, labels string) *corpus.Sentence {
+		return corpus.NewSentence(strings.Fields(words), nil, corpus.Layer{Name: "ner", Labels: strings.Fields(labels)})
+	}
+	doubts, err := sample().Doubts(context.Background(), []*corpus.Sentence{
+		sentence("Petra Thorne flew to Quenby .", "B-PER I-PER O O B-PER O"),
+		sentence("She flew to Dravia .", "O O O B-LOC O"),
+	}, "ner")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, d := range doubts {
+		fmt.Println(d.Words, d.Given, d.Expected)
+	}
+	// Output: [Quenby] [B-PER] [B-LOC]
 }

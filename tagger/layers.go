@@ -36,12 +36,13 @@ func (t *Tagger) choose(layers []string) error {
 	if slices.Equal(layers, []string{AllLayers}) && !slices.Contains(all, AllLayers) {
 		layers = all
 	}
-	for i, layer := range layers {
+	for _, layer := range layers {
 		if !slices.Contains(all, layer) {
 			return fmt.Errorf("the model has no layer %q, only %s", layer, strings.Join(all, ", "))
-		} else if slices.Contains(layers[:i], layer) {
-			return fmt.Errorf("the layer %q is named twice", layer)
 		}
+	}
+	if layer, ok := firstRepeat(layers); ok {
+		return fmt.Errorf("the layer %q is named twice", layer)
 	}
 	t.layers, t.held = slices.Clone(layers), neededFor(layers, t.held)
 	t.stages = t.held
@@ -81,19 +82,17 @@ func Combine(taggers ...*Tagger) (*Tagger, error) {
 	if len(taggers) == 0 {
 		return nil, errors.New("there are no taggers to combine")
 	}
-	combined := &Tagger{sessions: newPool()}
+	if slices.Contains(taggers, nil) {
+		return nil, errors.New("a tagger to combine is nil")
+	}
+	combined := &Tagger{stages: stagesOf(taggers), sessions: newPool()}
 	for _, t := range taggers {
-		if t == nil {
-			return nil, errors.New("a tagger to combine is nil")
-		}
 		combined.tokenizer = cmp.Or(combined.tokenizer, t.tokenizer)
-		combined.stages, combined.layers = append(combined.stages, t.stages...), append(combined.layers, t.layers...)
+		combined.layers = append(combined.layers, t.layers...)
 	}
 	names := layersOf(combined.stages)
-	for i, layer := range names {
-		if slices.Contains(names[:i], layer) {
-			return nil, fmt.Errorf("two models have the layer %q; train one under another name", layer)
-		}
+	if layer, ok := firstRepeat(names); ok {
+		return nil, fmt.Errorf("two models have the layer %q; train one under another name", layer)
 	}
 	for _, t := range taggers {
 		for _, s := range t.held {
@@ -103,6 +102,36 @@ func Combine(taggers ...*Tagger) (*Tagger, error) {
 		}
 	}
 	return combined, nil
+}
+
+// stagesOf lists the stages that the taggers run. One that is run only to be read
+// gives its place to another tagger's stage for the same layers.
+func stagesOf(taggers []*Tagger) (stages []*stage) {
+	onlyRead := map[int]bool{} // by place
+	for _, t := range taggers {
+		for _, s := range t.stages {
+			isOnlyRead := s.OnRequest && !s.makesAny(t.layers)
+			twin := slices.IndexFunc(stages, func(other *stage) bool { return slices.Equal(other.Layers, s.Layers) })
+			switch {
+			case twin >= 0 && isOnlyRead:
+			case twin >= 0 && onlyRead[twin]:
+				stages[twin], onlyRead[twin] = s, false
+			default:
+				onlyRead[len(stages)] = isOnlyRead
+				stages = append(stages, s)
+			}
+		}
+	}
+	return stages
+}
+
+func firstRepeat(names []string) (name string, ok bool) {
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			return name, true
+		}
+	}
+	return "", false
 }
 
 // Layers names the layers of labels that t gives, in order.

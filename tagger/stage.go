@@ -61,7 +61,7 @@ type Description struct {
 	Encoding string `json:"encoding,omitzero"`
 	Note     string `json:"note,omitzero"`
 	// Adapted is set if it is a change to another model. The rest then
-	// describes the training of that change.
+	// describes the training of that change, if one was made.
 	Adapted *Adaptation `json:"adapted,omitzero"`
 
 	Sentences  int           `json:"sentences"`

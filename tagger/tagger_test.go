@@ -14,6 +14,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
 // sentencesOf reads lines of tokens such as "Osk/B-PER rows/O".
@@ -34,7 +35,7 @@ func sentencesOf(lines ...string) (sentences []*corpus.Sentence) {
 }
 
 func readSample(t testing.TB, name string) []*corpus.Sentence {
-	sentences, err := corpus.ReadFile(filepath.Join("..", "docs", "examples", name), corpus.Options{})
+	sentences, err := corpus.ReadFile(filepath.Join("..", "docs", "examples", name), corpus.Options{Tokenize: tokenize.Sentences})
 	require.NoError(t, err)
 	return sentences
 }

@@ -32,7 +32,7 @@ func f1(t *testing.T, tagger *Tagger, test []*corpus.Sentence) float64 {
 
 func TestEveryAlgorithmLearnsTheSampleRepeatably(t *testing.T) {
 	train, test := readSample(t, "train.conll"), readSample(t, "test.conll")
-	for _, algorithm := range []crf.Algorithm{crf.LBFGS, crf.SGD, crf.Perceptron} {
+	for _, algorithm := range []crf.Algorithm{crf.LBFGS, crf.SGD, crf.Perceptron, crf.PassiveAggressive, crf.AROW} {
 		var files [][]byte
 		for _, threads := range []int{1, 5} {
 			tagger := trained(t, train, TrainOptions{Algorithm: algorithm, Threads: threads, Dev: test, MaxIterations: 20})
@@ -172,7 +172,7 @@ func TestSGDMovesOnFromAWarmStart(t *testing.T) {
 }
 
 func TestTransitionsAloneTrain(t *testing.T) {
-	for _, algorithm := range []crf.Algorithm{crf.LBFGS, crf.SGD, crf.Perceptron} {
+	for _, algorithm := range []crf.Algorithm{crf.LBFGS, crf.SGD, crf.Perceptron, crf.PassiveAggressive, crf.AROW} {
 		o := TrainOptions{Templates: templatesOf(t, "B"), Algorithm: algorithm}
 		require.Equal(t, "X Y Z", labelled(t, trained(t, sentencesOf("a/X a/Y a/Z"), o), "b b b"), algorithm)
 		o.Templates = templatesOf(t, "B:%x[0,0]") // which makes nothing at a first token

@@ -50,7 +50,7 @@ func newInput(a *app, cmd *cobra.Command) *input {
 // options returns what the flags ask for.
 func (in *input) options() corpus.Options {
 	opts := in.opts
-	opts.Encoding, opts.Tokenize = in.app.encoding, splitText
+	opts.Encoding, opts.Tokenize = in.app.encoding, tokenize.Sentences
 	opts.OffsetsKnown = in.cmd.Flags().Changed("offsets")
 	opts.Open = func(path string) (io.ReadCloser, error) { return os.Open(path) }
 	opts.Warn = func(e *corpus.ParseError) {
@@ -157,18 +157,4 @@ func (in *input) readAll(paths ...string) ([]*corpus.Sentence, error) {
 		all = append(all, s)
 	}
 	return all, nil
-}
-
-// splitText tokenizes the text of a JSON record. Each word is a token of its
-// own, so that a span may end before "'s".
-func splitText(text string) []*corpus.Sentence {
-	var sentences []*corpus.Sentence
-	for _, s := range tokenize.Split(text) {
-		words := make([]string, len(s.Words))
-		for t, word := range s.Words {
-			words[t] = word.Text
-		}
-		sentences = append(sentences, corpus.NewSentence(words, nil))
-	}
-	return sentences
 }

@@ -109,7 +109,9 @@ func (s summary) write(w io.Writer) {
 	if s.Scheme != corpus.None {
 		row("scheme", "%v; inside the model %v", s.Scheme, cmp.Or(s.InnerScheme, s.Scheme))
 	}
-	if a := s.Adapted; a != nil {
+	if a := s.Adapted; a != nil && a.Unchanged {
+		row("adapted", "left as it was, since no change scored over %.2f on %d held-out sentences", 100*a.Before, a.HeldOut)
+	} else if a != nil {
 		row("adapted", "scoring %.2f before and %.2f after on %d held-out sentences", 100*a.Before, 100*a.After, a.HeldOut)
 	}
 	if s.Origin != "" {

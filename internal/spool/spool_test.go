@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -32,4 +33,28 @@ func TestSpoolGivesBackItsBytesAndLeavesNoFile(t *testing.T) {
 	left, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	require.Empty(t, left)
+}
+
+func TestStoreGivesBackRecordsFromMemoryAndFile(t *testing.T) {
+	s := NewStore()
+	s.Limit(maxMemory / 2)
+	record := func(i int) Record {
+		return Append(Append(nil, []float32{float32(i)}), slices.Repeat([]int32{int32(i)}, i))
+	}
+	var places []Place
+	for i := range 2000 {
+		place, err := s.Put(record(i))
+		require.NoError(t, err)
+		places = append(places, place)
+	}
+	require.NotNil(t, s.overflow.file)
+	var buffer Record
+	for i, place := range slices.Backward(places) {
+		got, err := s.Get(place, &buffer)
+		require.NoError(t, err)
+		require.True(t, slices.Equal(record(i), got))
+		require.Equal(t, []float32{float32(i)}, Next[float32](&got))
+		require.Len(t, Next[int32](&got), i)
+		require.Empty(t, got)
+	}
 }

@@ -9,6 +9,8 @@
 // grow linearly with the text.
 package tokenize
 
+import "github.com/chaintag/chaintag/corpus"
+
 // No text is refused: what would pass a limit is cut there.
 const (
 	maxSentenceWords = 1000
@@ -120,4 +122,17 @@ func (b *Buffer) collect(p paragraph, c *contractions) {
 		}
 	}
 	finish(len(b.words))
+}
+
+// Sentences is [Split] in the form that [corpus.Options] needs to read files
+// whose spans are given in characters.
+func Sentences(text string) (sentences []*corpus.Sentence) {
+	for _, s := range Split(text) {
+		words := make([]string, len(s.Words))
+		for t, word := range s.Words {
+			words[t] = word.Text
+		}
+		sentences = append(sentences, corpus.NewSentence(words, nil))
+	}
+	return sentences
 }
