@@ -13,21 +13,19 @@ import (
 func (r *report) save(folder string) {
 	performance := filepath.Join(folder, "performance.md")
 	rewrite(performance, "setting", func(string) string { return r.setting + "\n" })
-	for _, t := range []table{r.speeds, r.figures, r.checks} {
+	for _, t := range r.tables {
 		if len(t.rows) == 0 {
 			continue
 		}
-		rewrite(performance, t.name, func(old string) string {
-			t = t.merged(old)
-			return t.String()
+		var whole table
+		rewrite(filepath.Join(folder, t.page), t.name, func(old string) string {
+			whole = t.merged(old)
+			return whole.String()
 		})
-		if t.name == r.speeds.name {
-			check(atomicfile.WriteFile(filepath.Join(folder, "images", "speed.svg"), chart(t)))
+		if t == r.speeds {
+			check(atomicfile.WriteFile(filepath.Join(folder, "images", "speed.svg"), chart(whole)))
 			rewrite(performance, "chart", func(string) string { return "![How many times faster chaintag is than each peer](images/speed.svg)\n" })
 		}
-	}
-	if len(r.accuracies.rows) > 0 {
-		rewrite(filepath.Join(folder, "english.md"), r.accuracies.name, func(string) string { return r.accuracies.String() })
 	}
 }
 

@@ -26,6 +26,7 @@ var (
 	docs     = flag.String("docs", filepath.Join("..", "docs"), "the `FOLDER` that -write writes to")
 	shared   = flag.String("shared", os.Getenv("CHAINTAG_SHARED"), "the `FOLDER` that holds data/ (default $CHAINTAG_SHARED)")
 	python   = flag.String("python", "", "an `INTERPRETER` that has the peers (default: install them in .peers)")
+	base     = flag.String("base", "", "the `MODEL` to adapt: English, built with -without crossner,wnut17")
 	chaintag = flag.String("chaintag", "", "the `PROGRAM` to measure (default: build it)")
 )
 
@@ -48,11 +49,17 @@ var benchmarks = []benchmark{
 	{"sgd", "timed", (*suite).sgd},
 	{"kernels", "timed", (*suite).kernels},
 	{"growth", "timed", (*suite).growth},
+	{"pairs", "timed", (*suite).pairs},
+	{"large", "timed", (*suite).large},
 	{"allocations", "untimed", (*suite).allocations},
 	{"l1", "untimed", (*suite).l1},
+	{"online", "untimed", (*suite).online},
 	{"accuracy", "untimed", (*suite).accuracy},
 	{"dates", "untimed", (*suite).dates},
 	{"memory", "untimed", (*suite).memoryOfStreams},
+	{"adapt", "untimed", (*suite).adapt},
+	{"suggest", "untimed", (*suite).suggest},
+	{"doubts", "untimed", (*suite).doubts},
 }
 
 func names() []string {

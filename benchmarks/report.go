@@ -10,23 +10,36 @@ import (
 
 // A report is the tables of results.
 type report struct {
-	setting                             string // the hardware and the versions
-	speeds, figures, checks, accuracies table
-	disagreements                       []error
+	setting                                  string // the hardware and the versions
+	tables                                   []*table
+	speeds, figures, checks, accuracies      *table
+	newTypes, sameTypes, suggestions, spoilt *table
+	disagreements                            []error
 }
 
 func newReport() *report {
-	return &report{
-		speeds:     table{name: "speed", header: "| Work | chaintag | Peer | Ratio |\n|---|--:|--:|--:|"},
-		figures:    table{name: "figures", header: "| Measure | chaintag | Beside |\n|---|--:|--:|"},
-		checks:     table{name: "checks", header: "| Check | Result | Found |\n|---|---|---|"},
-		accuracies: table{name: "accuracy", header: "| From raw text | Words | Sentences | UPOS | XPOS | Entities, `uner-ewt` | Entities, `wikigold` |\n|---|--:|--:|--:|--:|--:|--:|"},
+	r := new(report)
+	// Columns are of numbers, but for the first few.
+	add := func(page, name string, textColumns int, headings ...string) *table {
+		rule := strings.Repeat("|---", textColumns) + strings.Repeat("|--:", len(headings)-textColumns)
+		t := &table{page: page, name: name, header: "| " + strings.Join(headings, " | ") + " |\n" + rule + "|"}
+		r.tables = append(r.tables, t)
+		return t
 	}
+	r.speeds = add("performance.md", "speed", 1, "Work", "chaintag", "Peer", "Ratio")
+	r.figures = add("performance.md", "figures", 1, "Measure", "chaintag", "Beside")
+	r.checks = add("performance.md", "checks", 3, "Check", "Result", "Found")
+	r.accuracies = add("english.md", "accuracy", 1, "From raw text", "Words", "Sentences", "UPOS", "XPOS", "Entities, `uner-ewt`", "Entities, `wikigold`")
+	r.newTypes = add("adapting.md", "new types", 1, "New type", "`--adapt`", "`--words`", "CRFsuite", "spaCy", "Old types there", "Old types on UNER")
+	r.sameTypes = add("adapting.md", "same types", 1, "PER, LOC and ORG", "Before", "`--adapt`", "`--words`", "CRFsuite", "spaCy")
+	r.suggestions = add("adapting.md", "suggest", 1, "Corpus", "1,000 random sentences", "Suggested", "Words to label")
+	r.spoilt = add("adapting.md", "doubts", 1, "Corpus and flag", "Spoilt spans, k", "Top k/4", "Top k/2", "Top k")
+	return r
 }
 
 func (r *report) String() string {
 	text := r.setting + "\n"
-	for _, t := range []table{r.speeds, r.figures, r.checks, r.accuracies} {
+	for _, t := range r.tables {
 		if len(t.rows) > 0 {
 			text += "\n" + t.String()
 		}
@@ -34,10 +47,10 @@ func (r *report) String() string {
 	return text
 }
 
-// A table is Markdown. Its name is that of its marked place in the docs.
+// A table is Markdown. Its name is that of its marked place on a page of the docs.
 type table struct {
-	name, header string
-	rows         []string
+	page, name, header string
+	rows               []string
 }
 
 func (t *table) add(cells ...string) {

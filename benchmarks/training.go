@@ -159,35 +159,31 @@ func (s *suite) l1() {
 	s.note("Chunk F1 with those weights", fmt.Sprintf("%.2f", f1), "")
 }
 
-// growth repeats the corpus, first as it is and then with every copy's words
-// spelt anew. The attributes of real text grow at a rate between the two.
-func (s *suite) growth() {
-	const copies = 10
+// online scores the algorithms that learn from mistakes, after 20 passes on each side.
+func (s *suite) online() {
+	train, test := s.chunking("train"), s.chunking("test")
+	for _, algorithm := range [][2]string{{"perceptron", "ap"}, {"pa", "pa"}, {"arow", "arow"}} {
+		ours, theirs := s.path("online.model"), s.path("online.crfsuite")
+		s.trainCommand(train, ours, 1, "", "--algorithm", algorithm[0]).run()
+		s.peer("train", train.attributes, theirs, algorithm[1], `{"max_iterations": 20}`)
+		s.peer("tag", test.attributes, theirs, s.path("online.out"))
+		peer := spanF1(test.sentences, inSentences(lastFields(s.path("online.out")), test.sentences))
+		s.note("Chunk F1 by `"+algorithm[0]+"`", fmt.Sprintf("%.2f", s.chunkF1(ours)), fmt.Sprintf("CRFsuite: %.2f", peer))
+	}
+}
+
+// pairs adds to the chunker a template that weighs each pair of labels by a column.
+func (s *suite) pairs() {
 	d := s.chunking("train")
-	columns, tokens := asColumns(d.sentences), float64(countTokens(d.sentences))
-	var respelt []byte
-	for n := range copies {
-		for line := range bytes.Lines(columns) {
-			if len(line) > 1 {
-				respelt = append(respelt, byte('0'+n))
-			}
-			respelt = append(respelt, line...)
-		}
+	measure := func(line string) result {
+		d.templates = s.file("pairs.template", []byte(chunkingTemplates()+line))
+		return repeat(s.trainCommand(d, s.path("pairs.model"), 1, "", "--c2", "1").run)
 	}
-	measure := func(columns []byte) result {
-		d.columns = s.file("growth.conll", columns)
-		return repeat(func() result {
-			return s.trainCommand(d, s.path("growth.model"), 1, "", "--c2", "1", "--max-iterations", "8").run().perIteration()
-		})
+	plain := measure("")
+	for column, name := range []string{"word", "tag"} {
+		r := measure(fmt.Sprintf("B1:%%x[0,%d]\n", column))
+		s.note("Train the chunker with `pair:` on the "+name,
+			fmt.Sprintf("%s, or %s; an iteration %s", duration(r.Seconds), times(r.Seconds/plain.Seconds), times(r.perIteration().Seconds/plain.perIteration().Seconds)),
+			"without: "+duration(plain.Seconds))
 	}
-	before := measure(columns)
-	grow := func(corpus string, columns []byte) {
-		after := measure(columns)
-		s.note("An iteration on "+corpus, duration(after.Seconds)+", or "+times(after.Seconds/before.Seconds),
-			"one copy: "+duration(before.Seconds))
-		s.note("Training memory on "+corpus, fmt.Sprintf("%s, or %s; %s bytes a token", megabytes(after.Bytes), times(after.Bytes/before.Bytes), rounded(after.Bytes/(copies*tokens))),
-			fmt.Sprintf("one copy: %s bytes a token", rounded(before.Bytes/tokens)))
-	}
-	grow("ten copies", bytes.Repeat(columns, copies))
-	grow("ten copies with new words", respelt)
 }

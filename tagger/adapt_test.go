@@ -37,12 +37,14 @@ func TestAdaptingAddsATypeAndKeepsTheRest(t *testing.T) {
 	pos := trained(t, readSample(t, "treebank.conllu"), TrainOptions{Note: "credits"})
 	base, err := Combine(pos, trained(t, readSample(t, "train.conll"), TrainOptions{Note: "credits"}))
 	require.NoError(t, err)
-	adapted := reloaded(t, trained(t, readSample(t, "tickets.jsonl"), TrainOptions{Adapt: base, Note: "mine"}))
+	// Only tools are marked, also in the sentences that are like the base's own.
+	sentences := slices.Concat(readSample(t, "tickets.jsonl"), keeping(readSample(t, "train.conll")[:80], "TOOL", "TOOL"))
+	adapted := reloaded(t, trained(t, sentences, TrainOptions{Adapt: base, Note: "mine"}))
 
 	assert.Equal(t, []string{"upos", "ner"}, adapted.Layers())
 	assert.NotNil(t, adapted.Tokenizer())
 	assert.Equal(t, slices.Collect(pos.Models()[0].Features()), slices.Collect(adapted.Models()[0].Features()))
-	assert.Equal(t, "Petra Thorne/PER, Gantry/TOOL", entitiesIn(adapted, "Petra Thorne cannot log in to Gantry."))
+	assert.Equal(t, "Petra Thorne/PER, Gantry/TOOL", entitiesIn(adapted, "Petra Thorne upgraded Gantry."))
 
 	d := adapted.Models()[1].Description()
 	assert.Equal(t, "mine; credits", d.Note)

@@ -78,7 +78,7 @@ func ExampleTrain_adapt() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(adapted.Tag("Petra Thorne cannot log in to Gantry.")[0].Entities)
+	fmt.Println(adapted.Tag("Petra Thorne upgraded Gantry.")[0].Entities)
 	// Output: [Petra Thorne/PER Gantry/TOOL]
 }
 

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -150,4 +152,13 @@ func TestSwappedNamesKeepTheirKind(t *testing.T) {
 func TestMissingCorpusIsNamed(t *testing.T) {
 	_, err := recipe{data: folder(t.TempDir())}.build(t.Context())
 	require.ErrorContains(t, err, "holds no ewt/train.conllu.gz")
+}
+
+func TestWithoutLeavesCorporaOut(t *testing.T) {
+	kept, err := without([]string{"crossner", "wnut17"})
+	require.NoError(t, err)
+	assert.Len(t, kept, len(sources)-2)
+	assert.False(t, slices.ContainsFunc(kept, func(s source) bool { return s.name == "wnut17" }))
+	_, err = without([]string{"wnut"})
+	assert.ErrorContains(t, err, `"wnut" is no corpus`)
 }
