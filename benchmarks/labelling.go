@@ -67,7 +67,7 @@ func (s *suite) doubts() {
 		return tagger.CrossCheck(context.Background(), sentences, 5, tagger.TrainOptions{})
 	}
 	s.findSpoilt("CoNLL-2000, `--folds 5`", readCorpus("conll2000/train.txt.gz"), crossCheck)
-	s.findSpoilt("UNER-EWT, `--folds 5`", keeping(readCorpus("uner-ewt/train.iob2.gz")), crossCheck)
+	s.findSpoilt("UNER-EWT, `--folds 5`", readCorpus("uner-ewt/train.iob2.gz"), crossCheck)
 	s.findSpoilt("WikiGold, `-m english`", keeping(readCorpus("wikigold/wikigold.conll.txt.gz"), oldTypes...), func(sentences []*corpus.Sentence) ([]tagger.Doubt, error) {
 		return must(english.Load()).Doubts(context.Background(), sentences, "ner")
 	})
