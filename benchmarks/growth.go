@@ -44,7 +44,7 @@ func (s *suite) large() {
 	d := s.chunking("train")
 	d.columns = s.file("large.conll", bytes.Repeat(asColumns(d.sentences), 30))
 	train := func(model string, flags ...string) result {
-		return repeat(s.trainCommand(d, s.path(model), 2, "", append(flags, "--c2", "1", "--max-iterations", "40")...).run)
+		return s.trainCommand(d, s.path(model), 2, "", append(flags, "--c2", "1", "--max-iterations", "40")...).run()
 	}
 	free, limited := train("free.model"), train("limited.model", "--max-memory", "400M")
 	s.note("Train on 30 copies with `--max-memory 400M`",

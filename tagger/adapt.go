@@ -44,6 +44,9 @@ func (tr *Trainer) chooseBase(ctx context.Context, sentences corpora.Sentences) 
 	if err != nil {
 		return nil, err
 	}
+	if base.Ranks {
+		return nil, fmt.Errorf("%s cannot be adapted; learn it anew, with the model in TrainOptions.Pretrained", base.Layers[0])
+	}
 	for _, name := range o.Labels[1:] {
 		if !slices.Contains(base.Layers, name) {
 			return nil, fmt.Errorf("the layer %s is not chosen together with %q; adapt one at a time", base.Layers[part], name)
@@ -90,6 +93,7 @@ func (tr *Trainer) describeAdapted() error {
 	}
 	*d = Model{base}.Description()
 	d.Columns, d.Note, d.Adapted = columns, joinNotes(o.Note, base.Note), new(Adaptation)
+	d.Language, d.Licence = cmp.Or(o.Language, base.Language), cmp.Or(o.Licence, base.Licence)
 	d.Tokens, d.Checksum, d.Result = 0, 0, crf.Result{}
 	d.Algorithm, d.C1, d.C2 = crf.LBFGS, *cmp.Or(o.C1, new(0.0)), *cmp.Or(o.C2, &strengths[1])
 	d.MinCount, d.DenseCount = o.MinCount, adaptingDenseCount

@@ -23,6 +23,8 @@ type Analysis struct {
 	speller     *speller       // of the whole document
 	start       int            // of the sentence in it
 	lattice     *crf.Lattice
+	// If the model ranks candidates, the lattice's labels are their places.
+	candidates [][]string // by token
 }
 
 // Analyse scores a sentence in one layer. The empty name means the only layer.
@@ -64,8 +66,15 @@ func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]
 	var analyses []*Analysis
 	for start, end := range extract.Sentences(s.ends) {
 		a := common
-		a.start, a.lattice = start, stage.model.Chain.NewLattice()
-		if err := s.fill(i, a.lattice, start, end); err != nil {
+		a.start = start
+		if stage.Ranks {
+			a.candidates, a.lattice, err = s.rank(i, start, end)
+			a.labels = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.candidates...))))
+		} else {
+			a.lattice = stage.model.Chain.NewLattice()
+			err = s.fill(i, a.lattice, start, end)
+		}
+		if err != nil {
 			return nil, err
 		}
 		a.settle(s.settled(stage, start, end))
@@ -88,7 +97,8 @@ func (a *Analysis) settle(spans []corpus.Span) {
 	}
 }
 
-// Labels lists the labels of the layer.
+// Labels lists the labels of the layer. For feats and lemma, it lists the
+// candidates that the model ranks for the words of this sentence.
 func (a *Analysis) Labels() []string { return slices.Clone(a.labels) }
 
 // Allow limits a token, counted from 0, to the given labels. All later answers
@@ -106,12 +116,10 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 	var allowed []int
 	for _, label := range labels {
 		before := len(allowed)
-		for y := range a.stage.labels.inner {
-			if a.stage.labels.mayShow(a.layer, y, label) {
-				allowed = append(allowed, y)
-			}
-		}
-		if len(allowed) == before {
+		allowed = append(allowed, a.showing(token, label)...)
+		if len(allowed) == before && a.stage.Ranks {
+			return fmt.Errorf("the model's candidates for this word are %q, and not %q", a.candidates[token], label)
+		} else if len(allowed) == before {
 			return fmt.Errorf("the model has no label %q", label)
 		}
 	}
@@ -122,6 +130,32 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 	return nil
 }
 
+// showing lists the labels of the lattice that may appear at a token as the given one.
+func (a *Analysis) showing(token int, label string) (labels []int) {
+	for y := range a.width(token) {
+		if a.stage.Ranks && a.candidates[token][y] == label || !a.stage.Ranks && a.stage.labels.mayShow(a.layer, y, label) {
+			labels = append(labels, y)
+		}
+	}
+	return labels
+}
+
+// width is how many labels of the lattice a token has.
+func (a *Analysis) width(token int) int {
+	if a.stage.Ranks {
+		return len(a.candidates[token])
+	}
+	return len(a.stage.labels.inner)
+}
+
+// shown returns what users see for label y of the lattice after previous.
+func (a *Analysis) shown(token, previous, y int) string {
+	if a.stage.Ranks {
+		return a.candidates[token][y]
+	}
+	return a.stage.labels.shown(a.layer, previous, y)
+}
+
 // A Path is one way to label a sentence. Where a model chooses several layers
 // together, it is one choice of all of them, and Labels shows only one layer.
 type Path struct {
@@ -130,7 +164,11 @@ type Path struct {
 }
 
 func (a *Analysis) path(path []int) Path {
-	labels := a.stage.labels.appendShown(nil, a.layer, path)
+	var labels []string
+	previous := crf.None
+	for t, y := range path {
+		labels, previous = append(labels, a.shown(t, previous, y)), y
+	}
 	a.stage.labels.overlay(labels, a.settled)
 	return Path{labels, min(math.Exp(a.lattice.Score(path)-a.lattice.LogZ()), 1)}
 }
@@ -164,11 +202,11 @@ func (a *Analysis) Marginals(token int) []float64 {
 		return marginals
 	}
 	add := func(previous, y int, p float64) {
-		if i := slices.Index(a.labels, set.shown(a.layer, previous, y)); i >= 0 {
+		if i := slices.Index(a.labels, a.shown(token, previous, y)); i >= 0 {
 			marginals[i] = min(marginals[i]+p, 1)
 		}
 	}
-	for y := range set.inner {
+	for y := range a.width(token) {
 		if token == 0 || !set.isContextual() {
 			add(crf.None, y, a.lattice.Marginal(token, y))
 			continue

@@ -57,7 +57,7 @@ func (t *Tagger) layerFor(name string, c *columnSurvey) (best *stage, part int, 
 	most := -1
 	for _, s := range t.held {
 		for i, layer := range s.Layers {
-			if shared := c.sharedWith(s, i); (name == "" || name == layer) && c.marksSpans == (s.spans != nil) && shared > most {
+			if shared := c.sharedWith(s, i); (name == "" && !s.Ranks || name == layer) && c.marksSpans == (s.spans != nil) && shared > most {
 				best, part, most = s, i, shared
 			}
 		}

@@ -73,6 +73,8 @@ func CrossCheck(ctx context.Context, sentences []*corpus.Sentence, folds int, o 
 	tr, err := NewTrainer(ctx, c.sentences, o)
 	if err != nil {
 		return nil, err
+	} else if tr.morphology != nil {
+		return nil, errCheckingRanks
 	}
 	layer := tr.description.Layers[max(0, slices.Index(tr.options.Labels, c.column))]
 	for ; fold < folds; fold++ {
@@ -116,10 +118,15 @@ func newChecker(ctx context.Context, sentences []*corpus.Sentence, column string
 	return c, err
 }
 
+var errCheckingRanks = errors.New("feats and lemma cannot be checked against a model; choose another column")
+
 func (c *checker) check(ctx context.Context, t *Tagger, layer string, isWanted split) error {
 	stage, part, err := t.layerFor(layer, c.labels)
 	if err != nil {
 		return err
+	}
+	if stage.Ranks {
+		return errCheckingRanks
 	}
 	if stage.spans != nil && !slices.ContainsFunc(stage.types(), func(typ string) bool { return c.labels.kinds[typ] }) && layer == "" {
 		return locate(c.labels.first, fmt.Errorf("the model has none of this file's types, only %s; check it by cross-validation", strings.Join(t.Types(), ", ")))

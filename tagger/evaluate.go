@@ -58,12 +58,15 @@ func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOp
 	if len(gold) == 0 {
 		return nil, errors.New("there are no words to score; check that the file is the one you meant")
 	}
-	if slices.Contains(layersOf(t.held), o.Label) && !slices.Contains(layersOf(t.stages), o.Label) {
+	if slices.Contains(layersOf(t.held), o.Label) {
 		wider, err := t.including(o.Label)
 		if err != nil {
 			return nil, err
 		}
 		t = wider
+	}
+	if o.Raw && o.Label == "" {
+		t = t.WithMorphology()
 	}
 	pairings, err := t.pair(gold, o)
 	if err != nil {
@@ -137,6 +140,7 @@ func (t *Tagger) scoreWords(ctx context.Context, gold []*corpus.Sentence, p *pai
 			return known
 		}
 	}
+	o.Score.Layer = p.layer
 	scorer, layer := score.New(o.Score), slices.Index(t.layers, p.layer)
 	for i, layers := range slices.Concat(predicted...) {
 		want, got := p.reconcile(p.gold[i], layers[layer].Labels)

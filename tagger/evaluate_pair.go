@@ -32,6 +32,9 @@ func (t *Tagger) pair(gold []*corpus.Sentence, o EvalOptions) (pairings []*pairi
 			if !slices.Contains(t.layers, layer) || namesLayer && layer != o.Label {
 				continue
 			}
+			if m.stage.Ranks && !namesLayer && (o.Label != "" || !hasLabels(gold, layer)) {
+				continue
+			}
 			p, err := t.newPairing(m, layer, gold, goldColumn(gold[0], m.stage, i, o.Label))
 			if err == nil {
 				pairings = append(pairings, p)
@@ -39,7 +42,7 @@ func (t *Tagger) pair(gold []*corpus.Sentence, o EvalOptions) (pairings []*pairi
 			firstErr = cmp.Or(firstErr, err)
 		}
 	}
-	if len(pairings) == 0 {
+	if len(pairings) == 0 && firstErr != nil {
 		return nil, firstErr
 	}
 	if len(t.layers) > 1 && !namesLayer {
@@ -54,6 +57,14 @@ func (t *Tagger) pair(gold []*corpus.Sentence, o EvalOptions) (pairings []*pairi
 	return slices.DeleteFunc(pairings, func(p *pairing) bool { return p.stray != nil && !o.AllowStrays }), nil
 }
 
+// hasLabels reports whether any word has something in the named column.
+func hasLabels(sentences []*corpus.Sentence, column string) bool {
+	return slices.ContainsFunc(sentences, func(s *corpus.Sentence) bool {
+		labels, _ := s.Column(column)
+		return !isBlank(labels)
+	})
+}
+
 // goldColumn names the column for layer i of a model. The caller's choice must be
 // there. The model's own names come from other files, and need not be.
 func goldColumn(s *corpus.Sentence, model *stage, i int, chosen string) string {
@@ -61,6 +72,9 @@ func goldColumn(s *corpus.Sentence, model *stage, i int, chosen string) string {
 	has := func(name string) bool {
 		_, err := s.FindColumn(name)
 		return err == nil
+	}
+	if model.Ranks {
+		return layer
 	}
 	if chosen != "" && (chosen != layer || has(chosen)) {
 		return chosen
@@ -103,6 +117,9 @@ func (t *Tagger) newPairing(m Model, layer string, gold []*corpus.Sentence, colu
 			return nil, err
 		}
 		p.gold, words = append(p.gold, labels), words+len(labels)
+	}
+	if m.stage.Ranks {
+		return p, nil
 	}
 	p.unknown = countUnknown(t.labelsIn(m.stage, layer), p.gold)
 	unknown := 0

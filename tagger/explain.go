@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -50,14 +51,14 @@ func (a *Analysis) Explain() ([]Explanation, error) {
 }
 
 func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e Explanation) {
-	set, model, y, previous := a.stage.labels, a.stage.model, path[t], crf.None
+	y, previous := path[t], crf.None
 	if t > 0 {
 		previous = path[t-1]
 	}
 	if ruled, ok := a.ruledLabels[t]; ok {
 		return Explanation{Label: ruled, Probability: 1}
 	}
-	e.Label = set.shown(a.layer, previous, y)
+	e.Label = a.shown(t, previous, y)
 	for i, p := range a.Marginals(t) {
 		if a.labels[i] == e.Label {
 			e.Probability = p
@@ -66,8 +67,8 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 		}
 	}
 	rival, odds := crf.None, 0.0
-	for other := range set.inner {
-		if p := a.lattice.Marginal(t, other); other != y && p > odds && set.mayShow(a.layer, other, e.RunnerUp) {
+	for _, other := range a.showing(t, e.RunnerUp) {
+		if p := a.lattice.Marginal(t, other); other != y && p > odds {
 			rival, odds = other, p
 		}
 	}
@@ -75,20 +76,33 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 		return e
 	}
 	e.Context = math.Log(max(a.lattice.Marginal(t, y), math.SmallestNonzeroFloat64)) - math.Log(odds)
-	scores := make([]float32, len(set.inner))
+	scores := make([]float32, len(a.stage.labels.inner))
 	for _, attribute := range attributes {
 		clear(scores)
-		for w := range model.WeightsOf(attribute.Name) {
+		for w := range a.stage.model.WeightsOf(attribute.Name) {
 			if w.Previous == crf.None {
 				scores[w.Label] += float32(attribute.Value) * w.Value
 			}
 		}
-		if weight := float64(scores[y] - scores[rival]); weight != 0 {
+		if weight := float64(a.scoreOf(t, y, scores) - a.scoreOf(t, rival, scores)); weight != 0 {
 			e.Reasons, e.Context = append(e.Reasons, Reason{attribute.Name, weight}), e.Context-weight
 		}
 	}
 	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
 	return e
+}
+
+// scoreOf takes a label's score from those of the model's own. A bundle of feats has the sum of its features'.
+func (a *Analysis) scoreOf(token, y int, scores []float32) (score float32) {
+	if !a.stage.Ranks {
+		return scores[y]
+	}
+	for feature := range strings.SplitSeq(a.candidates[token][y], "|") {
+		if i := slices.Index(a.stage.labels.inner, feature); i >= 0 {
+			score += scores[i]
+		}
+	}
+	return score
 }
 
 // A speller spells out attributes for the analyses of one document.

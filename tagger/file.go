@@ -14,6 +14,7 @@ import (
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/wordtable"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
+	"github.com/chaintag/chaintag/tagger/internal/morph"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -70,6 +71,10 @@ func (s *stage) addTable(archive *container.ArchiveWriter) int {
 }
 
 func (s *stage) encode(w *container.Writer, archive *container.ArchiveWriter) {
+	if s.lemmatizer != nil {
+		s.lemmatizer.Encode(w)
+		return
+	}
 	var dialect, source string
 	program := new(extract.Program)
 	if s.plan != nil {
@@ -89,6 +94,9 @@ func (s *stage) encode(w *container.Writer, archive *container.ArchiveWriter) {
 	}
 	w.Bytes(s.packedWords)
 	s.model.Encode(w)
+	if s.tagset != nil {
+		s.tagset.Encode(w)
+	}
 }
 
 // A storedStage is a stage of which only the description has been read.
@@ -189,6 +197,9 @@ func (p *sharedParts) table(number int) (*features.WordTable, error) {
 // decode completes a stage from its body. There are no parts in version 1,
 // where the body has the gazetteers' phrases and no index of them.
 func (s *stage) decode(r *container.Reader, table *features.WordTable, parts *sharedParts) error {
+	if s.Ranks && s.Layers[0] == lemmaLayer {
+		return s.decodeLemmatizer(r, table)
+	}
 	labels, err := newLabelSet(r.Texts(), &s.Description)
 	if err == nil {
 		err = checkRules(&s.Description, labels)
@@ -224,11 +235,28 @@ func (s *stage) decode(r *container.Reader, table *features.WordTable, parts *sh
 	}
 	words := r.Bytes()
 	model := labeller.Decode(r, specOf(&s.Description, labels, plan))
+	var tagset *morph.Tagset
+	if s.Ranks {
+		tagset = morph.DecodeTagset(r)
+		if !slices.Equal(tagset.Features, labels.inner) || !slices.Contains(s.Inputs, uposLayer) {
+			r.Failf("its features and its bundles disagree")
+		}
+	}
 	if err := r.Close(); err != nil {
 		return err
 	}
 	*s = *newStage(s.Description, labels, plan, model, words)
+	s.tagset = tagset
 	return nil
+}
+
+func (s *stage) decodeLemmatizer(r *container.Reader, table *features.WordTable) error {
+	lemmatizer := morph.DecodeLemmatizer(r, table)
+	if !slices.Equal(s.Inputs, lemmaInputs) && !slices.Equal(s.Inputs, lemmaInputs[:2]) {
+		r.Failf("its lemmas read other columns than the word and its tags")
+	}
+	*s = *newLemmaStage(s.Description, lemmatizer)
+	return r.Close()
 }
 
 func compileStored(dialect features.Dialect, source string, columns []string, env features.Environment) (plan *features.Plan, err error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -59,6 +60,22 @@ func (t *Tagger) including(layer string) (*Tagger, error) {
 	return t.With(o)
 }
 
+// WithMorphology returns a tagger that also gives feats and lemma, as CoNLL-U
+// has fields for them, if t has those on request. Otherwise it returns t.
+func (t *Tagger) WithMorphology() *Tagger {
+	o := t.options
+	o.Layers = t.Layers()
+	for _, s := range t.held {
+		if s.Ranks && !s.makesAny(t.layers) {
+			o.Layers = append(o.Layers, s.Layers...)
+		}
+	}
+	if wider, err := t.With(o); err == nil && len(o.Layers) > len(t.layers) {
+		return wider
+	}
+	return t
+}
+
 // neededFor returns the stages that make the layers, and those that they read or avoid.
 func neededFor(layers []string, stages []*stage) (needed []*stage) {
 	for _, s := range slices.Backward(stages) {
@@ -96,7 +113,10 @@ func Combine(taggers ...*Tagger) (*Tagger, error) {
 	}
 	for _, t := range taggers {
 		for _, s := range t.held {
-			if slices.Contains(t.stages, s) || !s.makesAny(names) {
+			if slices.Contains(t.stages, s) { // it is run, or has given way to its twin
+				running, _ := combined.find(s.Layers[0])
+				extract.Keep(&combined.held, combined.stages[running])
+			} else if !s.makesAny(names) {
 				combined.held, names = append(combined.held, s), append(names, s.Layers...)
 			}
 		}

@@ -23,6 +23,9 @@ func (tr *Trainer) inherit() (*stage, error) {
 	} else if !slices.Equal(start.Layers, o.Start.layers) && len(o.Start.stages) > 1 {
 		return nil, fmt.Errorf("the model to start from has the layers %q; choose one with TrainOptions.Labels", o.Start.layers)
 	}
+	if start.Ranks {
+		return nil, fmt.Errorf("training cannot go on from %s; learn it anew, with the model in TrainOptions.Pretrained", start.Layers[0])
+	}
 	if len(o.Labels) == 0 || len(o.Labels) < len(start.Layers) && slices.Contains(start.Layers, o.Labels[0]) {
 		o.Labels = start.Columns
 	}
@@ -40,6 +43,7 @@ func (tr *Trainer) inherit() (*stage, error) {
 	}
 	o.Words, o.Tokenizer = cmp.Or(o.Words, start.wordTable()), cmp.Or(o.Tokenizer, o.Start.tokenizer)
 	o.Note, o.Avoids = cmp.Or(o.Note, start.Note), cmp.Or(o.Avoids, start.Avoids)
+	o.Language, o.Licence = cmp.Or(o.Language, start.Language), cmp.Or(o.Licence, start.Licence)
 	if o.Patterns == nil {
 		o.Patterns = start.Patterns
 	}
@@ -70,7 +74,8 @@ func (tr *Trainer) borrow() {
 			}
 		}
 	}
-	o.Note = joinNotes(o.Note, o.Pretrained.held[0].Note)
+	lender := o.Pretrained.held[0]
+	o.Note, o.Language, o.Licence = joinNotes(o.Note, lender.Note), cmp.Or(o.Language, lender.Language), cmp.Or(o.Licence, lender.Licence)
 }
 
 // isBorrowed reports whether a column that the templates read is a layer of TrainOptions.Pretrained.
@@ -97,13 +102,9 @@ func (tr *Trainer) borrowLayers(from *Tagger, layers []string) (err error) {
 
 // withEarlier returns the stages of a new model: those whose layers it reads,
 // which it gives only on request, and then its own.
-func (tr *Trainer) withEarlier(own *stage) (stages []*stage) {
-	if tr.earlier != nil {
-		for _, s := range tr.earlier.stages {
-			hidden := *s
-			hidden.OnRequest = true
-			stages = append(stages, &hidden)
-		}
+func (tr *Trainer) withEarlier(own *stage) []*stage {
+	if tr.earlier == nil {
+		return []*stage{own}
 	}
-	return append(stages, own)
+	return append(onRequest(tr.earlier.stages), own)
 }

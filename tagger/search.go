@@ -26,6 +26,8 @@ type Trial struct {
 func (tr *Trainer) Search(ctx context.Context, c1s, c2s []float64, folds int) ([]Trial, error) {
 	d := &tr.description
 	switch {
+	case d.Ranks:
+		return nil, fmt.Errorf("%s has no penalties to search, and is not cross-validated; score it on a file of its own", d.Layers[0])
 	case tr.data == nil:
 		return nil, errUsedUp
 	case folds == 0 && tr.data.Len() == d.Sentences:

@@ -35,14 +35,24 @@ type run struct {
 	spans    []scoredSpan // in order; once the stage is done, its rules' are among them
 	spare    []scoredSpan
 	leanings []leaning // in order
+	ranking
 }
 
 func (s *session) runOf(stage *stage) *run {
 	r := s.runs[stage]
-	if r == nil {
-		r = &run{scorer: stage.model.NewScorer(), lattice: stage.model.Chain.NewLattice()}
-		s.runs[stage] = r
+	if r != nil {
+		return r
 	}
+	r = new(run)
+	if stage.lemmatizer != nil {
+		r.ranker = stage.lemmatizer.NewRanker()
+	} else {
+		r.scorer, r.lattice = stage.model.NewScorer(), stage.model.Chain.NewLattice()
+	}
+	if stage.tagset != nil {
+		r.chain = stage.tagset.NewChain()
+	}
+	s.runs[stage] = r
 	return r
 }
 
@@ -60,8 +70,14 @@ func (s *session) label(stages int, withConfidence bool) error {
 func (s *session) runStage(i int, withConfidence bool) error {
 	stage := s.stages[i]
 	r, err := s.begin(i)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case stage.tagset != nil:
+		return s.labelFeats(i, r)
+	case stage.lemmatizer != nil:
+		s.labelLemmas(r)
+		return nil
 	}
 	r.path, r.spans, r.leanings = vec.Resize(r.path, s.len()), r.spans[:0], r.leanings[:0]
 	polls := stage.agreement() > 0
@@ -104,6 +120,10 @@ func (s *session) begin(i int) (*run, error) {
 	r := s.runOf(s.stages[i])
 	if err := s.gather(&r.input, i); err != nil {
 		return nil, err
+	}
+	if r.ranker != nil {
+		r.composeForms()
+		return r, nil
 	}
 	return r, s.locate(0, r.scorer.Begin(r.input.Input))
 }
@@ -154,7 +174,10 @@ func (s *session) labelsOf(layer string) []string {
 	i, part := s.find(layer)
 	stage := s.stages[i]
 	path := s.runs[stage].path
-	s.shown = vec.Resize(s.shown, max(len(path), 1))[:0]
+	s.shown = vec.Resize(s.shown, max(s.len(), 1))[:0]
+	if stage.Ranks {
+		return append(s.shown, s.runs[stage].labels...)
+	}
 	for start, end := range extract.Sentences(s.ends) {
 		s.shown = stage.labels.appendShown(s.shown, part, path[start:end])
 		if stage.spans != nil {

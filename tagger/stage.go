@@ -13,11 +13,12 @@ import (
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
+	"github.com/chaintag/chaintag/tagger/internal/morph"
 )
 
 const wordColumn = "word"
 
-// A stage is one CRF with all that it needs. It makes one layer, or several
+// A stage is one model with all that it needs. It makes one layer, or several
 // whose labels it chooses together.
 type stage struct {
 	Description
@@ -26,6 +27,10 @@ type stage struct {
 	plan   *features.Plan // nil if all attributes come with the input
 	model  *labeller.Model
 	rules  []Rule // for its Patterns
+	// A stage that Ranks has one of these. With a tag set, its labels are single
+	// features. With a lemmatizer, it has no labels, plan or model.
+	tagset     *morph.Tagset
+	lemmatizer *morph.Lemmatizer
 	// The training words are kept packed, as only scoring needs them.
 	packedWords extract.Names
 	words       func() *extract.Dictionary
@@ -43,6 +48,9 @@ type Description struct {
 	Attributes bool `json:"attributes,omitzero"`
 	// Documents says whether the sentences that it learnt from came in documents.
 	Documents bool `json:"documents,omitzero"`
+	// Ranks says that it has no fixed labels, but ranks a few candidates for
+	// each word, as the models for feats and lemma do.
+	Ranks bool `json:"ranks,omitzero"`
 	// OnRequest, Avoids and Patterns are as in [TrainOptions].
 	OnRequest bool     `json:"on_request,omitzero"`
 	Avoids    string   `json:"avoids,omitzero"`
@@ -59,7 +67,10 @@ type Description struct {
 	// Encoding is that of such a model's text, if it is not UTF-8: as given to
 	// [Import], or else [UnknownEncoding].
 	Encoding string `json:"encoding,omitzero"`
+	// Note, Language and Licence are as in [TrainOptions].
 	Note     string `json:"note,omitzero"`
+	Language string `json:"language,omitzero"`
+	Licence  string `json:"licence,omitzero"`
 	// Adapted is set if it is a change to another model. The rest then
 	// describes the training of that change, if one was made.
 	Adapted *Adaptation `json:"adapted,omitzero"`
@@ -90,6 +101,22 @@ func newStage(d Description, labels *labelSet, plan *features.Plan, model *label
 		return words
 	})
 	return s
+}
+
+func newLemmaStage(d Description, lemmatizer *morph.Lemmatizer) *stage {
+	s := newStage(d, &labelSet{outer: make([][]string, 1)}, nil, nil, nil)
+	s.lemmatizer = lemmatizer
+	return s
+}
+
+// onRequest returns copies of the stages that give their layers only on request.
+func onRequest(stages []*stage) (copies []*stage) {
+	for _, s := range stages {
+		hidden := *s
+		hidden.OnRequest = true
+		copies = append(copies, &hidden)
+	}
+	return copies
 }
 
 // agreement is as in features.Settings, or 0 if the stage marks no spans.
@@ -123,12 +150,15 @@ func specOf(d *Description, labels *labelSet, plan *features.Plan) labeller.Spec
 
 func (s *stage) needs() features.Needs {
 	if s.plan == nil {
-		return features.Needs{}
+		return features.Needs{Words: s.wordTable()}
 	}
 	return s.plan.Needs()
 }
 
 func (s *stage) wordTable() *features.WordTable {
+	if s.lemmatizer != nil {
+		return s.lemmatizer.WordTable()
+	}
 	if s.plan == nil {
 		return nil
 	}
@@ -146,7 +176,7 @@ func (s *stage) knownWords() map[string]bool {
 	return words
 }
 
-// A Model is a view of one CRF in a tagger.
+// A Model is a view of one model in a tagger.
 type Model struct{ stage *stage }
 
 // Models returns the models that t runs, in order.
@@ -170,11 +200,15 @@ func (m Model) Description() Description {
 	return d
 }
 
-// Labels lists the labels that the model can give in one of its layers.
+// Labels lists the labels that the model can give in one of its layers. Lemmas
+// are an open set, so it lists none.
 func (m Model) Labels(layer string) []string {
 	part := slices.Index(m.stage.Layers, layer)
 	if part < 0 {
 		return nil
+	}
+	if m.stage.tagset != nil {
+		return m.stage.tagset.Bundles()
 	}
 	return m.stage.labels.withTypes(m.stage.labels.distinct(part), m.stage.Patterns)
 }
@@ -199,9 +233,13 @@ type Feature struct {
 	Weight    float32 `json:"weight"`
 }
 
-// Features yields the transitions, and then the other weights by attribute.
+// Features yields the transitions, and then the other weights by attribute. A
+// model of feats yields those of single features, and one of lemmas none.
 func (m Model) Features() iter.Seq[Feature] {
 	return func(yield func(Feature) bool) {
+		if m.stage.model == nil {
+			return
+		}
 		labels := []string{""}
 		for _, label := range m.stage.labels.inner {
 			labels = append(labels, strings.ReplaceAll(label, layerSeparator, "+"))

@@ -30,6 +30,10 @@ type TrainOptions struct {
 
 	// Labels names the column to learn, as for [corpus.Sentence.Column].
 	// Several, such as "upos" and "xpos", are learnt together by one model.
+	//
+	// "feats" and "lemma" get models of their own, which read "upos". That comes
+	// from Pretrained if no other label is named, and else is learnt too. They
+	// take no settings but Words, Seed and, where upos is not learnt, Templates.
 	Labels []string
 	// Name is the name of a single layer. It defaults to that of the column, or
 	// to "pos", "ner" or "chunk" by the look of the labels.
@@ -89,11 +93,21 @@ type TrainOptions struct {
 	// need more, training is refused.
 	MemoryLimit int64
 
-	Note     string // stored in the model; say where the data came from
-	Threads  int    // default all cores; the model does not depend on it
+	// These are stored in the model. They default to those of a model that it builds on.
+	Note     string // say where the data came from
+	Language string // as in BCP 47, such as "de"
+	Licence  string // as in SPDX, such as "CC-BY-SA-4.0"
+
+	Threads  int // default all cores; the model does not depend on it
 	Seed     uint64
 	Progress func(Progress)
 	Warn     func(message string) // is told of what may not be as meant
+}
+
+func (o *TrainOptions) warn(message string) {
+	if o.Warn != nil {
+		o.Warn(message)
+	}
 }
 
 // Progress describes training after an iteration.
@@ -116,6 +130,8 @@ const (
 	Searching         Task = "search"
 	LearningLabels    Task = "labels"
 	LearningTokenizer Task = "tokenizer"
+	LearningFeats     Task = "feats"
+	LearningLemmas    Task = "lemma"
 )
 
 // Train learns a tagger from labelled sentences. If the context ends first, it
@@ -130,6 +146,19 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, o TrainOptions) (*
 
 // Train learns the tagger, as the function [Train] does. It uses up the trainer.
 func (tr *Trainer) Train(ctx context.Context) (*Tagger, error) {
+	m := tr.morphology
+	tr.morphology = nil
+	if m != nil && m.lender != nil {
+		return m.addTo(ctx, m.lent(&tr.options), &tr.options)
+	}
+	t, err := tr.trainCRF(ctx)
+	if err != nil || m == nil {
+		return t, err
+	}
+	return m.addTo(ctx, t, &tr.options)
+}
+
+func (tr *Trainer) trainCRF(ctx context.Context) (*Tagger, error) {
 	if tr.data == nil {
 		return nil, errUsedUp
 	}
@@ -174,7 +203,14 @@ func (tr *Trainer) learnTokenizer(ctx context.Context) error {
 	if tr.treebank == nil {
 		return nil
 	}
-	tokenizer, err := tokenize.Train(ctx, tr.treebank, tokenize.Options{Threads: tr.options.Threads, Progress: tr.reporter(LearningTokenizer)})
+	const mostWords = 100_000
+	o := tokenize.Options{Threads: tr.options.Threads, Progress: tr.reporter(LearningTokenizer)}
+	if table := tr.options.Words; table != nil {
+		for row := range min(table.Len(), mostWords) {
+			o.Words = append(o.Words, table.Word(row))
+		}
+	}
+	tokenizer, err := tokenize.Train(ctx, tr.treebank, o)
 	if err != nil {
 		return fmt.Errorf("learning the tokenizer: %w", err)
 	}

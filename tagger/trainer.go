@@ -40,6 +40,7 @@ type Trainer struct {
 	answerStore *spool.Store
 	packedWords []byte
 	treebank    []*corpus.Sentence // if a tokenizer is to be learnt
+	morphology  *morphologyTrainer // if feats or lemma are
 }
 
 // NewTrainer checks the sentences and extracts their attributes.
@@ -54,6 +55,16 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 	sentences = usable(sentences)
 	tr := &Trainer{options: o}
 	tr.options.Dev = nil
+	if tr.morphology = tr.takeMorphology(); tr.morphology != nil {
+		if err := tr.morphology.read(ctx, sentences, &tr.options); err != nil {
+			return nil, err
+		}
+		if tr.morphology.lender != nil {
+			tr.borrow()
+			tr.description = tr.morphology.describe(tr.morphology.layers[0], &tr.options)
+			return tr, nil
+		}
+	}
 	var start *stage // whose labels come first
 	var err error
 	if o.Adapt != nil {
@@ -131,8 +142,8 @@ func (tr *Trainer) settle(ctx context.Context, sentences corpora.Sentences, star
 		tr.noteTypes()
 	}
 	treebank, warning := v.chooseTreebank()
-	if warning != nil && o.Warn != nil {
-		o.Warn(warning.Error())
+	if warning != nil {
+		o.warn(warning.Error())
 	}
 	tr.treebank = treebank
 	if treebank == nil && o.Pretrained != nil {
@@ -142,7 +153,7 @@ func (tr *Trainer) settle(ctx context.Context, sentences corpora.Sentences, star
 	return v.sentences, err
 }
 
-// Description says what will be trained, with every default filled in.
+// Description says what will be trained first, with every default filled in.
 func (tr *Trainer) Description() Description {
 	return Model{&stage{Description: tr.description}}.Description()
 }
@@ -179,6 +190,7 @@ func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
 		}
 	}
 	d.Algorithm, d.Seed, d.Note = cmp.Or(o.Algorithm, crf.LBFGS), o.Seed, o.Note
+	d.Language, d.Licence = o.Language, o.Licence
 	d.OnRequest, d.Avoids, d.Patterns = o.OnRequest, o.Avoids, slices.Clone(o.Patterns)
 	d.C1, d.C2 = *cmp.Or(o.C1, &tr.settings.C1), *cmp.Or(o.C2, &tr.settings.C2)
 	d.MinCount, d.DenseCount = cmp.Or(o.MinCount, tr.settings.MinCount), tr.settings.DenseCount

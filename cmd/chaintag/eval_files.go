@@ -90,7 +90,9 @@ func isLabelled(labels []string) bool {
 // compare scores predictions for the words of the gold sentences.
 func (e *evaluation) compare(sentences []*corpus.Sentence, markers int, gold, predicted *labelling) (*score.Report, error) {
 	respell := gold.Scheme != corpus.None && gold.Spelling != predicted.Spelling && !e.conlleval
-	scorer := score.New(e.opts)
+	opts := e.opts
+	opts.Layer = gold.Label.Name
+	scorer := score.New(opts)
 	for i, s := range sentences {
 		labels := predicted.labels[i]
 		for t := 0; respell && t < len(labels); t++ {
@@ -214,13 +216,25 @@ func (e *evaluation) scoreFile(sentences []*corpus.Sentence, markers int, gold *
 		return e.compare(sentences, markers, gold, predicted)
 	}
 	if e.label == "" && sentences[0].Layout.Format == corpus.CoNLLU && system[0].Layout.Format == corpus.CoNLLU {
-		return score.Align(sentences, system, []string{"upos", "xpos"}, e.opts)
+		layers := []string{"upos", "xpos"}
+		for _, layer := range []string{"feats", "lemma"} {
+			if slices.ContainsFunc(system, func(s *corpus.Sentence) bool { return fills(s, layer) }) {
+				layers = append(layers, layer)
+			}
+		}
+		return score.Align(sentences, system, layers, e.opts)
 	}
 	layer := e.label
 	if layer == "" && sentences[0].Layout.Format != system[0].Layout.Format && gold.Label.Name == predicted.Label.Name {
 		layer = gold.Label.Name
 	}
 	return score.Align(gold.alone(sentences, layer), predicted.alone(system, layer), []string{layer}, e.opts)
+}
+
+// fills reports whether a sentence of a treebank has anything in a field.
+func fills(s *corpus.Sentence, field string) bool {
+	cells, _ := s.Column(field)
+	return slices.ContainsFunc(cells, func(cell string) bool { return cell != "_" })
 }
 
 // alone returns the sentences with only these labels, under the given name.

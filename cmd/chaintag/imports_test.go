@@ -33,7 +33,7 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 			if imported, ours := strings.CutPrefix(path, module); ours {
 				top, _, _ := strings.Cut(imported, "/")
 				assert.Contains(t, allowed, top, "%s imports %s", name, imported)
-				assert.True(t, imported != "tagger/english" || folder == "cmd", "%s pulls in the English models", name)
+				assert.True(t, builtIn(strings.TrimPrefix(imported, "tagger/")) == nil || folder == "cmd", "%s pulls in the models of %s", name, imported)
 			}
 		}
 	}

@@ -104,7 +104,11 @@ func (s summary) write(w io.Writer) {
 	}
 	row("layers", "%s", strings.Join(s.Layers, ", "))
 	for _, layer := range s.Layers {
-		row("labels", "%d in %s: %s", len(s.Labels[layer]), layer, strings.Join(s.Labels[layer], " "))
+		if labels := s.Labels[layer]; !s.Ranks {
+			row("labels", "%d in %s: %s", len(labels), layer, strings.Join(labels, " "))
+		} else if labels != nil {
+			row("labels", "%d bundles of features", len(labels))
+		}
 	}
 	if s.Scheme != corpus.None {
 		row("scheme", "%v; inside the model %v", s.Scheme, cmp.Or(s.InnerScheme, s.Scheme))
@@ -118,9 +122,15 @@ func (s summary) write(w io.Writer) {
 		row("trained by", "%s", s.Origin)
 	} else {
 		row("trained on", "%d sentences, %d tokens", s.Sentences, s.Tokens)
+	}
+	if s.Origin == "" && !s.Ranks {
 		row("trained by", "%s with c1 %g, c2 %g: objective %.2f after %d iterations (%s)", s.Algorithm, s.C1, s.C2, s.Objective, s.Iterations, s.Stop)
 	}
-	row("size", "%d weights; the file has %d bytes", s.NonZero, s.Bytes)
+	if s.Ranks && s.Templates == "" {
+		row("size", "the file has %d bytes", s.Bytes)
+	} else {
+		row("size", "%d weights; the file has %d bytes", s.NonZero, s.Bytes)
+	}
 	row("tokenizer", "%s", map[bool]string{true: "learnt", false: "rules"}[s.Tokenizer])
 	if s.WordTable > 0 {
 		row("word table", "%d words", s.WordTable)
@@ -128,8 +138,14 @@ func (s summary) write(w io.Writer) {
 	for _, name := range slices.Sorted(maps.Keys(s.Gazetteers)) {
 		row("gazetteer", "%s, %d phrases", name, s.Gazetteers[name])
 	}
-	if s.Note != "" {
-		row("note", "%s", s.Note)
+	for _, fact := range [][2]string{{"language", s.Language}, {"licence", s.Licence}, {"note", s.Note}} {
+		if fact[1] != "" {
+			row(fact[0], "%s", fact[1])
+		}
+	}
+	if s.Ranks && s.Templates == "" {
+		fmt.Fprintln(w)
+		return
 	}
 	fmt.Fprintln(w, "\ntemplates", s.Preset)
 	for line := range strings.Lines(s.Templates) {

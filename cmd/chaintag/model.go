@@ -9,10 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/tagger"
-	"github.com/chaintag/chaintag/tagger/english"
 )
-
-const englishName = "english"
 
 // modelFlags are the flags of a command that runs a model.
 type modelFlags struct {
@@ -82,12 +79,12 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 }
 
 func (a *app) loadModel(path string, layers ...string) (*tagger.Tagger, error) {
-	if path == englishName {
-		return english.Load(layers...)
+	if l := builtIn(path); l != nil {
+		return l.load(layers...)
 	}
 	t, err := tagger.Import(path, a.encoding, layers...)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("there is no model %s; make one with 'chaintag train', or use %s", path, englishName)
+		err = fmt.Errorf("there is no model %s; make one with 'chaintag train', or use one that 'chaintag models' lists", path)
 	}
 	if err == nil && t.Models()[0].Description().Encoding == tagger.UnknownEncoding {
 		notef("warning: %s was not trained on UTF-8; name its encoding with --encoding, and give it text in the same", path)

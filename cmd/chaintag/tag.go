@@ -63,7 +63,7 @@ arrives, and output keeps its order.`,
 	flags.Lookup("offsets").DefValue = "bytes"
 	flags.Lookup("from").Usage += "; or html or markdown, also for the text in --field"
 	flags.StringVar(&c.to, "to", "", "write the `FORMAT` "+strings.Join(outputFormats, ", ")+" (default: that of the input, or conll)")
-	flags.StringSliceVar(&c.model.options.Layers, "layers", nil, "give only these `LAYERS`, such as upos,ner; all adds those given on request, such as extra")
+	flags.StringSliceVar(&c.model.options.Layers, "layers", nil, "give only these `LAYERS`, such as upos,ner; all adds those given on request, such as lemma and extra")
 	flags.StringVar(&c.field, "field", "text", "tag the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested")
 	flags.StringSliceVar(&c.omitted, "omit", nil, "leave these `MEMBERS` out of documents: "+strings.Join(omittable, ", "))
 	flags.StringSliceVar(&c.types, "types", nil, "redact only entities of these `TYPES`, such as PER,ORG")

@@ -163,7 +163,7 @@ func (c *tagging) tagText(f *file, text io.Reader) error {
 		c.redactor.Threads = c.app.threads
 		return c.redactor.Redact(c.ctx, c.out, source)
 	}
-	p := c.newPrinter(f, corpus.CoNLL)
+	p := c.newTextPrinter(f, corpus.CoNLL)
 	windows := source.Windows(p.unit)
 	if c.markup == nil && f.mayIdle() {
 		windows = tagger.EagerWindows(text, p.unit)
@@ -217,7 +217,7 @@ func (c *tagging) tagRecords(f *file, all iter.Seq2[records.Record, error]) erro
 	if c.redactor != nil {
 		c.redactor.Threads = 1 // the records are shared out
 	}
-	return stream(c.newPrinter(f, corpus.JSONL), all, records.Record.Size, (*printer).record)
+	return stream(c.newTextPrinter(f, corpus.JSONL), all, records.Record.Size, (*printer).record)
 }
 
 func (c *tagging) tagCorpus(f *file, r *corpus.Reader) error {

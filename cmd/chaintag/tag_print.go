@@ -51,6 +51,16 @@ func (c *tagging) newPrinter(f *file, defaultFormat corpus.Format) *printer {
 	return p
 }
 
+// newTextPrinter is for raw text, which gets all the fields of CoNLL-U that the model has.
+func (c *tagging) newTextPrinter(f *file, defaultFormat corpus.Format) *printer {
+	p := c.newPrinter(f, defaultFormat)
+	if p.format == corpus.CoNLLU && len(c.model.options.Layers) == 0 && !c.detail.isWanted() {
+		p.labeller = p.labeller.WithMorphology()
+		p.layers = p.labeller.Layers()
+	}
+	return p
+}
+
 // corpus prints a document of a corpus.
 func (p *printer) corpus(sources []*corpus.Sentence) error {
 	if p.writesDocuments() {

@@ -51,6 +51,7 @@ keeps all that it knew and may gain new types.`,
 		Example: `  chaintag train -o ner.model train.conll
   chaintag train -o mine.model --adapt english labelled.jsonl
   chaintag train -o pos.model --label upos,xpos --dev dev.conllu train.conllu
+  chaintag train -o dutch.model --label upos,feats,lemma train.conllu
   chaintag train -o chunk.model -t crfpp.template --c1 1 --c2 0 train.txt
   chaintag train --folds 5 --c2 0.01,0.1,1 train.conll`,
 	}
@@ -60,7 +61,7 @@ keeps all that it knew and may gain new types.`,
 	flags.StringVarP(&c.output, "output", "o", "", "write the model to `FILE`")
 	flags.StringVar(&c.adapt, "adapt", "", "learn a change to `MODEL`, such as english, and keep its other layers and types")
 	flags.StringVarP(&c.templates, "templates", "t", "", "use the `PRESET` "+strings.Join(features.Presets(), ", ")+", or a template file of ours, CRF++ or Wapiti")
-	flags.StringSliceVar(&o.Labels, "label", nil, "learn this `COLUMN`, a name or a number from 0; upos,xpos learns both together")
+	flags.StringSliceVar(&o.Labels, "label", nil, "learn this `COLUMN`, a name or a number from 0; upos,xpos learns both together, and upos,feats,lemma all of a treebank")
 	flags.StringVar(&o.Name, "name", "", "call the layer `NAME`, or with --adapt change that one (default: after its column or its kind of labels)")
 	flags.StringVar(&c.words, "words", "", "use the word classes or vectors in `FILE`, or the word table and name lists of a model such as english")
 	flags.StringArrayVar(&c.gazetteers, "gazetteer", nil, "use the phrases in `FILE`, one on each line; may be repeated")
@@ -84,6 +85,8 @@ keeps all that it knew and may gain new types.`,
 	flags.BoolVar(&o.NoTokenizer, "no-tokenizer", false, "do not learn to split raw text from a treebank")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed the order of sentences for all methods but lbfgs with `N`")
 	flags.StringVar(&o.Note, "note", "", "store `TEXT` in the model, such as credits for its data")
+	flags.StringVar(&o.Language, "language", "", "store in the model that its language has this `CODE`, such as nl")
+	flags.StringVar(&o.Licence, "licence", "", "store in the model that it is under the licence `NAME`, such as CC-BY-SA-4.0")
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
 	flags.Lookup("c1").DefValue, flags.Lookup("c2").DefValue = "", ""
 	complete(cmd, "algorithm", algorithms...)
@@ -155,7 +158,9 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		_ = os.Remove(c.checkpointPath())
 	}
 	d := describe(t, trainer.Description().Layers[0])
-	if err != nil && c.adapt != "" {
+	if err != nil && d.Stop != crf.Interrupted {
+		notef("interrupted; saved a usable model to %s, with the layers learnt so far", c.output)
+	} else if err != nil && c.adapt != "" {
 		notef("interrupted after %d iterations; saved a usable model to %s", d.Iterations, c.output)
 	} else if err != nil {
 		notef("interrupted after %d iterations; saved a usable model to %s, from which --init can go on", d.Iterations, c.output)

@@ -40,6 +40,10 @@ func (r *trainingReport) begin(d tagger.Description) {
 		r.beginAdapting(d)
 		return
 	}
+	if d.Ranks {
+		notef("learning %s from %d sentences, %d tokens, with the tags of %s", listed(r.options.Labels), d.Sentences, d.Tokens, r.words)
+		return
+	}
 	notef("learning %s (%s) from %d sentences, %d tokens, with %s", listed(d.Layers), what, d.Sentences, d.Tokens, using)
 	if r.english && d.Preset != "" && r.words == "" && r.start == "" && !r.resumed {
 		notef("the text looks English, so --words english would probably make the model more accurate")
@@ -132,6 +136,10 @@ func (r *trainingReport) end(d tagger.Description) error {
 	}
 	if d.Adapted != nil {
 		r.endAdapting(d, seconds)
+		return nil
+	}
+	if d.Ranks {
+		notef("wrote %s, %.1fs", r.output, seconds)
 		return nil
 	}
 	if d.BestIteration > 0 {

@@ -48,6 +48,7 @@ func (d *document) bySentence(spans []corpus.Span) []int {
 }
 
 func scoreLayer(g, s *document, pairs [][2]int, name string, opts Options) (*Report, error) {
+	opts.Layer = name
 	goldLayer, err := g.layer(name, opts)
 	if err != nil {
 		return nil, err
@@ -67,9 +68,12 @@ func scoreLayer(g, s *document, pairs [][2]int, name string, opts Options) (*Rep
 	aligned := slices.Repeat([]string{unaligned}, len(gold))
 	for _, pair := range pairs {
 		want, got := gold[pair[0]], system[pair[1]]
+		if opts.excuses(want) {
+			got, found[pair[1]].Type = want, want
+		}
 		r.pairs[[2]string{want, got}]++
 		aligned[pair[0]] = got
-		if rule.scheme == corpus.None && want == got && got != "O" {
+		if rule.scheme == corpus.None && want == got && rule.counts(got) {
 			correct = append(correct, corpus.Span{Type: got, Start: g.words[pair[0]].start})
 		}
 	}

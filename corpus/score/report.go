@@ -43,6 +43,7 @@ type Report struct {
 	Comparison *Comparison `json:"comparison,omitempty"`
 
 	pairs    map[[2]string]int // words by gold and predicted label
+	open     bool
 	right    int
 	markers  int
 	examples []example
@@ -93,7 +94,7 @@ type Confusion struct {
 }
 
 func newReport(rule rule) *Report {
-	r := &Report{Scheme: rule.scheme, Rule: "lenient", Labels: map[string]Counts{}, Confusions: []Confusion{}, pairs: map[[2]string]int{}}
+	r := &Report{open: rule.open, Scheme: rule.scheme, Rule: "lenient", Labels: map[string]Counts{}, Confusions: []Confusion{}, pairs: map[[2]string]int{}}
 	if rule.scheme == corpus.None {
 		r.Rule = "words"
 	} else if rule.strict {
@@ -141,6 +142,17 @@ func (r *Report) finish() {
 		return cmp.Or(b.Count-a.Count, strings.Compare(a.Gold, b.Gold), strings.Compare(a.Predicted, b.Predicted))
 	})
 	r.Confusions = r.Confusions[:min(len(r.Confusions), maxConfusions)]
+}
+
+// shownLabels lists those that a table has room for: of an open set, the commonest.
+func (r *Report) shownLabels() []string {
+	const most = 20
+	labels := r.labels()
+	if r.open && len(labels) > most {
+		slices.SortStableFunc(labels, func(a, b string) int { return r.Labels[b].Gold - r.Labels[a].Gold })
+		return labels[:most]
+	}
+	return labels
 }
 
 func (r *Report) labels() []string { return slices.Sorted(maps.Keys(r.Labels)) }

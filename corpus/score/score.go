@@ -26,6 +26,10 @@ type Options struct {
 	Strict bool
 	// Ignore lists types of span, or labels, to read as O on both sides.
 	Ignore []string
+	// Layer names the labels. Two are scored as the CoNLL 2018 UD scorer does: in
+	// "feats" only the universal features count, in any order, and any "lemma" is
+	// right where the gold one is "_". [Align] sets it for each of its layers.
+	Layer string
 	// Known reports whether a word was seen in training. If it is set, the
 	// report gives the accuracy on known and unknown words.
 	Known func(word string) bool
@@ -64,6 +68,9 @@ func (s *Scorer) Add(words, gold, predicted []string) error {
 	start, wrong := len(s.gold), false
 	for t := range gold {
 		g, p := s.id(gold[t]), s.id(predicted[t])
+		if s.opts.excuses(gold[t]) {
+			p = g
+		}
 		s.gold, s.predicted, wrong = append(s.gold, g), append(s.predicted, p), wrong || g != p
 		if words != nil && words[t] == boundaryWord {
 			s.boundaries = append(s.boundaries, start+t)
@@ -104,6 +111,9 @@ func (s *Scorer) id(label string) int32 {
 // normalise returns the label that label is scored as.
 func (o Options) normalise(label string) string {
 	label = norm.NFC.String(label)
+	if o.Layer == featsLayer && label != "O" {
+		label = universal(label)
+	}
 	_, typ := corpus.SplitLabel(label)
 	for _, ignored := range o.Ignore {
 		if ignored = norm.NFC.String(ignored); ignored == label || ignored == typ && typ != "" {
@@ -174,16 +184,25 @@ func (s *Scorer) Report() *Report {
 type rule struct {
 	scheme corpus.Scheme
 	strict bool
+	open   bool // "O" is then a label like any other
 }
 
-func (o Options) rule(gold iter.Seq[[]string]) rule { return rule{corpus.DetectScheme(gold), o.Strict} }
+func (o Options) rule(gold iter.Seq[[]string]) rule {
+	if o.isOpen() {
+		return rule{open: true}
+	}
+	return rule{scheme: corpus.DetectScheme(gold), strict: o.Strict}
+}
+
+// counts reports whether a word with this label is an item, if there is no scheme.
+func (r rule) counts(label string) bool { return r.open || label != "O" }
 
 // spans appends a sentence's items. Without a scheme each word not labelled O is one.
 func (r rule) spans(dst []corpus.Span, labels []string) []corpus.Span {
 	switch {
 	case r.scheme == corpus.None:
 		for t, label := range labels {
-			if label != "O" {
+			if r.counts(label) {
 				dst = append(dst, corpus.Span{Type: label, Start: t, End: t + 1})
 			}
 		}

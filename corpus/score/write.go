@@ -103,7 +103,7 @@ func (r *Report) tables() []table {
 		tables = append(tables, t)
 	}
 	t := countsTable("label")
-	for _, label := range r.labels() {
+	for _, label := range r.shownLabels() {
 		t.add(cmp.Or(label, "(no type)"), r.Labels[label])
 	}
 	t.add("all", r.Counts)

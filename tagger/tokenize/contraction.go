@@ -22,7 +22,7 @@ const minStems = 3
 // strings are folded.
 type contractions struct {
 	whole    map[string][]string // "du": de, le
-	suffixes map[string][]string // words that may follow any other: "n't"
+	suffixes map[string][]string // words that may follow any other: "n't"; "-se": se
 	capitals map[string]string   // the first words of whole, capitalised
 }
 
@@ -82,9 +82,29 @@ func (c *contractions) expand(dst []Word, token Word) []Word {
 	for i := 1; i < len(folded); i++ {
 		if words, ok := c.suffixes[string(folded[i:])]; ok && spells(words, folded[i:]) {
 			return cutOff(dst, token, words)
+		} else if ok && isHyphenated(words, string(folded[i:])) {
+			return cutAtHyphens(dst, token, len(words))
 		}
 	}
 	return append(dst, token)
+}
+
+// isHyphenated reports whether an ending is the words, each after a hyphen.
+func isHyphenated(words []string, ending string) bool { return ending == "-"+strings.Join(words, "-") }
+
+// cutAtHyphens appends the token as a stem and its last n hyphenated words. As
+// they do not spell it, each has its whole span.
+func cutAtHyphens(dst []Word, token Word, n int) []Word {
+	parts := strings.Split(token.Text, "-")
+	stem := len(parts) - n
+	if stem < 1 { // they were other dashes
+		return append(dst, token)
+	}
+	dst = append(dst, Word{strings.Join(parts[:stem], "-"), token.Start, token.End, false})
+	for _, word := range parts[stem:] {
+		dst = append(dst, Word{word, token.Start, token.End, true})
+	}
+	return dst
 }
 
 // spells reports whether the words, run together, are the token.
@@ -157,8 +177,8 @@ func learnContractions(sentences []*corpus.Sentence) *contractions {
 		counts := readings[form]
 		best := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })
 		words := strings.Split(best, separator)
-		if whole[form] = words; spells(words, []byte(form)) {
-			ending := form[len(words[0]):]
+		whole[form] = words
+		if ending, ok := strings.CutPrefix(form, words[0]); ok && (spells(words[1:], []byte(ending)) || isHyphenated(words[1:], ending)) {
 			if stems[ending]++; stems[ending] == minStems {
 				suffixes[ending] = words[1:]
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
@@ -49,7 +50,7 @@ type judge struct {
 func (j *judge) revise(m *model, p paragraph) {
 	if j.model != m {
 		j.model, j.scorer, j.lattice = m, m.labeller.NewScorer(), m.labeller.Chain.NewLattice()
-		j.table.bind(m.program)
+		j.table.bind(m)
 	}
 	for len(p.atoms) > 0 {
 		n := 1
@@ -127,29 +128,39 @@ const (
 	formColumn
 	ruleColumn
 	placeColumn
+	startsColumn
+	endsColumn
+	crossesColumn
+	pairColumn
 )
 
-var columnNames = [...]string{"word", "form", "rule", "place"}
+var columnNames = [...]string{"word", "form", "rule", "place", "starts", "ends", "crosses", "pair"}
 
 // columnSizes says how many numbers each column but the first can hold.
-var columnSizes = [...]int{formColumn: int(gaps) * int(kinds), ruleColumn: labels, placeColumn: 2 * distances * distances}
+var columnSizes = [...]int{
+	formColumn: int(gaps) * int(kinds), ruleColumn: labels, placeColumn: 2 * distances * distances,
+	startsColumn: longestListed + 1, endsColumn: longestListed + 1, crossesColumn: longestListed + 1, pairColumn: bands,
+}
 
 // A table describes atoms to the templates.
 type table struct {
 	columns [len(columnNames)]*extract.Column
 	input   labeller.Input
+	lexicon *perfect.Table
+	search  lexiconSearch
 }
 
 // Distances are told to the templates as powers of two, up to this many.
 const distances = 6
 
-func (t *table) bind(program *extract.Program) {
+func (t *table) bind(m *model) {
+	t.lexicon = m.lexicon
 	t.columns[wordColumn] = new(extract.Column)
 	for c := formColumn; c < len(t.columns); c++ {
 		t.columns[c] = extract.NewClosed(numerals(columnSizes[c]))
 	}
 	t.input.Columns = nil
-	for _, name := range program.Columns {
+	for _, name := range m.program.Columns {
 		t.input.Columns = append(t.input.Columns, t.columns[slices.Index(columnNames[:], name)])
 	}
 }
@@ -185,8 +196,20 @@ func (t *table) describe(p paragraph, atoms []int) labeller.Input {
 		t.columns[ruleColumn].IDs[row] = int32(a.label())
 		t.columns[placeColumn].IDs[row] = int32((distance(i-start)*distances+distance(end-i))*2 + stopped)
 	}
+	if t.lexicon != nil {
+		t.describeListings(p, atoms)
+	}
 	t.input.Ends = append(t.input.Ends[:0], len(atoms))
 	return t.input
+}
+
+func (t *table) describeListings(p paragraph, atoms []int) {
+	listings := t.search.run(t.lexicon, p)
+	for row, i := range atoms {
+		l := listings[i]
+		t.columns[startsColumn].IDs[row], t.columns[endsColumn].IDs[row] = l.starts, l.ends
+		t.columns[crossesColumn].IDs[row], t.columns[pairColumn].IDs[row] = l.crosses, l.pair
+	}
 }
 
 // spelling is the word that templates see. Links, and whole numbers of a length,

@@ -9,6 +9,7 @@ import (
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/container"
 	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
@@ -19,8 +20,9 @@ type model struct {
 	labeller     *labeller.Model
 	gate         *gate
 	contractions *contractions
-	spacedWords  bool // a word may hold a space, as in Vietnamese
-	punctuated   bool // most sentences end in a stop
+	lexicon      *perfect.Table // nil unless the templates read it
+	spacedWords  bool           // a word may hold a space, as in Vietnamese
+	punctuated   bool           // most sentences end in a stop
 
 	buffers sync.Pool // of *Buffer, for Split
 }
@@ -71,6 +73,9 @@ func (t *Tokenizer) MarshalBinary() ([]byte, error) {
 		writeTable(w, m.contractions.whole)
 		writeTable(w, m.contractions.suffixes)
 		m.labeller.Encode(w)
+		if m.lexicon != nil {
+			m.lexicon.Encode(w)
+		}
 	}
 	return w.Finish(), nil
 }
@@ -101,6 +106,9 @@ func readModel(r *container.Reader) *model {
 		return nil
 	}
 	m.labeller = labeller.Decode(r, m.spec())
+	if slices.Contains(m.program.Columns, columnNames[pairColumn]) {
+		m.lexicon = perfect.Decode(r)
+	}
 	return m
 }
 

@@ -1,6 +1,7 @@
 package tokenize
 
 import (
+	"cmp"
 	"context"
 	_ "embed" // for the templates
 	"errors"
@@ -20,12 +21,19 @@ var (
 	spacedTemplates string
 	//go:embed templates/unspaced.tpl
 	unspacedTemplates string
+	//go:embed templates/lexicon.tpl
+	lexiconTemplates string
 )
 
 // Options say how to train. The zero value means the defaults.
 type Options struct {
-	Threads  int    // default all cores; the result does not depend on it
-	Seed     uint64 // of the variations that are made of the text
+	Threads int    // default all cores; the result does not depend on it
+	Seed    uint64 // of the variations that are made of the text
+	// Words are any of the language, the commonest first. They help where the
+	// script has no spaces, and are then stored, at 9 bytes each.
+	Words []string
+	// C1 is the L1 penalty; default 0.2. A larger one makes a smaller model.
+	C1       float64
 	Progress func(crf.Progress)
 }
 
@@ -51,15 +59,19 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*To
 	}
 	if oftenUnspaced(examples) {
 		m.templates += unspacedTemplates
+		m.lexicon = newLexicon(opts.Words)
 	} else {
 		m.templates += spacedTemplates
+	}
+	if m.lexicon != nil {
+		m.templates += lexiconTemplates
 	}
 	builder, err := m.newDataset(ctx, examples)
 	if err != nil {
 		return nil, err
 	}
 	weights, _, err := crf.Train(ctx, builder.Dataset(), crf.Options{
-		C1: 0.2, C2: 0.3, DenseCount: 5, Tolerance: 5e-3, Threads: opts.Threads, Progress: opts.Progress,
+		C1: cmp.Or(opts.C1, 0.2), C2: 0.3, DenseCount: 5, Tolerance: 5e-3, Threads: opts.Threads, Progress: opts.Progress,
 	})
 	if err != nil {
 		return nil, err
@@ -115,7 +127,7 @@ func (m *model) newDataset(ctx context.Context, examples []example) (*labeller.B
 		return nil, err
 	}
 	var t table
-	t.bind(m.program)
+	t.bind(m)
 	for _, e := range examples {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -182,3 +182,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestHyphenatedCliticsFollowNewWords(t *testing.T) {
+	sentences := treebank(1, 60, " ", []string{"Ele", "Ela"}, []string{"vê-se=vê+se", "lava-se=lava+se", "senta-se=senta+se", "fala"}, []string{"aqui|.", "bem|."})
+	learnt, err := Train(t.Context(), sentences, Options{})
+	require.NoError(t, err)
+	require.Equal(t, []Word{{"Deita", 4, 12, false}, {"se", 4, 12, true}}, learnt.Split("Ela Deita-se aqui.")[0].Words[1:3])
+}

@@ -49,7 +49,8 @@ func (r recipe) learn(ctx context.Context, l lesson, m material, parts []part, s
 	}
 	o := l.options
 	o.Words, o.Gazetteers, o.Tokenizer = m.table, m.lexicon.gazetteers(), m.tokenizer
-	o.Partial, o.Note, o.Threads = true, note, r.threads
+	o.Partial, o.Threads = true, r.threads
+	o.Language, o.Licence, o.Note = "en", "CC-BY-SA-4.0", note
 	if o.Templates, err = features.Parse("english "+l.template, string(source)); err != nil {
 		return nil, err
 	}

@@ -66,7 +66,7 @@ func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
 
 // prepare reads the corpora and the lists, and makes the tokenizer and the word table.
 func (r recipe) prepare(ctx context.Context) (m material, err error) {
-	if m.treebanks, err = readTreebanks(r.data); err != nil {
+	if m.treebanks, err = readTreebanks(r.data, withTags); err != nil {
 		return m, err
 	}
 	lists, err := readLists(r.data)
@@ -121,7 +121,11 @@ func (r recipe) taggedSentences(m material) []*corpus.Sentence {
 }
 
 func (r recipe) learnPOS(ctx context.Context, m material) (*tagger.Tagger, error) {
-	return r.learn(ctx, finalPOS, m, m.treebanks, r.taggedSentences(m))
+	pos, err := r.learn(ctx, finalPOS, m, m.treebanks, r.taggedSentences(m))
+	if err != nil {
+		return nil, err
+	}
+	return r.learnMorphology(ctx, pos)
 }
 
 func (r recipe) learnNames(ctx context.Context, m material) (*tagger.Tagger, error) {

@@ -8,10 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/wordfold"
 	"github.com/chaintag/chaintag/rbm/words"
-	"golang.org/x/text/unicode/norm"
 )
 
 // The word table has the commonest words of the plain text and of the vector

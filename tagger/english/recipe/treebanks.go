@@ -7,8 +7,12 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// readTreebanks returns the corpora of parts of speech.
-func readTreebanks(data folder) ([]part, error) {
+func withTags(s *corpus.Sentence) []corpus.Layer {
+	return []corpus.Layer{{Name: "upos", Labels: s.Columns[uposColumn]}, {Name: "xpos", Labels: s.Columns[xposColumn]}}
+}
+
+// readTreebanks returns the corpora of parts of speech, with some of their layers.
+func readTreebanks(data folder, layers func(*corpus.Sentence) []corpus.Layer) ([]part, error) {
 	var parts []part
 	for _, from := range []source{
 		{name: "ewt", files: "ewt/train.conllu.gz", heldOut: "ewt/dev.conllu.gz", weight: 1},
@@ -21,8 +25,7 @@ func readTreebanks(data folder) ([]part, error) {
 				return nil, err
 			}
 			for _, s := range sentences {
-				tagged := labelled(s.Words(), from.weight,
-					corpus.Layer{Name: "upos", Labels: s.Columns[uposColumn]}, corpus.Layer{Name: "xpos", Labels: s.Columns[xposColumn]})
+				tagged := labelled(s.Words(), from.weight, layers(s)...)
 				tagged.NewDocument = s.NewDocument
 				halves[i] = append(halves[i], tagged)
 			}

@@ -1,0 +1,166 @@
+package morph
+
+import (
+	"math"
+	"slices"
+
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/vec"
+)
+
+// A word keeps at most so many bundles, and only those within the margin of its best.
+const width, margin = 8, 4
+
+// A Chain is working memory, with the candidates for the words of one sentence.
+type Chain struct {
+	set     *Tagset
+	words   []shortlist
+	lattice *crf.Lattice
+	scores  []float32 // of one word's bundles
+	row     []float32 // by feature
+	// weighAfter sets the row as Tagset.sumPairs does.
+	weighAfter func(row []float32, bundle int32)
+}
+
+// A shortlist is the candidates of one word, the best first.
+type shortlist struct {
+	tag, n  int // both are 0 for an unknown part of speech
+	bundles [width]int32
+	scores  [width]float32
+	back    [width]uint8 // in Viterbi: the best place of the word before
+}
+
+// NewChain returns a chain for one goroutine.
+func (s *Tagset) NewChain() *Chain {
+	return &Chain{set: s, lattice: NewLattice(width), row: make([]float32, len(s.Features)), weighAfter: func(row []float32, bundle int32) {
+		copy(row, s.after()[int(bundle)*len(row):])
+	}}
+}
+
+// Label returns one of a word's candidates. A word of an unknown part of speech has no features.
+func (c *Chain) Label(t, place int) string {
+	if w := &c.words[t]; w.n > 0 {
+		return c.set.bundles[w.bundles[place]].name
+	}
+	return None
+}
+
+// Candidates lists those of each word.
+func (c *Chain) Candidates() [][]string {
+	candidates := make([][]string, len(c.words))
+	for t, w := range c.words {
+		for place := range max(w.n, 1) {
+			candidates[t] = append(candidates[t], c.Label(t, place))
+		}
+	}
+	return candidates
+}
+
+// Fill sets the candidates for words with these parts of speech. The scores of
+// a word's features start at a multiple of the stride.
+func (c *Chain) Fill(upos []string, scores []float32, stride int) {
+	c.words = vec.Resize(c.words, len(upos))
+	for t, name := range upos {
+		c.words[t] = shortlist{}
+		if tag, known := c.set.byName[name]; known {
+			c.shortlist(&c.words[t], tag, scores[t*stride:])
+		}
+	}
+}
+
+func (c *Chain) shortlist(w *shortlist, tag int, features []float32) {
+	t := c.set.tags[tag]
+	c.scores = vec.Resize(c.scores, t.end-t.start)
+	best := float32(-math.MaxFloat32)
+	for i := range c.scores {
+		c.scores[i] = c.set.score(t.start+i, features)
+		if c.scores[i] > best {
+			best = c.scores[i]
+		}
+	}
+	w.tag = tag
+	for i, score := range c.scores {
+		if score >= best-margin {
+			w.insert(int32(t.start+i), score)
+		}
+	}
+}
+
+// insert puts a bundle in its place, and drops the worst of too many.
+func (w *shortlist) insert(bundle int32, score float32) {
+	at := w.n
+	for ; at > 0 && w.scores[at-1] < score; at-- {
+		if at < width {
+			w.bundles[at], w.scores[at] = w.bundles[at-1], w.scores[at-1]
+		}
+	}
+	if at < width {
+		w.bundles[at], w.scores[at] = bundle, score
+	}
+	w.n = min(w.n+1, width)
+}
+
+// transitions returns the score of each of word t's candidates after one of the word before.
+func (c *Chain) transitions(t, place int) (scores [width]float32) {
+	s, previous, w := c.set, &c.words[t-1], &c.words[t]
+	if previous.n*w.n <= 1 { // there is no choice for it to sway
+		return scores
+	}
+	c.weighAfter(c.row, previous.bundles[place])
+	agreement := s.weights[s.agreementAt(previous.tag, w.tag):]
+	for _, f := range s.bundles[previous.bundles[place]].features {
+		c.row[f] += agreement[f]
+	}
+	for next, bundle := range w.bundles[:w.n] {
+		for _, f := range s.bundles[bundle].features {
+			scores[next] += c.row[f]
+		}
+	}
+	return scores
+}
+
+// Best sets the path to that of the lattice, by Viterbi over the few candidates alone.
+func (c *Chain) Best(path []int) {
+	var best [width]float32 // of a path to each place
+	for t := range c.words {
+		w := &c.words[t]
+		var arriving [width]float32
+		for place := 0; t > 0 && place < max(c.words[t-1].n, 1); place++ {
+			transitions := c.transitions(t, place)
+			for next := range max(w.n, 1) {
+				if score := best[place] + transitions[next]; place == 0 || score > arriving[next] {
+					arriving[next], w.back[next] = score, uint8(place)
+				}
+			}
+		}
+		for place := range max(w.n, 1) {
+			best[place] = arriving[place] + w.scores[place] - arriving[0] - w.scores[0] // only differences count
+		}
+	}
+	place := 0
+	for t := len(c.words) - 1; t >= 0; t-- {
+		if t == len(c.words)-1 {
+			place = slices.Index(best[:], slices.Max(best[:max(c.words[t].n, 1)]))
+		}
+		path[t], place = max(place, 0), int(c.words[t].back[max(place, 0)])
+	}
+}
+
+var allPlaces = [width]int{0, 1, 2, 3, 4, 5, 6, 7}
+
+// Lattice returns one whose labels are the places of each word's candidates.
+func (c *Chain) Lattice() *crf.Lattice {
+	c.lattice.Reset(len(c.words))
+	scores, stride := c.lattice.Scores()
+	pairs, pairStride := c.lattice.PairScores()
+	for t := range c.words {
+		w := &c.words[t]
+		copy(scores[t*stride:], w.scores[:w.n])
+		c.lattice.Allow(t, allPlaces[:max(w.n, 1)]...)
+		for place := 0; t > 0 && place < c.words[t-1].n; place++ {
+			transitions := c.transitions(t, place)
+			copy(pairs[(t*width+place)*pairStride:], transitions[:w.n])
+		}
+	}
+	return c.lattice
+}

@@ -1,0 +1,108 @@
+package morph
+
+import (
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/container"
+	"github.com/chaintag/chaintag/internal/perfect"
+	"github.com/chaintag/chaintag/internal/polyhash"
+)
+
+// A Word is what a lemma depends on. Its strings are in Unicode NFC.
+type Word struct {
+	Form, UPOS, Feats string
+	Previous, Next    string // empty at the edges of the sentence
+}
+
+// A Lemmatizer is safe for concurrent use. The candidates for a word that it
+// learnt from are the edits which that had, and for any other word the regular
+// edits of its endings.
+type Lemmatizer struct {
+	edits []edit
+	lists [][]uint32 // of edits
+	// The table has a list's number plus 1 for each word and each ending, 1 for
+	// each lemma, and the bits of each weight.
+	table *perfect.Table
+	words *features.WordTable // may be nil
+}
+
+// The kinds of key in the table. Stored files depend on the numbers.
+const (
+	wordKey uint64 = iota + 1
+	endingKey
+	lemmaKey
+	firstWeightKey
+)
+
+// key joins a kind and the hashes of some strings.
+func key(kind uint64, parts ...uint64) uint64 {
+	for _, part := range parts {
+		kind = (kind^kind>>29)*0x9e3779b97f4a7c15 + part
+	}
+	return kind
+}
+
+var hash = polyhash.Sum[string]
+
+// longestEnding is the most characters that a regular edit takes off.
+const longestEnding = 8
+
+// rowOf returns a word's row in the table of classes, or -1.
+func (l *Lemmatizer) rowOf(word string) int {
+	if l.words == nil {
+		return -1
+	}
+	return l.words.Find(word)
+}
+
+func flag(holds bool) uint64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// WordTable returns the table that the lemmatizer reads, or nil.
+func (l *Lemmatizer) WordTable() *features.WordTable { return l.words }
+
+// Encode writes all but the word table.
+func (l *Lemmatizer) Encode(w *container.Writer) {
+	w.Int(len(l.edits))
+	for _, e := range l.edits {
+		w.Int(int(e.casing))
+		w.Bool(e.leftmost)
+		for _, text := range []string{e.ending.old, e.ending.new, e.stem.old, e.stem.new} {
+			w.Text(text)
+		}
+	}
+	w.Int(len(l.lists))
+	for _, list := range l.lists {
+		w.Int(len(list))
+		for _, i := range list {
+			w.Int(int(i))
+		}
+	}
+	l.table.Encode(w)
+}
+
+// DecodeLemmatizer reads what Encode wrote, and keeps r's memory. On a fault it fails r.
+func DecodeLemmatizer(r *container.Reader, words *features.WordTable) *Lemmatizer {
+	l := &Lemmatizer{edits: make([]edit, r.Count(6)), words: words}
+	for i := range l.edits {
+		l.edits[i] = edit{casing: casing(r.Int()), leftmost: r.Bool(), ending: swap{r.TextInPlace(), r.TextInPlace()}, stem: swap{r.TextInPlace(), r.TextInPlace()}}
+	}
+	l.lists = make([][]uint32, r.Count(1))
+	for i := range l.lists {
+		for range r.Count(1) {
+			number := r.Int()
+			if number >= len(l.edits) {
+				r.Failf("an edit is missing")
+			}
+			l.lists[i] = append(l.lists[i], uint32(number))
+		}
+	}
+	l.table = perfect.Decode(r)
+	if words != nil && len(words.Granularities()) == 0 {
+		r.Failf("its word table has no classes")
+	}
+	return l
+}

@@ -1,0 +1,210 @@
+package morph
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A Candidate is a lemma that a word may have.
+type Candidate struct {
+	Lemma string
+	Score float32
+
+	edit    *edit
+	ofLower bool // it was learnt for the word in small letters
+	end     int  // of its keys in the ranker
+}
+
+// A Ranker is working memory for a lemmatizer.
+type Ranker struct {
+	*Lemmatizer
+	candidates []Candidate
+	keys       []uint64 // of the candidates' weights
+	weights    []uint32
+	guesses    []guess // by a part of their keys
+	// isLemma reports whether a lemma was learnt for a part of speech.
+	isLemma func(lemma string, upos uint64) bool
+}
+
+// A guess is the edit that was last chosen for a new word with its tags.
+type guess struct {
+	key  uint64
+	edit *edit
+}
+
+const guessBits = 14
+
+// NewRanker returns a ranker for one goroutine.
+func (l *Lemmatizer) NewRanker() *Ranker {
+	return &Ranker{
+		Lemmatizer: l, guesses: make([]guess, 1<<guessBits),
+		isLemma: func(lemma string, upos uint64) bool { return l.table.Get(key(lemmaKey, upos, hash(lemma))) != 0 },
+	}
+}
+
+// Lemma returns the best of the word's candidates.
+func (r *Ranker) Lemma(w *Word) string {
+	if r.listKnown(w) {
+		return best(r.scored(w, true)).Lemma
+	}
+	id := key(flag(w.Previous == ""), hash(w.UPOS), hash(w.Feats), hash(w.Form), 0) // all that a guess depends on
+	g := &r.guesses[id>>(64-guessBits)]
+	if g.key == id && g.edit != nil {
+		return g.edit.apply(w.Form)
+	}
+	r.listGuesses(w)
+	chosen := best(r.scored(w, false))
+	*g = guess{id, chosen.edit}
+	return chosen.Lemma
+}
+
+func best(candidates []Candidate) *Candidate {
+	best := &candidates[0]
+	for i := range candidates {
+		if candidates[i].Score > best.Score {
+			best = &candidates[i]
+		}
+	}
+	return best
+}
+
+// Candidates returns one or more different lemmas with their scores, which hold until the next call.
+func (r *Ranker) Candidates(w *Word) []Candidate {
+	known := r.listKnown(w)
+	if !known {
+		r.listGuesses(w)
+	}
+	return r.scored(w, known)
+}
+
+func (r *Ranker) scored(w *Word, known bool) []Candidate {
+	if len(r.candidates) == 1 {
+		return r.candidates
+	}
+	r.describe(w, known)
+	r.weights = slices.Grow(r.weights[:0], len(r.keys))[:len(r.keys)]
+	r.table.GetAll(r.weights, r.keys)
+	start := 0
+	for i := range r.candidates {
+		c := &r.candidates[i]
+		for _, bits := range r.weights[start:c.end] {
+			c.Score += math.Float32frombits(bits)
+		}
+		start = c.end
+	}
+	return r.candidates
+}
+
+// listKnown lists the lemmas that the word was learnt with, and reports whether there are any.
+func (r *Ranker) listKnown(w *Word) bool {
+	r.candidates = r.candidates[:0]
+	r.addList(key(wordKey, hash(w.UPOS), hash(w.Form)), w.Form, false)
+	return len(r.candidates) > 0
+}
+
+var unchanged = edit{casing: asWritten}
+
+// listGuesses lists the lemmas for a word that is new, the word itself among them.
+func (r *Ranker) listGuesses(w *Word) {
+	r.candidates = r.candidates[:0]
+	upos, small := hash(w.UPOS), strings.ToLower(w.Form)
+	if small != w.Form {
+		r.addList(key(wordKey, upos, hash(small)), w.Form, true)
+	}
+	for n := range min(longestEnding+1, utf8.RuneCountInString(small)) {
+		r.addList(key(endingKey, upos, hash(ending(small, n))), w.Form, false)
+	}
+	r.add(Candidate{Lemma: w.Form, edit: &unchanged})
+}
+
+func (r *Ranker) addList(key uint64, form string, ofLower bool) {
+	number := r.table.Get(key)
+	if number == 0 || int(number) > len(r.lists) {
+		return
+	}
+	for _, i := range r.lists[number-1] {
+		if lemma := r.edits[i].apply(form); lemma != "" {
+			r.add(Candidate{Lemma: lemma, edit: &r.edits[i], ofLower: ofLower})
+		}
+	}
+}
+
+func (r *Ranker) add(c Candidate) {
+	for i := range r.candidates {
+		if r.candidates[i].Lemma == c.Lemma {
+			return
+		}
+	}
+	r.candidates = append(r.candidates, c)
+}
+
+// ending returns the last n characters of a word, or all of a shorter one.
+func ending(word string, n int) string {
+	start := len(word)
+	for range n {
+		_, size := utf8.DecodeLastRuneInString(word[:start])
+		start -= size
+	}
+	return word[start:]
+}
+
+// describe lists the keys of each candidate's weights. Stored files depend on their order.
+func (r *Ranker) describe(w *Word, known bool) {
+	small, upos, feats := strings.ToLower(w.Form), hash(w.UPOS), hash(w.Feats)
+	var endings [7]uint64
+	for n := range endings {
+		endings[n] = hash(ending(small, n))
+	}
+	written := asWritten
+	for c := range asWritten {
+		if written == asWritten && c.apply(w.Form) == w.Form {
+			written = c
+		}
+	}
+	opening := key(uint64(written), flag(w.Previous == ""), flag(w.Form == strings.ToUpper(w.Form)))
+	isListed := flag(r.rowOf(w.Form) >= 0)
+	r.keys = r.keys[:0]
+	for i := range r.candidates {
+		c, kind := &r.candidates[i], firstWeightKey
+		add := func(parts ...uint64) {
+			r.keys = append(r.keys, key(kind, parts...))
+			kind++
+		}
+		e := c.edit
+		change, casing := key(1, hash(e.ending.old), hash(e.ending.new), hash(e.stem.old), hash(e.stem.new)), uint64(e.casing)
+		if known {
+			kind += 100
+			lemma := key(upos, hash(w.Form), hash(c.Lemma))
+			add(lemma)
+			add(lemma, feats)
+			add(lemma, hash(w.Previous))
+			add(lemma, hash(w.Next))
+			add(upos, casing, hash(w.Previous))
+		}
+		isSame := flag(strings.EqualFold(c.Lemma, w.Form))
+		add(upos, feats, change)
+		add(upos, feats, isSame)
+		add(upos, opening, casing)
+		if !known {
+			isLemma, row := flag(r.isLemma(c.Lemma, upos)), r.rowOf(c.Lemma)
+			for _, ending := range endings {
+				add(upos, ending, change)
+			}
+			add(upos, feats, endings[2], change)
+			add(upos, feats, hash(ending(c.Lemma, 1)))
+			add(upos, hash(ending(c.Lemma, 3)))
+			add(upos, hash(ending(c.Lemma, 4)))
+			add(upos, isLemma, isSame)
+			add(isLemma, change)
+			add(flag(c.ofLower), upos, opening)
+			add(upos, flag(row >= 0), isSame, isListed)
+			add(upos, flag(row >= 0), change)
+			if row >= 0 {
+				add(upos, uint64(r.words.Class(row, 0)), isSame)
+			}
+		}
+		c.end = len(r.keys)
+	}
+}

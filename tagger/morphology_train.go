@@ -1,0 +1,300 @@
+package tagger
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // for the templates
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/corpora"
+	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/tagger/internal/labeller"
+	"github.com/chaintag/chaintag/tagger/internal/morph"
+)
+
+//go:embed feats.template
+var featsTemplates string
+
+// maxMorphologyWords is as much as features and lemmas are learnt from.
+const maxMorphologyWords = 1_000_000
+
+// A morphologyTrainer learns feats and lemma, once there are parts of speech.
+type morphologyTrainer struct {
+	layers    []string // to learn, in order
+	tags      []string // the layers that they may read
+	lender    *Tagger  // of those, unless they are learnt first
+	onRequest bool
+	sentences []*corpus.Sentence
+}
+
+// takeMorphology takes feats and lemma out of the labels that one CRF learns
+// together. It returns nil if there are none. Without parts of speech, feats are
+// labels like any others, and so are the layers of a CRF that training goes on from.
+func (tr *Trainer) takeMorphology() *morphologyTrainer {
+	o := &tr.options
+	m := &morphologyTrainer{onRequest: o.OnRequest}
+	names := func(layer string) func(string) bool {
+		return func(label string) bool { return strings.EqualFold(label, layer) }
+	}
+	learnsTags := slices.ContainsFunc(o.Labels, names(uposLayer))
+	lendsTags := o.Pretrained != nil && slices.Contains(layersOf(o.Pretrained.held), uposLayer)
+	if o.Adapt != nil || !learnsTags && !lendsTags && !slices.ContainsFunc(o.Labels, names(lemmaLayer)) {
+		return nil
+	}
+	for _, layer := range []string{featsLayer, lemmaLayer} {
+		goesOn := o.Start != nil && slices.ContainsFunc(o.Start.held, func(s *stage) bool { return !s.Ranks && slices.Contains(s.Layers, layer) })
+		if slices.ContainsFunc(o.Labels, names(layer)) && !goesOn {
+			m.layers, o.Labels = append(m.layers, layer), slices.DeleteFunc(slices.Clone(o.Labels), names(layer))
+		}
+	}
+	switch {
+	case m.layers == nil:
+		return nil
+	case lendsTags && len(o.Labels) == 0:
+		m.lender = o.Pretrained
+	case !learnsTags:
+		o.OnRequest = o.OnRequest || len(o.Labels) == 0
+		o.Labels = append(o.Labels, uposLayer)
+	}
+	return m
+}
+
+// read keeps the columns that the layers need. Where a file lacks one that the
+// lender has, they learn from the lender's labels.
+func (m *morphologyTrainer) read(ctx context.Context, sentences corpora.Sentences, o *TrainOptions) (err error) {
+	given := o.Labels
+	if m.lender != nil {
+		given = layersOf(m.lender.held)
+	}
+	for _, layer := range []string{uposLayer, xposLayer, featsLayer} {
+		if slices.ContainsFunc(given, func(name string) bool { return strings.EqualFold(name, layer) }) && !slices.Contains(m.layers, layer) {
+			m.tags = append(m.tags, layer)
+		}
+	}
+	if m.lender != nil {
+		if m.lender, err = m.lender.With(Options{Layers: m.tags}); err != nil {
+			return err
+		}
+	}
+	words := 0
+	for s, err := range sentences {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if words += s.Len(); words > maxMorphologyWords {
+			o.warn(fmt.Sprintf("only the first %d words teach %s", maxMorphologyWords, strings.Join(m.layers, " and ")))
+			break
+		}
+		kept, err := m.keep(s)
+		if err != nil {
+			return locate(s, err)
+		}
+		m.sentences = append(m.sentences, kept)
+	}
+	return m.checkLabels()
+}
+
+func (m *morphologyTrainer) keep(s *corpus.Sentence) (*corpus.Sentence, error) {
+	var layers []corpus.Layer
+	for i, name := range slices.Concat(m.tags, m.layers) {
+		labels, err := s.Column(name)
+		if m.lender != nil && i < len(m.tags) && (err != nil || isBlank(labels)) {
+			lent, err := m.lender.Label(s)
+			if err != nil {
+				return nil, err
+			}
+			labels = lent[i].Labels
+		} else if err != nil && i < len(m.tags) {
+			return nil, fmt.Errorf("%w; %s is chosen with it, so add that column, or take it from the model in TrainOptions.Pretrained", err, m.layers[0])
+		} else if err != nil {
+			return nil, err
+		}
+		layers = append(layers, corpus.Layer{Name: name, Labels: labels})
+	}
+	return s.WithLayers(layers...), nil
+}
+
+func isBlank(labels []string) bool {
+	return !slices.ContainsFunc(labels, func(label string) bool { return label != morph.None && label != "" })
+}
+
+// checkLabels refuses a corpus that has no lemmas to learn. One without features has just the bundle "_".
+func (m *morphologyTrainer) checkLabels() error {
+	if len(m.sentences) == 0 {
+		return errors.New("there are no sentences to train on")
+	}
+	if slices.Contains(m.layers, lemmaLayer) && !slices.ContainsFunc(m.sentences, func(s *corpus.Sentence) bool { return !isBlank(cellsOf(s, lemmaLayer)) }) {
+		return locate(m.sentences[0], errors.New("no word has a lemma; leave lemma out of TrainOptions.Labels"))
+	}
+	return nil
+}
+
+// cellsOf returns a column in NFC, with "_" for an empty cell; or nil if the sentence lacks it.
+func cellsOf(s *corpus.Sentence, column string) (cells []string) {
+	given, _ := s.Column(column)
+	for _, cell := range given {
+		cells = append(cells, cmp.Or(norm.NFC.String(cell), morph.None))
+	}
+	return cells
+}
+
+// describe returns what is known of a layer's model before training.
+func (m *morphologyTrainer) describe(layer string, o *TrainOptions) Description {
+	d := Description{Layers: []string{layer}, Columns: []string{layer}, Ranks: true, OnRequest: m.onRequest, Sentences: len(m.sentences), Seed: o.Seed}
+	d.Note, d.Language, d.Licence = o.Note, o.Language, o.Licence
+	for _, s := range m.sentences {
+		d.Tokens += s.Len()
+	}
+	return d
+}
+
+// lent returns a tagger of the lender's layers, which it gives only on request.
+func (m *morphologyTrainer) lent(o *TrainOptions) *Tagger {
+	return newTagger(cmp.Or(o.Tokenizer, m.lender.tokenizer), onRequest(m.lender.stages)...)
+}
+
+// addTo returns a tagger with the layers of t and those that it learns. If the
+// context ends, it has those learnt so far.
+func (m *morphologyTrainer) addTo(ctx context.Context, t *Tagger, o *TrainOptions) (*Tagger, error) {
+	for _, layer := range m.layers {
+		d, learn, task := m.describe(layer, o), m.learnFeats, LearningFeats
+		if layer == lemmaLayer {
+			learn, task = m.learnLemmas, LearningLemmas
+		}
+		s, err := learn(ctx, &d, o, morph.Options{Seed: o.Seed, Progress: func(pass int, loss, done float64) {
+			d.Result = crf.Result{Objective: loss, Iterations: pass, Stop: crf.IterationLimit}
+			if o.Progress != nil {
+				o.Progress(Progress{Task: task, Iteration: pass, Objective: loss, Done: done})
+			}
+		}})
+		if err != nil && (ctx.Err() == nil || m.lender != nil && layer == m.layers[0]) {
+			return nil, err
+		} else if err != nil {
+			return t, err
+		}
+		t = newTagger(t.tokenizer, append(slices.Clone(t.held), s)...)
+	}
+	return t, nil
+}
+
+func (m *morphologyTrainer) learnLemmas(ctx context.Context, d *Description, o *TrainOptions, options morph.Options) (*stage, error) {
+	var examples []morph.LemmaExample
+	for _, s := range m.sentences {
+		words, upos, feats := cellsOf(s, wordColumn), cellsOf(s, uposLayer), cellsOf(s, featsLayer)
+		for t, lemma := range cellsOf(s, lemmaLayer) {
+			x := morph.LemmaExample{Word: morph.Word{Form: words[t], UPOS: upos[t]}, Lemma: lemma, Weight: float32(cmp.Or(s.Weight, 1))}
+			if feats != nil {
+				x.Feats = feats[t]
+			}
+			if t > 0 {
+				x.Previous = words[t-1]
+			}
+			if t+1 < len(words) {
+				x.Next = words[t+1]
+			}
+			if lemma != morph.None {
+				examples = append(examples, x)
+			}
+		}
+	}
+	lemmatizer, err := morph.TrainLemmatizer(ctx, examples, o.Words, options)
+	if err != nil {
+		return nil, err
+	}
+	d.Inputs = slices.DeleteFunc(slices.Clone(lemmaInputs), func(input string) bool { return cellsOf(m.sentences[0], input) == nil })
+	return newLemmaStage(*d, lemmatizer), nil
+}
+
+func (m *morphologyTrainer) learnFeats(ctx context.Context, d *Description, o *TrainOptions, options morph.Options) (*stage, error) {
+	plan, err := m.compileFeats(o)
+	if err != nil {
+		return nil, err
+	}
+	d.Inputs = plan.Columns()
+	dictionary := new(extract.Dictionary)
+	examples, err := m.featsExamples(ctx, d, plan, dictionary)
+	if err != nil {
+		return nil, err
+	}
+	tagset, weights, err := morph.TrainTagset(ctx, examples, dictionary.Len(), options)
+	if err != nil {
+		return nil, err
+	}
+	labels, err := newLabelSet(tagset.Features, d)
+	if err != nil {
+		return nil, err
+	}
+	model, err := labeller.Compile(specOf(d, labels, plan), dictionary, weights)
+	if err != nil {
+		return nil, err
+	}
+	s := newStage(*d, labels, plan, model, nil)
+	s.tagset = tagset
+	return s, nil
+}
+
+// compileFeats takes the caller's templates if they are not those of the tags.
+func (m *morphologyTrainer) compileFeats(o *TrainOptions) (*features.Plan, error) {
+	templates, err := features.Parse(featsLayer, featsTemplates)
+	if err != nil {
+		return nil, err
+	}
+	if m.lender != nil {
+		templates = cmp.Or(o.Templates, templates)
+	}
+	plan, err := templates.Compile(features.Environment{Words: o.Words, Gazetteers: o.Gazetteers, CheckColumn: func(name string) error {
+		if name != wordColumn && !slices.Contains(m.tags, name) {
+			return fmt.Errorf("feats can read only the word and %s", strings.Join(m.tags, " and "))
+		}
+		return nil
+	}})
+	if err == nil && !slices.Contains(plan.Columns(), uposLayer) {
+		err = errors.New(`the templates for feats must read column("upos")`)
+	}
+	return plan, err
+}
+
+// featsExamples leaves out the sentences with a word of no known part of speech.
+func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, plan *features.Plan, dictionary *extract.Dictionary) (examples []morph.FeatsExample, err error) {
+	program := extract.ProgramOf(plan)
+	speller := program.NewSpeller()
+	var w window
+	var input stageInput
+	for _, s := range m.sentences {
+		x := morph.FeatsExample{UPOS: cellsOf(s, uposLayer), Feats: cellsOf(s, featsLayer), Weight: float32(cmp.Or(s.Weight, 1))}
+		if slices.Contains(x.UPOS, morph.None) || slices.Contains(x.Feats, unknownLabel) {
+			continue
+		}
+		if err := cmp.Or(ctx.Err(), w.setCorpus([]*corpus.Sentence{s})); err != nil {
+			return nil, err
+		}
+		if err := input.gather(&w, d, func(string) []string { return nil }); err != nil {
+			return nil, err
+		}
+		speller.Begin(input.Window)
+		x.Attributes = make([][]int32, s.Len())
+		for t := range x.Attributes {
+			for _, rule := range program.Rules {
+				err := speller.Spell(rule, extract.Place{End: s.Len(), T: t}, func(name []byte, _ float32) {
+					x.Attributes[t] = append(x.Attributes[t], extract.AddName(dictionary, name))
+				})
+				if err != nil {
+					return nil, w.locate(0, err)
+				}
+			}
+		}
+		examples = append(examples, x)
+	}
+	if examples == nil {
+		return nil, locate(m.sentences[0], errors.New("no sentence has a upos for each word, which feats are learnt with"))
+	}
+	return examples, nil
+}
