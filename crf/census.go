@@ -193,7 +193,10 @@ func (s *sightings) forget(source int) { s.first[source] = 0 }
 
 func (s *sightings) of(source int) iter.Seq[sighting] {
 	return func(yield func(sighting) bool) {
-		for i := s.first[source]; i != 0 && yield(s.all[i]); i = s.all[i].next {
+		for i := s.first[source]; i != 0; i = s.all[i].next {
+			if !yield(s.all[i]) {
+				return
+			}
 		}
 	}
 }
