@@ -71,6 +71,9 @@ func TestAStoredModelOfLemmasOpens(t *testing.T) {
 }
 
 func TestADamagedModelOfLemmasNeverPanics(t *testing.T) {
+	if testing.Short() {
+		t.Skip("loading 500 models takes minutes under emulation")
+	}
 	file, err := os.ReadFile("testdata/lemmas2.model")
 	require.NoError(t, err)
 	random := rand.New(rand.NewPCG(1, 0))
