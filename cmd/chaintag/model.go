@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -79,7 +80,8 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 }
 
 func (a *app) loadModel(path string, layers ...string) (*tagger.Tagger, error) {
-	if l := builtIn(path); l != nil {
+	// Only English hides a file of its name, as it has always done.
+	if l := builtIn(path); l != nil && (path == englishName || !isFile(path)) {
 		return l.load(layers...)
 	}
 	t, err := tagger.Import(path, a.encoding, layers...)
@@ -90,4 +92,9 @@ func (a *app) loadModel(path string, layers ...string) (*tagger.Tagger, error) {
 		notef("warning: %s was not trained on UTF-8; name its encoding with --encoding, and give it text in the same", path)
 	}
 	return t, err
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }

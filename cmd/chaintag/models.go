@@ -11,7 +11,13 @@ import (
 
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/chinese"
 	"github.com/chaintag/chaintag/tagger/english"
+	"github.com/chaintag/chaintag/tagger/french"
+	"github.com/chaintag/chaintag/tagger/german"
+	"github.com/chaintag/chaintag/tagger/japanese"
+	"github.com/chaintag/chaintag/tagger/portuguese"
+	"github.com/chaintag/chaintag/tagger/spanish"
 )
 
 const englishName = "english"
@@ -23,6 +29,12 @@ type language struct {
 
 var languages = []language{
 	{englishName, english.Load},
+	{"german", german.Load},
+	{"french", french.Load},
+	{"spanish", spanish.Load},
+	{"portuguese", portuguese.Load},
+	{"chinese", chinese.Load},
+	{"japanese", japanese.Load},
 }
 
 // builtIn returns the language of that name, or nil.

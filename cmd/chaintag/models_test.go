@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"math"
@@ -18,7 +19,13 @@ import (
 
 // testFiles has each language's treebank, and its file of entities.
 var testFiles = map[string][2]string{
-	"english": {"ewt", "uner-ewt/test.iob2.gz"},
+	"english":    {"ewt", "uner-ewt/test.iob2.gz"},
+	"german":     {"ud-de", "ner-de/test.conll.gz"},
+	"french":     {"ud-fr", "ner-fr/test.jsonl.gz"},
+	"spanish":    {"ud-es"},
+	"portuguese": {"ud-pt", "ner-pt/test.conll.gz"},
+	"chinese":    {"ud-zh", "uner-zh/test.iob2.gz"},
+	"japanese":   {"ud-ja", "ner-ja/test.conll.gz"},
 }
 
 var update = flag.Bool("update", false, "write scores.json")
@@ -55,10 +62,35 @@ func measure(t *testing.T, l language) map[string]float64 {
 		scores[layer.Name] = rounded(layer.F1)
 	}
 	if len(model.Types()) > 0 {
-		e, err = model.Evaluate(t.Context(), read(files[1]), tagger.EvalOptions{Label: "ner"})
+		e, err = model.Evaluate(t.Context(), withOurTypes(t, read(files[1])), tagger.EvalOptions{Label: "ner"})
 		require.NoError(t, err)
 		scores["ner"] = rounded(e.Report.F1)
 		assert.GreaterOrEqual(t, e.Report.F1, 0.70, "%s is not good enough at entities to ship them", l.name)
 	}
 	return scores
+}
+
+// withOurTypes renames the types that are PER, ORG and LOC, and drops the rest.
+func withOurTypes(t *testing.T, sentences []*corpus.Sentence) []*corpus.Sentence {
+	renamed := map[string]string{"PERSON": "PER", "Person": "PER", "Organization": "ORG", "GPE": "LOC", "FAC": "LOC", "Location": "LOC"}
+	for i, s := range sentences {
+		labels, err := s.Column("")
+		require.NoError(t, err)
+		var spans []corpus.Span
+		for _, span := range corpus.AppendSpans(nil, labels) {
+			if span.Type = cmp.Or(renamed[span.Type], span.Type); span.Type == "PER" || span.Type == "ORG" || span.Type == "LOC" {
+				spans = append(spans, span)
+			}
+		}
+		sentences[i] = s.WithLayers(corpus.Layer{Name: "ner", Labels: corpus.IOB2.Encode(spans, s.Len())})
+	}
+	return sentences
+}
+
+func TestFurtherLanguagesAreSmall(t *testing.T) {
+	for _, l := range languages[1:] {
+		info, err := os.Stat("../../tagger/" + l.name + "/" + l.name + ".model")
+		require.NoError(t, err)
+		assert.LessOrEqual(t, info.Size(), int64(5e6), l.name)
+	}
 }

@@ -56,7 +56,7 @@ arrives, and output keeps its order.`,
   chaintag tag --from html --to redacted page.html
   chaintag tag -m ner.model -v1 test.conll`,
 	}
-	c := &tagging{app: a, in: newInput(a, cmd), model: a.addModelFlags(cmd, "use this `MODEL`; repeat it to run several (default english)")}
+	c := &tagging{app: a, in: newInput(a, cmd), model: a.addModelFlags(cmd, "use this `MODEL`, a file or a language such as german; repeat it to run several (default english)")}
 	c.model.addDecoding(cmd)
 	flags := cmd.Flags()
 	c.in.opts.Offsets = corpus.Bytes
