@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -104,17 +105,23 @@ func (m *morphologyTrainer) read(ctx context.Context, sentences corpora.Sentence
 
 func (m *morphologyTrainer) keep(s *corpus.Sentence) (*corpus.Sentence, error) {
 	var layers []corpus.Layer
-	for i, name := range slices.Concat(m.tags, m.layers) {
+	lend := sync.OnceValues(func() ([]corpus.Layer, error) { return m.lender.Label(s) })
+	for i, name := range m.tags {
 		labels, err := s.Column(name)
-		if m.lender != nil && i < len(m.tags) && (err != nil || isBlank(labels)) {
-			lent, err := m.lender.Label(s)
+		if m.lender != nil && (err != nil || isBlank(labels)) {
+			lent, err := lend()
 			if err != nil {
 				return nil, err
 			}
 			labels = lent[i].Labels
-		} else if err != nil && i < len(m.tags) {
-			return nil, fmt.Errorf("%w; %s is chosen with it, so add that column, or take it from the model in TrainOptions.Pretrained", err, m.layers[0])
 		} else if err != nil {
+			return nil, fmt.Errorf("%w; %s is chosen with it, so add that column, or take it from the model in TrainOptions.Pretrained", err, m.layers[0])
+		}
+		layers = append(layers, corpus.Layer{Name: name, Labels: labels})
+	}
+	for _, name := range m.layers {
+		labels, err := s.Column(name)
+		if err != nil {
 			return nil, err
 		}
 		layers = append(layers, corpus.Layer{Name: name, Labels: labels})

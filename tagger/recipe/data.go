@@ -1,19 +1,11 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -145,54 +137,4 @@ func contractions(words []string, tokenizer *tokenize.Tokenizer) map[int][]strin
 		}
 	}
 	return parts
-}
-
-// readWords returns the word table, and the words for the tokenizer. It leaves
-// out words with digits, which are many and are known by their shape.
-func (r recipe) readWords() (table *features.WordTable, listed []string, err error) {
-	if r.words == 0 {
-		return nil, nil, nil
-	}
-	text, err := readGzipped(filepath.Join(r.data, "vector-classes", r.name+".tsv.gz"))
-	if err != nil {
-		return nil, nil, err
-	}
-	var entries features.WordEntries
-	for line := range strings.Lines(text) {
-		fields := strings.Fields(line)
-		word := fields[0]
-		if strings.ContainsAny(word, "0123456789") || !norm.NFC.IsNormalString(word) || len(word) > 60 {
-			continue
-		}
-		if len(listed) < r.listedWords {
-			listed = append(listed, word)
-		}
-		if len(entries.Words) == r.words {
-			continue
-		}
-		entries.Words = append(entries.Words, word)
-		entries.Classes = slices.Grow(entries.Classes, len(fields))[:len(fields)-1]
-		for level, field := range fields[1:] {
-			class, err := strconv.Atoi(field)
-			if err != nil {
-				return nil, nil, err
-			}
-			entries.Classes[level] = append(entries.Classes[level], class)
-		}
-	}
-	table, err = features.NewWordTable(entries)
-	return table, listed, err
-}
-
-func readGzipped(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	r, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return "", err
-	}
-	text, err := io.ReadAll(r)
-	return string(text), err
 }

@@ -13,8 +13,9 @@ type language struct {
 	noFeats           bool
 	// entities is the training file of names, with "train" where another has "dev".
 	entities string
-	// words is how many to take from vector-classes/NAME.tsv.gz, and
-	// listedWords how many the tokenizer gets.
+	// vectors names a file of vector-classes/NAME.tsv.gz. Another language's helps with names.
+	vectors string
+	// words is how many of those the word table gets, and listedWords how many the tokenizer.
 	words, listedWords int
 	// This least count and these L1 penalties keep the model under 5 MB.
 	tagsMinCount                    int
@@ -25,13 +26,13 @@ type language struct {
 var languages = []language{
 	{
 		name: "german", code: "de", treebank: "ud-de", devWeight: 3, doubtsProperNouns: true, entities: "ner-de/train.conll.gz",
-		words: 50_000, tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.3, entitiesC1: 0.2,
+		vectors: "german", words: 73_000, tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.3, entitiesC1: 0.2,
 		credits: "UD German GSD, GermEval 2014 and Explosion's fastText vectors",
 	},
 	{
 		name: "french", code: "fr", treebank: "ud-fr", extra: "ud-fr/extra.conllu.gz", devWeight: 2, entities: "ner-fr/train.jsonl.gz",
-		tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.15, entitiesC1: 0.05,
-		credits: "UD French GSD, Rhapsodie and ParisStories, and WiNER-fr",
+		vectors: "portuguese", words: 52_000, tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.15, entitiesC1: 0.1,
+		credits: "UD French GSD, Rhapsodie and ParisStories, WiNER-fr and Explosion's fastText vectors",
 	},
 	{
 		name: "spanish", code: "es", treebank: "ud-es", devWeight: 2,
@@ -40,17 +41,17 @@ var languages = []language{
 	},
 	{
 		name: "portuguese", code: "pt", treebank: "ud-pt", devWeight: 1, entities: "ner-pt/train.conll.gz",
-		words: 45_000, tagsMinCount: 3, tokenizerC1: 0.2, tagsC1: 0.3, entitiesC1: 0.2,
+		vectors: "portuguese", words: 62_000, tagsMinCount: 3, tokenizerC1: 0.2, tagsC1: 0.3, entitiesC1: 0.2,
 		credits: "UD Portuguese Bosque, Universal NER and Explosion's fastText vectors",
 	},
 	{
 		name: "chinese", code: "zh", treebank: "ud-zh", devWeight: 1, entities: "uner-zh/train.iob2.gz",
-		words: 48_000, listedWords: 90_000, tagsMinCount: 4, tokenizerC1: 0.9, tagsC1: 0.4, entitiesC1: 0.2,
+		vectors: "chinese", words: 58_000, listedWords: 90_000, tagsMinCount: 4, tokenizerC1: 0.9, tagsC1: 0.4, entitiesC1: 0.2,
 		credits: "UD Chinese GSD and GSDSimp, Universal NER and Explosion's fastText vectors",
 	},
 	{
 		name: "japanese", code: "ja", treebank: "ud-ja", devWeight: 1, noFeats: true, entities: "ner-ja/train.conll.gz",
-		words: 72_000, listedWords: 72_000, tagsMinCount: 4, tokenizerC1: 1, tagsC1: 0.5, entitiesC1: 0.2,
+		vectors: "japanese", words: 82_000, listedWords: 72_000, tagsMinCount: 4, tokenizerC1: 1, tagsC1: 0.5, entitiesC1: 0.2,
 		credits: "UD Japanese GSD, its entities by Megagon Labs, and the chiVe vectors",
 	},
 }

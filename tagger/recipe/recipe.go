@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	_ "embed" // for the templates
+	"embed"
 	"fmt"
 	"log"
 	"slices"
@@ -24,15 +24,17 @@ const (
 	extraWeight = 0.3
 )
 
-//go:embed ner.template
-var nerTemplates string
+// The templates are leaner than the presets, which makes for a smaller and faster model.
+//
+//go:embed *.template
+var templates embed.FS
 
 func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
-	table, listed, err := r.readWords()
+	treebank, err := r.readPart(r.treebank+"/train.conllu.gz", r.devWeight)
 	if err != nil {
 		return nil, err
 	}
-	treebank, err := r.readPart(r.treebank+"/train.conllu.gz", r.devWeight)
+	table, listed, err := r.chooseWords(treebank.train)
 	if err != nil {
 		return nil, err
 	}
@@ -96,13 +98,6 @@ func (r recipe) learnEntities(ctx context.Context, o tagger.TrainOptions) (*tagg
 	if err != nil {
 		return nil, err
 	}
-	preset, err := features.Preset("ner")
-	if err != nil {
-		return nil, err
-	}
-	if o.Templates, err = features.Parse("ner", preset.Source()+nerTemplates); err != nil {
-		return nil, err
-	}
 	o.Labels, o.C1 = []string{"ner"}, &r.entitiesC1
 	t, err := r.learn(ctx, withOwnWords(names.train, o.Tokenizer), o)
 	if err != nil {
@@ -111,8 +106,14 @@ func (r recipe) learnEntities(ctx context.Context, o tagger.TrainOptions) (*tagg
 	return t, r.score(ctx, t, names.heldOut, false)
 }
 
+// learn uses the templates that are named after the first of the labels.
 func (r recipe) learn(ctx context.Context, sentences []*corpus.Sentence, o tagger.TrainOptions) (*tagger.Tagger, error) {
 	log.Printf("%s: learning %v", r.name, o.Labels)
+	if source, err := templates.ReadFile(o.Labels[0] + ".template"); err == nil { // lemmas have none
+		if o.Templates, err = features.Parse(o.Labels[0], string(source)); err != nil {
+			return nil, err
+		}
+	}
 	return tagger.Train(ctx, sentences, o)
 }
 

@@ -69,17 +69,23 @@ func (c *Chain) Fill(upos []string, scores []float32, stride int) {
 }
 
 func (c *Chain) shortlist(w *shortlist, tag int, features []float32) {
-	t := c.set.tags[tag]
-	c.scores = vec.Resize(c.scores, t.end-t.start)
+	t, has := c.set.tags[tag], &c.set.incidence()[tag]
+	for i, f := range has.features {
+		c.row[i] = features[f]
+	}
+	c.scores = vec.Resize(c.scores, has.Stride)
+	scores := c.scores[:t.end-t.start]
+	clear(c.scores)
+	copy(scores, c.set.weights[t.start:])
+	vec.AddVecMul(c.scores, c.row, has.Matrix)
 	best := float32(-math.MaxFloat32)
-	for i := range c.scores {
-		c.scores[i] = c.set.score(t.start+i, features)
-		if c.scores[i] > best {
-			best = c.scores[i]
+	for _, score := range scores {
+		if score > best {
+			best = score
 		}
 	}
 	w.tag = tag
-	for i, score := range c.scores {
+	for i, score := range scores {
 		if score >= best-margin {
 			w.insert(int32(t.start+i), score)
 		}

@@ -26,6 +26,15 @@ type Tagset struct {
 	weights []float32
 	// after has a row for each bundle, with the sum of its features' rows of pairs.
 	after func() []float32
+	// incidence says, for each part of speech, which features its bundles have.
+	incidence func() []incidence
+}
+
+// An incidence has a row for each of some features and a column for each of some
+// bundles, with 1 where the bundle has the feature. One product scores them all.
+type incidence struct {
+	features []int32
+	vec.Matrix
 }
 
 type bundle struct {
@@ -67,7 +76,29 @@ func newTagset(names []string, bundles [][]string) *Tagset {
 		}
 		return rows
 	})
+	s.incidence = sync.OnceValue(func() (all []incidence) {
+		for _, t := range s.tags {
+			all = append(all, incidenceOf(s.bundles[t.start:t.end]))
+		}
+		return all
+	})
 	return s
+}
+
+func incidenceOf(bundles []bundle) incidence {
+	var features []int32
+	for _, b := range bundles {
+		features = append(features, b.features...)
+	}
+	slices.Sort(features)
+	features = slices.Compact(features)
+	m := vec.NewMatrix(len(features), len(bundles))
+	for column, b := range bundles {
+		for _, f := range b.features {
+			m.Row(slices.Index(features, f))[column]++
+		}
+	}
+	return incidence{features, m}
 }
 
 // sumPairs sets a row to the score of each feature in the word after a bundle, agreement apart.
