@@ -26,12 +26,12 @@ type language struct {
 var languages = []language{
 	{
 		name: "german", code: "de", treebank: "ud-de", devWeight: 3, doubtsProperNouns: true, entities: "ner-de/train.conll.gz",
-		vectors: "german", words: 73_000, tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.3, entitiesC1: 0.2,
+		vectors: "german", words: 64_000, tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.3, entitiesC1: 0.2,
 		credits: "UD German GSD, GermEval 2014 and Explosion's fastText vectors",
 	},
 	{
 		name: "french", code: "fr", treebank: "ud-fr", extra: "ud-fr/extra.conllu.gz", devWeight: 2, entities: "ner-fr/train.jsonl.gz",
-		vectors: "portuguese", words: 52_000, tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.15, entitiesC1: 0.1,
+		vectors: "portuguese", words: 45_000, tagsMinCount: 2, tokenizerC1: 0.2, tagsC1: 0.15, entitiesC1: 0.1,
 		credits: "UD French GSD, Rhapsodie and ParisStories, WiNER-fr and Explosion's fastText vectors",
 	},
 	{
