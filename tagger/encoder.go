@@ -17,6 +17,19 @@ import (
 // Omit names the members to leave out of a document's JSON.
 type Omit struct{ Text, Sentences, Input bool }
 
+// ParseOmit takes any of the names "text", "sentences" and "input".
+func ParseOmit(members ...string) (Omit, error) {
+	var o Omit
+	for _, member := range members {
+		omitted := map[string]*bool{"text": &o.Text, "sentences": &o.Sentences, "input": &o.Input}[member]
+		if omitted == nil {
+			return Omit{}, fmt.Errorf("%.40q cannot be omitted; choose from text, sentences, input", member)
+		}
+		*omitted = true
+	}
+	return o, nil
+}
+
 // An Encoder writes documents as JSON, each on one line that it has finished
 // writing when the call returns. It is not safe for concurrent use.
 type Encoder struct {

@@ -9,6 +9,8 @@ package tagger
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
@@ -75,6 +77,13 @@ func (t *Tagger) With(o Options) (*Tagger, error) {
 		return nil, err
 	}
 	return derived, nil
+}
+
+// Options returns those that t has, to be changed and given to [Tagger.With].
+func (t *Tagger) Options() Options {
+	o := t.options
+	o.Layers, o.Bias, o.Rules = slices.Clone(o.Layers), maps.Clone(o.Bias), slices.Clone(o.Rules)
+	return o
 }
 
 // Tokenizer returns what splits raw text for t.

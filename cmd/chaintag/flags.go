@@ -30,9 +30,9 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// memoryVar adds the flag --max-memory, which sets target to a number of bytes.
-func memoryVar(cmd *cobra.Command, target *int64, usage string) {
-	cmd.Flags().Func("max-memory", usage, func(value string) error {
+// sizeVar adds a flag that sets target to a number of bytes.
+func sizeVar(cmd *cobra.Command, target *int64, name, usage string) {
+	cmd.Flags().Func(name, usage, func(value string) error {
 		size, err := units.RAMInBytes(value)
 		if err != nil || size < 1 {
 			return errors.New("give a size such as 500M or 8G")

@@ -70,7 +70,7 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "read text in the encoding `NAME`, such as latin1 (default: UTF-8, or UTF-16 by its mark)")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		tagCommand(a), trainCommand(a), evalCommand(a), suggestCommand(a), modelsCommand(a), inspectCommand(a), explainCommand(a), templatesCommand(a),
+		tagCommand(a), trainCommand(a), evalCommand(a), suggestCommand(a), serveCommand(a), modelsCommand(a), inspectCommand(a), explainCommand(a), templatesCommand(a),
 		checkCommand(a), convertCommand(a), exportCommand(a), wordsCommand(a), rbmCommand(a), mrfCommand(a), denoiseCommand(a),
 	)
 	warnOfRepeats(root, "words", "field")

@@ -75,7 +75,7 @@ belief propagation. Standard error says which. --method exact refuses instead.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.evidence, "evidence", "", "read observed states from `FILE`, in the plain or the counted layout")
 	flags.StringVar(&f.method, "method", "auto", "use the method `NAME`: "+methods)
-	memoryVar(cmd, &f.MemoryLimit, fmt.Sprintf("let exact inference take `SIZE`, such as 500M (default %dG)", undirected.DefaultMemoryLimit>>30))
+	sizeVar(cmd, &f.MemoryLimit, "max-memory", fmt.Sprintf("let exact inference take `SIZE`, such as 500M (default %dG)", undirected.DefaultMemoryLimit>>30))
 	flags.IntVar(&f.MaxIterations, "max-iterations", 0, "make at most `N` sweeps of an approximate method (default 200; gibbs 2000)")
 	flags.Float64Var(&f.Damping, "damping", 0.5, "let a message of bp keep the share `X` of its old value")
 	flags.Float64Var(&f.Tolerance, "tolerance", 1e-8, "stop bp and mean-field once nothing changes by more than `X`")

@@ -32,6 +32,7 @@ type tagging struct {
 	quick    *tagger.Tagger // skips confidence, for the formats that do not show it
 	redactor *tagger.Redactor
 	markup   tagger.Markup
+	omit     tagger.Omit
 }
 
 var (
@@ -102,10 +103,10 @@ func (c *tagging) check() error {
 	case len(c.types) > 0 && c.to != "redacted":
 		return usagef("--types needs --to redacted")
 	}
-	for _, member := range c.omitted {
-		if !slices.Contains(omittable, member) {
-			return usagef("--omit has %q; choose from %s", member, strings.Join(omittable, ", "))
-		}
+	var err error
+	c.omit, err = tagger.ParseOmit(c.omitted...)
+	if err != nil {
+		return usagef("--omit: %v", err)
 	}
 	return nil
 }
@@ -158,8 +159,6 @@ func (c *tagging) run(paths []string) error {
 
 func (c *tagging) newEncoder(w io.Writer, threads int) *tagger.Encoder {
 	e := tagger.NewEncoder(w)
-	e.Offsets, e.Threads = c.in.opts.Offsets, threads
-	omits := func(member string) bool { return slices.Contains(c.omitted, member) }
-	e.Omit = tagger.Omit{Text: omits("text"), Sentences: omits("sentences"), Input: omits("input")}
+	e.Offsets, e.Omit, e.Threads = c.in.opts.Offsets, c.omit, threads
 	return e
 }

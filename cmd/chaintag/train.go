@@ -81,7 +81,7 @@ keeps all that it knew and may gain new types.`,
 	flags.StringVar(&c.start, "init", "", "go on training `MODEL` towards the optimum for these files alone; see --adapt")
 	flags.DurationVar(&c.checkpoint, "checkpoint", time.Minute, "save to MODEL.checkpoint at this `INTERVAL`; 0 never does")
 	flags.BoolVar(&c.resume, "resume", false, "go on from MODEL.checkpoint, if there is one")
-	memoryVar(cmd, &o.MemoryLimit, "past `SIZE`, such as 8G, keep the corpus in temporary files (default: what is free)")
+	sizeVar(cmd, &o.MemoryLimit, "max-memory", "past `SIZE`, such as 8G, keep the corpus in temporary files (default: what is free)")
 	flags.BoolVar(&o.NoTokenizer, "no-tokenizer", false, "do not learn to split raw text from a treebank")
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed the order of sentences for all methods but lbfgs with `N`")
 	flags.StringVar(&o.Note, "note", "", "store `TEXT` in the model, such as credits for its data")

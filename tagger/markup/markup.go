@@ -8,12 +8,26 @@
 package markup
 
 import (
+	"fmt"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/chaintag/chaintag/tagger"
 )
+
+// Named returns the markup "html" or "markdown", or nil for "text".
+func Named(name string) (tagger.Markup, error) {
+	switch name {
+	case "text":
+		return nil, nil
+	case "html":
+		return HTML, nil
+	case "markdown":
+		return Markdown, nil
+	}
+	return nil, fmt.Errorf("there is no markup %.40q; choose text, html or markdown", name)
+}
 
 // A gap is white space that markup stands for. A wider one is a longer string.
 type gap string

@@ -1,0 +1,74 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// An explanation is what "chaintag explain --json" prints for a word and a layer.
+type explanation struct {
+	Word  string `json:"word"`
+	Layer string `json:"layer"`
+	tagger.Explanation
+}
+
+var errFound = errors.New("the sentence is found")
+
+func (x *exchange) explain() error {
+	var request struct {
+		textRequest
+		Sentence int `json:"sentence"`
+		Token    int `json:"token"`
+	}
+	j, source, err := x.receive(&request, &request.textRequest)
+	if err != nil {
+		return err
+	}
+	return x.work(func(ctx context.Context) error {
+		var window []*corpus.Sentence
+		earlier := 0 // sentences
+		err := eachWindow(ctx, j.tagger, source, func(_ *tagger.Window, sentences []tagger.Sentence) error {
+			if request.Sentence < 0 || request.Sentence >= earlier+len(sentences) {
+				earlier += len(sentences)
+				return nil
+			}
+			for _, s := range sentences {
+				window = append(window, s.Corpus())
+			}
+			return errFound
+		})
+		switch {
+		case err == nil:
+			return badRequest(`"sentence" is %d, and the text has %d, counted from 0`, request.Sentence, earlier)
+		case !errors.Is(err, errFound):
+			return err
+		}
+		return x.explainWord(j.tagger, window, request.Sentence-earlier, request.Token)
+	})
+}
+
+// explainWord takes all the sentences that were tagged together, since each may sway the others.
+func (x *exchange) explainWord(t *tagger.Tagger, window []*corpus.Sentence, sentence, token int) error {
+	words := window[sentence].Words()
+	if token < 0 || token >= len(words) {
+		return badRequest(`"token" is %d, and the sentence has %d, counted from 0`, token, len(words))
+	}
+	var byLayer []explanation
+	for _, layer := range t.Layers() {
+		analyses, err := t.AnalyseDocument(window, layer)
+		if err != nil {
+			return err
+		}
+		byToken, err := analyses[sentence].Explain()
+		if err != nil {
+			return err
+		}
+		e := explanation{words[token], layer, byToken[token]}
+		e.Reasons = append([]tagger.Reason{}, e.Reasons...) // lists are never null
+		byLayer = append(byLayer, e)
+	}
+	return x.writeJSON(map[string][]explanation{"explanations": byLayer})
+}

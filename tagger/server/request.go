@@ -1,0 +1,139 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/markup"
+)
+
+// settings say how to tag. They are members of a request, or the query of a batch.
+type settings struct {
+	Model   string   `json:"model"`
+	Layers  []string `json:"layers"`
+	From    string   `json:"from"`
+	Offsets string   `json:"offsets"`
+	Omit    []string `json:"omit"`
+}
+
+// A textRequest has one document.
+type textRequest struct {
+	settings
+	Text *string `json:"text"`
+}
+
+// A job is settings that have been checked.
+type job struct {
+	model   string
+	tagger  *tagger.Tagger
+	markup  tagger.Markup
+	offsets corpus.Unit
+	omit    tagger.Omit
+}
+
+func (s *server) newJob(given settings) (*job, error) {
+	j := &job{model: cmp.Or(given.Model, s.models[0].Name), offsets: corpus.Bytes}
+	i := slices.IndexFunc(s.models, func(m Model) bool { return m.Name == j.model })
+	if i < 0 {
+		return nil, badRequest("there is no model %.40q; name one of %s", j.model, s.modelNames())
+	}
+	var err error
+	j.tagger, err = withLayers(s.models[i].Tagger, given.Layers)
+	if err != nil {
+		return nil, badRequest("%.300v", err)
+	}
+	j.markup, err = markup.Named(cmp.Or(given.From, "text"))
+	if err != nil {
+		return nil, badRequest(`"from": %v`, err)
+	}
+	if given.Offsets != "" && j.offsets.UnmarshalText([]byte(given.Offsets)) != nil {
+		return nil, badRequest(`"offsets" is %.40q; choose bytes, runes or utf16`, given.Offsets)
+	}
+	j.omit, err = tagger.ParseOmit(given.Omit...)
+	if err != nil {
+		return nil, badRequest("%v", err)
+	}
+	return j, nil
+}
+
+func (s *server) modelNames() string {
+	var names []string
+	for _, m := range s.models {
+		names = append(names, m.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// withLayers keeps the tagger's other options, such as its rules.
+func withLayers(t *tagger.Tagger, layers []string) (*tagger.Tagger, error) {
+	if len(layers) == 0 {
+		return t, nil
+	}
+	o := t.Options()
+	o.Layers = layers
+	return t.With(o)
+}
+
+func (j *job) newEncoder(w io.Writer) *tagger.Encoder {
+	e := tagger.NewEncoder(w)
+	e.Offsets, e.Omit = j.offsets, j.omit
+	e.Threads = 1 // the requests are shared out
+	return e
+}
+
+// receive reads the body into a struct that embeds the request, and checks that part.
+func (x *exchange) receive(whole any, request *textRequest) (*job, tagger.Source, error) {
+	body, err := x.readBody()
+	if err == nil {
+		err = decode(body, whole)
+	}
+	if err == nil && request.Text == nil {
+		err = badRequest(`the request has no "text"; %s`, example)
+	}
+	if err != nil {
+		return nil, tagger.Source{}, err
+	}
+	j, err := x.newJob(request.settings)
+	if err != nil {
+		return nil, tagger.Source{}, err
+	}
+	return j, tagger.Source{Text: *request.Text, Markup: j.markup}, nil
+}
+
+const example = `send one JSON object, such as {"text": "Susan flew to Chicago."}`
+
+var kindNames = map[reflect.Kind]string{reflect.String: "a string", reflect.Slice: "a list", reflect.Int: "a whole number"}
+
+func decode(body []byte, request any) error {
+	if !utf8.Valid(body) {
+		return badRequest("the request is not in UTF-8; convert it to that, and do not compress it")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(request)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		member := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+		return badRequest("%q has a JSON %s where %s belongs", member, wrong.Value, kindNames[wrong.Type.Kind()])
+	} else if ok || errors.Is(err, io.EOF) {
+		return badRequest("the request is not an object; %s", example)
+	}
+	if err != nil {
+		if member, unknown := strings.CutPrefix(err.Error(), "json: unknown field "); unknown {
+			return badRequest(`%.40s is no member of this request; /openapi.json lists them, and /v1/tag carries your own along in "input"`, member)
+		}
+		return badRequest("the request is not JSON (%v); %s", err, example)
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return badRequest("more follows the request's object; send JSON lines to /v1/batch")
+	}
+	return nil
+}

@@ -1,0 +1,234 @@
+package server
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/english"
+	"github.com/chaintag/chaintag/tagger/german"
+	"github.com/chaintag/chaintag/tagger/spanish"
+)
+
+type client struct {
+	*httptest.Server
+	t             *testing.T
+	authorization string
+}
+
+func start(t *testing.T, o Options, first ...Model) (*server, *client) {
+	handler, err := New(append(first, Model{"english", english.Tagger()}, Model{"german", german.Tagger()}, Model{"spanish", spanish.Tagger()}), o)
+	require.NoError(t, err)
+	c := &client{Server: httptest.NewServer(handler), t: t}
+	t.Cleanup(c.Close)
+	s, _ := handler.(*server)
+	return s, c
+}
+
+type answer struct {
+	*http.Response
+	t    *testing.T
+	body string
+}
+
+func (c *client) open(method, path string, body io.Reader) *http.Response {
+	c.t.Helper()
+	request, err := http.NewRequestWithContext(c.t.Context(), method, c.URL+path, body)
+	require.NoError(c.t, err)
+	request.Header.Set("Authorization", c.authorization)
+	response, err := c.Client().Do(request)
+	require.NoError(c.t, err)
+	return response
+}
+
+func (c *client) do(method, path string, body io.Reader) answer {
+	c.t.Helper()
+	return readAnswer(c.t, c.open(method, path, body))
+}
+
+func readAnswer(t *testing.T, response *http.Response) answer {
+	t.Helper()
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	requireAsSpecified(t, response, string(text))
+	return answer{response, t, string(text)}
+}
+
+func (c *client) get(path string) answer { return c.do(http.MethodGet, path, nil) }
+
+func (c *client) post(path, body string) answer {
+	return c.do(http.MethodPost, path, strings.NewReader(body))
+}
+
+func (a answer) requireStatus(status int) answer {
+	a.t.Helper()
+	require.Equal(a.t, status, a.StatusCode, "%.300s", a.body)
+	return a
+}
+
+func (a answer) requireError(status int, cause string) {
+	a.t.Helper()
+	var fault struct{ Error string }
+	require.NoError(a.t, json.Unmarshal([]byte(a.requireStatus(status).body), &fault))
+	require.Contains(a.t, fault.Error, cause)
+}
+
+func (a answer) document() (d tagger.Document) {
+	a.t.Helper()
+	require.NoError(a.t, json.Unmarshal([]byte(a.requireStatus(http.StatusOK).body), &d))
+	return d
+}
+
+const sentence = `{"text": "Susan Miller flew to Chicago."}`
+
+func TestTagGivesTheLibrarysDocument(t *testing.T) {
+	_, c := start(t, Options{})
+	for _, text := range []string{"", " \n", "Susan Miller didn't fly to Chicago.\n\nShe stayed \x00 <b>home</b>."} {
+		d, err := english.Tagger().TagDocument(t.Context(), tagger.Source{Text: text, Input: []byte(`{"id":7}`)})
+		require.NoError(t, err)
+		want, err := d.MarshalJSON()
+		require.NoError(t, err)
+		quoted, err := json.Marshal(text)
+		require.NoError(t, err)
+		assert.Equal(t, string(want)+"\n", c.post("/v1/tag", fmt.Sprintf("\ufeff"+`{"text": %s, "input": {"id": 7}}`, quoted)).body)
+	}
+}
+
+func TestSettings(t *testing.T) {
+	_, c := start(t, Options{})
+	d := c.post("/v1/tag", `{"text": "<p>😀 Sie wohnt in <i>Berlin</i>.", "model": "german", "layers": ["ner"], "from": "html", "offsets": "utf16", "omit": ["sentences"]}`).document()
+	require.Len(t, d.Entities, 1)
+	assert.Equal(t, "Berlin", string(utf16.Decode(utf16.Encode([]rune(d.Text))[d.Entities[0].Start:d.Entities[0].End])))
+	assert.Empty(t, d.Sentences)
+	assert.Equal(t, "Mail [PER] at [EMAIL].", c.post("/v1/tag", `{"text": "Mail Susan Miller at sm@example.org.", "to": "redacted"}`).body)
+	assert.Contains(t, c.post("/v1/tag", `{"text": "The mice ran.", "to": "conllu"}`).body, "2\tmice\tmouse\tNOUN\tNNS\tNumber=Plur\t")
+}
+
+func TestAModelKeepsItsRulesWhateverTheLayers(t *testing.T) {
+	ruled, err := english.Tagger().With(tagger.Options{Rules: []tagger.Rule{tagger.Names("ORG", "blue moon")}})
+	require.NoError(t, err)
+	_, c := start(t, Options{}, Model{"ruled", ruled})
+	assert.Equal(t, "once in a [ORG]", c.post("/v1/tag", `{"text": "once in a blue moon", "layers": ["ner"], "to": "redacted"}`).body)
+}
+
+func TestBadInputGetsItsCause(t *testing.T) {
+	_, c := start(t, Options{})
+	for body, cause := range map[string]string{
+		``:                                    "not an object",
+		`["a"]`:                               "not an object",
+		`Susan flew.`:                         "not JSON",
+		`{"text": "a"`:                        "not JSON",
+		`{}`:                                  `no "text"`,
+		`{"text": null}`:                      `no "text"`,
+		`{"text": 7}`:                         `"text" has a JSON number where a string belongs`,
+		"{\"text\": \"caf\xe9\"}":             "not in UTF-8",
+		`{"text": "a"} {"text": "b"}`:         "/v1/batch",
+		`{"text": "a", "layer": "ner"}`:       `"layer" is no member`,
+		`{"text": "a", "layers": "ner"}`:      `"layers" has a JSON string where a list belongs`,
+		`{"text": "a", "layers": ["deps"]}`:   `no layer "deps"`,
+		`{"text": "a", "offsets": "chars!"}`:  "bytes, runes or utf16",
+		`{"text": "a", "from": "conllu"}`:     "text, html or markdown",
+		`{"text": "a", "to": "xml"}`:          "documents, conllu or redacted",
+		`{"text": "a", "omit": ["entities"]}`: "cannot be omitted",
+		`{"text": "a", "model": "../testdata/version1.model"}`: "name one of english, german, spanish",
+		`{"text": "a", "model": "spanish", "to": "redacted"}`:  "marks no entities",
+	} {
+		c.post("/v1/tag", body).requireError(http.StatusBadRequest, cause)
+	}
+	c.get("/v1/tag").requireError(http.StatusMethodNotAllowed, "POST")
+	c.get("/page/index.html").requireError(http.StatusNotFound, "openapi.json")
+}
+
+func TestExplainAgreesWithTagInEveryWindow(t *testing.T) {
+	_, c := start(t, Options{})
+	text := "Susan Miller met the mice." + strings.Repeat(`\n\n`+strings.Repeat(" ", 40_000)+"They saw Miller.", 2)
+	d := c.post("/v1/tag", `{"layers": ["all"], "text": "`+text+`"}`).document()
+	require.Len(t, d.Sentences, 3)
+	for i, s := range d.Sentences {
+		var got struct{ Explanations []explanation }
+		a := c.post("/v1/explain", fmt.Sprintf(`{"layers": ["all"], "text": "%s", "sentence": %d, "token": 2}`, text, i)).requireStatus(http.StatusOK)
+		require.NoError(t, json.Unmarshal([]byte(a.body), &got))
+		require.Len(t, got.Explanations, len(s.Tokens[2].Labels))
+		for _, e := range got.Explanations {
+			assert.Equal(t, s.Tokens[2].Text+" "+s.Tokens[2].Label(e.Layer), e.Word+" "+e.Label)
+		}
+	}
+	c.post("/v1/explain", `{"text": "Hi.", "sentence": 1}`).requireError(http.StatusBadRequest, "the text has 1")
+	c.post("/v1/explain", `{"text": "Hi.", "sentence": -1}`).requireError(http.StatusBadRequest, "the text has 1")
+	c.post("/v1/explain", `{"text": "Hi.", "token": 2}`).requireError(http.StatusBadRequest, "the sentence has 2")
+}
+
+func TestBatchHasALineForEachRecord(t *testing.T) {
+	_, c := start(t, Options{})
+	const records = `{"id": 1, "body": "Susan flew."}` + "\n\noops\n" + `{"text": "x"}` + "\n" + `{"body": ""}`
+	const want = `{"offsets":"runes","entities":[],"input":{"id":1}}
+{"error":"request:3: this is not a JSON object; put one whole record on each line","line":3}
+{"error":"request:4: the record has no field \"body\"; name one of [\"text\"] with ?field=","line":4}
+{"offsets":"runes","entities":[],"input":{}}
+`
+	var zipped bytes.Buffer
+	zipper := gzip.NewWriter(&zipped)
+	_, _ = io.WriteString(zipper, records)
+	require.NoError(t, zipper.Close())
+	for _, body := range []string{records, "\ufeff" + strings.ReplaceAll(records, "\n", "\r\n"), zipped.String()} {
+		const path = "/v1/batch?field=body&layers=upos,lemma&omit=text&omit=sentences&offsets=runes"
+		assert.Equal(t, want, c.post(path, body).body)
+		assert.Equal(t, want, c.do(http.MethodPost, path, io.MultiReader(strings.NewReader(body))).body, "of unknown length")
+	}
+	assert.Empty(t, c.post("/v1/batch", "").requireStatus(http.StatusOK).body)
+	c.post("/v1/batch?layer=ner", sentence).requireError(http.StatusBadRequest, `"layer"`)
+	c.post("/v1/batch", zipped.String()[:20]).requireError(http.StatusBadRequest, "")
+}
+
+func TestToken(t *testing.T) {
+	_, c := start(t, Options{Token: "sesame"})
+	for _, c.authorization = range []string{"", "Bearer", "Bearer sesam", "Basic sesame", "sesame"} {
+		for _, a := range []answer{c.post("/v1/tag", sentence), c.post("/v1/batch", sentence), c.post("/v1/explain", sentence), c.get("/v1/models"), c.get("/metrics")} {
+			a.requireError(http.StatusUnauthorized, "Bearer")
+		}
+	}
+	for _, path := range []string{"/", "/page.js", "/page.css", "/openapi.json", "/healthz"} {
+		c.get(path).requireStatus(http.StatusOK)
+	}
+	c.authorization = "bearer sesame"
+	assert.Contains(t, c.get("/v1/models").requireStatus(http.StatusOK).body, `{"name":"german","language":"de","licence":"CC-BY-SA-4.0","layers":["upos","feats","lemma","ner"]`)
+}
+
+func TestMetricsCountAndHoldNoTextOfUsers(t *testing.T) {
+	_, c := start(t, Options{})
+	c.post("/v1/tag", `{"text": "secret"}`)
+	c.post("/v1/tag", `{"text": "a", "model": "secret"}`)
+	c.post("/v1/batch", `{"text": "a"}`+"\n"+`{"text": "bc"}`)
+	c.get("/secret")
+	metrics := c.get("/metrics").body
+	for _, line := range []string{
+		`requests_total{route="/v1/tag",status="200"} 1`, `requests_total{route="/v1/tag",status="400"} 1`, `requests_total{route="other",status="404"} 1`,
+		`request_duration_seconds_bucket{route="/v1/tag",le="+Inf"} 2`, `documents_total{model="english"} 3`, `text_bytes_total{model="english"} 9`,
+		"requests_tagging 0", "held_bytes 0",
+	} {
+		assert.Contains(t, metrics, "\nchaintag_"+line+"\n")
+	}
+	assert.NotContains(t, metrics, "secret")
+}
+
+func TestNewRefusesWhatItCannotServe(t *testing.T) {
+	one := Model{"a", english.Tagger()}
+	for cause, models := range map[string][]Model{"no model": nil, "two models": {one, one}, "needs a name": {{Name: "a"}}} {
+		_, err := New(models, Options{})
+		assert.ErrorContains(t, err, cause)
+	}
+	_, err := New([]Model{one}, Options{Timeout: -1})
+	assert.ErrorContains(t, err, "negative")
+}
