@@ -77,7 +77,8 @@ func scores(yardsticks []yardstick, hasUPOS bool, tag func(text string) []*corpu
 			row = append(row, percent(a.Words), percent(a.Sentences))
 		}
 		for _, layer := range a.Layers {
-			if row = append(row, percent(layer.Counts)); layer.Name == "upos" && !hasUPOS {
+			row = append(row, percent(layer.Counts))
+			if layer.Name == "upos" && !hasUPOS {
 				row[len(row)-1] = ""
 			}
 		}

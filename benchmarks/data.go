@@ -99,7 +99,8 @@ func wholeLines(text []byte, n int) []byte {
 // lastFields returns the last field of each line of a file that has any.
 func lastFields(path string) (fields []string) {
 	for line := range strings.Lines(string(must(os.ReadFile(path)))) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			fields = append(fields, line[1+strings.LastIndexAny(line, " \t"):])
 		}
 	}

@@ -45,10 +45,12 @@ func (s *suite) file(name string, data []byte) string {
 }
 
 func (s *suite) prepare() {
-	if s.python = *python; s.python == "" {
+	s.python = *python
+	if s.python == "" {
 		s.python = installPeers()
 	}
-	if s.chaintag = *chaintag; s.chaintag == "" {
+	s.chaintag = *chaintag
+	if s.chaintag == "" {
 		s.chaintag = s.build("..", "./cmd/chaintag")
 	}
 	s.prose = s.build(".", "./prose")

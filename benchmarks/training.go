@@ -97,7 +97,8 @@ func weightDistance(a, b string) float64 {
 		for f := range must(tagger.Load(path)).Models()[0].Features() {
 			weight := float64(f.Weight)
 			f.Weight = 0
-			if gaps[f] += sign * weight; path == b {
+			gaps[f] += sign * weight
+			if path == b {
 				length += weight * weight
 			}
 		}

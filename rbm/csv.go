@@ -35,7 +35,8 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 		if len(fields) <= opts.SkipColumns {
 			return nil, lines.Errorf("no column is left after skipping %d", opts.SkipColumns)
 		}
-		if fields = fields[opts.SkipColumns:]; first {
+		fields = fields[opts.SkipColumns:]
+		if first {
 			first = false
 			if header, err := isHeader(fields, opts.Header); err != nil {
 				return nil, lines.Errorf("%w", err)
@@ -99,7 +100,8 @@ func splitFields(line string, separator rune) (fields []string, err error) {
 	case strings.Contains(line, `"`):
 		r := csv.NewReader(strings.NewReader(strings.TrimRight(line, " \t")))
 		r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
-		if fields, err = r.Read(); err != nil {
+		fields, err = r.Read()
+		if err != nil {
 			return nil, errors.Unwrap(err)
 		}
 	default:

@@ -41,7 +41,8 @@ func readIDX(r io.Reader) (*Matrix, error) {
 		return nil, cutShort(err)
 	}
 	for _, n := range dimensions {
-		if total *= int(n); total == 0 {
+		total *= int(n)
+		if total == 0 {
 			return nil, errNoData
 		} else if total > maxFloats {
 			return nil, errTooManyValues

@@ -179,7 +179,8 @@ func (m *Model) eachBatch(ctx context.Context, data Data, whole bool, threads in
 	size := min(m.batchRows(), max(1, data.Len()))
 	batches, errs := make([]batch, parallel.Threads(threads)), make([]error, (data.Len()+size-1)/size)
 	parallel.For(threads, len(errs), func(worker, k int) {
-		if errs[k] = ctx.Err(); errs[k] != nil {
+		errs[k] = ctx.Err()
+		if errs[k] != nil {
 			return
 		}
 		if batches[worker].rows == nil {
@@ -188,7 +189,8 @@ func (m *Model) eachBatch(ctx context.Context, data Data, whole bool, threads in
 		b := batches[worker].slice(0, min(size, data.Len()-k*size))
 		for i := range b.rows {
 			v := b.v.Row(i)[:m.spec.Visible]
-			if errs[k] = m.spec.read(data, k*size+i, v, whole); errs[k] != nil {
+			errs[k] = m.spec.read(data, k*size+i, v, whole)
+			if errs[k] != nil {
 				return
 			}
 			m.standardise(v)

@@ -108,7 +108,8 @@ func (o Options) complete(s Spec) (Options, error) {
 	if s.Kind.continuous() && s.Image != (Image{}) {
 		o.Restart, o.Noise = cmp.Or(o.Restart, 100), cmp.Or(o.Noise, 0.5)
 	}
-	if o.Restart, o.Noise = max(0, o.Restart), max(0, o.Noise); !s.Kind.continuous() {
+	o.Restart, o.Noise = max(0, o.Restart), max(0, o.Noise)
+	if !s.Kind.continuous() {
 		o.Noise = 0
 	}
 	if s.Kind == WordWindow {

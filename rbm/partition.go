@@ -100,7 +100,8 @@ func (m *Model) enumeration(like []float32) (states, work float64, enumerate fun
 	s := m.spec
 	states, work = math.Pow(2, float64(s.Hidden)), float64(s.Visible)*float64(s.Hidden/4+20+s.Vocabulary*(s.Embedding/4+20))
 	if s.Kind.hasSlabs() {
-		if work *= float64(s.Visible) * float64(s.Visible); s.Visible > maxCovariance {
+		work *= float64(s.Visible) * float64(s.Visible)
+		if s.Visible > maxCovariance {
 			states = math.Inf(1)
 		}
 	}

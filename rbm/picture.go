@@ -70,7 +70,8 @@ func (m *Matrix) Draw() (image.Image, error) {
 // rescale maps low to 0 and high to 1.
 func rescale(x []float32, low, high float32) {
 	for i, v := range x {
-		if x[i] = 0; v > low {
+		x[i] = 0
+		if v > low {
 			x[i] = min(1, (v-low)/(high-low))
 		}
 	}

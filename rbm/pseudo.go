@@ -97,14 +97,16 @@ func (m *Model) logConditional(scratch batch, v []float32, unit int) (actual flo
 		for i := range b.rows {
 			copy(b.v.Row(i), v)
 			var same bool
-			if same, masses[first+i] = m.substitute(b.v.Row(i), unit, first+i); same {
+			same, masses[first+i] = m.substitute(b.v.Row(i), unit, first+i)
+			if same {
 				unchanged = i
 			}
 		}
 		m.family.up(b)
 		for i := range b.rows {
 			energy := m.freeEnergy(b, i)
-			if masses[first+i] -= energy; i == unchanged {
+			masses[first+i] -= energy
+			if i == unchanged {
 				actual = -energy
 			}
 		}

@@ -38,7 +38,8 @@ func (m *Model) Sample(ctx context.Context, n int, opts SampleOptions) (*Matrix,
 	blank := m.blank(length)
 	starts := cycled{&Matrix{Values: blank, Columns: len(blank)}, n}
 	if opts.Start != nil {
-		if starts.Data = opts.Start; opts.Start.Len() == 0 {
+		starts.Data = opts.Start
+		if opts.Start.Len() == 0 {
 			return nil, errNoData
 		}
 	}

@@ -97,7 +97,8 @@ func (s Spec) complete() (Spec, error) {
 		c.Trials = s.Trials
 		err = within("the number of trials", c.Trials, maxTrials)
 	case ReplicatedSoftmax:
-		if c.Bags = cmp.Or(s.Bags, 1); c.Bags < 0 || c.Visible%c.Bags != 0 {
+		c.Bags = cmp.Or(s.Bags, 1)
+		if c.Bags < 0 || c.Visible%c.Bags != 0 {
 			err = fmt.Errorf("%d visible units do not divide into %d equal bags", c.Visible, c.Bags)
 		}
 	case ConvolutionalSpikeSlab:

@@ -78,7 +78,8 @@ func newTrainer(ctx context.Context, spec Spec, data Data, opts Options) (*train
 	if err != nil {
 		return nil, err
 	}
-	if opts, err = opts.complete(spec); err != nil {
+	opts, err = opts.complete(spec)
+	if err != nil {
 		return nil, err
 	}
 	summary, err := summarise(ctx, spec, data)
@@ -86,11 +87,13 @@ func newTrainer(ctx context.Context, spec Spec, data Data, opts Options) (*train
 		return nil, err
 	}
 	t := &trainer{data: data, opts: opts, half: min(opts.BatchSize, data.Len()), rng: rand.New(rand.NewPCG(opts.Seed, math.MaxUint64))}
-	if t.model, err = initialModel(spec, summary, t.rng); err != nil {
+	t.model, err = initialModel(spec, summary, t.rng)
+	if err != nil {
 		return nil, err
 	}
 	if opts.Restart > 0 {
-		if t.start, err = t.model.independent(); err != nil {
+		t.start, err = t.model.independent()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -222,7 +225,8 @@ func (t *trainer) learn(rate float64) {
 	}
 	for i, weight := range t.weight {
 		q := t.q.Row(i)
-		if clear(q[hidden:]); t.opts.Sparsity != 0 && i < t.half {
+		clear(q[hidden:])
+		if t.opts.Sparsity != 0 && i < t.half {
 			vec.Axpy(q[:hidden], 1, push)
 		}
 		vec.Scale(q, weight)

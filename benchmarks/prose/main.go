@@ -69,7 +69,8 @@ func tag(text string) (sentences [][]word) {
 	for paragraph := range strings.SplitSeq(text, "\n\n") {
 		words, start := restore(paragraph, withEntities(document(paragraph, model, prose.WithSegmentation(false)))), 0
 		for i, w := range words {
-			if at += length(w.Text); ends[at] || i == len(words)-1 {
+			at += length(w.Text)
+			if ends[at] || i == len(words)-1 {
 				sentences, start = append(sentences, words[start:i+1]), i+1
 			}
 		}

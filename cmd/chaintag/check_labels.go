@@ -48,19 +48,22 @@ func (c *labelCheck) doubts(ctx context.Context, sentences []*corpus.Sentence, c
 	o := tagger.TrainOptions{Labels: []string{column}, Threads: a.threads, MemoryLimit: freeMemory()}
 	var err error
 	if c.model.paths != nil {
-		if o.Adapt, err = c.model.load(); err != nil {
+		o.Adapt, err = c.model.load()
+		if err != nil {
 			return nil, err
 		} else if c.folds == 0 {
 			return o.Adapt.Doubts(ctx, sentences, column)
 		}
 	}
 	if c.templates != "" {
-		if o.Templates, err = loadTemplates(c.templates, a.encoding); err != nil {
+		o.Templates, err = loadTemplates(c.templates, a.encoding)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if c.words != "" {
-		if o.Words, o.Pretrained, err = a.loadWords(c.words); err != nil {
+		o.Words, o.Pretrained, err = a.loadWords(c.words)
+		if err != nil {
 			return nil, err
 		}
 	}

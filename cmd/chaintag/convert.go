@@ -79,7 +79,8 @@ func (c *conversion) run(out io.Writer, paths []string) error {
 		if s.Layout.Format == corpus.CRFsuite && (c.to != corpus.CRFsuite || c.labels != nil) {
 			return fmt.Errorf("%s: the crfsuite format has attributes instead of words, so only its --scheme can change", s.File)
 		}
-		if s, err = c.convert(s); err != nil {
+		s, err = c.convert(s)
+		if err != nil {
 			return err
 		}
 		if err := w.Write(s); err != nil {

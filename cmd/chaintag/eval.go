@@ -91,7 +91,8 @@ func (e *evaluation) run(ctx context.Context, paths []string) error {
 	}
 	report := reports[0]
 	if len(reports) > 1 {
-		if report.Comparison, err = score.Compare(report, reports[1]); err != nil {
+		report.Comparison, err = score.Compare(report, reports[1])
+		if err != nil {
 			return err
 		}
 	}
@@ -118,7 +119,8 @@ func (e *evaluation) write(report *score.Report) (err error) {
 	case report.Alignment != nil && e.conlleval:
 		return errors.New("--conlleval needs the gold tokens and sentences, and the predicted ones differ; leave it out")
 	}
-	if report.Interval, err = score.Bootstrap(report); err != nil {
+	report.Interval, err = score.Bootstrap(report)
+	if err != nil {
 		return err
 	}
 	if e.html == "-" {

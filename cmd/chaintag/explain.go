@@ -75,7 +75,8 @@ func eachAnalysis(t *tagger.Tagger, document []*corpus.Sentence, use func(a *tag
 	analyses := map[string][]*tagger.Analysis{}
 	for _, layer := range t.Layers() {
 		var err error
-		if analyses[layer], err = t.AnalyseDocument(document, layer); err != nil {
+		analyses[layer], err = t.AnalyseDocument(document, layer)
+		if err != nil {
 			return err
 		}
 	}

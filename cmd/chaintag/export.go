@@ -36,7 +36,8 @@ a corpus, in CRFsuite's data format.`,
 	})
 	cmd.MarkFlagsMutuallyExclusive("attributes", "to")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		if model.paths = append(model.paths, paths...); len(model.paths) == 0 {
+		model.paths = append(model.paths, paths...)
+		if len(model.paths) == 0 {
 			return usagef("name the model to export")
 		} else if *output == "-" && *corpora == nil && isTerminal(os.Stdout) {
 			return usagef("name the file to write with -o")

@@ -77,7 +77,8 @@ func summarise(t *tagger.Tagger, m tagger.Model, top int) summary {
 		s.Labels[layer] = m.Labels(layer)
 	}
 	if plan := m.Plan(); plan != nil {
-		if s.Templates = plan.Templates().Source(); plan.Needs().Words != nil {
+		s.Templates = plan.Templates().Source()
+		if plan.Needs().Words != nil {
 			s.WordTable = plan.Needs().Words.Len()
 		}
 		for _, g := range plan.Needs().Gazetteers {
@@ -87,7 +88,8 @@ func summarise(t *tagger.Tagger, m tagger.Model, top int) summary {
 	s.NonZero = 0
 	for f := range m.Features() {
 		lists, key := s.Strongest, f.Label
-		if s.NonZero++; f.Attribute == "" {
+		s.NonZero++
+		if f.Attribute == "" {
 			lists, key = s.Transitions, f.Previous
 		}
 		rank, _ := slices.BinarySearchFunc(lists[key], f, func(a, b tagger.Feature) int { return cmp.Compare(b.Weight, a.Weight) })
@@ -149,7 +151,8 @@ func (s summary) write(w io.Writer) {
 	}
 	fmt.Fprintln(w, "\ntemplates", s.Preset)
 	for line := range strings.Lines(s.Templates) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			fmt.Fprintln(w, " ", textio.Printable(line))
 		}
 	}

@@ -46,7 +46,8 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 		m.options.Bias[label] = x
 	}
 	var err error
-	if m.options.Rules, err = m.rules.read(m.app.encoding); err != nil {
+	m.options.Rules, err = m.rules.read(m.app.encoding)
+	if err != nil {
 		return nil, err
 	}
 	paths, only := m.paths, m.options.Layers
@@ -73,7 +74,8 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t, err = t.With(m.options); err != nil {
+	t, err = t.With(m.options)
+	if err != nil {
 		return nil, usageError{err}
 	}
 	return t, nil

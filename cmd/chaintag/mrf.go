@@ -157,7 +157,8 @@ type mrfFlags struct {
 
 func (f mrfFlags) options(methods string) (opts undirected.Options, err error) {
 	opts = f.Options
-	if opts.Method, err = undirected.ParseMethod(f.method); err != nil || !slices.Contains(strings.Split(methods, ", "), f.method) {
+	opts.Method, err = undirected.ParseMethod(f.method)
+	if err != nil || !slices.Contains(strings.Split(methods, ", "), f.method) {
 		return opts, usagef("--method is %q; give one of %s", f.method, methods)
 	}
 	if ok := f.Damping >= 0 && f.Damping < 1; !ok {

@@ -103,7 +103,8 @@ func (a *app) rbmScoreCommand() *cobra.Command {
 				bar.show(float64(p.Done)/float64(p.Total), fmt.Sprintf("temperature %d of %d", p.Done, p.Total))
 			}
 			score, err := m.Score(cmd.Context(), data, opts)
-			if bar.clear(); err != nil {
+			bar.clear()
+			if err != nil {
 				return err
 			}
 			if p := score.Partition; !p.Exact && p.EffectiveRuns < float64(opts.Runs)/10 {
@@ -160,7 +161,8 @@ func (a *app) rbmSampleCommand() *cobra.Command {
 			return err
 		}
 		var samples *rbm.Matrix
-		if opts.Threads = a.threads; *start == "" {
+		opts.Threads = a.threads
+		if *start == "" {
 			samples, err = m.Sample(cmd.Context(), *count, opts)
 		} else {
 			err = in.use(*start, m.Spec(), func(data *rbm.Matrix, _ rbm.Spec) (err error) {

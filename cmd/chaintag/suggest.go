@@ -60,7 +60,8 @@ doccano and Label Studio import them, and train reads what those export.`,
 		if *except != nil {
 			labelled := *in
 			labelled.opts.Format = corpus.Auto
-			if o.Except, err = labelled.readAll(*except...); err != nil {
+			o.Except, err = labelled.readAll(*except...)
+			if err != nil {
 				return err
 			}
 		}

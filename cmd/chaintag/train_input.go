@@ -68,7 +68,8 @@ func (c *training) preview(sentences corpora.Sentences, paths []string, o *tagge
 		return fmt.Errorf("%s: there are no sentences to train on", strings.Join(paths, ", "))
 	}
 	if c.dev != nil {
-		if o.Dev, err = c.in.readAll(c.dev...); err != nil {
+		o.Dev, err = c.in.readAll(c.dev...)
+		if err != nil {
 			return err
 		} else if len(o.Dev) == 0 {
 			return errors.New("there are no sentences in --dev")
@@ -97,12 +98,14 @@ func looksEnglish(sentences []*corpus.Sentence) bool {
 
 func (c *training) loadResources(o *tagger.TrainOptions) (err error) {
 	if c.templates != "" {
-		if o.Templates, err = loadTemplates(c.templates, c.app.encoding); err != nil {
+		o.Templates, err = loadTemplates(c.templates, c.app.encoding)
+		if err != nil {
 			return err
 		}
 	}
 	if c.words != "" {
-		if o.Words, o.Pretrained, err = c.app.loadWords(c.words); err != nil {
+		o.Words, o.Pretrained, err = c.app.loadWords(c.words)
+		if err != nil {
 			return err
 		}
 		if o.Words == nil {

@@ -26,7 +26,8 @@ type trainingReport struct {
 
 func (r *trainingReport) begin(d tagger.Description) {
 	what, using := "labels", cmp.Or(r.templates, "the templates of the model to start from")
-	if r.measure = "accuracy"; d.Scheme != corpus.None {
+	r.measure = "accuracy"
+	if d.Scheme != corpus.None {
 		r.measure, what = "F1", d.Scheme.String()+" spans"
 	}
 	switch {
@@ -106,7 +107,8 @@ func (r *trainingReport) iteration(p tagger.Progress) {
 	if err == nil {
 		err = t.Save(r.checkpointPath())
 	}
-	if r.saved, r.synced = r.saved || err == nil, time.Now(); err != nil {
+	r.saved, r.synced = r.saved || err == nil, time.Now()
+	if err != nil {
 		r.bar.clear()
 		notef("warning: no checkpoint: %v", err)
 	}

@@ -23,7 +23,8 @@ func (r recipe) read(file string, weight float64) ([]*corpus.Sentence, error) {
 // readPart reads a training file, and the dev file beside it.
 func (r recipe) readPart(file string, devWeight float64) (p part, err error) {
 	const run = 50 // sentences that are held out together
-	if p.train, err = r.read(file, 1); err != nil {
+	p.train, err = r.read(file, 1)
+	if err != nil {
 		return p, err
 	}
 	dev, err := r.read(strings.Replace(file, "train", "dev", 1), devWeight)
@@ -82,7 +83,8 @@ func (r recipe) readEntities() (part, error) {
 			labels, _ := s.Column("")
 			var spans []corpus.Span
 			for _, span := range corpus.AppendSpans(nil, labels) {
-				if span.Type = entityTypes[span.Type]; span.Type != "" {
+				span.Type = entityTypes[span.Type]
+				if span.Type != "" {
 					spans = append(spans, span)
 				}
 			}

@@ -110,7 +110,8 @@ func (r recipe) learnEntities(ctx context.Context, o tagger.TrainOptions) (*tagg
 func (r recipe) learn(ctx context.Context, sentences []*corpus.Sentence, o tagger.TrainOptions) (*tagger.Tagger, error) {
 	log.Printf("%s: learning %v", r.name, o.Labels)
 	if source, err := templates.ReadFile(o.Labels[0] + ".template"); err == nil { // lemmas have none
-		if o.Templates, err = features.Parse(o.Labels[0], string(source)); err != nil {
+		o.Templates, err = features.Parse(o.Labels[0], string(source))
+		if err != nil {
 			return nil, err
 		}
 	}
