@@ -69,10 +69,12 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	root.PersistentFlags().IntVar(&a.threads, "threads", 0, "use `N` threads (default: all cores)")
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "read text in the encoding `NAME`, such as latin1 (default: UTF-8, or UTF-16 by its mark)")
 	cobra.EnableCommandSorting = false
-	root.AddCommand(
-		tagCommand(a), trainCommand(a), evalCommand(a), suggestCommand(a), serveCommand(a), modelsCommand(a), inspectCommand(a), explainCommand(a), templatesCommand(a),
-		checkCommand(a), convertCommand(a), exportCommand(a), wordsCommand(a), rbmCommand(a), mrfCommand(a), denoiseCommand(a),
-	)
+	addSection(root, "Tag text", tagCommand(a), explainCommand(a), serveCommand(a), modelsCommand(a))
+	addSection(root, "Make and score models",
+		trainCommand(a), evalCommand(a), suggestCommand(a), inspectCommand(a), templatesCommand(a), wordsCommand(a), exportCommand(a))
+	addSection(root, "Prepare corpora", checkCommand(a), convertCommand(a))
+	addSection(root, "Other graphical models", mrfCommand(a), denoiseCommand(a), rbmCommand(a))
+	listEverydayFlagsFirst(root)
 	warnOfRepeats(root, "words", "field")
 	return root, started
 }
@@ -124,16 +126,4 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // notef tells the user something on standard error.
 func notef(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, withFlags(fmt.Sprintf(format, args...)))
-}
-
-// group returns a command that only holds others.
-func group(name, summary string, members ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   name,
-		Short: summary,
-		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return usagef("%s needs a subcommand", name) },
-	}
-	cmd.AddCommand(members...)
-	return cmd
 }

@@ -57,7 +57,6 @@ keeps all that it knew and may gain new types.`,
 	}
 	c := &training{app: a, in: newInput(a, cmd)}
 	flags, o := cmd.Flags(), &c.options
-	flags.SortFlags = false
 	flags.StringVarP(&c.output, "output", "o", "", "write the model to `FILE`")
 	flags.StringVar(&c.adapt, "adapt", "", "learn a change to `MODEL`, such as english, and keep its other layers and types")
 	flags.StringVarP(&c.templates, "templates", "t", "", "use the `PRESET` "+strings.Join(features.Presets(), ", ")+", or a template file of ours, CRF++ or Wapiti")
@@ -148,7 +147,8 @@ func (c *training) run(ctx context.Context, paths []string) error {
 		}
 	}
 	t, err := trainer.Train(ctx)
-	if report.bar.clear(); t == nil {
+	report.bar.clear()
+	if t == nil {
 		return err
 	}
 	if err := t.Save(c.output); err != nil {
