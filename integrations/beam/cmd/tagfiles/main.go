@@ -1,0 +1,69 @@
+// Tagfiles is a Beam pipeline from files of JSON lines to a file of documents.
+//
+//	tagfiles --input 'articles/*.jsonl' --output documents.jsonl --bad bad.jsonl
+//
+// It runs on Prism, in this process, unless --runner names another.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"strings"
+
+	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/textio"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
+
+	tagbeam "github.com/chaintag/chaintag/integrations/beam"
+	"github.com/chaintag/chaintag/tagger/english"
+)
+
+var (
+	input  = flag.String("input", "", "read the files that match this `PATTERN`")
+	output = flag.String("output", "", "write the documents to this `FILE`")
+	bad    = flag.String("bad", "", "write the bad records to this `FILE`")
+	model  = flag.String("model", "english", "use this `MODEL`: english or a file")
+	layers = flag.String("layers", "", "give only these `LAYERS`, such as upos,ner")
+	field  = flag.String("field", "text", "tag the field of this `NAME`")
+)
+
+func init() {
+	tagbeam.RegisterModel("english", english.Tagger)
+	register.Function1x2(report)
+}
+
+func report(b tagbeam.BadRecord) (string, error) {
+	line, err := json.Marshal(map[string]string{"error": b.Error, "record": string(b.Record)})
+	return string(line), err
+}
+
+func main() {
+	flag.Parse()
+	beam.Init()
+	if *input == "" || *output == "" || *bad == "" {
+		log.Fatal("give --input, --output and --bad")
+	}
+	options := tagbeam.Options{Model: *model, Field: *field, Layers: strings.FieldsFunc(*layers, func(r rune) bool { return r == ',' })}
+
+	pipeline, s := beam.NewPipelineWithRoot()
+	documents, rejected := tagbeam.TagRecords(s, options, textio.Read(s, *input))
+	textio.Write(s, *output, documents)
+	textio.Write(s, *bad, beam.ParDo(s, report, rejected))
+
+	result, err := beamx.RunWithMetrics(context.Background(), pipeline)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if result == nil { // as after a dry run
+		return
+	}
+	for _, counter := range result.Metrics().AllMetrics().Counters() {
+		if counter.Namespace() == "chaintag" {
+			fmt.Println(counter.Name(), counter.Result())
+		}
+	}
+}
