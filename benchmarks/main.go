@@ -54,6 +54,7 @@ var benchmarks = []benchmark{
 	{"large", "timed", (*suite).large},
 	{"languages", "timed", (*suite).languages},
 	{"udpipe", "timed", (*suite).udpipe},
+	{"serve", "timed", (*suite).serve},
 	{"allocations", "untimed", (*suite).allocations},
 	{"l1", "untimed", (*suite).l1},
 	{"online", "untimed", (*suite).online},

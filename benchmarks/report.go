@@ -14,7 +14,7 @@ type report struct {
 	tables                                   []*table
 	speeds, figures, checks, accuracies      *table
 	newTypes, sameTypes, suggestions, spoilt *table
-	languageSpeeds, besideUDPipe             *table
+	languageSpeeds, besideUDPipe, service    *table
 	disagreements                            []error
 }
 
@@ -37,6 +37,7 @@ func newReport() *report {
 	r.spoilt = add("adapting.md", "doubts", 1, "Corpus and flag", "Spoilt spans, k", "Top k/4", "Top k/2", "Top k")
 	r.languageSpeeds = add("languages.md", "speed", 1, "Model", "Size", "Start", "The text once", "Eight times over")
 	r.besideUDPipe = add("languages.md", "udpipe", 1, "Spanish from raw text", "Words", "Sentences", "UPOS", "Features", "Lemma")
+	r.service = add("pipelines.md", "load", 1, "Clients", "Requests/s", "Median", "99th percentile")
 	return r
 }
 

@@ -17,6 +17,7 @@ import (
 var (
 	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```")
 	goBlock      = regexp.MustCompile("(?ms)^```go\n(.*?)^```")
+	pythonBlock  = regexp.MustCompile("(?ms)^```python\n(.*?)^```\n\n```text\n(.*?)^```")
 	prompt       = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
 	errorLine    = regexp.MustCompile(`(?m)^chaintag: `)
 	localLink    = regexp.MustCompile(`\]\(([^):#]+)[)#]`)
@@ -42,19 +43,36 @@ func TestManual(t *testing.T) {
 			}
 			dir := t.TempDir()
 			require.NoError(t, os.Symlink(docs, filepath.Join(dir, "docs")))
-			for _, block := range consoleBlock.FindAllStringSubmatch(string(text), -1) {
+			examples := withService(t, string(text))
+			for _, block := range consoleBlock.FindAllStringSubmatch(examples, -1) {
 				outputs := prompt.Split(block[1], -1)
 				for i, command := range prompt.FindAllStringSubmatch(block[1], -1) {
 					runExample(t, dir, command[1], outputs[i+1])
 				}
 			}
+			for _, block := range pythonBlock.FindAllStringSubmatch(examples, -1) {
+				runExample(t, dir, "python3 - <<'END'\n"+block[1]+"END", block[2])
+			}
 		})
 	}
 }
 
+// withService starts a service for a page that talks to one, and puts its address in the page.
+func withService(t *testing.T, page string) string {
+	if !strings.Contains(page, "curl -s localhost:8080") {
+		return page
+	}
+	for _, client := range []string{"curl", "python3"} {
+		if _, err := exec.LookPath(client); err != nil {
+			t.Skipf("this page needs %s", client)
+		}
+	}
+	return strings.ReplaceAll(page, "localhost:8080", startService(t).address)
+}
+
 func runExample(t *testing.T, dir, command, want string) {
 	cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", strings.ReplaceAll(command, "go run ./cmd/chaintag", "chaintag"))
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "no_proxy=127.0.0.1")
 	got, err := cmd.CombinedOutput()
 	if errorLine.MatchString(want) {
 		assert.Error(t, err, "$ %s", command)
@@ -65,11 +83,11 @@ func runExample(t *testing.T, dir, command, want string) {
 	assert.Regexp(t, "(?s)^"+pattern+"$", strings.TrimSpace(string(got)), "$ %s", command)
 }
 
-// TestLibraryGuide checks that each piece of Go in the guide is part of an example, which go test runs.
-func TestLibraryGuide(t *testing.T) {
+// TestGoInTheManual checks that each piece of Go is part of an example or a program that tests run.
+func TestGoInTheManual(t *testing.T) {
 	var examples strings.Builder
-	for _, pattern := range []string{"*example_test.go", "*/example_test.go"} {
-		files, err := filepath.Glob("../../tagger/" + pattern)
+	for _, pattern := range []string{"tagger/*example_test.go", "*/*/example_test.go", "integrations/beam/cmd/*/main.go"} {
+		files, err := filepath.Glob("../../" + pattern)
 		require.NoError(t, err)
 		for _, file := range files {
 			source, err := os.ReadFile(file)
@@ -77,11 +95,13 @@ func TestLibraryGuide(t *testing.T) {
 			examples.WriteString(strings.ReplaceAll(string(source), "\n\t", "\n"))
 		}
 	}
-	guide, err := os.ReadFile("../../docs/library.md")
-	require.NoError(t, err)
-	blocks := goBlock.FindAllStringSubmatch(string(guide), -1)
-	require.NotEmpty(t, blocks)
-	for _, block := range blocks {
-		assert.True(t, strings.Contains(examples.String(), block[1]), "no example has this:\n%s", block[1])
+	for _, page := range []string{"library.md", "pipelines.md"} {
+		text, err := os.ReadFile("../../docs/" + page)
+		require.NoError(t, err)
+		blocks := goBlock.FindAllStringSubmatch(string(text), -1)
+		require.NotEmpty(t, blocks)
+		for _, block := range blocks {
+			assert.True(t, strings.Contains(examples.String(), block[1]), "no example has this, from %s:\n%s", page, block[1])
+		}
 	}
 }
