@@ -50,9 +50,9 @@ var languages = []language{
 		credits: "UD Chinese GSD and GSDSimp, Universal NER and Explosion's fastText vectors",
 	},
 	{
-		name: "japanese", code: "ja", treebank: "ud-ja", devWeight: 1, noFeats: true, entities: "ner-ja/train.conll.gz",
-		vectors: "japanese", words: 82_000, listedWords: 72_000, tagsMinCount: 4, tokenizerC1: 1, tagsC1: 0.5, entitiesC1: 0.2,
-		credits: "UD Japanese GSD, its entities by Megagon Labs, and the chiVe vectors",
+		name: "japanese", code: "ja", treebank: "ud-ja", devWeight: 1, noFeats: true,
+		vectors: "japanese", words: 82_000, listedWords: 72_000, tagsMinCount: 4, tokenizerC1: 1, tagsC1: 0.5,
+		credits: "UD Japanese GSD and the chiVe vectors",
 	},
 }
 
