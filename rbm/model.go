@@ -72,7 +72,8 @@ func (m *Model) checkHidden(h []float32) error {
 // unit, or nil to integrate them out; other kinds take nil.
 func (m *Model) Energy(v, h, slabs []float32) (float64, error) {
 	b, err := m.observe(v)
-	if err = cmp.Or(err, m.checkHidden(h)); err != nil {
+	err = cmp.Or(err, m.checkHidden(h))
+	if err != nil {
 		return 0, err
 	}
 	energy := m.family.base(b.v.Data[:len(v)]) - dot(b.z.Data, h)

@@ -160,7 +160,8 @@ func (m *Model) withBaseBias() (*Model, error) {
 func (m *Model) anneal(ctx context.Context, like []float32, opts ScoreOptions) (Partition, error) {
 	runs, steps := cmp.Or(opts.Runs, 100), cmp.Or(opts.Temperatures, 10_000)
 	start, err := m.withBaseBias()
-	if err = cmp.Or(err, within("the number of runs", runs, max(1, maxFloats/m.floatsPerRow())), within("the number of temperatures", steps, math.MaxInt32)); err != nil {
+	err = cmp.Or(err, within("the number of runs", runs, max(1, maxFloats/m.floatsPerRow())), within("the number of temperatures", steps, math.MaxInt32))
+	if err != nil {
 		return Partition{}, err
 	}
 	current, _ := m.withBaseBias() // as above

@@ -111,7 +111,8 @@ func (s Spec) complete() (Spec, error) {
 	default:
 		err = fmt.Errorf("%v is no kind of RBM", s.Kind)
 	}
-	if err = cmp.Or(err, within("the number of hidden units", c.Hidden, maxUnits)); err != nil {
+	err = cmp.Or(err, within("the number of hidden units", c.Hidden, maxUnits))
+	if err != nil {
 		return c, err
 	}
 	return c, within("the number of weights", c.weights()+c.Vocabulary*c.Embedding, maxFloats)

@@ -32,6 +32,7 @@ func (a *app) addModelFlags(cmd *cobra.Command, usage string) *modelFlags {
 func (m *modelFlags) addDecoding(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.options.Posterior, "posterior", false, "choose the labels with the most right on average, not the likeliest sequence")
 	cmd.Flags().StringToStringVar(&m.bias, "bias", nil, "add to the score of a label or a type, given as `LABEL=X`; O=-1 finds more entities")
+	cmd.Flag("bias").DefValue = "" // or help would say "[]"
 	m.rules.add(cmd)
 }
 

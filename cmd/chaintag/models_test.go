@@ -25,7 +25,7 @@ var testFiles = map[string][2]string{
 	"spanish":    {"ud-es"},
 	"portuguese": {"ud-pt", "ner-pt/test.conll.gz"},
 	"chinese":    {"ud-zh", "uner-zh/test.iob2.gz"},
-	"japanese":   {"ud-ja", "ner-ja/test.conll.gz"},
+	"japanese":   {"ud-ja"},
 }
 
 var update = flag.Bool("update", false, "write scores.json")
@@ -72,13 +72,14 @@ func measure(t *testing.T, l language) map[string]float64 {
 
 // withOurTypes renames the types that are PER, ORG and LOC, and drops the rest.
 func withOurTypes(t *testing.T, sentences []*corpus.Sentence) []*corpus.Sentence {
-	renamed := map[string]string{"PERSON": "PER", "Person": "PER", "Organization": "ORG", "GPE": "LOC", "FAC": "LOC", "Location": "LOC"}
+	renamed := map[string]string{"Person": "PER", "Organization": "ORG", "Location": "LOC"}
 	for i, s := range sentences {
 		labels, err := s.Column("")
 		require.NoError(t, err)
 		var spans []corpus.Span
 		for _, span := range corpus.AppendSpans(nil, labels) {
-			if span.Type = cmp.Or(renamed[span.Type], span.Type); span.Type == "PER" || span.Type == "ORG" || span.Type == "LOC" {
+			span.Type = cmp.Or(renamed[span.Type], span.Type)
+			if span.Type == "PER" || span.Type == "ORG" || span.Type == "LOC" {
 				spans = append(spans, span)
 			}
 		}

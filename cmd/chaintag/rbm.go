@@ -206,9 +206,10 @@ func (a *app) rbmTransformCommand() *cobra.Command {
 
 func (a *app) rbmFiltersCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "filters -m MODEL -o FILE.png",
-		Short: "Draw each hidden unit's weights",
-		Args:  cobra.NoArgs,
+		Use:     "filters -m MODEL -o FILE.png",
+		Short:   "Draw each hidden unit's weights",
+		Example: "  chaintag rbm filters -m fashion.rbm -o filters.png",
+		Args:    cobra.NoArgs,
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the picture to `FILE`")
 	_ = cmd.MarkFlagRequired("output")

@@ -4,6 +4,7 @@ import subprocess
 
 import pyarrow.dataset
 import pytest
+
 from cluster import Cluster, build_chaintag, wait_until
 from tag import tag
 

@@ -58,7 +58,7 @@ var languages = []language{
 
 // entityTypes maps the corpora's types to ours. Any other is no name.
 var entityTypes = map[string]string{
-	"PER": "PER", "PERSON": "PER", "Person": "PER",
+	"PER": "PER", "Person": "PER",
 	"ORG": "ORG", "Organization": "ORG",
-	"LOC": "LOC", "GPE": "LOC", "FAC": "LOC", "Location": "LOC",
+	"LOC": "LOC", "Location": "LOC",
 }
