@@ -40,7 +40,7 @@ func (tr *Trainer) chooseBase(ctx context.Context, sentences corpora.Sentences) 
 	if err != nil {
 		return nil, err
 	}
-	base, part, err := o.Adapt.layerFor(o.Name, labels)
+	base, layerIndex, err := o.Adapt.layerFor(o.Name, labels)
 	if err != nil {
 		return nil, err
 	}
@@ -49,12 +49,12 @@ func (tr *Trainer) chooseBase(ctx context.Context, sentences corpora.Sentences) 
 	}
 	for _, name := range o.Labels[1:] {
 		if !slices.Contains(base.Layers, name) {
-			return nil, fmt.Errorf("the layer %s is not chosen together with %q; adapt one at a time", base.Layers[part], name)
+			return nil, fmt.Errorf("the layer %s is not chosen together with %q; adapt one at a time", base.Layers[layerIndex], name)
 		}
 	}
 	columns := slices.Clone(base.Layers)
 	for i, layer := range columns {
-		if _, err := labels.first.Column(layer); i == part {
+		if _, err := labels.first.Column(layer); i == layerIndex {
 			columns[i] = o.Labels[0]
 		} else if err != nil {
 			columns[i] = absentColumn
@@ -95,15 +95,15 @@ func (tr *Trainer) describeAdapted() error {
 	d.Columns, d.Note, d.Adapted = columns, joinNotes(o.Note, base.Note), new(Adaptation)
 	d.Language, d.Licence = cmp.Or(o.Language, base.Language), cmp.Or(o.Licence, base.Licence)
 	d.Tokens, d.Checksum, d.Result = 0, 0, crf.Result{}
-	d.Algorithm, d.C1, d.C2 = crf.LBFGS, *cmp.Or(o.C1, new(0.0)), *cmp.Or(o.C2, &strengths[1])
+	d.Algorithm, d.C1, d.C2 = crf.LBFGS, *cmp.Or(o.C1, new(0.0)), *cmp.Or(o.C2, &adaptingC2s[1])
 	d.MinCount, d.DenseCount = o.MinCount, adaptingDenseCount
 	o.Tolerance = cmp.Or(o.Tolerance, adaptingTolerance)
 	if o.Dense {
 		d.DenseCount = 1
 	}
 	tr.plan, tr.settings.Transitions = base.plan, base.plan == nil || base.plan.Templates().Settings().Transitions
-	earlier := layersOf(o.Adapt.held[:slices.Index(o.Adapt.held, base)])
-	return tr.borrowLayers(o.Adapt, slices.DeleteFunc(slices.Clone(base.Inputs), func(input string) bool { return !slices.Contains(earlier, input) }))
+	earlier := layersOf(o.Adapt.available[:slices.Index(o.Adapt.available, base)])
+	return tr.useInputLayers(o.Adapt, slices.DeleteFunc(slices.Clone(base.Inputs), func(input string) bool { return !slices.Contains(earlier, input) }))
 }
 
 // joinNotes adds to a note the credits of a model that is built on.
@@ -114,8 +114,8 @@ func joinNotes(own, inherited string) string {
 	return own + "; " + inherited
 }
 
-// noteTypes finds what the sentences add to the base, and what they never use.
-func (tr *Trainer) noteTypes() {
+// compareTypes finds what the sentences add to the base, and what they never use.
+func (tr *Trainer) compareTypes() {
 	a, set := tr.description.Adapted, tr.labels
 	known := len(tr.base.labels.inner)
 	if tr.base.spans == nil {
@@ -126,7 +126,7 @@ func (tr *Trainer) noteTypes() {
 	}
 	a.Added = newSpanLabels(set).types[len(tr.base.spans.types):]
 	a.Unused = slices.DeleteFunc(slices.Clone(tr.base.spans.types), tr.reader.usesType)
-	tr.reader.leaveOpen(a.Unused)
+	tr.reader.widenOutside(a.Unused)
 }
 
 // newAnchor holds O and the unused types where they are. Since the sentences
@@ -136,7 +136,7 @@ func (tr *Trainer) newAnchor() *crf.Anchor {
 	const newFreedom = 5
 	known := len(tr.base.labels.inner)
 	a := &crf.Anchor{Freedom: slices.Concat(slices.Repeat([]float32{1}, known), slices.Repeat([]float32{newFreedom}, len(tr.labels.inner)-known))}
-	for _, y := range tr.reader.open {
+	for _, y := range tr.reader.outsideLabels {
 		a.Freedom[y] = 0
 	}
 	spans := newSpanLabels(tr.labels)
@@ -145,7 +145,7 @@ func (tr *Trainer) newAnchor() *crf.Anchor {
 	}
 	groups := make([][]int, len(spans.types))
 	for y, label := range spans.labels {
-		if label.typ != outside {
+		if label.typ != noType {
 			groups[label.typ] = append(groups[label.typ], y)
 		}
 	}
@@ -153,9 +153,9 @@ func (tr *Trainer) newAnchor() *crf.Anchor {
 	return a
 }
 
-// adapted returns the tagger to adapt, with a new stage in place of the base.
-func (tr *Trainer) adapted(s *stage) *Tagger {
-	stages := slices.Clone(tr.options.Adapt.held)
+// replaceBase returns the tagger to adapt, with a new stage in place of the base.
+func (tr *Trainer) replaceBase(s *stage) *Tagger {
+	stages := slices.Clone(tr.options.Adapt.available)
 	stages[slices.Index(stages, tr.base)] = s
 	return newTagger(tr.options.Tokenizer, stages...)
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A poll finds the type that the mentions of each name in a window favour on
+// A typeVotes finds the type that the mentions of each name in a window favour on
 // the whole. Each mention has one vote, which it shares among the types by
 // their probabilities, given its edges and the labels around it.
-type poll struct {
+type typeVotes struct {
 	names    map[uint64]int // by the hash of a name's words: its row of votes
 	votes    []float32      // [name·types + type]
 	mentions []mention
@@ -21,47 +21,47 @@ type poll struct {
 
 type mention struct{ name, typ, start, end int }
 
-// A leaning is a bias on the label of one token of the window.
-type leaning struct {
+// A tokenBias is a bias on the label of one token of the window.
+type tokenBias struct {
 	token, label int
 	bias         float32
 }
 
-func (p *poll) reset() {
-	if p.names == nil {
-		p.names = map[uint64]int{}
+func (v *typeVotes) reset() {
+	if v.names == nil {
+		v.names = map[uint64]int{}
 	}
-	clear(p.names)
-	p.votes, p.mentions = p.votes[:0], p.mentions[:0]
+	clear(v.names)
+	v.votes, v.mentions = v.votes[:0], v.mentions[:0]
 }
 
 // add counts a mention. The lattice has its sentence, which starts at offset
 // in the window and has this path.
-func (p *poll) add(w *window, s *stage, lattice *crf.Lattice, path []int, offset int, span scoredSpan) {
+func (v *typeVotes) add(w *tokenWindow, s *stage, lattice *crf.Lattice, path []int, offset int, span scoredSpan) {
 	var key uint64
 	for _, word := range w.words.IDs[span.Start:span.End] {
 		key = key*0x9e3779b97f4a7c15 + w.words.Keys[word]
 	}
 	types := len(s.spans.types)
-	name, known := p.names[key]
+	name, known := v.names[key]
 	if !known {
-		name = len(p.names)
-		p.names[key] = name
-		p.votes = append(p.votes, make([]float32, types)...)
+		name = len(v.names)
+		v.names[key] = name
+		v.votes = append(v.votes, make([]float32, types)...)
 	}
 	start, end := span.Start-offset, span.End-offset
-	p.mentions = append(p.mentions, mention{name, s.spans.labels[path[start]].typ, span.Start, span.End})
-	p.scores = vec.Resize(p.scores, types)
+	v.mentions = append(v.mentions, mention{name, s.spans.labels[path[start]].typ, span.Start, span.End})
+	v.scores = vec.Resize(v.scores, types)
 	for typ := range types {
-		p.scores[typ] = s.scoreAs(typ, lattice, path, start, end)
+		v.scores[typ] = s.scoreAs(typ, lattice, path, start, end)
 	}
-	best, total := slices.Max(p.scores), float32(0)
-	for typ, score := range p.scores {
-		p.scores[typ] = float32(math.Exp(float64(score - best)))
-		total += p.scores[typ]
+	best, total := slices.Max(v.scores), float32(0)
+	for typ, score := range v.scores {
+		v.scores[typ] = float32(math.Exp(float64(score - best)))
+		total += v.scores[typ]
 	}
-	for typ, odds := range p.scores {
-		p.votes[name*types+typ] += odds / total
+	for typ, odds := range v.scores {
+		v.votes[name*types+typ] += odds / total
 	}
 }
 
@@ -86,32 +86,32 @@ func (s *stage) scoreAs(typ int, lattice *crf.Lattice, path []int, start, end in
 	return score
 }
 
-// appendLeanings appends, for each mention that was outvoted, what adds the
+// appendBiases appends, for each mention that was outvoted, what adds the
 // agreement to the score of its taking the winning type.
-func (p *poll) appendLeanings(dst []leaning, s *stage, path []int) []leaning {
+func (v *typeVotes) appendBiases(dst []tokenBias, s *stage, path []int) []tokenBias {
 	types := len(s.spans.types)
-	for _, m := range p.mentions {
-		votes := p.votes[m.name*types:][:types]
+	for _, m := range v.mentions {
+		votes := v.votes[m.name*types:][:types]
 		winner := slices.Index(votes, slices.Max(votes))
 		for t := m.start; t < m.end && winner != m.typ; t++ {
 			if y := s.spans.labels[path[t]].retyped[winner]; y != crf.None {
-				dst = append(dst, leaning{t, y, s.agreement() / float32(m.end-m.start)})
+				dst = append(dst, tokenBias{t, y, s.agreement() / float32(m.end-m.start)})
 			}
 		}
 	}
 	return dst
 }
 
-// reconsider labels again the sentences that have leanings.
-func (s *session) reconsider(i int, r *run, withConfidence bool) error {
-	if len(r.leanings) == 0 {
+// relabel labels again the sentences that have leanings.
+func (s *session) relabel(i int, state *stageState, withConfidence bool) error {
+	if len(state.voteBiases) == 0 {
 		return nil
 	}
-	r.spans, r.spare = r.spare[:0], r.spans
+	state.spans, state.oldSpans = state.oldSpans[:0], state.spans
 	for start, end := range extract.Sentences(s.ends) {
-		if len(within(r.leanings, start, end)) == 0 {
-			r.spans = append(r.spans, within(r.spare, start, end)...)
-		} else if err := s.labelSentence(i, r, start, end, withConfidence); err != nil {
+		if len(within(state.voteBiases, start, end)) == 0 {
+			state.spans = append(state.spans, within(state.oldSpans, start, end)...)
+		} else if err := s.labelSentence(i, state, start, end, withConfidence); err != nil {
 			return err
 		}
 	}

@@ -14,15 +14,15 @@ import (
 // An Analysis is what a model believes about one layer of one sentence. It is
 // not safe for concurrent use.
 type Analysis struct {
-	tagger      *Tagger
-	stage       *stage
-	layer       int
-	labels      []string
-	settled     []corpus.Span  // by rules; the lattice has them as O
-	ruledLabels map[int]string // by token of those
-	speller     *speller       // of the whole document
-	start       int            // of the sentence in it
-	lattice     *crf.Lattice
+	tagger     *Tagger
+	stage      *stage
+	layer      int
+	labels     []string
+	ruleSpans  []corpus.Span    // by rules; the lattice has them as O
+	ruleLabels map[int]string   // by token of those
+	lister     *attributeLister // of the whole document
+	start      int              // of the sentence in it
+	lattice    *crf.Lattice
 	// If the model ranks candidates, the lattice's labels are their places.
 	candidates [][]string // by token
 }
@@ -42,7 +42,7 @@ func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]
 	if layer == "" && len(t.layers) == 1 {
 		layer = t.layers[0]
 	}
-	i, part := t.find(layer)
+	i, layerIndex := t.findLayer(layer)
 	if i < 0 {
 		return nil, fmt.Errorf("choose one of the layers %q, not %q", t.layers, layer)
 	}
@@ -55,44 +55,44 @@ func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]
 	if stage.agreement() > 0 { // its leanings come from labelling
 		last++
 	}
-	if err := s.label(last, false); err != nil {
+	if err := s.runStages(last, false); err != nil {
 		return nil, err
 	}
-	r, err := s.begin(i)
+	state, err := s.beginStage(i)
 	if err != nil {
 		return nil, err
 	}
-	common := Analysis{tagger: t, stage: stage, layer: part, labels: t.labelsIn(stage, layer), speller: &speller{plan: stage.plan, input: r.input.Clone()}}
+	common := Analysis{tagger: t, stage: stage, layer: layerIndex, labels: t.labelsIn(stage, layer), lister: &attributeLister{plan: stage.plan, input: state.input.Clone()}}
 	var analyses []*Analysis
 	for start, end := range extract.Sentences(s.ends) {
 		a := common
 		a.start = start
 		if stage.Ranks {
-			a.candidates, a.lattice, err = s.rank(i, start, end)
+			a.candidates, a.lattice, err = s.candidateLattice(i, start, end)
 			a.labels = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.candidates...))))
 		} else {
 			a.lattice = stage.model.Chain.NewLattice()
-			err = s.fill(i, a.lattice, start, end)
+			err = s.fillLattice(i, a.lattice, start, end)
 		}
 		if err != nil {
 			return nil, err
 		}
-		a.settle(s.settled(stage, start, end))
+		a.setRuleSpans(s.ruleSpans(stage, start, end))
 		analyses = append(analyses, &a)
 	}
 	return analyses, nil
 }
 
-// settle notes the spans that rules give the sentence.
-func (a *Analysis) settle(spans []corpus.Span) {
+// setRuleSpans notes the spans that rules give the sentence.
+func (a *Analysis) setRuleSpans(spans []corpus.Span) {
 	if len(spans) == 0 {
 		return
 	}
-	a.settled, a.ruledLabels = spans, map[int]string{}
+	a.ruleSpans, a.ruleLabels = spans, map[int]string{}
 	best, err := a.Best() // in some schemes a label depends on the span beside it
 	for _, span := range spans {
 		for t := span.Start; t < span.End && err == nil; t++ {
-			a.ruledLabels[t] = best.Labels[t]
+			a.ruleLabels[t] = best.Labels[t]
 		}
 	}
 }
@@ -107,9 +107,9 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 	if token < 0 || token >= a.lattice.Len() {
 		return fmt.Errorf("there is no token %d in a sentence of %d", token, a.lattice.Len())
 	}
-	if ruled, ok := a.ruledLabels[token]; ok {
-		if !slices.Contains(labels, ruled) {
-			return fmt.Errorf("a rule gives this token the label %q", ruled)
+	if ruleLabel, ok := a.ruleLabels[token]; ok {
+		if !slices.Contains(labels, ruleLabel) {
+			return fmt.Errorf("a rule gives this token the label %q", ruleLabel)
 		}
 		return nil
 	}
@@ -124,8 +124,8 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 		}
 	}
 	a.lattice.Allow(token, allowed...)
-	if set := a.stage.labels; set.isContextual() {
-		a.lattice.AllowPairs(token, func(previous, y int) bool { return slices.Contains(labels, set.shown(a.layer, previous, y)) })
+	if set := a.stage.labels; set.dependsOnPrevious() {
+		a.lattice.AllowPairs(token, func(previous, y int) bool { return slices.Contains(labels, set.outerLabel(a.layer, previous, y)) })
 	}
 	return nil
 }
@@ -133,7 +133,7 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 // showing lists the labels of the lattice that may appear at a token as the given one.
 func (a *Analysis) showing(token int, label string) (labels []int) {
 	for y := range a.width(token) {
-		if a.stage.Ranks && a.candidates[token][y] == label || !a.stage.Ranks && a.stage.labels.mayShow(a.layer, y, label) {
+		if a.stage.Ranks && a.candidates[token][y] == label || !a.stage.Ranks && a.stage.labels.mayAppearAs(a.layer, y, label) {
 			labels = append(labels, y)
 		}
 	}
@@ -153,7 +153,7 @@ func (a *Analysis) shown(token, previous, y int) string {
 	if a.stage.Ranks {
 		return a.candidates[token][y]
 	}
-	return a.stage.labels.shown(a.layer, previous, y)
+	return a.stage.labels.outerLabel(a.layer, previous, y)
 }
 
 // A Path is one way to label a sentence. Where a model chooses several layers
@@ -169,7 +169,7 @@ func (a *Analysis) path(path []int) Path {
 	for t, y := range path {
 		labels, previous = append(labels, a.shown(t, previous, y)), y
 	}
-	a.stage.labels.overlay(labels, a.settled)
+	a.stage.labels.overlay(labels, a.ruleSpans)
 	return Path{labels, min(math.Exp(a.lattice.Score(path)-a.lattice.LogZ()), 1)}
 }
 
@@ -197,8 +197,8 @@ func (a *Analysis) Paths() iter.Seq[Path] {
 // Marginals returns the probability of each of [Analysis.Labels] at a token.
 func (a *Analysis) Marginals(token int) []float64 {
 	set, marginals := a.stage.labels, make([]float64, len(a.labels))
-	if ruled, ok := a.ruledLabels[token]; ok {
-		marginals[slices.Index(a.labels, ruled)] = 1
+	if ruleLabel, ok := a.ruleLabels[token]; ok {
+		marginals[slices.Index(a.labels, ruleLabel)] = 1
 		return marginals
 	}
 	add := func(previous, y int, p float64) {
@@ -207,7 +207,7 @@ func (a *Analysis) Marginals(token int) []float64 {
 		}
 	}
 	for y := range a.width(token) {
-		if token == 0 || !set.isContextual() {
+		if token == 0 || !set.dependsOnPrevious() {
 			add(crf.None, y, a.lattice.Marginal(token, y))
 			continue
 		}
@@ -223,7 +223,7 @@ func (a *Analysis) Confidence(span corpus.Span) float64 {
 	if span.Start < 0 || span.End <= span.Start || span.End > a.lattice.Len() || a.stage.spans == nil {
 		return 0
 	}
-	if slices.Contains(a.settled, span) {
+	if slices.Contains(a.ruleSpans, span) {
 		return 1
 	}
 	return a.stage.spans.confidence(a.lattice, span)

@@ -93,7 +93,7 @@ func (t *Tagger) TagCorpus(sources []*corpus.Sentence) (*Document, error) {
 // add appends sentences, once locate has placed them in the document's text.
 func (d *Document) add(sentences []Sentence, locate func(start, end int) (int, int)) {
 	for _, s := range sentences {
-		s.move(locate)
+		s.mapOffsets(locate)
 		s.setText(d.Text, s.Start, s.End)
 		d.Entities = appendDocumentEntities(d.Entities, &s)
 		d.Sentences = append(d.Sentences, s)

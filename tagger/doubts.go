@@ -74,16 +74,16 @@ func CrossCheck(ctx context.Context, sentences []*corpus.Sentence, folds int, o 
 	if err != nil {
 		return nil, err
 	} else if tr.morphology != nil {
-		return nil, errCheckingRanks
+		return nil, errCheckingMorphology
 	}
 	layer := tr.description.Layers[max(0, slices.Index(tr.options.Labels, c.column))]
 	for ; fold < folds; fold++ {
 		isHeld := func(i int) bool { return i%folds == fold }
 		m, _, err := crf.Train(ctx, tr.trainingPart(isHeld), tr.crfOptions(Searching))
 		if err != nil {
-			return nil, tr.blame(err)
+			return nil, tr.explainMemoryError(err)
 		}
-		t, err := tr.tagger(m, tr.description)
+		t, err := tr.buildTagger(m, tr.description)
 		if err != nil {
 			return nil, err
 		}
@@ -104,7 +104,7 @@ type checker struct {
 
 func newChecker(ctx context.Context, sentences []*corpus.Sentence, column string) (*checker, error) {
 	c := &checker{column: column}
-	for s, err := range usable(corpora.Of(sentences)) {
+	for s, err := range validSentences(corpora.Of(sentences)) {
 		if err != nil {
 			return nil, err
 		}
@@ -118,20 +118,20 @@ func newChecker(ctx context.Context, sentences []*corpus.Sentence, column string
 	return c, err
 }
 
-var errCheckingRanks = errors.New("feats and lemma cannot be checked against a model; choose another column")
+var errCheckingMorphology = errors.New("feats and lemma cannot be checked against a model; choose another column")
 
 func (c *checker) check(ctx context.Context, t *Tagger, layer string, isWanted split) error {
-	stage, part, err := t.layerFor(layer, c.labels)
+	stage, layerIndex, err := t.layerFor(layer, c.labels)
 	if err != nil {
 		return err
 	}
 	if stage.Ranks {
-		return errCheckingRanks
+		return errCheckingMorphology
 	}
-	if stage.spans != nil && !slices.ContainsFunc(stage.types(), func(typ string) bool { return c.labels.kinds[typ] }) && layer == "" {
-		return locate(c.labels.first, fmt.Errorf("the model has none of this file's types, only %s; check it by cross-validation", strings.Join(t.Types(), ", ")))
+	if stage.spans != nil && !slices.ContainsFunc(stage.types(), func(typ string) bool { return c.labels.classes[typ] }) && layer == "" {
+		return errorAt(c.labels.first, fmt.Errorf("the model has none of this file's types, only %s; check it by cross-validation", strings.Join(t.Types(), ", ")))
 	}
-	if t, err = t.including(stage.Layers[part]); err != nil {
+	if t, err = t.withLayer(stage.Layers[layerIndex]); err != nil {
 		return err
 	}
 	number := 0
@@ -146,13 +146,13 @@ func (c *checker) check(ctx context.Context, t *Tagger, layer string, isWanted s
 		if wanted == nil {
 			continue
 		}
-		analyses, err := t.AnalyseDocument(document, stage.Layers[part])
+		analyses, err := t.AnalyseDocument(document, stage.Layers[layerIndex])
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		for _, i := range wanted {
 			if err := c.checkSentence(document[i], analyses[i]); err != nil {
-				return locate(document[i], err)
+				return errorAt(document[i], err)
 			}
 		}
 	}
@@ -170,17 +170,17 @@ func (c *checker) checkSentence(s *corpus.Sentence, a *Analysis) error {
 	}
 	expected, stage := best.Labels, a.stage
 	if stage.spans != nil {
-		given = respelt(stage.Scheme.Convert(given), stage.Spelling)
-		expected = stage.labels.encode(slices.DeleteFunc(corpus.AppendSpans(nil, expected), func(span corpus.Span) bool { return !c.labels.kinds[span.Type] }), s.Len())
+		given = respellAll(stage.Scheme.Convert(given), stage.Spelling)
+		expected = stage.labels.encode(slices.DeleteFunc(corpus.AppendSpans(nil, expected), func(span corpus.Span) bool { return !c.labels.classes[span.Type] }), s.Len())
 	}
 	for start, end := range disagreements(given, expected, stage.spans != nil) {
 		if slices.ContainsFunc(given[start:end], func(label string) bool { return !slices.Contains(a.labels, label) }) {
 			continue
 		}
-		odds := c.support(a, expected, start, end) / c.support(a, given, start, end)
+		odds := c.minMarginal(a, expected, start, end) / c.minMarginal(a, given, start, end)
 		score := math.Log10(odds)
 		if stage.spans != nil {
-			score -= 2 * float64(overreach(given[start:end], expected[start:end]))
+			score -= 2 * float64(countMissed(given[start:end], expected[start:end]))
 		}
 		c.doubts = append(c.doubts, Doubt{
 			File: s.File, Line: s.LineOf(start), Sentence: s, Start: start, End: end,
@@ -190,8 +190,8 @@ func (c *checker) checkSentence(s *corpus.Sentence, a *Analysis) error {
 	return nil
 }
 
-// overreach counts the words that only the given labels put in a span, and one more if that is all of them.
-func overreach(given, expected []string) (words int) {
+// countMissed counts the words that only the given labels put in a span, and one more if that is all of them.
+func countMissed(given, expected []string) (words int) {
 	for t := range given {
 		if !isOutside(given[t]) && isOutside(expected[t]) {
 			words++
@@ -225,15 +225,15 @@ func disagreements(a, b []string, marksSpans bool) iter.Seq2[int, int] {
 	}
 }
 
-// support returns the probability of the least likely of some labels. That of O
+// minMarginal returns the probability of the least likely of some labels. That of O
 // takes in the types that the corpus never uses.
-func (c *checker) support(a *Analysis, labels []string, start, end int) float64 {
+func (c *checker) minMarginal(a *Analysis, labels []string, start, end int) float64 {
 	least := 1.0
 	for t := start; t < end; t++ {
 		sum := 0.0
 		open := a.stage.spans != nil && isOutside(labels[t])
 		for i, p := range a.Marginals(t) {
-			if _, typ := corpus.SplitLabel(a.labels[i]); a.labels[i] == labels[t] || open && !c.labels.kinds[typ] {
+			if _, typ := corpus.SplitLabel(a.labels[i]); a.labels[i] == labels[t] || open && !c.labels.classes[typ] {
 				sum += p
 			}
 		}

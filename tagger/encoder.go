@@ -100,8 +100,8 @@ func (e *Encoder) writeLists(ctx context.Context, t *Tagger, source Source) erro
 	var waiting spool.Spool
 	defer waiting.Close()
 	sentences, entities := listWriter{w: e.w}, listWriter{w: &waiting}
-	err := t.renderWindows(ctx, source, e.Offsets, e.Threads, e.renderLists, func(out *rendering) error {
-		return cmp.Or(e.flush(), sentences.write(out.main), entities.write(out.aside))
+	err := t.renderWindows(ctx, source, e.Offsets, e.Threads, e.renderLists, func(out *windowOutput) error {
+		return cmp.Or(e.flush(), sentences.write(out.body), entities.write(out.entities))
 	})
 	if err != nil {
 		return err
@@ -192,19 +192,19 @@ func (e *Encoder) flush() error {
 
 // renderLists gives the sentences of a window, and as an aside its entities.
 // Each list starts with a comma, as if it went on from another.
-func (e *Encoder) renderLists(out *rendering, w *Window, sentences []Sentence) {
-	list := docjson.Writer{Bytes: out.main, Locate: w.Locator(), KeepLength: e.Offsets == corpus.Bytes, Continued: true}
+func (e *Encoder) renderLists(out *windowOutput, w *Window, sentences []Sentence) {
+	list := docjson.Writer{Bytes: out.body, Locate: w.Locator(), KeepLength: e.Offsets == corpus.Bytes, Continued: true}
 	for i := 0; i < len(sentences) && !e.Omit.Sentences; i++ {
 		s := &sentences[i]
-		writeSentence(&list, s, s.NewParagraph && (i > 0 || !w.opening))
+		writeSentence(&list, s, s.NewParagraph && (i > 0 || !w.isFirst))
 	}
-	out.main, list.Bytes = list.Bytes, out.aside
+	out.body, list.Bytes = list.Bytes, out.entities
 	var entities []Entity
 	for i := range sentences {
 		entities = appendDocumentEntities(entities[:0], &sentences[i])
 		writeEntities(&list, entities)
 	}
-	out.aside = list.Bytes
+	out.entities = list.Bytes
 }
 
 // A listWriter joins parts of a list, each of which starts with a comma.

@@ -58,8 +58,8 @@ func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOp
 	if len(gold) == 0 {
 		return nil, errors.New("there are no words to score; check that the file is the one you meant")
 	}
-	if slices.Contains(layersOf(t.held), o.Label) {
-		wider, err := t.including(o.Label)
+	if slices.Contains(layersOf(t.available), o.Label) {
+		wider, err := t.withLayer(o.Label)
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +68,7 @@ func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOp
 	if o.Raw && o.Label == "" {
 		t = t.WithMorphology()
 	}
-	pairings, err := t.pair(gold, o)
+	pairings, err := t.pairLayers(gold, o)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func (t *Tagger) scoreWords(ctx context.Context, gold []*corpus.Sentence, p *pai
 	for i, layers := range slices.Concat(predicted...) {
 		want, got := p.reconcile(p.gold[i], layers[layer].Labels)
 		if err := scorer.Add(gold[i].Words(), want, got); err != nil {
-			return nil, locate(gold[i], err)
+			return nil, errorAt(gold[i], err)
 		}
 	}
 	scorer.AddMarkers(o.Markers)
@@ -168,16 +168,16 @@ func (t *Tagger) scoreText(ctx context.Context, gold []*corpus.Sentence, pairing
 	if err != nil {
 		return nil, err
 	}
-	answers := make([]*corpus.Sentence, len(gold))
+	references := make([]*corpus.Sentence, len(gold))
 	layers, names := make([]corpus.Layer, len(pairings)), make([]string, len(pairings))
 	for i, s := range gold {
 		for l, p := range pairings {
 			want, _ := p.reconcile(p.gold[i], nil)
 			layers[l], names[l] = corpus.Layer{Name: p.layer, Labels: want}, p.layer
 		}
-		answers[i] = s.WithLayers(layers...)
+		references[i] = s.WithLayers(layers...)
 	}
-	return score.Align(answers, slices.Concat(tagged...), names, o.Score)
+	return score.Align(references, slices.Concat(tagged...), names, o.Score)
 }
 
 // documentTexts joins the sentences of each file and marked document, with spaces

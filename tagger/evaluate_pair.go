@@ -13,18 +13,18 @@ import (
 
 // A pairing is a layer of a model, and the gold column that it answers.
 type pairing struct {
-	model   Model
-	layer   string
-	reading *corpus.Reading
-	stray   error          // about the first gold label that does not fit the rest
-	gold    [][]string     // by sentence
-	unknown map[string]int // gold labels that the model cannot give, with their counts
-	misfit  float64        // the share of words that have those
+	model        Model
+	layer        string
+	reading      *corpus.Reading
+	stray        error          // about the first gold label that does not fit the rest
+	gold         [][]string     // by sentence
+	unknown      map[string]int // gold labels that the model cannot give, with their counts
+	unknownShare float64        // the share of words that have those
 }
 
-// pair returns the layers that can be scored on the gold sentences, the one to
+// pairLayers returns the layers that can be scored on the gold sentences, the one to
 // report first.
-func (t *Tagger) pair(gold []*corpus.Sentence, o EvalOptions) (pairings []*pairing, err error) {
+func (t *Tagger) pairLayers(gold []*corpus.Sentence, o EvalOptions) (pairings []*pairing, err error) {
 	var firstErr error
 	namesLayer := slices.Contains(t.layers, o.Label)
 	for _, m := range t.Models() {
@@ -46,10 +46,10 @@ func (t *Tagger) pair(gold []*corpus.Sentence, o EvalOptions) (pairings []*pairi
 		return nil, firstErr
 	}
 	if len(t.layers) > 1 && !namesLayer {
-		pairings = fittest(pairings, gold[0])
+		pairings = bestFitting(pairings, gold[0])
 	}
 	if len(pairings) == 0 {
-		return nil, locate(gold[0], fmt.Errorf("its labels are like none of the layers %s; choose one with EvalOptions.Label", strings.Join(t.layers, ", ")))
+		return nil, errorAt(gold[0], fmt.Errorf("its labels are like none of the layers %s; choose one with EvalOptions.Label", strings.Join(t.layers, ", ")))
 	}
 	if pairings[0].stray != nil && !o.AllowStrays {
 		return nil, pairings[0].stray
@@ -126,20 +126,20 @@ func (t *Tagger) newPairing(m Model, layer string, gold []*corpus.Sentence, colu
 	for _, n := range p.unknown {
 		unknown += n
 	}
-	p.misfit = float64(unknown) / float64(words)
+	p.unknownShare = float64(unknown) / float64(words)
 	return p, nil
 }
 
-// fittest keeps the layers whose labels are the file's, and of several for one
+// bestFitting keeps the layers whose labels are the file's, and of several for one
 // column the closest. The layer for the file's default label comes first.
-func fittest(pairings []*pairing, first *corpus.Sentence) (kept []*pairing) {
+func bestFitting(pairings []*pairing, first *corpus.Sentence) (kept []*pairing) {
 	for _, p := range pairings {
 		rival := slices.IndexFunc(kept, func(q *pairing) bool { return q.reading.Label == p.reading.Label })
 		switch {
-		case p.misfit > 0.5:
+		case p.unknownShare > 0.5:
 		case rival < 0:
 			kept = append(kept, p)
-		case p.misfit < kept[rival].misfit:
+		case p.unknownShare < kept[rival].unknownShare:
 			kept[rival] = p
 		}
 	}
@@ -198,12 +198,12 @@ func (p *pairing) reconcile(gold, predicted []string) (want, got []string) {
 		gold = ours.Convert(gold)
 	}
 	if spelling := p.model.stage.Spelling; spelling != p.reading.Spelling || p.model.stage.Origin != "" {
-		gold, predicted = respelt(gold, spelling), respelt(predicted, spelling)
+		gold, predicted = respellAll(gold, spelling), respellAll(predicted, spelling)
 	}
 	return gold, predicted
 }
 
-func respelt(labels []string, spelling corpus.Spelling) []string {
+func respellAll(labels []string, spelling corpus.Spelling) []string {
 	out := make([]string, len(labels))
 	for t, label := range labels {
 		out[t] = spelling.Respell(label)

@@ -39,7 +39,7 @@ func (a *Analysis) Explain() ([]Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	attributes, err := a.speller.attributes(a.start, a.start+len(path))
+	attributes, err := a.lister.attributes(a.start, a.start+len(path))
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +55,8 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 	if t > 0 {
 		previous = path[t-1]
 	}
-	if ruled, ok := a.ruledLabels[t]; ok {
-		return Explanation{Label: ruled, Probability: 1}
+	if ruleLabel, ok := a.ruleLabels[t]; ok {
+		return Explanation{Label: ruleLabel, Probability: 1}
 	}
 	e.Label = a.shown(t, previous, y)
 	for i, p := range a.Marginals(t) {
@@ -105,8 +105,8 @@ func (a *Analysis) scoreOf(token, y int, scores []float32) (score float32) {
 	return score
 }
 
-// A speller spells out attributes for the analyses of one document.
-type speller struct {
+// An attributeLister spells out attributes for the analyses of one document.
+type attributeLister struct {
 	plan  *features.Plan // may be nil
 	input labeller.Input
 
@@ -116,7 +116,7 @@ type speller struct {
 
 // attributes returns those for single labels that the model weighs at each
 // token from start to end: those of its plan, and any given.
-func (s *speller) attributes(start, end int) ([][]corpus.Attribute, error) {
+func (s *attributeLister) attributes(start, end int) ([][]corpus.Attribute, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	program := new(extract.Program)

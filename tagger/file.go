@@ -42,8 +42,8 @@ func (t *Tagger) MarshalBinary() (data []byte, err error) {
 			return nil, err
 		}
 	}
-	descriptions := make([][]byte, len(t.held))
-	for i, s := range t.held {
+	descriptions := make([][]byte, len(t.available))
+	for i, s := range t.available {
 		if descriptions[i], err = json.Marshal(s.Description); err != nil {
 			return nil, err
 		}
@@ -51,8 +51,8 @@ func (t *Tagger) MarshalBinary() (data []byte, err error) {
 	archive := modelFormat.NewArchive()
 	return archive.Finish(func(w *container.Writer) {
 		w.Bytes(tokenizer)
-		w.Int(len(t.held))
-		for i, s := range t.held {
+		w.Int(len(t.available))
+		for i, s := range t.available {
 			w.Bytes(descriptions[i])
 			w.Int(s.addTable(archive))
 			w.Int(archive.Add(func(w *container.Writer) { s.encode(w, archive) }))
@@ -152,7 +152,7 @@ func assemble(index *container.Reader, tokenizer []byte, stored []storedStage, l
 		return nil, err
 	}
 	for _, s := range stored {
-		if !slices.Contains(t.held, s.stage) {
+		if !slices.Contains(t.available, s.stage) {
 			continue
 		}
 		if err := s.decode(); err != nil {
@@ -220,7 +220,7 @@ func (s *stage) decode(r *container.Reader, table *features.WordTable, parts *sh
 		env.Gazetteers = append(env.Gazetteers, g)
 	}
 	plan, err := compileStored(dialect, source, columns, env)
-	if err := cmp.Or(err, readEncoded(plan, s.Encoding)); err != nil {
+	if err := cmp.Or(err, setEncoding(plan, s.Encoding)); err != nil {
 		r.Failf("%v", err)
 	} else if len(columns) != len(s.Inputs) {
 		r.Failf("its templates and its inputs disagree")
@@ -234,7 +234,7 @@ func (s *stage) decode(r *container.Reader, table *features.WordTable, parts *sh
 		}
 	}
 	words := r.Bytes()
-	model := labeller.Decode(r, specOf(&s.Description, labels, plan))
+	model := labeller.Decode(r, labellerSpec(&s.Description, labels, plan))
 	var tagset *morph.Tagset
 	if s.Ranks {
 		tagset = morph.DecodeTagset(r)

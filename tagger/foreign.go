@@ -50,7 +50,7 @@ func importStage(m *foreign.Model, encoding string) (*stage, error) {
 		if plan, err = templates.Compile(features.Environment{Verbatim: true}); err != nil {
 			return nil, err
 		}
-		if err := readEncoded(plan, encoding); err != nil {
+		if err := setEncoding(plan, encoding); err != nil {
 			return nil, err
 		}
 		d.Inputs = plan.Columns()
@@ -79,7 +79,7 @@ func importStage(m *foreign.Model, encoding string) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := labeller.Compile(specOf(&d, labels, plan), dictionary, weights)
+	model, err := labeller.Compile(labellerSpec(&d, labels, plan), dictionary, weights)
 	return newStage(d, labels, plan, model, nil), err
 }
 
@@ -129,8 +129,8 @@ func decodeNames(m *foreign.Model, name string) (string, error) {
 	return name, nil
 }
 
-// readEncoded has a plan see each token as its model did in training: Wapiti's patterns count bytes.
-func readEncoded(plan *features.Plan, name string) error {
+// setEncoding has a plan see each token as its model did in training: Wapiti's patterns count bytes.
+func setEncoding(plan *features.Plan, name string) error {
 	if plan == nil || name == "" || name == UnknownEncoding {
 		return nil
 	}
@@ -203,9 +203,9 @@ func (t *Tagger) Attributes(sentence *corpus.Sentence) ([][]corpus.Attribute, er
 		return nil, err
 	}
 	var in stageInput
-	if err := s.gather(&in, 0); err != nil {
+	if err := s.gatherInput(&in, 0); err != nil {
 		return nil, err
 	}
-	attributes, err := (&speller{plan: stage.plan, input: in.Input}).attributes(0, s.len())
-	return attributes, s.locate(0, err)
+	attributes, err := (&attributeLister{plan: stage.plan, input: in.Input}).attributes(0, s.len())
+	return attributes, s.errorAt(0, err)
 }

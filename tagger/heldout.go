@@ -32,23 +32,23 @@ func (tr *Trainer) trainingPart(isHeld split) *crf.Dataset {
 
 // heldOut is sentences to score a model on.
 type heldOut struct {
-	split   split
-	data    *crf.Dataset
-	answers []answer
-	reader  *labelReader
+	split  split
+	data   *crf.Dataset
+	gold   []goldSequence
+	reader *labelReader
 }
 
 func (tr *Trainer) holdOut(isHeld split) (*heldOut, error) {
 	held := &heldOut{split: isHeld, data: tr.data.Filter(isHeld), reader: tr.reader}
-	for i, place := range tr.answers {
+	for i, place := range tr.goldPlaces {
 		if !isHeld(i) {
 			continue
 		}
-		record, err := tr.answerStore.Get(place, new(spool.Record))
+		record, err := tr.goldStore.Get(place, new(spool.Record))
 		if err != nil {
 			return nil, err
 		}
-		held.answers = append(held.answers, spool.Next[int32](&record))
+		held.gold = append(held.gold, spool.Next[int32](&record))
 	}
 	return held, nil
 }
@@ -66,13 +66,13 @@ func (h *heldOut) addTo(s scorer, m *crf.Model) {
 	var predicted []string
 	for i, path := range m.Predict(h.data) {
 		for t, y := range path {
-			if slices.Contains(r.open, y) {
-				path[t] = r.open[0]
+			if slices.Contains(r.outsideLabels, y) {
+				path[t] = r.outsideLabels[0]
 			}
 		}
 		for layer := range r.set.outer {
-			if gold, whole := r.gold(h.answers[i], layer); whole {
-				predicted = r.set.appendShown(predicted[:0], layer, path)
+			if gold, complete := r.layerLabels(h.gold[i], layer); complete {
+				predicted = r.set.appendOuter(predicted[:0], layer, path)
 				_ = s.Add(nil, gold, predicted) // the lengths agree
 			}
 		}

@@ -13,44 +13,44 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// A window is the sentences that are labelled together: a document, or a part
+// A tokenWindow is the sentences that are labelled together: a document, or a part
 // of a long one. Its tokens are numbered from 0 all through.
-type window struct {
-	words   extract.Column
-	ends    []int              // of the sentences
-	sources []*corpus.Sentence // by sentence; nil for raw text
-	text    string
-	split   []tokenize.Sentence // of that text; nil for a corpus until it is written
+type tokenWindow struct {
+	words     extract.Column
+	ends      []int              // of the sentences
+	sources   []*corpus.Sentence // by sentence; nil for raw text
+	text      string
+	tokenized []tokenize.Sentence // of that text; nil for a corpus until it is written
 }
 
-// written returns the window as text, and where its words are.
-func (w *window) written() (string, []tokenize.Sentence) {
-	if w.split == nil {
-		w.text, w.split = spell(w.sources)
+// tokenizedText returns the window as text, and where its words are.
+func (w *tokenWindow) tokenizedText() (string, []tokenize.Sentence) {
+	if w.tokenized == nil {
+		w.text, w.tokenized = detokenize(w.sources)
 	}
-	return w.text, w.split
+	return w.text, w.tokenized
 }
 
-func (w *window) len() int { return len(w.words.IDs) }
+func (w *tokenWindow) len() int { return len(w.words.IDs) }
 
-func (w *window) setText(text string, split []tokenize.Sentence) {
-	w.ends, w.sources, w.text, w.split = w.ends[:0], nil, text, split
+func (w *tokenWindow) setText(text string, tokenized []tokenize.Sentence) {
+	w.ends, w.sources, w.text, w.tokenized = w.ends[:0], nil, text, tokenized
 	tokens := 0
-	for i := range split {
-		tokens += len(split[i].Words)
+	for i := range tokenized {
+		tokens += len(tokenized[i].Words)
 		w.ends = append(w.ends, tokens)
 	}
 	w.words.Reset(tokens)
-	for i := range split {
-		words := split[i].Words
+	for i := range tokenized {
+		words := tokenized[i].Words
 		for t := range words {
 			w.words.Add(words[t].Text)
 		}
 	}
 }
 
-func (w *window) setCorpus(sentences []*corpus.Sentence) error {
-	w.ends, w.sources, w.text, w.split = w.ends[:0], sentences, "", nil
+func (w *tokenWindow) setCorpus(sentences []*corpus.Sentence) error {
+	w.ends, w.sources, w.text, w.tokenized = w.ends[:0], sentences, "", nil
 	tokens := 0
 	for _, s := range sentences {
 		if err := s.Validate(); err != nil {
@@ -64,11 +64,11 @@ func (w *window) setCorpus(sentences []*corpus.Sentence) error {
 }
 
 // addColumn adds the cells that the corpus has in the named column.
-func (w *window) addColumn(column *extract.Column, name string) error {
+func (w *tokenWindow) addColumn(column *extract.Column, name string) error {
 	for _, s := range w.sources {
 		cells, err := s.Column(name)
 		if err != nil {
-			return locate(s, err)
+			return errorAt(s, err)
 		}
 		for _, cell := range cells {
 			column.Add(cell)
@@ -77,9 +77,9 @@ func (w *window) addColumn(column *extract.Column, name string) error {
 	return nil
 }
 
-// locate adds to an error, which may be nil, the place of the token that it
+// errorAt adds to an error, which may be nil, the place of the token that it
 // names, or else of the sentence that has the given one.
-func (w *window) locate(token int, err error) error {
+func (w *tokenWindow) errorAt(token int, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (w *window) locate(token int, err error) error {
 	if i >= len(w.sources) {
 		return err
 	}
-	return locate(w.sources[i], err)
+	return errorAt(w.sources[i], err)
 }
 
 // A stageInput is what one stage reads of a window.
@@ -108,14 +108,14 @@ type stageInput struct {
 
 // gather sets the input of the model that d describes. For a column that an
 // earlier stage has made, earlier returns its labels, and otherwise nil.
-func (in *stageInput) gather(w *window, d *Description, earlier func(name string) []string) error {
+func (in *stageInput) gather(w *tokenWindow, d *Description, earlier func(name string) []string) error {
 	if in.own == nil {
 		in.Columns, in.own = make([]*extract.Column, len(d.Inputs)), make([]extract.Column, len(d.Inputs))
 	}
 	in.Ends, in.Attributes = w.ends, in.Attributes[:0]
 	for _, s := range w.sources {
 		if err := checkSource(s, d); err != nil {
-			return locate(s, err)
+			return errorAt(s, err)
 		} else if d.Attributes {
 			in.Attributes = append(in.Attributes, s.Attributes...)
 		}

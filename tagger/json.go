@@ -171,7 +171,7 @@ func (d *Document) completeSentences() {
 			s.Entities = append(s.Entities, *e)
 		}
 	}
-	r := ruler{text: d.Text, unit: d.Offsets}
+	r := offsetConverter{text: d.Text, unit: d.Offsets}
 	for i := range d.Sentences {
 		s := &d.Sentences[i]
 		s.setText(d.Text, r.bytesAt(s.Start), r.bytesAt(s.End))

@@ -17,7 +17,7 @@ const layerSeparator = "\t"
 type labelSet struct {
 	inner               []string
 	outer               [][]string // [layer][label]; IOB1 is spelled as IOB2 here
-	apart               []string   // in IOB1, each label where no span of its type comes just before
+	afterOtherType      []string   // in IOB1, each label where no span of its type comes just before
 	scheme, innerScheme corpus.Scheme
 	spelling            corpus.Spelling
 }
@@ -33,10 +33,10 @@ func newLabelSet(inner []string, d *Description) (*labelSet, error) {
 			return nil, fmt.Errorf("the label %q does not fit %d layers", label, len(d.Layers))
 		}
 		for i, part := range parts {
-			l.outer[i] = append(l.outer[i], l.respell(part, d.Scheme, d.Spelling))
+			l.outer[i] = append(l.outer[i], l.toOuter(part, d.Scheme, d.Spelling))
 		}
-		if l.isContextual() {
-			l.apart = append(l.apart, l.respell(label, corpus.IO, d.Spelling))
+		if l.dependsOnPrevious() {
+			l.afterOtherType = append(l.afterOtherType, l.toOuter(label, corpus.IO, d.Spelling))
 		}
 	}
 	return l, nil
@@ -65,8 +65,8 @@ func innerScheme(outer, wanted corpus.Scheme) corpus.Scheme {
 	return corpus.BIOES
 }
 
-// respell returns an inner label as users see it.
-func (l *labelSet) respell(label string, scheme corpus.Scheme, spelling corpus.Spelling) string {
+// toOuter returns an inner label as users see it.
+func (l *labelSet) toOuter(label string, scheme corpus.Scheme, spelling corpus.Spelling) string {
 	if l.innerScheme == corpus.None || scheme == corpus.None {
 		return label
 	}
@@ -114,22 +114,22 @@ func (l *labelSet) constraint() crf.Constraint {
 	}
 }
 
-// isContextual reports whether what users see depends on the label before too.
-func (l *labelSet) isContextual() bool {
+// dependsOnPrevious reports whether what users see depends on the label before too.
+func (l *labelSet) dependsOnPrevious() bool {
 	return l.scheme == corpus.IOB1 && l.innerScheme != corpus.None
 }
 
-// shown returns what users see for label y after previous.
-func (l *labelSet) shown(layer, previous, y int) string {
-	if l.isContextual() && !l.sameType(previous, y) {
-		return l.apart[y]
+// outerLabel returns what users see for label y after previous.
+func (l *labelSet) outerLabel(layer, previous, y int) string {
+	if l.dependsOnPrevious() && !l.sameType(previous, y) {
+		return l.afterOtherType[y]
 	}
 	return l.outer[layer][y]
 }
 
-// appendShown appends what users see for a path.
-func (l *labelSet) appendShown(dst []string, layer int, path []int) []string {
-	if outer := l.outer[layer]; !l.isContextual() {
+// appendOuter appends what users see for a path.
+func (l *labelSet) appendOuter(dst []string, layer int, path []int) []string {
+	if outer := l.outer[layer]; !l.dependsOnPrevious() {
 		for _, y := range path {
 			dst = append(dst, outer[y])
 		}
@@ -137,14 +137,14 @@ func (l *labelSet) appendShown(dst []string, layer int, path []int) []string {
 	}
 	previous := crf.None
 	for _, y := range path {
-		dst, previous = append(dst, l.shown(layer, previous, y)), y
+		dst, previous = append(dst, l.outerLabel(layer, previous, y)), y
 	}
 	return dst
 }
 
-// mayShow reports whether y can appear as the given label.
-func (l *labelSet) mayShow(layer, y int, label string) bool {
-	return l.outer[layer][y] == label || l.shown(layer, crf.None, y) == label
+// mayAppearAs reports whether y can appear as the given label.
+func (l *labelSet) mayAppearAs(layer, y int, label string) bool {
+	return l.outer[layer][y] == label || l.outerLabel(layer, crf.None, y) == label
 }
 
 // distinct lists the labels of a layer, in order of first appearance.

@@ -21,7 +21,7 @@ func newTagger(tokenizer *tokenize.Tokenizer, stages ...*stage) *Tagger {
 	if layers == nil {
 		layers = layersOf(stages)
 	}
-	return &Tagger{tokenizer: tokenizer, held: stages, stages: neededFor(layers, stages), layers: layers, sessions: newPool()}
+	return &Tagger{tokenizer: tokenizer, available: stages, stages: neededFor(layers, stages), layers: layers, sessions: newPool()}
 }
 
 func layersOf(stages []*stage) (layers []string) {
@@ -31,9 +31,9 @@ func layersOf(stages []*stage) (layers []string) {
 	return layers
 }
 
-// choose makes t give these layers, and forget the stages that they do not need.
-func (t *Tagger) choose(layers []string) error {
-	all := layersOf(t.held)
+// selectLayers makes t give these layers, and forget the stages that they do not need.
+func (t *Tagger) selectLayers(layers []string) error {
+	all := layersOf(t.available)
 	if slices.Equal(layers, []string{AllLayers}) && !slices.Contains(all, AllLayers) {
 		layers = all
 	}
@@ -45,13 +45,13 @@ func (t *Tagger) choose(layers []string) error {
 	if layer, ok := firstRepeat(layers); ok {
 		return fmt.Errorf("the layer %q is named twice", layer)
 	}
-	t.layers, t.held = slices.Clone(layers), neededFor(layers, t.held)
-	t.stages = t.held
+	t.layers, t.available = slices.Clone(layers), neededFor(layers, t.available)
+	t.stages = t.available
 	return nil
 }
 
-// including returns t, or a tagger with its options that gives one more layer.
-func (t *Tagger) including(layer string) (*Tagger, error) {
+// withLayer returns t, or a tagger with its options that gives one more layer.
+func (t *Tagger) withLayer(layer string) (*Tagger, error) {
 	if slices.Contains(t.layers, layer) {
 		return t, nil
 	}
@@ -65,8 +65,8 @@ func (t *Tagger) including(layer string) (*Tagger, error) {
 func (t *Tagger) WithMorphology() *Tagger {
 	o := t.options
 	o.Layers = t.Layers()
-	for _, s := range t.held {
-		if s.Ranks && !s.makesAny(t.layers) {
+	for _, s := range t.available {
+		if s.Ranks && !s.givesAny(t.layers) {
 			o.Layers = append(o.Layers, s.Layers...)
 		}
 	}
@@ -79,7 +79,7 @@ func (t *Tagger) WithMorphology() *Tagger {
 // neededFor returns the stages that make the layers, and those that they read or avoid.
 func neededFor(layers []string, stages []*stage) (needed []*stage) {
 	for _, s := range slices.Backward(stages) {
-		if s.makesAny(layers) {
+		if s.givesAny(layers) {
 			needed, layers = append(needed, s), slices.Concat(layers, s.Inputs, []string{s.Avoids})
 		}
 	}
@@ -87,7 +87,7 @@ func neededFor(layers []string, stages []*stage) (needed []*stage) {
 	return needed
 }
 
-func (s *stage) makesAny(layers []string) bool {
+func (s *stage) givesAny(layers []string) bool {
 	return slices.ContainsFunc(s.Layers, func(layer string) bool { return slices.Contains(layers, layer) })
 }
 
@@ -112,12 +112,12 @@ func Combine(taggers ...*Tagger) (*Tagger, error) {
 		return nil, fmt.Errorf("two models have the layer %q; train one under another name", layer)
 	}
 	for _, t := range taggers {
-		for _, s := range t.held {
+		for _, s := range t.available {
 			if slices.Contains(t.stages, s) { // it is run, or has given way to its twin
-				running, _ := combined.find(s.Layers[0])
-				extract.Keep(&combined.held, combined.stages[running])
-			} else if !s.makesAny(names) {
-				combined.held, names = append(combined.held, s), append(names, s.Layers...)
+				running, _ := combined.findLayer(s.Layers[0])
+				extract.Keep(&combined.available, combined.stages[running])
+			} else if !s.givesAny(names) {
+				combined.available, names = append(combined.available, s), append(names, s.Layers...)
 			}
 		}
 	}
@@ -130,7 +130,7 @@ func stagesOf(taggers []*Tagger) (stages []*stage) {
 	onlyRead := map[int]bool{} // by place
 	for _, t := range taggers {
 		for _, s := range t.stages {
-			isOnlyRead := s.OnRequest && !s.makesAny(t.layers)
+			isOnlyRead := s.OnRequest && !s.givesAny(t.layers)
 			twin := slices.IndexFunc(stages, func(other *stage) bool { return slices.Equal(other.Layers, s.Layers) })
 			switch {
 			case twin >= 0 && isOnlyRead:
@@ -162,12 +162,12 @@ func (t *Tagger) Layers() []string { return slices.Clone(t.layers) }
 func (t *Tagger) Types() []string {
 	var types []string
 	for _, s := range t.stages {
-		if s.makesAny(t.layers) {
+		if s.givesAny(t.layers) {
 			types = append(types, s.types()...)
 		}
 	}
 	for _, rule := range t.rules {
-		if rule.stage.makesAny(t.layers) {
+		if rule.stage.givesAny(t.layers) {
 			types = append(types, rule.typ)
 		}
 	}
@@ -186,11 +186,11 @@ func (t *Tagger) labelsIn(s *stage, layer string) []string {
 	return labels
 }
 
-// find returns the stage that makes a layer, and which of its layers that is.
-func (t *Tagger) find(layer string) (stage, part int) {
+// findLayer returns the stage that makes a layer, and which of its layers that is.
+func (t *Tagger) findLayer(layer string) (stage, layerIndex int) {
 	for i, s := range t.stages {
-		if part := slices.Index(s.Layers, layer); part >= 0 {
-			return i, part
+		if layerIndex := slices.Index(s.Layers, layer); layerIndex >= 0 {
+			return i, layerIndex
 		}
 	}
 	return -1, -1

@@ -19,8 +19,8 @@ const (
 	lemmaLayer = "lemma"
 )
 
-// A ranking is the working memory of a stage that ranks candidates for each word.
-type ranking struct {
+// A morphologyState is the working memory of a stage that ranks candidates for each word.
+type morphologyState struct {
 	chain  *morph.Chain  // for feats
 	ranker *morph.Ranker // for lemmas
 	labels []string      // by token of the window
@@ -29,20 +29,20 @@ type ranking struct {
 }
 
 // labelFeats sets the features of each token, by the scores in a stage's lattice.
-func (s *session) labelFeats(i int, r *run) error {
-	r.labels, r.path = vec.Resize(r.labels, s.len()), vec.Resize(r.path, s.len())
+func (s *session) labelFeats(i int, state *stageState) error {
+	state.labels, state.path = vec.Resize(state.labels, s.len()), vec.Resize(state.path, s.len())
 	for start, end := range extract.Sentences(s.ends) {
-		if err := s.fillChain(i, r.chain, start, end); err != nil {
+		if err := s.fillChain(i, state.chain, start, end); err != nil {
 			return err
 		}
-		path := r.path[start:end:end]
+		path := state.path[start:end:end]
 		if !s.options.Posterior {
-			r.chain.Best(path)
-		} else if _, err := r.chain.Lattice().Posterior(path); err != nil {
-			return s.locate(start, err)
+			state.chain.Best(path)
+		} else if _, err := state.chain.Lattice().Posterior(path); err != nil {
+			return s.errorAt(start, err)
 		}
 		for t, candidate := range path {
-			r.labels[start+t] = r.chain.Label(t, candidate)
+			state.labels[start+t] = state.chain.Label(t, candidate)
 		}
 	}
 	return nil
@@ -51,26 +51,26 @@ func (s *session) labelFeats(i int, r *run) error {
 // fillChain puts in a chain the bundles of features that stage i shortlists for one sentence.
 func (s *session) fillChain(i int, chain *morph.Chain, start, end int) error {
 	stage := s.stages[i]
-	r := s.runs[stage]
-	if err := s.fill(i, r.lattice, start, end); err != nil {
+	state := s.states[stage]
+	if err := s.fillLattice(i, state.lattice, start, end); err != nil {
 		return err
 	}
-	upos := r.input.Columns[slices.Index(stage.Inputs, uposLayer)]
-	r.upos = r.upos[:0]
+	upos := state.input.Columns[slices.Index(stage.Inputs, uposLayer)]
+	state.upos = state.upos[:0]
 	for _, id := range upos.IDs[start:end] {
-		r.upos = append(r.upos, upos.Words[id])
+		state.upos = append(state.upos, upos.Words[id])
 	}
-	scores, stride := r.lattice.Scores()
-	chain.Fill(r.upos, scores, stride)
+	scores, stride := state.lattice.Scores()
+	chain.Fill(state.upos, scores, stride)
 	return nil
 }
 
-func (s *session) labelLemmas(r *run) {
-	r.labels = vec.Resize(r.labels, s.len())
+func (s *session) labelLemmas(state *stageState) {
+	state.labels = vec.Resize(state.labels, s.len())
 	for start, end := range extract.Sentences(s.ends) {
 		for t := start; t < end; t++ {
-			word := r.wordAt(t, start, end)
-			r.labels[t] = r.ranker.Lemma(&word)
+			word := state.wordAt(t, start, end)
+			state.labels[t] = state.ranker.Lemma(&word)
 		}
 	}
 }
@@ -78,33 +78,33 @@ func (s *session) labelLemmas(r *run) {
 // lemmaInputs are the columns that lemmas depend on. The last may be left out.
 var lemmaInputs = []string{wordColumn, uposLayer, featsLayer}
 
-func (r *run) composeForms() {
-	r.forms = r.forms[:0]
-	for _, word := range r.input.Columns[0].Words {
-		r.forms = append(r.forms, norm.NFC.String(word))
+func (state *stageState) normaliseWords() {
+	state.forms = state.forms[:0]
+	for _, word := range state.input.Columns[0].Words {
+		state.forms = append(state.forms, norm.NFC.String(word))
 	}
 }
 
 // wordAt describes a token of the sentence from start to end.
-func (r *run) wordAt(t, start, end int) morph.Word {
-	columns := r.input.Columns
+func (state *stageState) wordAt(t, start, end int) morph.Word {
+	columns := state.input.Columns
 	words, upos := columns[0].IDs, columns[1]
-	w := morph.Word{Form: r.forms[words[t]], UPOS: upos.Words[upos.IDs[t]]}
+	w := morph.Word{Form: state.forms[words[t]], UPOS: upos.Words[upos.IDs[t]]}
 	if len(columns) == len(lemmaInputs) {
 		w.Feats = columns[2].Words[columns[2].IDs[t]]
 	}
 	if t > start {
-		w.Previous = r.forms[words[t-1]]
+		w.Previous = state.forms[words[t-1]]
 	}
 	if t+1 < end {
-		w.Next = r.forms[words[t+1]]
+		w.Next = state.forms[words[t+1]]
 	}
 	return w
 }
 
-// rank returns the candidates that stage i has for each token of a sentence, and
+// candidateLattice returns the candidates that stage i has for each token of a sentence, and
 // a lattice whose labels are their places.
-func (s *session) rank(i, start, end int) (candidates [][]string, lattice *crf.Lattice, err error) {
+func (s *session) candidateLattice(i, start, end int) (candidates [][]string, lattice *crf.Lattice, err error) {
 	stage := s.stages[i]
 	if stage.tagset != nil {
 		chain := stage.tagset.NewChain()
@@ -113,11 +113,11 @@ func (s *session) rank(i, start, end int) (candidates [][]string, lattice *crf.L
 		}
 		return chain.Candidates(), chain.Lattice(), nil
 	}
-	r, width := s.runs[stage], 1
+	state, width := s.states[stage], 1
 	var lists [][]morph.Candidate
 	for t := start; t < end; t++ {
-		word := r.wordAt(t, start, end)
-		list := slices.Clone(r.ranker.Candidates(&word))
+		word := state.wordAt(t, start, end)
+		list := slices.Clone(state.ranker.Candidates(&word))
 		lists, width = append(lists, list), max(width, len(list))
 	}
 	lattice = morph.NewLattice(width)

@@ -153,7 +153,7 @@ func TestWhatMorphologyCannotDo(t *testing.T) {
 	_, err := Train(t.Context(), sentences, TrainOptions{Adapt: tagger, Labels: treebankLayers[2:]})
 	assert.ErrorContains(t, err, "lemma cannot be adapted")
 	_, err = tagger.Doubts(t.Context(), sentences, "feats")
-	assert.ErrorIs(t, err, errCheckingRanks)
+	assert.ErrorIs(t, err, errCheckingMorphology)
 	trainer, err := NewTrainer(t.Context(), sentences, TrainOptions{Labels: treebankLayers[2:], Pretrained: tagger})
 	require.NoError(t, err)
 	_, err = trainer.Search(t.Context(), nil, nil, 3)

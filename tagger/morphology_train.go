@@ -29,29 +29,29 @@ const maxMorphologyWords = 1_000_000
 
 // A morphologyTrainer learns feats and lemma, once there are parts of speech.
 type morphologyTrainer struct {
-	layers    []string // to learn, in order
-	tags      []string // the layers that they may read
-	lender    *Tagger  // of those, unless they are learnt first
-	onRequest bool
-	sentences []*corpus.Sentence
+	layers     []string // to learn, in order
+	inputs     []string // the layers that they may read
+	pretrained *Tagger  // of those, unless they are learnt first
+	onRequest  bool
+	sentences  []*corpus.Sentence
 }
 
-// takeMorphology takes feats and lemma out of the labels that one CRF learns
+// splitOffMorphology takes feats and lemma out of the labels that one CRF learns
 // together. It returns nil if there are none. Without parts of speech, feats are
 // labels like any others, and so are the layers of a CRF that training goes on from.
-func (tr *Trainer) takeMorphology() *morphologyTrainer {
+func (tr *Trainer) splitOffMorphology() *morphologyTrainer {
 	o := &tr.options
 	m := &morphologyTrainer{onRequest: o.OnRequest}
 	names := func(layer string) func(string) bool {
 		return func(label string) bool { return strings.EqualFold(label, layer) }
 	}
 	learnsTags := slices.ContainsFunc(o.Labels, names(uposLayer))
-	lendsTags := o.Pretrained != nil && slices.Contains(layersOf(o.Pretrained.held), uposLayer)
+	lendsTags := o.Pretrained != nil && slices.Contains(layersOf(o.Pretrained.available), uposLayer)
 	if o.Adapt != nil || !learnsTags && !lendsTags && !slices.ContainsFunc(o.Labels, names(lemmaLayer)) {
 		return nil
 	}
 	for _, layer := range []string{featsLayer, lemmaLayer} {
-		goesOn := o.Start != nil && slices.ContainsFunc(o.Start.held, func(s *stage) bool { return !s.Ranks && slices.Contains(s.Layers, layer) })
+		goesOn := o.Start != nil && slices.ContainsFunc(o.Start.available, func(s *stage) bool { return !s.Ranks && slices.Contains(s.Layers, layer) })
 		if slices.ContainsFunc(o.Labels, names(layer)) && !goesOn {
 			m.layers, o.Labels = append(m.layers, layer), slices.DeleteFunc(slices.Clone(o.Labels), names(layer))
 		}
@@ -60,7 +60,7 @@ func (tr *Trainer) takeMorphology() *morphologyTrainer {
 	case m.layers == nil:
 		return nil
 	case lendsTags && len(o.Labels) == 0:
-		m.lender = o.Pretrained
+		m.pretrained = o.Pretrained
 	case !learnsTags:
 		o.OnRequest = o.OnRequest || len(o.Labels) == 0
 		o.Labels = append(o.Labels, uposLayer)
@@ -72,16 +72,16 @@ func (tr *Trainer) takeMorphology() *morphologyTrainer {
 // lender has, they learn from the lender's labels.
 func (m *morphologyTrainer) read(ctx context.Context, sentences corpora.Sentences, o *TrainOptions) (err error) {
 	given := o.Labels
-	if m.lender != nil {
-		given = layersOf(m.lender.held)
+	if m.pretrained != nil {
+		given = layersOf(m.pretrained.available)
 	}
 	for _, layer := range []string{uposLayer, xposLayer, featsLayer} {
 		if slices.ContainsFunc(given, func(name string) bool { return strings.EqualFold(name, layer) }) && !slices.Contains(m.layers, layer) {
-			m.tags = append(m.tags, layer)
+			m.inputs = append(m.inputs, layer)
 		}
 	}
-	if m.lender != nil {
-		if m.lender, err = m.lender.With(Options{Layers: m.tags}); err != nil {
+	if m.pretrained != nil {
+		if m.pretrained, err = m.pretrained.With(Options{Layers: m.inputs}); err != nil {
 			return err
 		}
 	}
@@ -94,21 +94,21 @@ func (m *morphologyTrainer) read(ctx context.Context, sentences corpora.Sentence
 			o.warn(fmt.Sprintf("only the first %d words teach %s", maxMorphologyWords, strings.Join(m.layers, " and ")))
 			break
 		}
-		kept, err := m.keep(s)
+		kept, err := m.trainingColumns(s)
 		if err != nil {
-			return locate(s, err)
+			return errorAt(s, err)
 		}
 		m.sentences = append(m.sentences, kept)
 	}
 	return m.checkLabels()
 }
 
-func (m *morphologyTrainer) keep(s *corpus.Sentence) (*corpus.Sentence, error) {
+func (m *morphologyTrainer) trainingColumns(s *corpus.Sentence) (*corpus.Sentence, error) {
 	var layers []corpus.Layer
-	lend := sync.OnceValues(func() ([]corpus.Layer, error) { return m.lender.Label(s) })
-	for i, name := range m.tags {
+	lend := sync.OnceValues(func() ([]corpus.Layer, error) { return m.pretrained.Label(s) })
+	for i, name := range m.inputs {
 		labels, err := s.Column(name)
-		if m.lender != nil && (err != nil || isBlank(labels)) {
+		if m.pretrained != nil && (err != nil || isBlank(labels)) {
 			lent, err := lend()
 			if err != nil {
 				return nil, err
@@ -139,7 +139,7 @@ func (m *morphologyTrainer) checkLabels() error {
 		return errors.New("there are no sentences to train on")
 	}
 	if slices.Contains(m.layers, lemmaLayer) && !slices.ContainsFunc(m.sentences, func(s *corpus.Sentence) bool { return !isBlank(cellsOf(s, lemmaLayer)) }) {
-		return locate(m.sentences[0], errors.New("no word has a lemma; leave lemma out of TrainOptions.Labels"))
+		return errorAt(m.sentences[0], errors.New("no word has a lemma; leave lemma out of TrainOptions.Labels"))
 	}
 	return nil
 }
@@ -163,9 +163,9 @@ func (m *morphologyTrainer) describe(layer string, o *TrainOptions) Description 
 	return d
 }
 
-// lent returns a tagger of the lender's layers, which it gives only on request.
-func (m *morphologyTrainer) lent(o *TrainOptions) *Tagger {
-	return newTagger(cmp.Or(o.Tokenizer, m.lender.tokenizer), onRequest(m.lender.stages)...)
+// pretrainedTagger returns a tagger of the lender's layers, which it gives only on request.
+func (m *morphologyTrainer) pretrainedTagger(o *TrainOptions) *Tagger {
+	return newTagger(cmp.Or(o.Tokenizer, m.pretrained.tokenizer), asOnRequest(m.pretrained.stages)...)
 }
 
 // addTo returns a tagger with the layers of t and those that it learns. If the
@@ -182,12 +182,12 @@ func (m *morphologyTrainer) addTo(ctx context.Context, t *Tagger, o *TrainOption
 				o.Progress(Progress{Task: task, Iteration: pass, Objective: loss, Done: done})
 			}
 		}})
-		if err != nil && (ctx.Err() == nil || m.lender != nil && layer == m.layers[0]) {
+		if err != nil && (ctx.Err() == nil || m.pretrained != nil && layer == m.layers[0]) {
 			return nil, err
 		} else if err != nil {
 			return t, err
 		}
-		t = newTagger(t.tokenizer, append(slices.Clone(t.held), s)...)
+		t = newTagger(t.tokenizer, append(slices.Clone(t.available), s)...)
 	}
 	return t, nil
 }
@@ -239,7 +239,7 @@ func (m *morphologyTrainer) learnFeats(ctx context.Context, d *Description, o *T
 	if err != nil {
 		return nil, err
 	}
-	model, err := labeller.Compile(specOf(d, labels, plan), dictionary, weights)
+	model, err := labeller.Compile(labellerSpec(d, labels, plan), dictionary, weights)
 	if err != nil {
 		return nil, err
 	}
@@ -254,12 +254,12 @@ func (m *morphologyTrainer) compileFeats(o *TrainOptions) (*features.Plan, error
 	if err != nil {
 		return nil, err
 	}
-	if m.lender != nil {
+	if m.pretrained != nil {
 		templates = cmp.Or(o.Templates, templates)
 	}
 	plan, err := templates.Compile(features.Environment{Words: o.Words, Gazetteers: o.Gazetteers, CheckColumn: func(name string) error {
-		if name != wordColumn && !slices.Contains(m.tags, name) {
-			return fmt.Errorf("feats can read only the word and %s", strings.Join(m.tags, " and "))
+		if name != wordColumn && !slices.Contains(m.inputs, name) {
+			return fmt.Errorf("feats can read only the word and %s", strings.Join(m.inputs, " and "))
 		}
 		return nil
 	}})
@@ -273,7 +273,7 @@ func (m *morphologyTrainer) compileFeats(o *TrainOptions) (*features.Plan, error
 func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, plan *features.Plan, dictionary *extract.Dictionary) (examples []morph.FeatsExample, err error) {
 	program := extract.ProgramOf(plan)
 	speller := program.NewSpeller()
-	var w window
+	var w tokenWindow
 	var input stageInput
 	for _, s := range m.sentences {
 		x := morph.FeatsExample{UPOS: cellsOf(s, uposLayer), Feats: cellsOf(s, featsLayer), Weight: float32(cmp.Or(s.Weight, 1))}
@@ -294,14 +294,14 @@ func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, p
 					x.Attributes[t] = append(x.Attributes[t], extract.AddName(dictionary, name))
 				})
 				if err != nil {
-					return nil, w.locate(0, err)
+					return nil, w.errorAt(0, err)
 				}
 			}
 		}
 		examples = append(examples, x)
 	}
 	if examples == nil {
-		return nil, locate(m.sentences[0], errors.New("no sentence has a upos for each word, which feats are learnt with"))
+		return nil, errorAt(m.sentences[0], errors.New("no sentence has a upos for each word, which feats are learnt with"))
 	}
 	return examples, nil
 }

@@ -6,16 +6,16 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// A ruler converts offsets into a text between bytes and another unit. It
+// An offsetConverter converts offsets into a text between bytes and another unit. It
 // counts from the last offset asked for, so asking in rough order is cheap.
 // An offset past the text is taken for its end.
-type ruler struct {
+type offsetConverter struct {
 	text         string
 	unit         corpus.Unit
 	bytes, units int
 }
 
-func (r *ruler) unitsAt(bytes int) int {
+func (r *offsetConverter) unitsAt(bytes int) int {
 	bytes = max(0, min(bytes, len(r.text)))
 	if bytes >= r.bytes {
 		r.units += r.unit.Count(r.text[r.bytes:bytes])
@@ -26,7 +26,7 @@ func (r *ruler) unitsAt(bytes int) int {
 	return r.units
 }
 
-func (r *ruler) bytesAt(units int) int {
+func (r *offsetConverter) bytesAt(units int) int {
 	if r.unit == corpus.Bytes {
 		return r.unitsAt(units)
 	}
@@ -41,8 +41,8 @@ func (r *ruler) bytesAt(units int) int {
 	return r.bytes
 }
 
-// move changes every range in the sentence.
-func (s *Sentence) move(locate func(start, end int) (int, int)) {
+// mapOffsets changes every range in the sentence.
+func (s *Sentence) mapOffsets(locate func(start, end int) (int, int)) {
 	s.Start, s.End = locate(s.Start, s.End)
 	for i := range s.Tokens {
 		t := &s.Tokens[i]
@@ -55,7 +55,7 @@ func (s *Sentence) move(locate func(start, end int) (int, int)) {
 }
 
 func (s *Sentence) shift(offset int) {
-	s.move(func(start, end int) (int, int) { return start + offset, end + offset })
+	s.mapOffsets(func(start, end int) (int, int) { return start + offset, end + offset })
 }
 
 // Convert makes the document's offsets count another unit. It needs the text.
@@ -66,10 +66,10 @@ func (d *Document) Convert(unit corpus.Unit) error {
 	if d.Text == "" && len(d.Sentences)+len(d.Entities) > 0 {
 		return errNoText
 	}
-	from, to := ruler{text: d.Text, unit: d.Offsets}, ruler{text: d.Text, unit: unit}
+	from, to := offsetConverter{text: d.Text, unit: d.Offsets}, offsetConverter{text: d.Text, unit: unit}
 	convert := func(start, end int) (int, int) { return to.unitsAt(from.bytesAt(start)), to.unitsAt(from.bytesAt(end)) }
 	for i := range d.Sentences {
-		d.Sentences[i].move(convert)
+		d.Sentences[i].mapOffsets(convert)
 	}
 	for i := range d.Entities {
 		e := &d.Entities[i]

@@ -35,7 +35,7 @@ func (p *pool) take() *session {
 	for len(p.idle) == 0 {
 		if p.made < parallel.Cores() {
 			p.made++
-			return &session{runs: map[*stage]*run{}}
+			return &session{states: map[*stage]*stageState{}}
 		}
 		p.released.Wait()
 	}

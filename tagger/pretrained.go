@@ -11,14 +11,14 @@ import (
 
 // This file has what training takes from other taggers.
 
-// inherit takes the defaults of the model to start from, and returns its stage.
-func (tr *Trainer) inherit() (*stage, error) {
+// inheritFromStart takes the defaults of the model to start from, and returns its stage.
+func (tr *Trainer) inheritFromStart() (*stage, error) {
 	o := &tr.options
 	if o.Start == nil {
 		return nil, nil
 	}
 	start := o.Start.stages[len(o.Start.stages)-1]
-	if i, _ := o.Start.find(cmp.Or(append([]string{o.Name}, o.Labels...)...)); i >= 0 {
+	if i, _ := o.Start.findLayer(cmp.Or(append([]string{o.Name}, o.Labels...)...)); i >= 0 {
 		start = o.Start.stages[i]
 	} else if !slices.Equal(start.Layers, o.Start.layers) && len(o.Start.stages) > 1 {
 		return nil, fmt.Errorf("the model to start from has the layers %q; choose one with TrainOptions.Labels", o.Start.layers)
@@ -52,7 +52,7 @@ func (tr *Trainer) inherit() (*stage, error) {
 
 // WordTable returns the first word table that t's models have, or nil.
 func (t *Tagger) WordTable() *features.WordTable {
-	for _, s := range t.held {
+	for _, s := range t.available {
 		if table := s.wordTable(); table != nil {
 			return table
 		}
@@ -60,51 +60,51 @@ func (t *Tagger) WordTable() *features.WordTable {
 	return nil
 }
 
-// borrow takes the word table and the gazetteers of TrainOptions.Pretrained, and its credits.
-func (tr *Trainer) borrow() {
+// usePretrained takes the word table and the gazetteers of TrainOptions.Pretrained, and its credits.
+func (tr *Trainer) usePretrained() {
 	o := &tr.options
 	if o.Pretrained == nil {
 		return
 	}
 	o.Words, o.Gazetteers = cmp.Or(o.Words, o.Pretrained.WordTable()), slices.Clone(o.Gazetteers)
-	for _, s := range o.Pretrained.held {
+	for _, s := range o.Pretrained.available {
 		for _, g := range s.needs().Gazetteers {
 			if !slices.ContainsFunc(o.Gazetteers, func(own features.Gazetteer) bool { return own.Name == g.Name }) {
 				o.Gazetteers = append(o.Gazetteers, g)
 			}
 		}
 	}
-	lender := o.Pretrained.held[0]
+	lender := o.Pretrained.available[0]
 	o.Note, o.Language, o.Licence = joinNotes(o.Note, lender.Note), cmp.Or(o.Language, lender.Language), cmp.Or(o.Licence, lender.Licence)
 }
 
-// isBorrowed reports whether a column that the templates read is a layer of TrainOptions.Pretrained.
-func (tr *Trainer) isBorrowed(column string) bool {
+// isPretrainedLayer reports whether a column that the templates read is a layer of TrainOptions.Pretrained.
+func (tr *Trainer) isPretrainedLayer(column string) bool {
 	from := tr.options.Pretrained
-	return from != nil && slices.Contains(layersOf(from.held), column) && !slices.Contains(tr.description.Layers, column)
+	return from != nil && slices.Contains(layersOf(from.available), column) && !slices.Contains(tr.description.Layers, column)
 }
 
-// borrowLayers readies the layers of another tagger that the model reads.
-func (tr *Trainer) borrowLayers(from *Tagger, layers []string) (err error) {
+// useInputLayers readies the layers of another tagger that the model reads.
+func (tr *Trainer) useInputLayers(from *Tagger, layers []string) (err error) {
 	if len(layers) == 0 {
 		return nil
 	}
-	if tr.earlier, err = from.With(Options{Layers: layers}); err != nil {
+	if tr.inputTagger, err = from.With(Options{Layers: layers}); err != nil {
 		return err
 	}
-	for _, s := range tr.earlier.stages {
-		if s.makesAny(tr.description.Layers) {
+	for _, s := range tr.inputTagger.stages {
+		if s.givesAny(tr.description.Layers) {
 			return errors.New("the model that gives a column has a layer of the same name as the one to learn; choose another with TrainOptions.Name")
 		}
 	}
 	return nil
 }
 
-// withEarlier returns the stages of a new model: those whose layers it reads,
+// withInputStages returns the stages of a new model: those whose layers it reads,
 // which it gives only on request, and then its own.
-func (tr *Trainer) withEarlier(own *stage) []*stage {
-	if tr.earlier == nil {
+func (tr *Trainer) withInputStages(own *stage) []*stage {
+	if tr.inputTagger == nil {
 		return []*stage{own}
 	}
-	return append(onRequest(tr.earlier.stages), own)
+	return append(asOnRequest(tr.inputTagger.stages), own)
 }

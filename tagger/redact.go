@@ -30,17 +30,17 @@ type Redactor struct {
 func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
 	options := t.options
 	options.Layers, options.SkipConfidence = nil, true
-	for _, s := range t.held {
-		isWanted := s.makesAny(t.layers) || !slices.Contains(t.stages, s)
+	for _, s := range t.available {
+		isWanted := s.givesAny(t.layers) || !slices.Contains(t.stages, s)
 		if isWanted && (s.spans != nil || len(options.Bias) > 0) { // a bias may be for any layer
 			options.Layers = append(options.Layers, s.Layers...)
 		}
 	}
-	quick, err := t.With(options)
+	lean, err := t.With(options)
 	if err != nil {
 		return nil, err
 	}
-	known := quick.Types()
+	known := lean.Types()
 	if len(known) == 0 {
 		return nil, errors.New("the model marks no entities in its layers " + strings.Join(t.layers, ", ") + ", so nothing would be redacted")
 	}
@@ -49,19 +49,19 @@ func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
 			return nil, fmt.Errorf("the model has no type %q, only %s", typ, strings.Join(known, ", "))
 		}
 	}
-	return &Redactor{tagger: quick, types: slices.Clone(types)}, nil
+	return &Redactor{tagger: lean, types: slices.Clone(types)}, nil
 }
 
 // Redact writes a document of any length to w, in bounded memory.
 func (r *Redactor) Redact(ctx context.Context, w io.Writer, source Source) error {
-	return r.tagger.renderWindows(ctx, source, corpus.Bytes, r.Threads, func(out *rendering, w *Window, sentences []Sentence) {
+	return r.tagger.renderWindows(ctx, source, corpus.Bytes, r.Threads, func(out *windowOutput, w *Window, sentences []Sentence) {
 		var entities []Entity
 		for i := range sentences {
 			entities = appendInOrder(entities, sentences[i].Entities)
 		}
-		out.main = w.appendRedacted(out.main, entities, r.types)
-	}, func(out *rendering) error {
-		_, err := w.Write(out.main)
+		out.body = w.appendRedacted(out.body, entities, r.types)
+	}, func(out *windowOutput) error {
+		_, err := w.Write(out.body)
 		return err
 	})
 }
@@ -99,7 +99,7 @@ func (w *Window) appendRedacted(dst []byte, entities []Entity, types []string) [
 			dst = append(append(append(dst, '['), e.Type...), ']')
 		}
 		for i, last := runs.reaching(e.Start+1), runs.reaching(e.End); i < last; i++ {
-			if from, to, _ := runs.run(i); from.text == to.text && from.source >= done {
+			if from, to, _ := runs.bounds(i); from.text == to.text && from.source >= done {
 				dst = append(dst, source[from.source:to.source]...)
 			}
 		}

@@ -13,15 +13,15 @@ import (
 // tag labels the sentences of one window of a document, and puts them in b in
 // place of what it held. The sources are nil for raw text. After an error the
 // labels are empty.
-func (s *session) tag(b *Buffer, text string, split []tokenize.Sentence, sources []*corpus.Sentence) (err error) {
-	s.placeTokens(b, text, split)
+func (s *session) tag(b *Buffer, text string, tokenized []tokenize.Sentence, sources []*corpus.Sentence) (err error) {
+	s.placeTokens(b, text, tokenized)
 	if sources == nil {
-		s.setText(text, split)
+		s.setText(text, tokenized)
 	} else {
 		err = s.setCorpus(sources)
 	}
 	if err == nil {
-		err = s.label(len(s.stages), !s.options.SkipConfidence)
+		err = s.runStages(len(s.stages), !s.options.SkipConfidence)
 	}
 	if err != nil {
 		clear(b.labels)
@@ -37,15 +37,15 @@ func (s *session) tag(b *Buffer, text string, split []tokenize.Sentence, sources
 }
 
 // placeTokens gives b its sentences and tokens, with room for their labels.
-func (s *session) placeTokens(b *Buffer, text string, split []tokenize.Sentence) {
+func (s *session) placeTokens(b *Buffer, text string, tokenized []tokenize.Sentence) {
 	words, layers := 0, len(s.layers)
-	for i := range split {
-		words += len(split[i].Words)
+	for i := range tokenized {
+		words += len(tokenized[i].Words)
 	}
 	b.sentences, b.entities = b.sentences[:0], b.entities[:0]
 	b.tokens, b.labels = vec.Resize(b.tokens, words), vec.Resize(b.labels, words*layers)
 	tokens, labels := b.tokens, b.labels
-	for _, sentence := range split {
+	for _, sentence := range tokenized {
 		n := len(sentence.Words)
 		for i := range sentence.Words {
 			w, token := &sentence.Words[i], &tokens[i]
@@ -64,18 +64,18 @@ func (s *session) placeTokens(b *Buffer, text string, split []tokenize.Sentence)
 
 // placeEntities gives each sentence of b the spans of each layer in turn.
 func (s *session) placeEntities(b *Buffer, text string) {
-	s.pending = s.pending[:0]
+	s.pendingSpans = s.pendingSpans[:0]
 	total := 0
 	for _, layer := range s.layers {
-		i, _ := s.find(layer)
-		spans := s.runs[s.stages[i]].spans
-		s.pending, total = append(s.pending, spans), total+len(spans)
+		i, _ := s.findLayer(layer)
+		spans := s.states[s.stages[i]].spans
+		s.pendingSpans, total = append(s.pendingSpans, spans), total+len(spans)
 	}
 	b.entities = slices.Grow(b.entities, total)
 	offset := 0 // of the sentence among the tokens
 	for i, end := range s.ends {
 		first := len(b.entities)
-		for l, spans := range s.pending {
+		for l, spans := range s.pendingSpans {
 			for ; len(spans) > 0 && spans[0].Start < end; spans = spans[1:] {
 				span := &spans[0]
 				from, to := b.tokens[span.Start].Start, b.tokens[span.End-1].End
@@ -84,7 +84,7 @@ func (s *session) placeEntities(b *Buffer, text string) {
 					FirstToken: span.Start - offset, EndToken: span.End - offset, Layer: s.layers[l], Confidence: span.confidence,
 				})
 			}
-			s.pending[l] = spans
+			s.pendingSpans[l] = spans
 		}
 		if len(b.entities) > first {
 			b.sentences[i].Entities = slices.Clip(b.entities[first:])

@@ -23,7 +23,7 @@ import (
 // one from [Names] or [Pattern]. It is immutable, and many taggers may share it.
 type Rule struct {
 	typ  string
-	find func(*window) iter.Seq2[int, int] // ranges of tokens
+	find func(*tokenWindow) iter.Seq2[int, int] // ranges of tokens
 }
 
 // Names returns a rule that finds the names as whole words, within a sentence.
@@ -32,7 +32,7 @@ func Names(typ string, names ...string) Rule {
 	plan, _ := nameTemplates().Compile(features.Environment{Gazetteers: []features.Gazetteer{{Name: "names", Phrases: names}}}) // it has what it needs
 	program := extract.ProgramOf(plan)
 	program.Gazetteers = nil // the index is enough
-	return Rule{typ, func(w *window) iter.Seq2[int, int] {
+	return Rule{typ, func(w *tokenWindow) iter.Seq2[int, int] {
 		speller := program.NewSpeller()
 		speller.Begin(extract.Window{Columns: []*extract.Column{&w.words}, Ends: w.ends})
 		return speller.Phrases(program.Rules[0].Terms[0].Source)
@@ -62,12 +62,12 @@ func Pattern(typ string, re *regexp.Regexp) Rule {
 }
 
 func textRule(typ string, find patterns.Finder) Rule {
-	return Rule{typ, func(w *window) iter.Seq2[int, int] {
+	return Rule{typ, func(w *tokenWindow) iter.Seq2[int, int] {
 		return func(yield func(first, end int) bool) {
-			text, split := w.written()
+			text, tokenized := w.tokenizedText()
 			for start, end := range find(text) {
-				first := w.countTokens(split, func(word *tokenize.Word) bool { return word.End <= start })
-				last := w.countTokens(split, func(word *tokenize.Word) bool { return word.Start < end })
+				first := w.countTokens(tokenized, func(word *tokenize.Word) bool { return word.End <= start })
+				last := w.countTokens(tokenized, func(word *tokenize.Word) bool { return word.Start < end })
 				if first < last && !yield(first, last) {
 					return
 				}
@@ -77,10 +77,10 @@ func textRule(typ string, find patterns.Finder) Rule {
 }
 
 // countTokens returns for how many tokens something holds that holds for the first ones only.
-func (w *window) countTokens(split []tokenize.Sentence, holds func(*tokenize.Word) bool) int {
+func (w *tokenWindow) countTokens(tokenized []tokenize.Sentence, holds func(*tokenize.Word) bool) int {
 	return sort.Search(w.len(), func(t int) bool {
 		i := sort.SearchInts(w.ends, t+1)
-		words := split[i].Words
+		words := tokenized[i].Words
 		return !holds(&words[t-w.ends[i]+len(words)])
 	})
 }

@@ -20,7 +20,7 @@ func ReadNames(typ string, r io.Reader, name, encoding string) (Rule, error) {
 	if strings.TrimSpace(text) == "" {
 		return Rule{}, fmt.Errorf("%s is empty; put a name on each line", name)
 	}
-	if line := firstRow(text); line > 0 {
+	if line := firstTableRow(text); line > 0 {
 		return Rule{}, fmt.Errorf("%s:%d: this looks like a row of a table, which would match nothing; save just the one column of names", name, line)
 	}
 	list, err := features.ReadGazetteer(strings.NewReader(text), name, "")
@@ -30,9 +30,9 @@ func ReadNames(typ string, r io.Reader, name, encoding string) (Rule, error) {
 	return Names(typ, list.Phrases...), nil
 }
 
-// firstRow returns the number of the first line, if all have several cells, or
+// firstTableRow returns the number of the first line, if all have several cells, or
 // else of the first that has a tab between two. It returns 0 for a plain list.
-func firstRow(text string) int {
+func firstTableRow(text string) int {
 	const separators = ",; \t\r\n"
 	twoCells := regexp.MustCompile(`^(?:"[^"]*"|[^"]*)[,;]\S`)
 	number, filled, rows := 0, 0, 0

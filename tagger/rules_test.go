@@ -38,7 +38,7 @@ func entitiesIn(tagger *Tagger, text string) string {
 
 func TestRulesWinAndTheModelLabelsAroundThem(t *testing.T) {
 	plain := titleTagger(t)
-	ruled := with(t, plain, Options{Rules: []Rule{
+	ruleLabel := with(t, plain, Options{Rules: []Rule{
 		Names("ORG", "Osk", "Osk Rail", "St. John's", "AT&T"), Names("PER", "the boss", "Osk"), Pattern("ORDER", regexp.MustCompile(`PO ?\d+|x*`)),
 	}})
 	for text, want := range map[string]string{
@@ -48,22 +48,22 @@ func TestRulesWinAndTheModelLabelsAroundThem(t *testing.T) {
 		"osk and Oskar of AT&T":        "Oskar/PER, AT&T/ORG",
 		"send PO 17 and the aPO4b now": "PO 17/ORDER, aPO4b/ORDER",
 	} {
-		assert.Equal(t, want, entitiesIn(ruled, text))
+		assert.Equal(t, want, entitiesIn(ruleLabel, text))
 	}
 	assert.Equal(t, "Osk Rail Ann Lee/PER", entitiesIn(plain, "we met Osk Rail Ann Lee"), "the first tagger is as it was")
-	assert.Equal(t, "B-PER B-ORG I-ORG O B-ORDER I-ORDER", labelled(t, ruled, "Ann Osk Rail sent PO 17"))
-	assert.Equal(t, []string{"ORDER", "ORG", "PER"}, ruled.Types())
-	assert.InDelta(t, 1, ruled.Tag("Osk")[0].Entities[0].Confidence, 0)
+	assert.Equal(t, "B-PER B-ORG I-ORG O B-ORDER I-ORDER", labelled(t, ruleLabel, "Ann Osk Rail sent PO 17"))
+	assert.Equal(t, []string{"ORDER", "ORG", "PER"}, ruleLabel.Types())
+	assert.InDelta(t, 1, ruleLabel.Tag("Osk")[0].Entities[0].Confidence, 0)
 }
 
 func TestAMatchIsCutWhereItsSentenceEnds(t *testing.T) {
-	ruled := with(t, titleTagger(t), Options{Rules: []Rule{Pattern("SECRET", regexp.MustCompile(`(?s)from.*to`))}})
-	assert.Equal(t, "from a/SECRET, b to/SECRET", entitiesIn(ruled, "go from a\n\nb to c"))
+	ruleLabel := with(t, titleTagger(t), Options{Rules: []Rule{Pattern("SECRET", regexp.MustCompile(`(?s)from.*to`))}})
+	assert.Equal(t, "from a/SECRET, b to/SECRET", entitiesIn(ruleLabel, "go from a\n\nb to c"))
 }
 
 func TestAnalysesKeepToRules(t *testing.T) {
-	ruled := with(t, titleTagger(t), Options{Rules: []Rule{Names("ORG", "Osk Rail")}})
-	a, err := ruled.Analyse(sentencesOf("Ann Osk Rail")[0], "")
+	ruleLabel := with(t, titleTagger(t), Options{Rules: []Rule{Names("ORG", "Osk Rail")}})
+	a, err := ruleLabel.Analyse(sentencesOf("Ann Osk Rail")[0], "")
 	require.NoError(t, err)
 	total := 0.0
 	for path := range a.Paths() {
@@ -117,8 +117,8 @@ func TestALayerOnRequestAvoidsAnother(t *testing.T) {
 	assert.Equal(t, "5/DATE, Ann@example.com/EMAIL", entitiesIn(with(t, usual, Options{Layers: []string{"extra"}}), text))
 	assert.Equal(t, []string{"DATE", "EMAIL", "PER"}, all.Types())
 
-	ruled := with(t, all, Options{Rules: []Rule{Names("DATE", "May 5"), Names("STAFF", "Ann@example.com")}})
-	assert.Equal(t, "[on/O/O May/O/B-DATE 5/O/I-DATE we/O/O mail/O/O Ann@example.com/B-STAFF/O]", fmt.Sprint(ruled.Tag(text)[0].Tokens))
+	ruleLabel := with(t, all, Options{Rules: []Rule{Names("DATE", "May 5"), Names("STAFF", "Ann@example.com")}})
+	assert.Equal(t, "[on/O/O May/O/B-DATE 5/O/I-DATE we/O/O mail/O/O Ann@example.com/B-STAFF/O]", fmt.Sprint(ruleLabel.Tag(text)[0].Tokens))
 }
 
 func TestRedactionTakesLayersOnRequest(t *testing.T) {
@@ -159,10 +159,10 @@ func TestRulesKeepToEveryScheme(t *testing.T) {
 	for _, scheme := range []corpus.Scheme{corpus.IOB1, corpus.IOB2, corpus.IOE1, corpus.IOE2, corpus.BIOES, corpus.BILOU} {
 		words, labels := strings.Fields("a Bo Cy Di b Ed Fa c Gi"), strings.Fields("O B-PER I-PER I-PER O B-PER B-PER O B-PER")
 		sentence := &corpus.Sentence{Columns: [][]string{words, scheme.Convert(labels)}}
-		ruled := with(t, trained(t, []*corpus.Sentence{sentence}, TrainOptions{}), Options{Rules: []Rule{Names("PER", "Cy"), Names("NEW", "a", "b Ed")}})
+		ruleLabel := with(t, trained(t, []*corpus.Sentence{sentence}, TrainOptions{}), Options{Rules: []Rule{Names("PER", "Cy"), Names("NEW", "a", "b Ed")}})
 		for range 30 {
 			random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
-			tagged, err := ruled.TagWords(words...)
+			tagged, err := ruleLabel.TagWords(words...)
 			require.NoError(t, err)
 			var spans []corpus.Span
 			for _, e := range tagged.Entities {
@@ -172,7 +172,7 @@ func TestRulesKeepToEveryScheme(t *testing.T) {
 			at := slices.Index(words, "Cy")
 			require.Contains(t, spans, corpus.Span{Type: "PER", Start: at, End: at + 1})
 
-			a, err := ruled.Analyse(tagged.Corpus(), "")
+			a, err := ruleLabel.Analyse(tagged.Corpus(), "")
 			require.NoError(t, err)
 			require.Contains(t, a.Marginals(slices.Index(words, "a")), 1.0)
 		}

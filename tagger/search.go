@@ -37,7 +37,7 @@ func (tr *Trainer) Search(ctx context.Context, c1s, c2s []float64, folds int) ([
 	}
 	var trials []Trial
 	best := 0
-	c1s, c2s = orJust(c1s, d.C1), orJust(c2s, d.C2)
+	c1s, c2s = orDefault(c1s, d.C1), orDefault(c2s, d.C2)
 	for _, c1 := range c1s {
 		for _, c2 := range c2s {
 			trial, err := tr.try(ctx, c1, c2, folds)
@@ -55,7 +55,7 @@ func (tr *Trainer) Search(ctx context.Context, c1s, c2s []float64, folds int) ([
 	return trials, nil
 }
 
-func orJust(list []float64, value float64) []float64 {
+func orDefault(list []float64, value float64) []float64 {
 	if len(list) == 0 {
 		return []float64{value}
 	}
@@ -70,12 +70,12 @@ func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, e
 		if err != nil {
 			return trial, err
 		}
-		if !slices.ContainsFunc(held.answers, tr.reader.canScore) {
+		if !slices.ContainsFunc(held.gold, tr.reader.canScore) {
 			return trial, errors.New("no held-out sentence is fully labelled, so there is nothing to score; use fewer folds, or give TrainOptions.Dev with whole labels")
 		}
 		m, _, err := crf.Train(ctx, tr.trainingPart(isHeld), o)
 		if err != nil {
-			return trial, tr.blame(err)
+			return trial, tr.explainMemoryError(err)
 		}
 		score := held.scoreOf(m)
 		trial.Folds = append(trial.Folds, score)

@@ -88,7 +88,7 @@ func (s Sentence) Corpus() *corpus.Sentence {
 		}
 		form := t.Text
 		if start < i {
-			form = s.written(s.Tokens[start : i+1])
+			form = s.surfaceForm(s.Tokens[start : i+1])
 		}
 		written = append(written, corpus.Token{Form: form, SpaceAfter: spaceAfter, Start: start, End: i + 1})
 		start = i + 1
@@ -98,9 +98,9 @@ func (s Sentence) Corpus() *corpus.Sentence {
 	return sentence
 }
 
-// written returns the token that several words are written as. It joins them if
+// surfaceForm returns the token that several words are written as. It joins them if
 // the offsets are not bytes of the text, as may be in a document.
-func (s Sentence) written(words []Token) string {
+func (s Sentence) surfaceForm(words []Token) string {
 	start, end := words[0].Start-s.Start, words[len(words)-1].End-s.Start
 	if len(s.Text) == s.End-s.Start && 0 <= start && start <= end && end <= len(s.Text) {
 		return s.Text[start:end]

@@ -17,47 +17,47 @@ import (
 // all of the window before the next begins.
 type session struct {
 	*Tagger
-	window
-	splitting tokenize.Buffer
-	runs      map[*stage]*run
-	matches   []match
-	poll      poll
-	shown     []string
-	pending   [][]scoredSpan // by layer
+	tokenWindow
+	tokenizerBuffer tokenize.Buffer
+	states          map[*stage]*stageState
+	matches         []ruleMatch
+	votes           typeVotes
+	layerLabels     []string
+	pendingSpans    [][]scoredSpan // by layer
 }
 
-// A run is what a stage made of the window.
-type run struct {
-	scorer   *labeller.Scorer
-	lattice  *crf.Lattice
-	input    stageInput
-	path     []int        // by token of the window
-	spans    []scoredSpan // in order; once the stage is done, its rules' are among them
-	spare    []scoredSpan
-	leanings []leaning // in order
-	ranking
+// A stageState is what a stage made of the window.
+type stageState struct {
+	scorer     *labeller.Scorer
+	lattice    *crf.Lattice
+	input      stageInput
+	path       []int        // by token of the window
+	spans      []scoredSpan // in order; once the stage is done, its rules' are among them
+	oldSpans   []scoredSpan
+	voteBiases []tokenBias // in order
+	morphologyState
 }
 
-func (s *session) runOf(stage *stage) *run {
-	r := s.runs[stage]
-	if r != nil {
-		return r
+func (s *session) stateOf(stage *stage) *stageState {
+	state := s.states[stage]
+	if state != nil {
+		return state
 	}
-	r = new(run)
+	state = new(stageState)
 	if stage.lemmatizer != nil {
-		r.ranker = stage.lemmatizer.NewRanker()
+		state.ranker = stage.lemmatizer.NewRanker()
 	} else {
-		r.scorer, r.lattice = stage.model.NewScorer(), stage.model.Chain.NewLattice()
+		state.scorer, state.lattice = stage.model.NewScorer(), stage.model.Chain.NewLattice()
 	}
 	if stage.tagset != nil {
-		r.chain = stage.tagset.NewChain()
+		state.chain = stage.tagset.NewChain()
 	}
-	s.runs[stage] = r
-	return r
+	s.states[stage] = state
+	return state
 }
 
-// label runs the first so many stages.
-func (s *session) label(stages int, withConfidence bool) error {
+// runStages runs the first so many stages.
+func (s *session) runStages(stages int, withConfidence bool) error {
 	s.applyRules()
 	for i := range stages {
 		if err := s.runStage(i, withConfidence); err != nil {
@@ -69,85 +69,85 @@ func (s *session) label(stages int, withConfidence bool) error {
 
 func (s *session) runStage(i int, withConfidence bool) error {
 	stage := s.stages[i]
-	r, err := s.begin(i)
+	state, err := s.beginStage(i)
 	switch {
 	case err != nil:
 		return err
 	case stage.tagset != nil:
-		return s.labelFeats(i, r)
+		return s.labelFeats(i, state)
 	case stage.lemmatizer != nil:
-		s.labelLemmas(r)
+		s.labelLemmas(state)
 		return nil
 	}
-	r.path, r.spans, r.leanings = vec.Resize(r.path, s.len()), r.spans[:0], r.leanings[:0]
+	state.path, state.spans, state.voteBiases = vec.Resize(state.path, s.len()), state.spans[:0], state.voteBiases[:0]
 	polls := stage.agreement() > 0
-	s.poll.reset()
+	s.votes.reset()
 	for start, end := range extract.Sentences(s.ends) {
-		earlier := len(r.spans)
-		if err := s.labelSentence(i, r, start, end, withConfidence); err != nil {
+		earlier := len(state.spans)
+		if err := s.labelSentence(i, state, start, end, withConfidence); err != nil {
 			return err
 		}
-		for _, span := range r.spans[earlier:] {
+		for _, span := range state.spans[earlier:] {
 			if polls {
-				s.poll.add(&s.window, stage, r.lattice, r.path[start:end], start, span)
+				s.votes.add(&s.tokenWindow, stage, state.lattice, state.path[start:end], start, span)
 			}
 		}
 	}
 	if polls {
-		r.leanings = s.poll.appendLeanings(r.leanings, stage, r.path)
-		err = s.reconsider(i, r, withConfidence)
+		state.voteBiases = s.votes.appendBiases(state.voteBiases, stage, state.path)
+		err = s.relabel(i, state, withConfidence)
 	}
-	r.addMatches(s.matches, stage, withConfidence)
+	state.addRuleSpans(s.matches, stage, withConfidence)
 	return err
 }
 
 // labelSentence sets a sentence's part of the path, and appends its spans.
-func (s *session) labelSentence(i int, r *run, start, end int, withConfidence bool) error {
-	if err := s.fill(i, r.lattice, start, end); err != nil {
+func (s *session) labelSentence(i int, state *stageState, start, end int, withConfidence bool) error {
+	if err := s.fillLattice(i, state.lattice, start, end); err != nil {
 		return err
 	}
-	if _, err := s.decode(r.lattice, r.path[start:end:end]); err != nil {
-		return s.locate(start, err)
+	if _, err := s.decode(state.lattice, state.path[start:end:end]); err != nil {
+		return s.errorAt(start, err)
 	}
 	if spans := s.stages[i].spans; spans != nil {
-		r.addSpans(spans, start, end, withConfidence)
+		state.addSpans(spans, start, end, withConfidence)
 	}
 	return nil
 }
 
-// begin readies stage i for the window, once the stages before it have run.
-func (s *session) begin(i int) (*run, error) {
-	r := s.runOf(s.stages[i])
-	if err := s.gather(&r.input, i); err != nil {
+// beginStage readies stage i for the window, once the stages before it have run.
+func (s *session) beginStage(i int) (*stageState, error) {
+	state := s.stateOf(s.stages[i])
+	if err := s.gatherInput(&state.input, i); err != nil {
 		return nil, err
 	}
-	if r.ranker != nil {
-		r.composeForms()
-		return r, nil
+	if state.ranker != nil {
+		state.normaliseWords()
+		return state, nil
 	}
-	return r, s.locate(0, r.scorer.Begin(r.input.Input))
+	return state, s.errorAt(0, state.scorer.Begin(state.input.Input))
 }
 
-// gather sets the input of stage i.
-func (s *session) gather(in *stageInput, i int) error {
+// gatherInput sets the input of stage i.
+func (s *session) gatherInput(in *stageInput, i int) error {
 	if s.sources == nil {
 		if err := s.checkStage(i); err != nil {
 			return err
 		}
 	}
-	return in.gather(&s.window, &s.stages[i].Description, func(name string) []string {
-		if from, _ := s.find(name); from < 0 || from >= i {
+	return in.gather(&s.tokenWindow, &s.stages[i].Description, func(name string) []string {
+		if from, _ := s.findLayer(name); from < 0 || from >= i {
 			return nil
 		}
 		return s.labelsOf(name)
 	})
 }
 
-// fill puts in a lattice what stage i makes of one sentence.
-func (s *session) fill(i int, lattice *crf.Lattice, start, end int) error {
-	r := s.runs[s.stages[i]]
-	if err := r.scorer.Fill(lattice, start, end); err != nil {
-		return s.locate(start, err)
+// fillLattice puts in a lattice what stage i makes of one sentence.
+func (s *session) fillLattice(i int, lattice *crf.Lattice, start, end int) error {
+	state := s.states[s.stages[i]]
+	if err := state.scorer.Fill(lattice, start, end); err != nil {
+		return s.errorAt(start, err)
 	}
 	scores, stride := lattice.Scores()
 	if s.biases != nil {
@@ -155,10 +155,10 @@ func (s *session) fill(i int, lattice *crf.Lattice, start, end int) error {
 			vec.Axpy(scores[t*stride:][:len(s.biases[i])], 1, s.biases[i])
 		}
 	}
-	for _, l := range within(r.leanings, start, end) {
+	for _, l := range within(state.voteBiases, start, end) {
 		scores[(l.token-start)*stride+l.label] += l.bias
 	}
-	s.keepClear(i, lattice, start, end)
+	s.constrain(i, lattice, start, end)
 	return nil
 }
 
@@ -171,20 +171,20 @@ func (t *Tagger) decode(lattice *crf.Lattice, path []int) ([]int, error) {
 
 // labelsOf returns the window's labels in a layer. They hold until the next call.
 func (s *session) labelsOf(layer string) []string {
-	i, part := s.find(layer)
+	i, layerIndex := s.findLayer(layer)
 	stage := s.stages[i]
-	path := s.runs[stage].path
-	s.shown = vec.Resize(s.shown, max(s.len(), 1))[:0]
+	path := s.states[stage].path
+	s.layerLabels = vec.Resize(s.layerLabels, max(s.len(), 1))[:0]
 	if stage.Ranks {
-		return append(s.shown, s.runs[stage].labels...)
+		return append(s.layerLabels, s.states[stage].labels...)
 	}
 	for start, end := range extract.Sentences(s.ends) {
-		s.shown = stage.labels.appendShown(s.shown, part, path[start:end])
+		s.layerLabels = stage.labels.appendOuter(s.layerLabels, layerIndex, path[start:end])
 		if stage.spans != nil {
-			stage.labels.overlay(s.shown[start:end], s.settled(stage, start, end))
+			stage.labels.overlay(s.layerLabels[start:end], s.ruleSpans(stage, start, end))
 		}
 	}
-	return s.shown
+	return s.layerLabels
 }
 
 // Label returns the labels for a sentence of a corpus, one layer for each of
@@ -205,7 +205,7 @@ func (t *Tagger) LabelDocument(sentences []*corpus.Sentence) ([][]corpus.Layer, 
 	if err := s.setCorpus(sentences); err != nil {
 		return nil, err
 	}
-	if err := s.label(len(t.stages), false); err != nil {
+	if err := s.runStages(len(t.stages), false); err != nil {
 		return nil, err
 	}
 	all := make([]corpus.Layer, len(sentences)*len(t.layers))
@@ -219,8 +219,8 @@ func (t *Tagger) LabelDocument(sentences []*corpus.Sentence) ([][]corpus.Layer, 
 	return slices.Collect(slices.Chunk(all, len(t.layers))), nil
 }
 
-// locate adds to an error the place of the sentence, or of the token at fault.
-func locate(s *corpus.Sentence, err error) error {
+// errorAt adds to an error the place of the sentence, or of the token at fault.
+func errorAt(s *corpus.Sentence, err error) error {
 	if _, located := errors.AsType[*corpus.ParseError](err); located || s == nil || s.File == "" {
 		return err
 	}

@@ -41,19 +41,19 @@ type Run struct{ Source, Text string }
 func (s Source) Windows(unit corpus.Unit) iter.Seq2[Window, error] {
 	switch {
 	case s.Markup != nil && s.Reader == nil:
-		return place(markedWindows(s.Markup(strings.NewReader(s.Text))), unit)
+		return withOffsets(markedWindows(s.Markup(strings.NewReader(s.Text))), unit)
 	case s.Markup != nil:
-		return place(markedWindows(s.Markup(s.Reader)), unit)
+		return withOffsets(markedWindows(s.Markup(s.Reader)), unit)
 	case s.Reader != nil:
-		return place(readWindows(s.Reader), unit)
+		return withOffsets(readWindows(s.Reader), unit)
 	}
-	return place(textWindows(s.Text), unit)
+	return withOffsets(textWindows(s.Text), unit)
 }
 
 // EagerWindows is like [Source.Windows] for plain text, but answers a slow pipe
 // as [Tagger.Stream] does. So the edges may depend on when the text arrives.
 func EagerWindows(r io.Reader, unit corpus.Unit) iter.Seq2[Window, error] {
-	return place(func(yield func(Window, error) bool) {
+	return withOffsets(func(yield func(Window, error) bool) {
 		for piece, err := range tokenize.Pieces(r) {
 			if !yield(windowOf(piece), err) {
 				return
@@ -62,15 +62,15 @@ func EagerWindows(r io.Reader, unit corpus.Unit) iter.Seq2[Window, error] {
 	}, unit)
 }
 
-// place tells each window where in the document it starts.
-func place(windows iter.Seq2[Window, error], unit corpus.Unit) iter.Seq2[Window, error] {
+// withOffsets tells each window where in the document it starts.
+func withOffsets(windows iter.Seq2[Window, error], unit corpus.Unit) iter.Seq2[Window, error] {
 	return func(yield func(Window, error) bool) {
-		start, previous, opening := 0, "", true
+		start, previous, isFirst := 0, "", true
 		for w, err := range windows {
 			start += unit.Count(previous)
 			previous = w.source()
-			w.Start, w.Offsets, w.opening = start, unit, opening
-			opening = opening && !strings.ContainsFunc(w.Text, isVisible)
+			w.Start, w.Offsets, w.isFirst = start, unit, isFirst
+			isFirst = isFirst && !strings.ContainsFunc(w.Text, isVisible)
 			if !yield(w, err) {
 				return
 			}
@@ -168,7 +168,7 @@ func (m *markedText) cut() Window {
 		}
 	}
 	w.runs = append(w.runs, edge)
-	w.marked = string(m.source[:edge.source])
+	w.markedSource = string(m.source[:edge.source])
 	m.text, m.source, m.ends = m.text[edge.text:], m.source[edge.source:], rest
 	return w
 }

@@ -24,7 +24,7 @@ type spanLabel struct {
 	retyped   []int // by type: the label that does the same for it, or crf.None
 }
 
-const outside = -1
+const noType = -1
 
 // newSpanLabels returns nil if the labels mark no spans.
 func newSpanLabels(set *labelSet) *spanLabels {
@@ -33,7 +33,7 @@ func newSpanLabels(set *labelSet) *spanLabels {
 	}
 	s := &spanLabels{outside: crf.None, marksEnds: set.innerScheme == corpus.BIOES}
 	for y, name := range set.inner {
-		label := spanLabel{typ: outside}
+		label := spanLabel{typ: noType}
 		if typ, inSpan := set.spanType(y); inSpan {
 			whole := corpus.IOB2.Encode([]corpus.Span{{Type: typ, End: 2}}, 2)
 			if !slices.Contains(s.types, typ) {
@@ -48,7 +48,7 @@ func newSpanLabels(set *labelSet) *spanLabels {
 	for y, label := range s.labels {
 		s.labels[y].retyped = slices.Repeat([]int{crf.None}, len(s.types))
 		for twin, other := range s.labels {
-			if other.typ != outside && other.staysOpen == label.staysOpen && other.continues == label.continues {
+			if other.typ != noType && other.staysOpen == label.staysOpen && other.continues == label.continues {
 				s.labels[y].retyped[other.typ] = twin
 			}
 		}
@@ -89,11 +89,11 @@ type scoredSpan struct {
 }
 
 // addSpans lists the spans of the sentence that is in the lattice, from start to end.
-func (r *run) addSpans(labels *spanLabels, start, end int, withConfidence bool) {
-	path := r.path[start:end]
+func (state *stageState) addSpans(labels *spanLabels, start, end int, withConfidence bool) {
+	path := state.path[start:end]
 	for t := 0; t < len(path); t++ {
 		typ := labels.labels[path[t]].typ
-		if typ == outside {
+		if typ == noType {
 			continue
 		}
 		span := corpus.Span{Type: labels.types[typ], Start: t}
@@ -103,11 +103,11 @@ func (r *run) addSpans(labels *spanLabels, start, end int, withConfidence bool) 
 		span.End = t + 1
 		found := scoredSpan{Span: corpus.Span{Type: span.Type, Start: start + span.Start, End: start + span.End}}
 		if withConfidence && labels.marksEnds {
-			found.confidence = r.lattice.PartProbability(span.Start, path[span.Start:span.End])
+			found.confidence = state.lattice.PartProbability(span.Start, path[span.Start:span.End])
 		} else if withConfidence {
-			found.confidence = labels.confidence(r.lattice, span)
+			found.confidence = labels.confidence(state.lattice, span)
 		}
-		r.spans = append(r.spans, found)
+		state.spans = append(state.spans, found)
 	}
 }
 
@@ -120,5 +120,5 @@ func within[T interface{ first() int }](spans []T, start, end int) []T {
 }
 
 func (s scoredSpan) first() int { return s.Start }
-func (m match) first() int      { return m.Start }
-func (l leaning) first() int    { return l.token }
+func (m ruleMatch) first() int  { return m.Start }
+func (l tokenBias) first() int  { return l.token }

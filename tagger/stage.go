@@ -109,8 +109,8 @@ func newLemmaStage(d Description, lemmatizer *morph.Lemmatizer) *stage {
 	return s
 }
 
-// onRequest returns copies of the stages that give their layers only on request.
-func onRequest(stages []*stage) (copies []*stage) {
+// asOnRequest returns copies of the stages that give their layers only on request.
+func asOnRequest(stages []*stage) (copies []*stage) {
 	for _, s := range stages {
 		hidden := *s
 		hidden.OnRequest = true
@@ -135,12 +135,12 @@ func (s *stage) types() []string {
 	return slices.Concat(s.spans.types, s.Patterns)
 }
 
-// excludes reports whether a span of one stage may not overlap one of the other.
-func (s *stage) excludes(other *stage) bool {
+// mustNotOverlap reports whether a span of one stage may not overlap one of the other.
+func (s *stage) mustNotOverlap(other *stage) bool {
 	return s == other || slices.Contains(s.Layers, other.Avoids) || slices.Contains(other.Layers, s.Avoids)
 }
 
-func specOf(d *Description, labels *labelSet, plan *features.Plan) labeller.Spec {
+func labellerSpec(d *Description, labels *labelSet, plan *features.Plan) labeller.Spec {
 	spec := labeller.Spec{Given: d.Attributes, Labels: len(labels.inner), Allowed: labels.constraint()}
 	if plan != nil {
 		spec.Program = extract.ProgramOf(plan)
@@ -203,14 +203,14 @@ func (m Model) Description() Description {
 // Labels lists the labels that the model can give in one of its layers. Lemmas
 // are an open set, so it lists none.
 func (m Model) Labels(layer string) []string {
-	part := slices.Index(m.stage.Layers, layer)
-	if part < 0 {
+	layerIndex := slices.Index(m.stage.Layers, layer)
+	if layerIndex < 0 {
 		return nil
 	}
 	if m.stage.tagset != nil {
 		return m.stage.tagset.Bundles()
 	}
-	return m.stage.labels.withTypes(m.stage.labels.distinct(part), m.stage.Patterns)
+	return m.stage.labels.withTypes(m.stage.labels.distinct(layerIndex), m.stage.Patterns)
 }
 
 // Plan returns the model's compiled templates, or nil if it has none.

@@ -36,7 +36,7 @@ func (t *Tagger) Suggest(ctx context.Context, sentences iter.Seq2[*corpus.Senten
 		return nil, fmt.Errorf("cannot suggest %d sentences", o.Count)
 	}
 	layer, count := cmp.Or(o.Layer, t.layerToImprove()), cmp.Or(o.Count, 100)
-	t, err := t.including(layer)
+	t, err := t.withLayer(layer)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (t *Tagger) Suggest(ctx context.Context, sentences iter.Seq2[*corpus.Senten
 		list.texts[unspaced(s)] = true
 	}
 	read := 0
-	for document, err := range corpora.Groups(usable(sentences), corpus.Documents) {
+	for document, err := range corpora.Groups(validSentences(sentences), corpus.Documents) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -55,7 +55,7 @@ func (t *Tagger) Suggest(ctx context.Context, sentences iter.Seq2[*corpus.Senten
 		}
 		for i, s := range document {
 			if err := list.offer(s, layer, analyses[i]); err != nil {
-				return nil, locate(s, err)
+				return nil, errorAt(s, err)
 			}
 			read++
 			if o.Progress != nil && read%20_000 == 0 {
@@ -67,13 +67,13 @@ func (t *Tagger) Suggest(ctx context.Context, sentences iter.Seq2[*corpus.Senten
 }
 
 func (t *Tagger) layerToImprove() string {
-	for _, s := range slices.Backward(t.held) {
+	for _, s := range slices.Backward(t.available) {
 		if s.Adapted != nil {
 			return s.Layers[0]
 		}
 	}
 	for _, s := range t.stages {
-		if s.spans != nil && s.makesAny(t.layers) {
+		if s.spans != nil && s.givesAny(t.layers) {
 			return s.Layers[0]
 		}
 	}
@@ -83,28 +83,28 @@ func (t *Tagger) layerToImprove() string {
 // unspaced tells sentences apart, however they were split into words.
 func unspaced(s *corpus.Sentence) string { return strings.Join(strings.Fields(s.Text()), "") }
 
-// A candidate is a sentence that may be suggested.
-type candidate struct {
-	sentence *corpus.Sentence
-	doubts   []wordDoubt
-	worth    float64
+// A suggestion is a sentence that may be suggested.
+type suggestion struct {
+	sentence      *corpus.Sentence
+	uncertainties []uncertainty
+	gain          float64
 }
 
-// A wordDoubt is the probability that a word's likeliest label is wrong.
-type wordDoubt struct {
+// A uncertainty is the probability that a word's likeliest label is wrong.
+type uncertainty struct {
 	word        string // in small letters
 	probability float64
 }
 
-// worthAfter returns the doubt that labelling a sentence would remove, for each
+// gainAfter returns the doubt that labelling a sentence would remove, for each
 // word to be read. A word counts less for each time that it is already covered.
-func (c *candidate) worthAfter(covered map[string]float64, words int) float64 {
+func (c *suggestion) gainAfter(covered map[string]float64, words int) float64 {
 	const (
 		decay    = 0.3
 		overhead = 5 // words: what it costs to take up a sentence at all
 	)
 	sum := 0.0
-	for _, d := range c.doubts {
+	for _, d := range c.uncertainties {
 		sum += d.probability * math.Pow(decay, covered[d.word])
 	}
 	return sum / float64(words+overhead)
@@ -112,9 +112,9 @@ func (c *candidate) worthAfter(covered map[string]float64, words int) float64 {
 
 // A shortlist keeps the candidates that are worth most by themselves.
 type shortlist struct {
-	size       int
-	candidates candidates
-	texts      map[string]bool // of those, and of the sentences to leave out
+	size        int
+	suggestions suggestionHeap
+	texts       map[string]bool // of those, and of the sentences to leave out
 }
 
 func (l *shortlist) offer(s *corpus.Sentence, layer string, a *Analysis) error {
@@ -123,72 +123,72 @@ func (l *shortlist) offer(s *corpus.Sentence, layer string, a *Analysis) error {
 	if l.texts[text] {
 		return nil
 	}
-	c := new(candidate)
+	c := new(suggestion)
 	for t, word := range s.Words() {
 		if p := 1 - slices.Max(a.Marginals(t)); p > negligible {
-			c.doubts = append(c.doubts, wordDoubt{strings.ToLower(word), p})
+			c.uncertainties = append(c.uncertainties, uncertainty{strings.ToLower(word), p})
 		}
 	}
-	c.worth = c.worthAfter(nil, s.Len())
+	c.gain = c.gainAfter(nil, s.Len())
 	best, err := a.Best()
 	if err != nil {
 		return err
 	}
 	// The text of a sentence may be part of a whole window's, which must not be kept.
-	c.sentence = detached(s.WithLayers(corpus.Layer{Name: layer, Labels: best.Labels}), c.doubts)
-	l.candidates, l.texts[text] = append(l.candidates, c), true
-	if len(l.candidates) == 2*l.size {
-		l.cut()
+	c.sentence = detached(s.WithLayers(corpus.Layer{Name: layer, Labels: best.Labels}), c.uncertainties)
+	l.suggestions, l.texts[text] = append(l.suggestions, c), true
+	if len(l.suggestions) == 2*l.size {
+		l.prune()
 	}
 	return nil
 }
 
-func (l *shortlist) cut() {
-	slices.SortStableFunc(l.candidates, func(a, b *candidate) int { return cmp.Compare(b.worth, a.worth) })
-	kept := min(l.size, len(l.candidates))
-	for _, c := range l.candidates[kept:] {
+func (l *shortlist) prune() {
+	slices.SortStableFunc(l.suggestions, func(a, b *suggestion) int { return cmp.Compare(b.gain, a.gain) })
+	kept := min(l.size, len(l.suggestions))
+	for _, c := range l.suggestions[kept:] {
 		delete(l.texts, unspaced(c.sentence))
 	}
-	l.candidates = slices.Delete(l.candidates, kept, len(l.candidates))
+	l.suggestions = slices.Delete(l.suggestions, kept, len(l.suggestions))
 }
 
 // choose takes the worthiest candidate again and again. Worth can only fall, so
 // only that of the leader needs to be brought up to date (Minoux 1978).
 func (l *shortlist) choose(count int) (chosen []*corpus.Sentence) {
-	l.cut() // a sorted list is a heap
+	l.prune() // a sorted list is a heap
 	covered := map[string]float64{}
-	for len(chosen) < count && len(l.candidates) > 0 {
-		leader := l.candidates[0]
-		if worth := leader.worthAfter(covered, leader.sentence.Len()); worth < leader.worth {
-			leader.worth = worth
-			heap.Fix(&l.candidates, 0)
+	for len(chosen) < count && len(l.suggestions) > 0 {
+		leader := l.suggestions[0]
+		if gain := leader.gainAfter(covered, leader.sentence.Len()); gain < leader.gain {
+			leader.gain = gain
+			heap.Fix(&l.suggestions, 0)
 			continue
 		}
-		heap.Pop(&l.candidates)
+		heap.Pop(&l.suggestions)
 		chosen = append(chosen, leader.sentence)
-		for _, d := range leader.doubts {
+		for _, d := range leader.uncertainties {
 			covered[d.word]++
 		}
 	}
 	return chosen
 }
 
-// candidates is a heap, with the worthiest first.
-type candidates []*candidate
+// suggestionHeap is a heap, with the worthiest first.
+type suggestionHeap []*suggestion
 
-func (h candidates) Len() int           { return len(h) }
-func (h candidates) Less(i, j int) bool { return h[i].worth > h[j].worth }
-func (h candidates) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *candidates) Push(x any)        { *h = append(*h, x.(*candidate)) }
+func (h suggestionHeap) Len() int           { return len(h) }
+func (h suggestionHeap) Less(i, j int) bool { return h[i].gain > h[j].gain }
+func (h suggestionHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *suggestionHeap) Push(x any)        { *h = append(*h, x.(*suggestion)) }
 
-func (h *candidates) Pop() any {
+func (h *suggestionHeap) Pop() any {
 	last := (*h)[len(*h)-1]
 	*h = (*h)[:len(*h)-1]
 	return last
 }
 
 // detached returns a copy of a sentence of one layer that shares no text with it.
-func detached(s *corpus.Sentence, doubts []wordDoubt) *corpus.Sentence {
+func detached(s *corpus.Sentence, uncertainties []uncertainty) *corpus.Sentence {
 	words, tokens := slices.Clone(s.Words()), slices.Clone(s.Tokens())
 	for i := range words {
 		words[i] = strings.Clone(words[i])
@@ -196,8 +196,8 @@ func detached(s *corpus.Sentence, doubts []wordDoubt) *corpus.Sentence {
 	for i := range tokens {
 		tokens[i].Form = strings.Clone(tokens[i].Form)
 	}
-	for i := range doubts {
-		doubts[i].word = strings.Clone(doubts[i].word)
+	for i := range uncertainties {
+		uncertainties[i].word = strings.Clone(uncertainties[i].word)
 	}
 	c := corpus.NewSentence(words, tokens, corpus.Layer{Name: s.Layout.Names[1], Labels: s.Columns[1]})
 	c.File, c.Line = s.File, s.Line

@@ -24,7 +24,7 @@ import (
 type Tagger struct {
 	tokenizer *tokenize.Tokenizer // nil for the rules alone
 	stages    []*stage            // in order; a stage may read the layers of those before it
-	held      []*stage            // those, and any others whose layers may be asked for
+	available []*stage            // those, and any others whose layers may be asked for
 	layers    []string            // that callers see
 	options   Options
 	biases    [][]float32 // by stage and label; nil if there are none
@@ -56,9 +56,9 @@ type Options struct {
 // options in place of t's. Without Layers it keeps those of t. It is cheap
 // enough to call for each text.
 func (t *Tagger) With(o Options) (*Tagger, error) {
-	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, held: t.held, layers: t.layers, options: o, sessions: t.sessions}
+	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, available: t.available, layers: t.layers, options: o, sessions: t.sessions}
 	if len(o.Layers) > 0 {
-		if err := derived.choose(o.Layers); err != nil {
+		if err := derived.selectLayers(o.Layers); err != nil {
 			return nil, err
 		}
 	}
@@ -110,7 +110,7 @@ func (t *Tagger) checkStage(i int) error {
 		if input == wordColumn {
 			continue
 		}
-		if from, _ := t.find(input); from < 0 || from >= i {
+		if from, _ := t.findLayer(input); from < 0 || from >= i {
 			return fmt.Errorf("the %s model reads column %s besides the words, so give it a file in columns like those it was trained on", s.Layers[0], input)
 		}
 	}

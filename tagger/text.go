@@ -49,7 +49,7 @@ func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
 func (t *Tagger) tagText(b *Buffer, text string) []Sentence {
 	s := t.acquire()
 	defer s.release()
-	_ = s.tag(b, text, t.tokenizer.SplitInto(&s.splitting, text), nil) // only what CheckText reports
+	_ = s.tag(b, text, t.tokenizer.SplitInto(&s.tokenizerBuffer, text), nil) // only what CheckText reports
 	return b.sentences
 }
 
@@ -105,30 +105,30 @@ func (t *Tagger) TagSentences(sources []*corpus.Sentence) ([]Sentence, error) {
 			return nil, err
 		}
 	}
-	text, split := spell(sources)
+	text, tokenized := detokenize(sources)
 	s := t.acquire()
 	defer s.release()
 	var b Buffer
-	err := s.tag(&b, text, split, sources)
+	err := s.tag(&b, text, tokenized, sources)
 	for i := range b.sentences {
 		b.sentences[i].shift(-b.sentences[i].Start)
 	}
 	return b.sentences, err
 }
 
-// spell writes sentences out, one on each line, and says where their words are.
-func spell(sources []*corpus.Sentence) (string, []tokenize.Sentence) {
+// detokenize writes sentences out, one on each line, and says where their words are.
+func detokenize(sources []*corpus.Sentence) (string, []tokenize.Sentence) {
 	var text strings.Builder
-	split := make([]tokenize.Sentence, len(sources))
+	tokenized := make([]tokenize.Sentence, len(sources))
 	for i, source := range sources {
-		split[i] = spellSentence(&text, source)
+		tokenized[i] = detokenizeSentence(&text, source)
 		text.WriteByte('\n')
 	}
-	return text.String(), split
+	return text.String(), tokenized
 }
 
-func spellSentence(text *strings.Builder, source *corpus.Sentence) tokenize.Sentence {
-	split := tokenize.Sentence{Start: text.Len(), NewParagraph: source.NewParagraph}
+func detokenizeSentence(text *strings.Builder, source *corpus.Sentence) tokenize.Sentence {
+	tokenized := tokenize.Sentence{Start: text.Len(), NewParagraph: source.NewParagraph}
 	words, space := source.Words(), false
 	for _, token := range source.Tokens() {
 		if space {
@@ -136,17 +136,17 @@ func spellSentence(text *strings.Builder, source *corpus.Sentence) tokenize.Sent
 		}
 		start, parts := text.Len(), words[token.Start:token.End]
 		text.WriteString(token.Form)
-		spelled := strings.Join(parts, "") == token.Form
+		concatenates := strings.Join(parts, "") == token.Form
 		for i, word := range parts {
 			w := tokenize.Word{Text: word, Start: start, End: text.Len(), Joined: i > 0}
-			if spelled {
+			if concatenates {
 				w.End = start + len(word)
 				start = w.End
 			}
-			split.Words = append(split.Words, w)
+			tokenized.Words = append(tokenized.Words, w)
 		}
 		space = token.SpaceAfter
 	}
-	split.End = text.Len()
-	return split
+	tokenized.End = text.Len()
+	return tokenized
 }

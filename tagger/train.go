@@ -148,8 +148,8 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, o TrainOptions) (*
 func (tr *Trainer) Train(ctx context.Context) (*Tagger, error) {
 	m := tr.morphology
 	tr.morphology = nil
-	if m != nil && m.lender != nil {
-		return m.addTo(ctx, m.lent(&tr.options), &tr.options)
+	if m != nil && m.pretrained != nil {
+		return m.addTo(ctx, m.pretrainedTagger(&tr.options), &tr.options)
 	}
 	t, err := tr.trainCRF(ctx)
 	if err != nil || m == nil {
@@ -167,14 +167,14 @@ func (tr *Trainer) trainCRF(ctx context.Context) (*Tagger, error) {
 		return nil, err
 	}
 	if tr.base != nil {
-		if err := tr.chooseStrength(ctx); err != nil {
+		if err := tr.chooseC2(ctx); err != nil {
 			return nil, err
 		}
 		if tr.description.Adapted.Unchanged {
 			tr.data = nil
 			same := *tr.base
 			same.Adapted = tr.description.Adapted
-			return tr.adapted(&same), nil
+			return tr.replaceBase(&same), nil
 		}
 	}
 	o, dev := tr.crfOptions(LearningLabels), tr.splits(0)[0]
@@ -187,13 +187,13 @@ func (tr *Trainer) trainCRF(ctx context.Context) (*Tagger, error) {
 		o.Validate = func(m *crf.Model) float64 { return held.scoreOf(m) }
 	}
 	data := tr.trainingPart(dev)
-	tr.data, tr.answers, tr.answerStore = nil, nil, nil
+	tr.data, tr.goldPlaces, tr.goldStore = nil, nil, nil
 	m, result, interrupted := crf.Train(ctx, data, o)
 	if m == nil {
-		return nil, tr.blame(interrupted)
+		return nil, tr.explainMemoryError(interrupted)
 	}
 	tr.description.Result = result
-	t, err := tr.tagger(m, tr.description)
+	t, err := tr.buildTagger(m, tr.description)
 	return t, cmp.Or(err, interrupted)
 }
 
@@ -242,34 +242,34 @@ func (tr *Trainer) reporter(task Task) func(crf.Progress) {
 				}
 				d := tr.description
 				d.Result = crf.Result{Objective: p.Objective, Iterations: p.Iteration, Stop: crf.Interrupted}
-				return tr.tagger(m, d)
+				return tr.buildTagger(m, d)
 			}
 		}
 		tr.options.Progress(report)
 	}
 }
 
-func (tr *Trainer) tagger(m *crf.Model, d Description) (*Tagger, error) {
+func (tr *Trainer) buildTagger(m *crf.Model, d Description) (*Tagger, error) {
 	m, err := tr.adjustment.apply(m, tr.labels)
 	if err != nil {
 		return nil, err
 	}
 	if tr.base != nil {
-		model, err := tr.prior.complete(specOf(&d, tr.labels, tr.plan), tr.builder.Dictionary, m)
+		model, err := tr.prior.compileWithBase(labellerSpec(&d, tr.labels, tr.plan), tr.builder.Dictionary, m)
 		if err != nil {
 			return nil, err
 		}
-		return tr.adapted(newStage(d, tr.labels, tr.plan, model, tr.packedWords)), nil
+		return tr.replaceBase(newStage(d, tr.labels, tr.plan, model, tr.packedWords)), nil
 	}
 	model, err := tr.builder.Finish(m)
 	if err != nil {
 		return nil, err
 	}
-	return newTagger(tr.options.Tokenizer, tr.withEarlier(newStage(d, tr.labels, tr.plan, model, tr.packedWords))...), nil
+	return newTagger(tr.options.Tokenizer, tr.withInputStages(newStage(d, tr.labels, tr.plan, model, tr.packedWords))...), nil
 }
 
-// blame adds to a lack of memory the template that takes the most.
-func (tr *Trainer) blame(err error) error {
+// explainMemoryError adds to a lack of memory the template that takes the most.
+func (tr *Trainer) explainMemoryError(err error) error {
 	lack, ok := errors.AsType[*crf.MemoryError](err)
 	if !ok {
 		return err

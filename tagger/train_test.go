@@ -197,9 +197,9 @@ func TestIOB1LabelsDependOnTheOneBefore(t *testing.T) {
 	tr, err := NewTrainer(t.Context(), data, TrainOptions{})
 	require.NoError(t, err)
 	var second []string
-	answer, err := tr.reader.read(data[1])
+	gold, err := tr.reader.read(data[1])
 	require.NoError(t, err)
-	for _, y := range tr.reader.encode(answer)[1] {
+	for _, y := range tr.reader.encode(gold)[1] {
 		second = append(second, tr.labels.inner[y])
 	}
 	require.ElementsMatch(t, []string{"I-X", "E-X"}, second, "e goes on from d")

@@ -28,7 +28,7 @@ type Trainer struct {
 	plan        *features.Plan
 	reader      *labelReader
 	labels      *labelSet
-	earlier     *Tagger // gives the columns that are layers of another model
+	inputTagger *Tagger // gives the columns that are layers of another model
 	base        *stage  // to adapt
 	prior       *prior  // of that
 	start       *crf.Model
@@ -36,8 +36,8 @@ type Trainer struct {
 	adjustment  adjustment
 	builder     *labeller.Builder
 	data        *crf.Dataset  // the training sentences, then those of Dev
-	answers     []spool.Place // by sentence
-	answerStore *spool.Store
+	goldPlaces  []spool.Place // by sentence
+	goldStore   *spool.Store
 	packedWords []byte
 	treebank    []*corpus.Sentence // if a tokenizer is to be learnt
 	morphology  *morphologyTrainer // if feats or lemma are
@@ -52,15 +52,15 @@ func NewTrainer(ctx context.Context, sentences []*corpus.Sentence, o TrainOption
 // see TrainOptions.MemoryLimit. It ranges over the sentences more than once, so
 // they must be the same each time, as those of [corpus.Sentences] are.
 func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, error], o TrainOptions) (*Trainer, error) {
-	sentences = usable(sentences)
+	sentences = validSentences(sentences)
 	tr := &Trainer{options: o}
 	tr.options.Dev = nil
-	if tr.morphology = tr.takeMorphology(); tr.morphology != nil {
+	if tr.morphology = tr.splitOffMorphology(); tr.morphology != nil {
 		if err := tr.morphology.read(ctx, sentences, &tr.options); err != nil {
 			return nil, err
 		}
-		if tr.morphology.lender != nil {
-			tr.borrow()
+		if tr.morphology.pretrained != nil {
+			tr.usePretrained()
 			tr.description = tr.morphology.describe(tr.morphology.layers[0], &tr.options)
 			return tr, nil
 		}
@@ -71,13 +71,13 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 		tr.base, err = tr.chooseBase(ctx, sentences)
 		start = tr.base
 	} else {
-		start, err = tr.inherit()
-		tr.borrow()
+		start, err = tr.inheritFromStart()
+		tr.usePretrained()
 	}
 	if err != nil {
 		return nil, err
 	}
-	count, err := tr.settle(ctx, sentences, start)
+	count, err := tr.configure(ctx, sentences, start)
 	if err != nil {
 		return nil, err
 	}
@@ -112,36 +112,36 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 	return tr, nil
 }
 
-// settle looks the corpus over, and settles all that comes before extracting
+// configure looks the corpus over, and settles all that comes before extracting
 // its attributes. It returns the number of sentences.
-func (tr *Trainer) settle(ctx context.Context, sentences corpora.Sentences, start *stage) (int, error) {
+func (tr *Trainer) configure(ctx context.Context, sentences corpora.Sentences, start *stage) (int, error) {
 	o, d := &tr.options, &tr.description
-	v, err := lookOver(ctx, sentences, o.Labels, o.Tokenizer == nil && !o.NoTokenizer)
+	summary, err := summarise(ctx, sentences, o.Labels, o.Tokenizer == nil && !o.NoTokenizer)
 	if err != nil {
 		return 0, err
 	}
-	if tr.reader, err = tr.readLabels(v.sample); err != nil {
+	if tr.reader, err = tr.readLabels(summary.sample); err != nil {
 		return 0, err
 	}
-	d.Documents = v.inDocuments || start != nil && start.Documents
+	d.Documents = summary.inDocuments || start != nil && start.Documents
 	if tr.base != nil {
 		err = tr.describeAdapted()
 	} else {
-		err = tr.compile(v.sample[0], tr.reader.task)
+		err = tr.compileTemplates(summary.sample[0], tr.reader.preset)
 	}
 	if err != nil {
 		return 0, err
 	}
-	if tr.labels, err = tr.reader.labelSet(d, start); err != nil {
+	if tr.labels, err = tr.reader.buildLabelSet(d, start); err != nil {
 		return 0, err
 	}
 	if err := checkRules(d, tr.labels); err != nil {
 		return 0, err
 	}
 	if tr.base != nil {
-		tr.noteTypes()
+		tr.compareTypes()
 	}
-	treebank, warning := v.chooseTreebank()
+	treebank, warning := summary.chooseTreebank()
 	if warning != nil {
 		o.warn(warning.Error())
 	}
@@ -149,8 +149,8 @@ func (tr *Trainer) settle(ctx context.Context, sentences corpora.Sentences, star
 	if treebank == nil && o.Pretrained != nil {
 		o.Tokenizer = cmp.Or(o.Tokenizer, o.Pretrained.tokenizer)
 	}
-	tr.builder, err = labeller.NewBuilder(specOf(d, tr.labels, tr.plan))
-	return v.sentences, err
+	tr.builder, err = labeller.NewBuilder(labellerSpec(d, tr.labels, tr.plan))
+	return summary.sentences, err
 }
 
 // Description says what will be trained first, with every default filled in.
@@ -158,12 +158,12 @@ func (tr *Trainer) Description() Description {
 	return Model{&stage{Description: tr.description}}.Description()
 }
 
-// compile settles the templates and the settings, by the first sentence.
-func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
+// compileTemplates settles the templates and the settings, by the first sentence.
+func (tr *Trainer) compileTemplates(first *corpus.Sentence, presetName string) (err error) {
 	o, d := &tr.options, &tr.description
 	d.Attributes = first.Attributes != nil
 	if o.Templates == nil && !d.Attributes {
-		if o.Templates, err = features.Preset(task); err != nil {
+		if o.Templates, err = features.Preset(presetName); err != nil {
 			return err
 		}
 	}
@@ -176,7 +176,7 @@ func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
 		tr.plan, err = o.Templates.Compile(features.Environment{
 			Words: o.Words, Gazetteers: o.Gazetteers, Documents: d.Documents,
 			CheckColumn: func(name string) error {
-				if tr.isBorrowed(name) {
+				if tr.isPretrainedLayer(name) {
 					return nil
 				}
 				return checkInput(first, name, d.Columns)
@@ -198,7 +198,7 @@ func (tr *Trainer) compile(first *corpus.Sentence, task string) (err error) {
 		d.DenseCount = 1
 	}
 	d.InnerScheme = innerScheme(d.Scheme, tr.settings.Scheme)
-	return tr.borrowLayers(o.Pretrained, slices.DeleteFunc(slices.Clone(d.Inputs), func(input string) bool { return !tr.isBorrowed(input) }))
+	return tr.useInputLayers(o.Pretrained, slices.DeleteFunc(slices.Clone(d.Inputs), func(input string) bool { return !tr.isPretrainedLayer(input) }))
 }
 
 // sameColumn reports whether two names mean one column of s.

@@ -23,23 +23,23 @@ type Window struct {
 	Start   int
 	Offsets corpus.Unit
 
-	opening bool    // no word comes before it
-	marked  string  // the source, if it has markup
-	runs    runEnds // of that source
+	isFirst      bool    // no word comes before it
+	markedSource string  // the source, if it has markup
+	runs         runEnds // of that source
 }
 
 func (w *Window) source() string {
 	if w.runs == nil {
 		return w.Text
 	}
-	return w.marked
+	return w.markedSource
 }
 
 // Locator returns a function that turns a range of bytes in the window's text
 // into offsets in the document's source. It is quickest if asked in order.
 func (w *Window) Locator() func(start, end int) (int, int) {
 	base, runs := w.Start, w.runs
-	r := ruler{text: w.source(), unit: w.Offsets}
+	r := offsetConverter{text: w.source(), unit: w.Offsets}
 	return func(start, end int) (int, int) {
 		if runs != nil {
 			start, end = runs.sourceStart(start), runs.sourceEnd(end)
@@ -53,9 +53,9 @@ type runEnd struct{ text, source int }
 
 type runEnds []runEnd
 
-// run returns the start and the end of run i, and whether its text matches its
+// bounds returns the start and the end of run i, and whether its text matches its
 // source byte for byte.
-func (r runEnds) run(i int) (start, end runEnd, literal bool) {
+func (r runEnds) bounds(i int) (start, end runEnd, literal bool) {
 	if i > 0 {
 		start = r[i-1]
 	}
@@ -70,7 +70,7 @@ func (r runEnds) reaching(offset int) int {
 
 // sourceStart returns where the source of the text from an offset on starts.
 func (r runEnds) sourceStart(offset int) int {
-	start, _, literal := r.run(r.reaching(offset + 1))
+	start, _, literal := r.bounds(r.reaching(offset + 1))
 	if literal {
 		return start.source + offset - start.text
 	}
@@ -79,7 +79,7 @@ func (r runEnds) sourceStart(offset int) int {
 
 // sourceEnd returns where the source of the text up to an offset ends.
 func (r runEnds) sourceEnd(offset int) int {
-	_, end, literal := r.run(r.reaching(offset))
+	_, end, literal := r.bounds(r.reaching(offset))
 	if literal {
 		return end.source + offset - end.text
 	}
@@ -97,23 +97,23 @@ func (t *Tagger) TagWindow(b *Buffer, w *Window) ([]Sentence, error) {
 	return sentences, t.CheckText()
 }
 
-// A rendering is the output for some windows, and the memory to tag them in.
-type rendering struct {
-	main, aside []byte
-	buffer      Buffer
+// A windowOutput is the output for some windows, and the memory to tag them in.
+type windowOutput struct {
+	body, entities []byte
+	buffer         Buffer
 }
 
-var renderings = sync.Pool{New: func() any { return new(rendering) }}
+var windowOutputs = sync.Pool{New: func() any { return new(windowOutput) }}
 
 // renderWindows tags a document in bounded memory. Threads call render side by
 // side, and write in the order of the text.
 func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, threads int,
-	render func(*rendering, *Window, []Sentence), write func(*rendering) error,
+	render func(*windowOutput, *Window, []Sentence), write func(*windowOutput) error,
 ) error {
 	work := func(windows []Window, awaitTurn func() error) error {
-		out, _ := renderings.Get().(*rendering)
-		defer renderings.Put(out)
-		out.main, out.aside = out.main[:0], out.aside[:0]
+		out, _ := windowOutputs.Get().(*windowOutput)
+		defer windowOutputs.Put(out)
+		out.body, out.entities = out.body[:0], out.entities[:0]
 		for i := range windows {
 			sentences, err := t.TagWindow(&out.buffer, &windows[i])
 			if err := cmp.Or(err, ctx.Err()); err != nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // A word keeps at most so many bundles, and only those within the margin of its best.
-const width, margin = 8, 4
+const maxCandidates, beam = 8, 4
 
 // A Chain is working memory, with the candidates for the words of one sentence.
 type Chain struct {
@@ -18,29 +18,29 @@ type Chain struct {
 	lattice *crf.Lattice
 	scores  []float32 // of one word's bundles
 	row     []float32 // by feature
-	// weighAfter sets the row as Tagset.sumPairs does.
-	weighAfter func(row []float32, bundle int32)
+	// pairScores sets the row as Tagset.sumPairs does.
+	pairScores func(row []float32, bundle int32)
 }
 
 // A shortlist is the candidates of one word, the best first.
 type shortlist struct {
 	tag, n  int // both are 0 for an unknown part of speech
-	bundles [width]int32
-	scores  [width]float32
-	back    [width]uint8 // in Viterbi: the best place of the word before
+	bundles [maxCandidates]int32
+	scores  [maxCandidates]float32
+	back    [maxCandidates]uint8 // in Viterbi: the best place of the word before
 }
 
 // NewChain returns a chain for one goroutine.
 func (s *Tagset) NewChain() *Chain {
-	return &Chain{set: s, lattice: NewLattice(width), row: make([]float32, len(s.Features)), weighAfter: func(row []float32, bundle int32) {
-		copy(row, s.after()[int(bundle)*len(row):])
+	return &Chain{set: s, lattice: NewLattice(maxCandidates), row: make([]float32, len(s.Features)), pairScores: func(row []float32, bundle int32) {
+		copy(row, s.pairSums()[int(bundle)*len(row):])
 	}}
 }
 
 // Label returns one of a word's candidates. A word of an unknown part of speech has no features.
-func (c *Chain) Label(t, place int) string {
+func (c *Chain) Label(t, slot int) string {
 	if w := &c.words[t]; w.n > 0 {
-		return c.set.bundles[w.bundles[place]].name
+		return c.set.bundles[w.bundles[slot]].name
 	}
 	return None
 }
@@ -49,8 +49,8 @@ func (c *Chain) Label(t, place int) string {
 func (c *Chain) Candidates() [][]string {
 	candidates := make([][]string, len(c.words))
 	for t, w := range c.words {
-		for place := range max(w.n, 1) {
-			candidates[t] = append(candidates[t], c.Label(t, place))
+		for slot := range max(w.n, 1) {
+			candidates[t] = append(candidates[t], c.Label(t, slot))
 		}
 	}
 	return candidates
@@ -63,12 +63,12 @@ func (c *Chain) Fill(upos []string, scores []float32, stride int) {
 	for t, name := range upos {
 		c.words[t] = shortlist{}
 		if tag, known := c.set.byName[name]; known {
-			c.shortlist(&c.words[t], tag, scores[t*stride:])
+			c.fillShortlist(&c.words[t], tag, scores[t*stride:])
 		}
 	}
 }
 
-func (c *Chain) shortlist(w *shortlist, tag int, features []float32) {
+func (c *Chain) fillShortlist(w *shortlist, tag int, features []float32) {
 	t, has := c.set.tags[tag], &c.set.incidence()[tag]
 	for i, f := range has.features {
 		c.row[i] = features[f]
@@ -86,7 +86,7 @@ func (c *Chain) shortlist(w *shortlist, tag int, features []float32) {
 	}
 	w.tag = tag
 	for i, score := range scores {
-		if score >= best-margin {
+		if score >= best-beam {
 			w.insert(int32(t.start+i), score)
 		}
 	}
@@ -96,25 +96,25 @@ func (c *Chain) shortlist(w *shortlist, tag int, features []float32) {
 func (w *shortlist) insert(bundle int32, score float32) {
 	at := w.n
 	for ; at > 0 && w.scores[at-1] < score; at-- {
-		if at < width {
+		if at < maxCandidates {
 			w.bundles[at], w.scores[at] = w.bundles[at-1], w.scores[at-1]
 		}
 	}
-	if at < width {
+	if at < maxCandidates {
 		w.bundles[at], w.scores[at] = bundle, score
 	}
-	w.n = min(w.n+1, width)
+	w.n = min(w.n+1, maxCandidates)
 }
 
 // transitions returns the score of each of word t's candidates after one of the word before.
-func (c *Chain) transitions(t, place int) (scores [width]float32) {
+func (c *Chain) transitions(t, slot int) (scores [maxCandidates]float32) {
 	s, previous, w := c.set, &c.words[t-1], &c.words[t]
 	if previous.n*w.n <= 1 { // there is no choice for it to sway
 		return scores
 	}
-	c.weighAfter(c.row, previous.bundles[place])
+	c.pairScores(c.row, previous.bundles[slot])
 	agreement := s.weights[s.agreementAt(previous.tag, w.tag):]
-	for _, f := range s.bundles[previous.bundles[place]].features {
+	for _, f := range s.bundles[previous.bundles[slot]].features {
 		c.row[f] += agreement[f]
 	}
 	for next, bundle := range w.bundles[:w.n] {
@@ -127,32 +127,32 @@ func (c *Chain) transitions(t, place int) (scores [width]float32) {
 
 // Best sets the path to that of the lattice, by Viterbi over the few candidates alone.
 func (c *Chain) Best(path []int) {
-	var best [width]float32 // of a path to each place
+	var best [maxCandidates]float32 // of a path to each place
 	for t := range c.words {
 		w := &c.words[t]
-		var arriving [width]float32
-		for place := 0; t > 0 && place < max(c.words[t-1].n, 1); place++ {
-			transitions := c.transitions(t, place)
+		var arriving [maxCandidates]float32
+		for slot := 0; t > 0 && slot < max(c.words[t-1].n, 1); slot++ {
+			transitions := c.transitions(t, slot)
 			for next := range max(w.n, 1) {
-				if score := best[place] + transitions[next]; place == 0 || score > arriving[next] {
-					arriving[next], w.back[next] = score, uint8(place)
+				if score := best[slot] + transitions[next]; slot == 0 || score > arriving[next] {
+					arriving[next], w.back[next] = score, uint8(slot)
 				}
 			}
 		}
-		for place := range max(w.n, 1) {
-			best[place] = arriving[place] + w.scores[place] - arriving[0] - w.scores[0] // only differences count
+		for slot := range max(w.n, 1) {
+			best[slot] = arriving[slot] + w.scores[slot] - arriving[0] - w.scores[0] // only differences count
 		}
 	}
-	place := 0
+	slot := 0
 	for t := len(c.words) - 1; t >= 0; t-- {
 		if t == len(c.words)-1 {
-			place = slices.Index(best[:], slices.Max(best[:max(c.words[t].n, 1)]))
+			slot = slices.Index(best[:], slices.Max(best[:max(c.words[t].n, 1)]))
 		}
-		path[t], place = max(place, 0), int(c.words[t].back[max(place, 0)])
+		path[t], slot = max(slot, 0), int(c.words[t].back[max(slot, 0)])
 	}
 }
 
-var allPlaces = [width]int{0, 1, 2, 3, 4, 5, 6, 7}
+var allSlots = [maxCandidates]int{0, 1, 2, 3, 4, 5, 6, 7}
 
 // Lattice returns one whose labels are the places of each word's candidates.
 func (c *Chain) Lattice() *crf.Lattice {
@@ -162,10 +162,10 @@ func (c *Chain) Lattice() *crf.Lattice {
 	for t := range c.words {
 		w := &c.words[t]
 		copy(scores[t*stride:], w.scores[:w.n])
-		c.lattice.Allow(t, allPlaces[:max(w.n, 1)]...)
-		for place := 0; t > 0 && place < c.words[t-1].n; place++ {
-			transitions := c.transitions(t, place)
-			copy(pairs[(t*width+place)*pairStride:], transitions[:w.n])
+		c.lattice.Allow(t, allSlots[:max(w.n, 1)]...)
+		for slot := 0; t > 0 && slot < c.words[t-1].n; slot++ {
+			transitions := c.transitions(t, slot)
+			copy(pairs[(t*maxCandidates+slot)*pairStride:], transitions[:w.n])
 		}
 	}
 	return c.lattice

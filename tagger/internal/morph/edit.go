@@ -30,14 +30,14 @@ func (c casing) apply(word string) string {
 	return word
 }
 
-// A swap replaces one string with another.
-type swap struct{ old, new string }
+// A replacement replaces one string with another.
+type replacement struct{ old, new string }
 
 // An edit turns a word into its lemma. After the casing, it swaps the word's
 // ending, and then a string in the stem: "Häuser" loses "er" and has "a" for "ä".
 type edit struct {
 	casing       casing
-	ending, stem swap
+	ending, stem replacement
 	leftmost     bool // the stem's string is the first such, not the last
 }
 
@@ -66,14 +66,14 @@ func (e edit) size() int {
 
 // editFor returns the smallest edit that turns a word into a lemma.
 func editFor(word, lemma string) (best edit) {
-	best = edit{casing: asWritten, ending: swap{word, lemma}}
+	best = edit{casing: asWritten, ending: replacement{word, lemma}}
 	consider := func(e edit) {
 		if isBetter := e.size() < best.size() || e.size() == best.size() && e.casing < best.casing; isBetter && e.apply(word) == lemma {
 			best = e
 		}
 	}
 	for c := range casings {
-		ending, _ := differing(c.apply(word), lemma)
+		ending, _ := trimCommonPrefix(c.apply(word), lemma)
 		consider(edit{casing: c, ending: ending})
 		for _, e := range stemEdits(ending) {
 			e.casing = c
@@ -85,9 +85,9 @@ func editFor(word, lemma string) (best edit) {
 	return best
 }
 
-// differing returns what is left of two strings after their common start, and
+// trimCommonPrefix returns what is left of two strings after their common start, and
 // the characters in that.
-func differing(a, b string) (rest swap, common int) {
+func trimCommonPrefix(a, b string) (rest replacement, common int) {
 	for a != "" {
 		_, size := utf8.DecodeRuneInString(a)
 		if !strings.HasPrefix(b, a[:size]) {
@@ -95,18 +95,18 @@ func differing(a, b string) (rest swap, common int) {
 		}
 		a, b, common = a[size:], b[size:], common+1
 	}
-	return swap{a, b}, common
+	return replacement{a, b}, common
 }
 
 // stemEdits lists the ways to make a swap as a short one at its start, a
 // common part, and another at its end.
-func stemEdits(whole swap) (edits []edit) {
+func stemEdits(whole replacement) (edits []edit) {
 	const longest, leastCommon = 5, 1
-	old, replacement := []rune(whole.old), []rune(whole.new)
+	old, target := []rune(whole.old), []rune(whole.new)
 	for i := 1; i <= min(longest, len(old)); i++ {
-		for j := 0; j <= min(longest, len(replacement)); j++ {
-			if ending, common := differing(string(old[i:]), string(replacement[j:])); common >= leastCommon {
-				edits = append(edits, edit{ending: ending, stem: swap{string(old[:i]), string(replacement[:j])}})
+		for j := 0; j <= min(longest, len(target)); j++ {
+			if ending, common := trimCommonPrefix(string(old[i:]), string(target[j:])); common >= leastCommon {
+				edits = append(edits, edit{ending: ending, stem: replacement{string(old[:i]), string(target[:j])}})
 			}
 		}
 	}

@@ -54,7 +54,7 @@ func (l *Lemmatizer) rowOf(word string) int {
 	return l.words.Find(word)
 }
 
-func flag(holds bool) uint64 {
+func indicator(holds bool) uint64 {
 	if holds {
 		return 1
 	}
@@ -88,7 +88,7 @@ func (l *Lemmatizer) Encode(w *container.Writer) {
 func DecodeLemmatizer(r *container.Reader, words *features.WordTable) *Lemmatizer {
 	l := &Lemmatizer{edits: make([]edit, r.Count(6)), words: words}
 	for i := range l.edits {
-		l.edits[i] = edit{casing: casing(r.Int()), leftmost: r.Bool(), ending: swap{r.TextInPlace(), r.TextInPlace()}, stem: swap{r.TextInPlace(), r.TextInPlace()}}
+		l.edits[i] = edit{casing: casing(r.Int()), leftmost: r.Bool(), ending: replacement{r.TextInPlace(), r.TextInPlace()}, stem: replacement{r.TextInPlace(), r.TextInPlace()}}
 	}
 	l.lists = make([][]uint32, r.Count(1))
 	for i := range l.lists {

@@ -37,7 +37,7 @@ type lemmaTrainer struct {
 // A ranking is the candidates for one word, as the numbers of their weights.
 type ranking struct {
 	candidates [][]int32
-	right      int
+	gold       int
 	weight     float32
 }
 
@@ -56,7 +56,7 @@ func TrainLemmatizer(ctx context.Context, examples []LemmaExample, words *featur
 	t.addRankings(examples)
 
 	learner := newFTRL(len(t.weightNumbers), rate, l1, l2)
-	err := o.passes(ctx, passes, len(t.rankings), func(i int) float64 { return t.rankings[i].learn(learner.weights, learner.step) })
+	err := o.runPasses(ctx, passes, len(t.rankings), func(i int) float64 { return t.rankings[i].learn(learner.weights, learner.step) })
 	if err != nil {
 		return nil, err
 	}
@@ -138,29 +138,29 @@ func (t *lemmaTrainer) buildTable() {
 // ranks each different word once as if it were new, so a lemma then counts as
 // learnt only if another word has it.
 func (t *lemmaTrainer) addRankings(examples []LemmaExample) {
-	r, small := t.NewRanker(), ""
+	r, lowered := t.NewRanker(), ""
 	r.isLemma = func(lemma string, upos uint64) bool {
 		forms := t.forms[key(lemmaKey, upos, hash(lemma))]
-		return len(forms) > 1 || len(forms) == 1 && !forms[small]
+		return len(forms) > 1 || len(forms) == 1 && !forms[lowered]
 	}
-	guessed := map[[4]string]bool{}
+	ranked := map[[4]string]bool{}
 	for _, x := range examples {
-		r.listKnown(&x.Word)
+		r.listForKnown(&x.Word)
 		t.addRanking(r, x, true)
-		if id := [4]string{x.Form, x.UPOS, x.Feats, x.Lemma}; !guessed[id] {
-			guessed[id], small = true, strings.ToLower(x.Form)
-			r.listGuesses(&x.Word)
+		if id := [4]string{x.Form, x.UPOS, x.Feats, x.Lemma}; !ranked[id] {
+			ranked[id], lowered = true, strings.ToLower(x.Form)
+			r.listForUnknown(&x.Word)
 			t.addRanking(r, x, false)
 		}
 	}
 }
 
 func (t *lemmaTrainer) addRanking(r *Ranker, x LemmaExample, known bool) {
-	added := ranking{right: slices.IndexFunc(r.candidates, func(c Candidate) bool { return c.Lemma == x.Lemma }), weight: x.Weight}
-	if added.right < 0 || len(r.candidates) == 1 {
+	added := ranking{gold: slices.IndexFunc(r.candidates, func(c Candidate) bool { return c.Lemma == x.Lemma }), weight: x.Weight}
+	if added.gold < 0 || len(r.candidates) == 1 {
 		return
 	}
-	r.describe(&x.Word, known)
+	r.listFeatures(&x.Word, known)
 	numbers := make([]int32, len(r.keys))
 	for i, key := range r.keys {
 		if _, ok := t.weightNumbers[key]; !ok {
@@ -185,7 +185,7 @@ func (r ranking) learn(weights []float32, step func(i int, gradient float32)) fl
 	}
 	logZ := floats.LogSumExp(scores)
 	for c, numbers := range r.candidates {
-		gradient := math.Exp(scores[c]-logZ) - float64(flag(c == r.right))
+		gradient := math.Exp(scores[c]-logZ) - float64(indicator(c == r.gold))
 		if math.Abs(gradient) < negligible {
 			continue
 		}
@@ -193,5 +193,5 @@ func (r ranking) learn(weights []float32, step func(i int, gradient float32)) fl
 			step(int(i), r.weight*float32(gradient))
 		}
 	}
-	return float64(r.weight) * (logZ - scores[r.right])
+	return float64(r.weight) * (logZ - scores[r.gold])
 }

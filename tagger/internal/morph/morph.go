@@ -15,8 +15,8 @@ import (
 const None = "_"
 
 // NewLattice returns one whose labels are the places in a list of candidates.
-func NewLattice(places int) *crf.Lattice {
-	model, _ := crf.NewModel(places, nil, func(func(crf.Weight) bool) {}) // it has no weights that could be wrong
+func NewLattice(slots int) *crf.Lattice {
+	model, _ := crf.NewModel(slots, nil, func(func(crf.Weight) bool) {}) // it has no weights that could be wrong
 	return model.NewLattice()
 }
 
@@ -27,8 +27,8 @@ type Options struct {
 	Progress func(pass int, loss, done float64)
 }
 
-// passes calls learn for each of n examples, in a new order each time.
-func (o Options) passes(ctx context.Context, passes, n int, learn func(i int) (loss float64)) error {
+// runPasses calls learn for each of n examples, in a new order each time.
+func (o Options) runPasses(ctx context.Context, passes, n int, learn func(i int) (loss float64)) error {
 	random := rand.New(rand.NewPCG(o.Seed, 0))
 	for pass := 1; pass <= passes; pass++ {
 		loss := 0.0

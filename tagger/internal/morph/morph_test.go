@@ -90,7 +90,7 @@ func randomWeights(random *rand.Rand, n int, scale float32) (weights []float32) 
 }
 
 func TestRankingGradient(t *testing.T) {
-	r := ranking{candidates: [][]int32{{0, 1}, {1, 2, 3}, {4}}, right: 1, weight: 2}
+	r := ranking{candidates: [][]int32{{0, 1}, {1, 2, 3}, {4}}, gold: 1, weight: 2}
 	weights := randomWeights(rand.New(rand.NewPCG(1, 0)), 5, 2)
 	assertGradient(t, weights, func(step func(int, float32)) float64 { return r.learn(weights, step) })
 }
@@ -136,6 +136,6 @@ func TestAShortlistKeepsTheBest(t *testing.T) {
 
 func TestOnlyCommonAttributesAreKept(t *testing.T) {
 	examples := []FeatsExample{{Attributes: [][]int32{{0, 1, 3}, {1, 2, 3}, {2, 3}, {3}}}}
-	assert.Equal(t, []int{3}, keepCommon(examples, 4, 2))
+	assert.Equal(t, []int{3}, pruneAttributes(examples, 4, 2))
 	assert.Equal(t, [][]int32{{0}, {0}, {0}, {0}}, examples[0].Attributes)
 }

@@ -12,9 +12,9 @@ type Candidate struct {
 	Lemma string
 	Score float32
 
-	edit    *edit
-	ofLower bool // it was learnt for the word in small letters
-	end     int  // of its keys in the ranker
+	edit          *edit
+	fromLowerCase bool // it was learnt for the word in small letters
+	end           int  // of its keys in the ranker
 }
 
 // A Ranker is working memory for a lemmatizer.
@@ -23,40 +23,40 @@ type Ranker struct {
 	candidates []Candidate
 	keys       []uint64 // of the candidates' weights
 	weights    []uint32
-	guesses    []guess // by a part of their keys
+	cache      []cachedEdit // by a part of their keys
 	// isLemma reports whether a lemma was learnt for a part of speech.
 	isLemma func(lemma string, upos uint64) bool
 }
 
-// A guess is the edit that was last chosen for a new word with its tags.
-type guess struct {
+// A cachedEdit is the edit that was last chosen for a new word with its tags.
+type cachedEdit struct {
 	key  uint64
 	edit *edit
 }
 
-const guessBits = 14
+const cacheBits = 14
 
 // NewRanker returns a ranker for one goroutine.
 func (l *Lemmatizer) NewRanker() *Ranker {
 	return &Ranker{
-		Lemmatizer: l, guesses: make([]guess, 1<<guessBits),
+		Lemmatizer: l, cache: make([]cachedEdit, 1<<cacheBits),
 		isLemma: func(lemma string, upos uint64) bool { return l.table.Get(key(lemmaKey, upos, hash(lemma))) != 0 },
 	}
 }
 
 // Lemma returns the best of the word's candidates.
 func (r *Ranker) Lemma(w *Word) string {
-	if r.listKnown(w) {
+	if r.listForKnown(w) {
 		return best(r.scored(w, true)).Lemma
 	}
-	id := key(flag(w.Previous == ""), hash(w.UPOS), hash(w.Feats), hash(w.Form), 0) // all that a guess depends on
-	g := &r.guesses[id>>(64-guessBits)]
-	if g.key == id && g.edit != nil {
-		return g.edit.apply(w.Form)
+	id := key(indicator(w.Previous == ""), hash(w.UPOS), hash(w.Feats), hash(w.Form), 0) // all that a guess depends on
+	cached := &r.cache[id>>(64-cacheBits)]
+	if cached.key == id && cached.edit != nil {
+		return cached.edit.apply(w.Form)
 	}
-	r.listGuesses(w)
+	r.listForUnknown(w)
 	chosen := best(r.scored(w, false))
-	*g = guess{id, chosen.edit}
+	*cached = cachedEdit{id, chosen.edit}
 	return chosen.Lemma
 }
 
@@ -72,9 +72,9 @@ func best(candidates []Candidate) *Candidate {
 
 // Candidates returns one or more different lemmas with their scores, which hold until the next call.
 func (r *Ranker) Candidates(w *Word) []Candidate {
-	known := r.listKnown(w)
+	known := r.listForKnown(w)
 	if !known {
-		r.listGuesses(w)
+		r.listForUnknown(w)
 	}
 	return r.scored(w, known)
 }
@@ -83,7 +83,7 @@ func (r *Ranker) scored(w *Word, known bool) []Candidate {
 	if len(r.candidates) == 1 {
 		return r.candidates
 	}
-	r.describe(w, known)
+	r.listFeatures(w, known)
 	r.weights = slices.Grow(r.weights[:0], len(r.keys))[:len(r.keys)]
 	r.table.GetAll(r.weights, r.keys)
 	start := 0
@@ -97,8 +97,8 @@ func (r *Ranker) scored(w *Word, known bool) []Candidate {
 	return r.candidates
 }
 
-// listKnown lists the lemmas that the word was learnt with, and reports whether there are any.
-func (r *Ranker) listKnown(w *Word) bool {
+// listForKnown lists the lemmas that the word was learnt with, and reports whether there are any.
+func (r *Ranker) listForKnown(w *Word) bool {
 	r.candidates = r.candidates[:0]
 	r.addList(key(wordKey, hash(w.UPOS), hash(w.Form)), w.Form, false)
 	return len(r.candidates) > 0
@@ -106,27 +106,27 @@ func (r *Ranker) listKnown(w *Word) bool {
 
 var unchanged = edit{casing: asWritten}
 
-// listGuesses lists the lemmas for a word that is new, the word itself among them.
-func (r *Ranker) listGuesses(w *Word) {
+// listForUnknown lists the lemmas for a word that is new, the word itself among them.
+func (r *Ranker) listForUnknown(w *Word) {
 	r.candidates = r.candidates[:0]
-	upos, small := hash(w.UPOS), strings.ToLower(w.Form)
-	if small != w.Form {
-		r.addList(key(wordKey, upos, hash(small)), w.Form, true)
+	upos, lowered := hash(w.UPOS), strings.ToLower(w.Form)
+	if lowered != w.Form {
+		r.addList(key(wordKey, upos, hash(lowered)), w.Form, true)
 	}
-	for n := range min(longestEnding+1, utf8.RuneCountInString(small)) {
-		r.addList(key(endingKey, upos, hash(ending(small, n))), w.Form, false)
+	for n := range min(longestEnding+1, utf8.RuneCountInString(lowered)) {
+		r.addList(key(endingKey, upos, hash(ending(lowered, n))), w.Form, false)
 	}
 	r.add(Candidate{Lemma: w.Form, edit: &unchanged})
 }
 
-func (r *Ranker) addList(key uint64, form string, ofLower bool) {
+func (r *Ranker) addList(key uint64, form string, fromLowerCase bool) {
 	number := r.table.Get(key)
 	if number == 0 || int(number) > len(r.lists) {
 		return
 	}
 	for _, i := range r.lists[number-1] {
 		if lemma := r.edits[i].apply(form); lemma != "" {
-			r.add(Candidate{Lemma: lemma, edit: &r.edits[i], ofLower: ofLower})
+			r.add(Candidate{Lemma: lemma, edit: &r.edits[i], fromLowerCase: fromLowerCase})
 		}
 	}
 }
@@ -150,21 +150,21 @@ func ending(word string, n int) string {
 	return word[start:]
 }
 
-// describe lists the keys of each candidate's weights. Stored files depend on their order.
-func (r *Ranker) describe(w *Word, known bool) {
-	small, upos, feats := strings.ToLower(w.Form), hash(w.UPOS), hash(w.Feats)
+// listFeatures lists the keys of each candidate's weights. Stored files depend on their order.
+func (r *Ranker) listFeatures(w *Word, known bool) {
+	lowered, upos, feats := strings.ToLower(w.Form), hash(w.UPOS), hash(w.Feats)
 	var endings [7]uint64
 	for n := range endings {
-		endings[n] = hash(ending(small, n))
+		endings[n] = hash(ending(lowered, n))
 	}
-	written := asWritten
+	wordCasing := asWritten
 	for c := range asWritten {
-		if written == asWritten && c.apply(w.Form) == w.Form {
-			written = c
+		if wordCasing == asWritten && c.apply(w.Form) == w.Form {
+			wordCasing = c
 		}
 	}
-	opening := key(uint64(written), flag(w.Previous == ""), flag(w.Form == strings.ToUpper(w.Form)))
-	isListed := flag(r.rowOf(w.Form) >= 0)
+	capitalisation := key(uint64(wordCasing), indicator(w.Previous == ""), indicator(w.Form == strings.ToUpper(w.Form)))
+	isListed := indicator(r.rowOf(w.Form) >= 0)
 	r.keys = r.keys[:0]
 	for i := range r.candidates {
 		c, kind := &r.candidates[i], firstWeightKey
@@ -183,12 +183,12 @@ func (r *Ranker) describe(w *Word, known bool) {
 			add(lemma, hash(w.Next))
 			add(upos, casing, hash(w.Previous))
 		}
-		isSame := flag(strings.EqualFold(c.Lemma, w.Form))
+		isSame := indicator(strings.EqualFold(c.Lemma, w.Form))
 		add(upos, feats, change)
 		add(upos, feats, isSame)
-		add(upos, opening, casing)
+		add(upos, capitalisation, casing)
 		if !known {
-			isLemma, row := flag(r.isLemma(c.Lemma, upos)), r.rowOf(c.Lemma)
+			isLemma, row := indicator(r.isLemma(c.Lemma, upos)), r.rowOf(c.Lemma)
 			for _, ending := range endings {
 				add(upos, ending, change)
 			}
@@ -198,9 +198,9 @@ func (r *Ranker) describe(w *Word, known bool) {
 			add(upos, hash(ending(c.Lemma, 4)))
 			add(upos, isLemma, isSame)
 			add(isLemma, change)
-			add(flag(c.ofLower), upos, opening)
-			add(upos, flag(row >= 0), isSame, isListed)
-			add(upos, flag(row >= 0), change)
+			add(indicator(c.fromLowerCase), upos, capitalisation)
+			add(upos, indicator(row >= 0), isSame, isListed)
+			add(upos, indicator(row >= 0), change)
 			if row >= 0 {
 				add(upos, uint64(r.words.Class(row, 0)), isSame)
 			}

@@ -24,8 +24,8 @@ type Tagset struct {
 	byName  map[string]int
 	// The weights are the biases, the pairs of features, and the agreements.
 	weights []float32
-	// after has a row for each bundle, with the sum of its features' rows of pairs.
-	after func() []float32
+	// pairSums has a row for each bundle, with the sum of its features' rows of pairs.
+	pairSums func() []float32
 	// incidence says, for each part of speech, which features its bundles have.
 	incidence func() []incidence
 }
@@ -69,7 +69,7 @@ func newTagset(names []string, bundles [][]string) *Tagset {
 			s.bundles = append(s.bundles, b)
 		}
 	}
-	s.after = sync.OnceValue(func() []float32 {
+	s.pairSums = sync.OnceValue(func() []float32 {
 		rows := make([]float32, len(s.bundles)*len(s.Features))
 		for b := range s.bundles {
 			s.sumPairs(rows[b*len(s.Features):][:len(s.Features)], int32(b))

@@ -30,10 +30,10 @@ func TrainTagset(ctx context.Context, examples []FeatsExample, attributes int, o
 		return nil, nil, fmt.Errorf("there are %d parts of speech and %d single features, and the most are %d and %d; are upos and feats the right columns?",
 			len(s.tags), len(s.Features), maxTags, maxFeatures)
 	}
-	kept := keepCommon(examples, attributes, maxWeights/len(s.Features))
+	kept := pruneAttributes(examples, attributes, maxWeights/len(s.Features))
 	learner := newFTRL(s.size()+len(kept)*len(s.Features), rate, l1, l2)
 	t := s.newTrainer(learner.weights, learner.step)
-	if err := o.passes(ctx, passes, len(examples), func(i int) float64 { return t.learn(&examples[i]) }); err != nil {
+	if err := o.runPasses(ctx, passes, len(examples), func(i int) float64 { return t.learn(&examples[i]) }); err != nil {
 		return nil, nil, err
 	}
 	s.weights = slices.Clone(s.weights)
@@ -50,9 +50,9 @@ func TrainTagset(ctx context.Context, examples []FeatsExample, attributes int, o
 // maxWeights keeps the learner to 240 MB.
 const maxWeights = 20_000_000
 
-// keepCommon drops from the examples the attributes that occur once, and further
+// pruneAttributes drops from the examples the attributes that occur once, and further
 // rare ones past a limit. It numbers the rest anew, and returns their old numbers.
-func keepCommon(examples []FeatsExample, attributes, limit int) (kept []int) {
+func pruneAttributes(examples []FeatsExample, attributes, limit int) (kept []int) {
 	counts := make([]int, attributes)
 	for _, x := range examples {
 		for _, a := range slices.Concat(x.Attributes...) {
@@ -105,13 +105,13 @@ type tagsetTrainer struct {
 	weights  []float32 // the tag set's, and then a row for each attribute
 	step     func(i int, gradient float32)
 	features []float32 // the scores, by word
-	right    []int     // by word, the place in its shortlist
+	gold     []int     // by word, the place in its shortlist
 }
 
 func (s *Tagset) newTrainer(weights []float32, step func(i int, gradient float32)) *tagsetTrainer {
 	s.weights = weights[:s.size()]
 	chain := s.NewChain()
-	chain.weighAfter = s.sumPairs // as the weights keep changing
+	chain.pairScores = s.sumPairs // as the weights keep changing
 	return &tagsetTrainer{Chain: chain, weights: weights, step: step}
 }
 
@@ -123,7 +123,7 @@ func (t *tagsetTrainer) rowAt(attribute int32) int {
 func (t *tagsetTrainer) learn(x *FeatsExample) float64 {
 	t.fill(x)
 	lattice := t.Lattice()
-	loss := lattice.LogZ() - lattice.Score(t.right)
+	loss := lattice.LogZ() - lattice.Score(t.gold)
 	for i := range t.words {
 		t.learnWord(i, x.Attributes[i], x.Weight)
 		if i > 0 {
@@ -136,7 +136,7 @@ func (t *tagsetTrainer) learn(x *FeatsExample) float64 {
 // fill shortlists the bundles as tagging does, but always with the right one.
 func (t *tagsetTrainer) fill(x *FeatsExample) {
 	s, stride := t.set, len(t.set.Features)
-	t.features, t.right = vec.Resize(t.features, len(x.UPOS)*stride), t.right[:0]
+	t.features, t.gold = vec.Resize(t.features, len(x.UPOS)*stride), t.gold[:0]
 	t.words = vec.Resize(t.words, len(x.UPOS))
 	clear(t.features)
 	clear(t.words)
@@ -145,23 +145,23 @@ func (t *tagsetTrainer) fill(x *FeatsExample) {
 		for _, attribute := range x.Attributes[i] {
 			vec.Axpy(features, 1, t.weights[t.rowAt(attribute):][:stride])
 		}
-		t.shortlist(w, s.byName[upos], features)
+		t.fillShortlist(w, s.byName[upos], features)
 		tag := s.tags[w.tag]
-		right := tag.start + slices.IndexFunc(s.bundles[tag.start:tag.end], func(b bundle) bool { return b.name == x.Feats[i] })
-		place := slices.Index(w.bundles[:w.n], int32(right))
-		if place < 0 {
-			place = min(w.n, width-1)
-			w.bundles[place], w.scores[place], w.n = int32(right), s.score(right, features), place+1
+		gold := tag.start + slices.IndexFunc(s.bundles[tag.start:tag.end], func(b bundle) bool { return b.name == x.Feats[i] })
+		slot := slices.Index(w.bundles[:w.n], int32(gold))
+		if slot < 0 {
+			slot = min(w.n, maxCandidates-1)
+			w.bundles[slot], w.scores[slot], w.n = int32(gold), s.score(gold, features), slot+1
 		}
-		t.right = append(t.right, place)
+		t.gold = append(t.gold, slot)
 	}
 }
 
 func (t *tagsetTrainer) learnWord(i int, attributes []int32, weight float32) {
 	w, gradients := &t.words[i], t.row
 	clear(gradients)
-	for place, bundle := range w.bundles[:w.n] {
-		gradient := t.lattice.Marginal(i, place) - float64(flag(place == t.right[i]))
+	for slot, bundle := range w.bundles[:w.n] {
+		gradient := t.lattice.Marginal(i, slot) - float64(indicator(slot == t.gold[i]))
 		if math.Abs(gradient) < negligible {
 			continue
 		}
@@ -185,7 +185,7 @@ func (t *tagsetTrainer) learnPairs(i int, weight float32) {
 	for a, bundle := range previous.bundles[:previous.n] {
 		clear(gradients)
 		for b, next := range w.bundles[:w.n] {
-			gradient := t.lattice.PairMarginal(i, a, b) - float64(flag(a == t.right[i-1] && b == t.right[i]))
+			gradient := t.lattice.PairMarginal(i, a, b) - float64(indicator(a == t.gold[i-1] && b == t.gold[i]))
 			for _, f := range s.bundles[next].features {
 				gradients[f] += float32(gradient)
 			}

@@ -13,35 +13,35 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// An answer is a sentence's labels as its file gives them: for each token, the
+// A goldSequence is a sentence's labels as its file gives them: for each token, the
 // number of a mark in a labelReader.
-type answer []int32
+type goldSequence []int32
 
-// A mark is what a file says of one token.
-type mark struct {
+// An annotation is what a file says of one token.
+type annotation struct {
 	labels  []string   // by layer
 	choices [][]string // by layer, if it is partial; an empty list allows any
-	matches []int      // the model's labels that agree with it
+	allowed []int      // the model's labels that agree with it
 }
 
-func (m mark) saysAnything() bool {
-	return m.choices == nil || slices.ContainsFunc(m.choices, func(choices []string) bool { return len(choices) > 0 })
+func (a annotation) isInformative() bool {
+	return a.choices == nil || slices.ContainsFunc(a.choices, func(choices []string) bool { return len(choices) > 0 })
 }
 
 // A labelReader turns the labels of training files into those of a model.
 type labelReader struct {
-	columns  []string
-	scheme   corpus.Scheme
-	spelling corpus.Spelling
-	partial  bool
-	task     string // the preset that suits the labels
-	numbers  map[string]int32
-	marks    []mark
-	set      *labelSet
-	inner    map[string][]int // each of the model's labels as a list of one
-	encoded  [][]int
-	converts bool  // the files have another scheme than the model
-	open     []int // the labels that O may stand for, itself first; nil for none but that
+	columns       []string
+	scheme        corpus.Scheme
+	spelling      corpus.Spelling
+	partial       bool
+	preset        string // the preset that suits the labels
+	ids           map[string]int32
+	annotations   []annotation
+	set           *labelSet
+	singletons    map[string][]int // each of the model's labels as a list of one
+	encoded       [][]int
+	converts      bool  // the files have another scheme than the model
+	outsideLabels []int // the labels that O may stand for, itself first; nil for none but that
 }
 
 const unknownLabel = "?"
@@ -54,7 +54,7 @@ func isAbsent(column string) bool { return column == absentColumn }
 // readLabels finds out what the labels of the sentences are like.
 func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error) {
 	o, d := &tr.options, &tr.description
-	r := &labelReader{columns: slices.Clone(o.Labels), numbers: map[string]int32{}, task: "pos"}
+	r := &labelReader{columns: slices.Clone(o.Labels), ids: map[string]int32{}, preset: "pos"}
 	if len(r.columns) == 0 {
 		r.columns = []string{""}
 	}
@@ -62,10 +62,10 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 		if isAbsent(name) {
 			continue
 		}
-		if _, err := sentences[0].FindColumn(name); err != nil && inherited(o.Start, name) {
+		if _, err := sentences[0].FindColumn(name); err != nil && isStartColumn(o.Start, name) {
 			r.columns[i] = ""
 		}
-		if err := r.survey(sentences, r.columns[i]); err != nil {
+		if err := r.detectScheme(sentences, r.columns[i]); err != nil {
 			return nil, err
 		}
 		if r.scheme != corpus.None && len(r.columns) > 1 {
@@ -79,7 +79,7 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 	r.partial = o.Partial || r.scheme != corpus.None
 	for _, s := range sentences {
 		if _, err := r.read(s); err != nil {
-			return nil, locate(s, err)
+			return nil, errorAt(s, err)
 		}
 	}
 	d.Columns, d.Scheme, d.Spelling = r.columns, r.scheme, r.spelling
@@ -90,7 +90,7 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 		_, err := strconv.Atoi(name)
 		switch isNumber := err == nil; {
 		case len(r.columns) == 1 && (o.Name != "" || name == "" || isNumber):
-			name = cmp.Or(o.Name, r.task)
+			name = cmp.Or(o.Name, r.preset)
 		case isNumber:
 			name = "column" + name
 		}
@@ -102,15 +102,15 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 	return r, nil
 }
 
-// inherited reports whether the name of a column is that of the model to start
+// isStartColumn reports whether the name of a column is that of the model to start
 // from, which had other files.
-func inherited(start *Tagger, column string) bool {
+func isStartColumn(start *Tagger, column string) bool {
 	return start != nil && slices.ContainsFunc(start.stages, func(s *stage) bool { return slices.Equal(s.Columns, []string{column}) })
 }
 
-// survey settles the scheme of a column. Files may spell it in different ways,
+// detectScheme settles the scheme of a column. Files may spell it in different ways,
 // and the first with spans sets the model's.
-func (r *labelReader) survey(sentences []*corpus.Sentence, column string) error {
+func (r *labelReader) detectScheme(sentences []*corpus.Sentence, column string) error {
 	var all [][]string
 	var spans *corpus.Reading
 	for file := range corpus.ByFile(sentences) {
@@ -120,7 +120,7 @@ func (r *labelReader) survey(sentences []*corpus.Sentence, column string) error 
 				err = errors.New("there must be a label for each word, in a column of its own")
 			}
 			if err != nil {
-				return locate(s, err)
+				return errorAt(s, err)
 			}
 			all = append(all, s.Cells(id))
 		}
@@ -138,7 +138,7 @@ func (r *labelReader) survey(sentences []*corpus.Sentence, column string) error 
 		r.scheme, r.spelling = cmp.Or(r.scheme, spans.Scheme), spans.Spelling
 	}
 	if r.scheme != corpus.None {
-		r.task = spanTask(all)
+		r.preset = presetForSpans(all)
 	}
 	return nil
 }
@@ -159,8 +159,8 @@ func columnName(s *corpus.Sentence, name string) string {
 	return id.Name
 }
 
-// spanTask tells phrases, which cover most words, from names.
-func spanTask(all [][]string) string {
+// presetForSpans tells phrases, which cover most words, from names.
+func presetForSpans(all [][]string) string {
 	balance := 0
 	for _, labels := range all {
 		for _, label := range labels {
@@ -178,7 +178,7 @@ func spanTask(all [][]string) string {
 }
 
 // read returns a sentence's labels, and notes any new marks.
-func (r *labelReader) read(s *corpus.Sentence) (answer, error) {
+func (r *labelReader) read(s *corpus.Sentence) (goldSequence, error) {
 	columns := make([][]string, len(r.columns))
 	for i, name := range r.columns {
 		if isAbsent(name) {
@@ -197,40 +197,40 @@ func (r *labelReader) read(s *corpus.Sentence) (answer, error) {
 	if r.converts {
 		columns[0] = r.scheme.Convert(columns[0])
 	}
-	a := make(answer, s.Len())
-	for t := range a {
+	gold := make(goldSequence, s.Len())
+	for t := range gold {
 		key := columns[0][t]
 		for _, column := range columns[1:] {
 			key += layerSeparator + column[t]
 		}
-		number, known := r.numbers[key]
+		number, known := r.ids[key]
 		if !known {
-			key, number = strings.Clone(key), int32(len(r.marks))
+			key, number = strings.Clone(key), int32(len(r.annotations))
 			parsed, err := r.parse(norm.NFC.String(key))
 			if err != nil {
 				return nil, &corpus.ParseError{File: s.File, Line: s.LineOf(t), Err: err}
 			}
-			r.numbers[key] = number
-			r.marks = append(r.marks, parsed)
+			r.ids[key] = number
+			r.annotations = append(r.annotations, parsed)
 		}
-		a[t] = number
+		gold[t] = number
 	}
-	return a, nil
+	return gold, nil
 }
 
-func (r *labelReader) parse(key string) (mark, error) {
+func (r *labelReader) parse(key string) (annotation, error) {
 	if r.scheme != corpus.None {
 		key = r.spelling.Respell(key)
 	}
-	s := mark{labels: strings.SplitN(key, layerSeparator, len(r.columns))}
-	if slices.Contains(s.labels, "") {
-		return s, errors.New("the label is empty; fill it in, or write ? and set TrainOptions.Partial")
+	a := annotation{labels: strings.SplitN(key, layerSeparator, len(r.columns))}
+	if slices.Contains(a.labels, "") {
+		return a, errors.New("the label is empty; fill it in, or write ? and set TrainOptions.Partial")
 	}
 	if prefix, _ := corpus.SplitLabel(key); r.scheme != corpus.None && prefix == 0 && !corpus.IsPartial(key) {
-		return s, fmt.Errorf("label %.40q is %w, unlike those of the other files; give them all the same kind of labels", key, corpus.ErrStrayLabel)
+		return a, fmt.Errorf("label %.40q is %w, unlike those of the other files; give them all the same kind of labels", key, corpus.ErrStrayLabel)
 	}
-	choices, isPartial := make([][]string, len(s.labels)), false
-	for i, label := range s.labels {
+	choices, isPartial := make([][]string, len(a.labels)), false
+	for i, label := range a.labels {
 		blank := label == "_" && (r.partial || r.columns[i] == "upos" || r.columns[i] == "xpos" || isAbsent(r.columns[i]))
 		switch {
 		case blank, r.partial && label == unknownLabel:
@@ -242,7 +242,7 @@ func (r *labelReader) parse(key string) (mark, error) {
 		}
 	}
 	if isPartial {
-		s.choices = choices
+		a.choices = choices
 	}
-	return s, nil
+	return a, nil
 }

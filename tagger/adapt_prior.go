@@ -14,28 +14,28 @@ import (
 // words for, so that it knows where names begin and end, and scores on the same
 // scale as the others.
 type prior struct {
-	stage  *stage
-	labels *labelSet
-	heirs  [][]heir // by label of the base
+	stage   *stage
+	labels  *labelSet
+	targets [][]mixTarget // by label of the base
 	// These have only the attributes of the new sentences.
 	base, start *crf.Model
 }
 
-// An heir is a new label that takes a share of an old one's weights.
-type heir struct {
+// A mixTarget is a new label that takes a share of an old one's weights.
+type mixTarget struct {
 	label int
 	share float32
 }
 
 func (tr *Trainer) newPrior() (p *prior, err error) {
 	base, names := tr.base, tr.builder.Dictionary.Names()
-	p = &prior{stage: base, labels: base.labels, heirs: make([][]heir, len(base.labels.inner))}
+	p = &prior{stage: base, labels: base.labels, targets: make([][]mixTarget, len(base.labels.inner))}
 	if p.base, err = p.model(p.weights(names, 0)); err != nil {
 		return nil, err
 	}
 	p.labels = tr.labels
 	if base.spans != nil && len(tr.description.Adapted.Added) > 0 {
-		counts, err := tr.countGuesses(p.base)
+		counts, err := tr.countConfusions(p.base)
 		if err != nil {
 			return nil, err
 		}
@@ -45,9 +45,9 @@ func (tr *Trainer) newPrior() (p *prior, err error) {
 	return p, err
 }
 
-// countGuesses counts, for each type of span, the words that the base gives each
+// countConfusions counts, for each type of span, the words that the base gives each
 // of its own types, or none: counts[type][1 + the base's type].
-func (tr *Trainer) countGuesses(base *crf.Model) ([][]int, error) {
+func (tr *Trainer) countConfusions(base *crf.Model) ([][]int, error) {
 	const enough = 5000
 	spans, step := newSpanLabels(tr.labels), 1+tr.description.Sentences/enough
 	counts := make([][]int, len(spans.types))
@@ -59,8 +59,8 @@ func (tr *Trainer) countGuesses(base *crf.Model) ([][]int, error) {
 		return nil, err
 	}
 	for i, path := range base.Predict(some.data) {
-		for t, labels := range tr.reader.encode(some.answers[i])[:len(path)] {
-			if len(labels) == 1 && spans.labels[labels[0]].typ != outside {
+		for t, labels := range tr.reader.encode(some.gold[i])[:len(path)] {
+			if len(labels) == 1 && spans.labels[labels[0]].typ != noType {
 				counts[spans.labels[labels[0]].typ][1+spans.labels[path[t]].typ]++
 			}
 		}
@@ -73,22 +73,22 @@ func (tr *Trainer) countGuesses(base *crf.Model) ([][]int, error) {
 func (p *prior) mix(counts [][]int) {
 	const least = 0.25 // of the greatest share
 	spans := newSpanLabels(p.labels)
-	for y := len(p.heirs); y < len(spans.labels); y++ {
+	for y := len(p.targets); y < len(spans.labels); y++ {
 		label := spans.labels[y]
-		if label.typ == outside {
+		if label.typ == noType {
 			continue
 		}
 		parents := append([]int{spans.outside}, label.retyped[:len(p.stage.spans.types)]...)
 		shares, total := slices.Clone(counts[label.typ]), 0
 		for i, parent := range parents {
-			if parent == crf.None || parent >= len(p.heirs) || float64(shares[i]) < least*float64(slices.Max(shares)) {
+			if parent == crf.None || parent >= len(p.targets) || float64(shares[i]) < least*float64(slices.Max(shares)) {
 				shares[i] = 0
 			}
 			total += shares[i]
 		}
 		for i, parent := range parents {
 			if shares[i] > 0 {
-				p.heirs[parent] = append(p.heirs[parent], heir{y, float32(shares[i]) / float32(total)})
+				p.targets[parent] = append(p.targets[parent], mixTarget{y, float32(shares[i]) / float32(total)})
 			}
 		}
 	}
@@ -132,7 +132,7 @@ func (p *prior) weights(names iter.Seq[string], first int) iter.Seq[crf.Weight] 
 // extend adds to the base's weights of one attribute those of the heirs.
 func (p *prior) extend(weights []crf.Weight) []crf.Weight {
 	inherited := len(weights)
-	add := func(w crf.Weight, previous, label heir) {
+	add := func(w crf.Weight, previous, label mixTarget) {
 		w.Previous, w.Label, w.Value = previous.label, label.label, w.Value*previous.share*label.share
 		i := slices.IndexFunc(weights[inherited:], func(other crf.Weight) bool { return other.Previous == w.Previous && other.Label == w.Label })
 		if i < 0 {
@@ -142,15 +142,15 @@ func (p *prior) extend(weights []crf.Weight) []crf.Weight {
 		}
 	}
 	for _, w := range weights[:inherited] {
-		for _, label := range p.heirs[w.Label] {
-			add(w, heir{w.Previous, 1}, label)
+		for _, label := range p.targets[w.Label] {
+			add(w, mixTarget{w.Previous, 1}, label)
 		}
 		if w.Previous == crf.None {
 			continue
 		}
-		for _, previous := range p.heirs[w.Previous] {
-			add(w, previous, heir{w.Label, 1})
-			for _, label := range p.heirs[w.Label] {
+		for _, previous := range p.targets[w.Previous] {
+			add(w, previous, mixTarget{w.Label, 1})
+			for _, label := range p.targets[w.Label] {
 				add(w, previous, label)
 			}
 		}
@@ -158,9 +158,9 @@ func (p *prior) extend(weights []crf.Weight) []crf.Weight {
 	return weights
 }
 
-// complete compiles a model that was learnt on the dictionary's attributes, with
+// compileWithBase compiles a model that was learnt on the dictionary's attributes, with
 // the prior's weights for all the base's others.
-func (p *prior) complete(spec labeller.Spec, dictionary *extract.Dictionary, learnt *crf.Model) (*labeller.Model, error) {
+func (p *prior) compileWithBase(spec labeller.Spec, dictionary *extract.Dictionary, learnt *crf.Model) (*labeller.Model, error) {
 	all := new(extract.Dictionary)
 	for name := range dictionary.Names() {
 		all.Add(name)

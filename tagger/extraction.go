@@ -23,7 +23,7 @@ type extraction struct {
 	words    map[string]bool // that were learnt from; nil if the model reads none
 	scorable bool            // whether some held-out sentence is wholly labelled
 
-	window window
+	window tokenWindow
 	input  stageInput
 	text   []byte
 	record spool.Record
@@ -31,29 +31,29 @@ type extraction struct {
 
 // extract makes the dataset, of a corpus that had so many sentences at the first pass.
 func (x *extraction) extract(ctx context.Context, training corpora.Sentences, count int, dev []*corpus.Sentence) error {
-	x.builder.LimitMemory(shareOf(x.options.MemoryLimit, 8))
-	x.answerStore = spool.NewStore()
-	x.answerStore.Limit(shareOf(x.options.MemoryLimit, 64))
-	marks := len(x.reader.marks)
+	x.builder.LimitMemory(ceilDiv(x.options.MemoryLimit, 8))
+	x.goldStore = spool.NewStore()
+	x.goldStore.Limit(ceilDiv(x.options.MemoryLimit, 64))
+	annotations := len(x.reader.annotations)
 	if err := x.addSentences(ctx, training, true); err != nil {
 		return err
 	}
-	if len(x.answers) != count || len(x.reader.marks) != marks {
+	if len(x.goldPlaces) != count || len(x.reader.annotations) != annotations {
 		return fmt.Errorf("the corpus had %d sentences, and others when it was read again; give one that stays the same", count)
 	}
 	x.description.Sentences = count
-	if err := x.addSentences(ctx, usable(corpora.Of(dev)), false); err != nil {
+	if err := x.addSentences(ctx, validSentences(corpora.Of(dev)), false); err != nil {
 		return err
 	}
 	if len(dev) > 0 && !x.scorable {
-		return locate(dev[0], errors.New("every sentence of TrainOptions.Dev has unknown labels, so none can be scored; give some that are wholly labelled"))
+		return errorAt(dev[0], errors.New("every sentence of TrainOptions.Dev has unknown labels, so none can be scored; give some that are wholly labelled"))
 	}
 	x.data = x.builder.Dataset()
 	return nil
 }
 
-// shareOf returns a part of a limit, where 0 means none.
-func shareOf(limit, parts int64) int64 { return (limit + parts - 1) / parts }
+// ceilDiv returns a part of a limit, where 0 means none.
+func ceilDiv(limit, parts int64) int64 { return (limit + parts - 1) / parts }
 
 // addSentences adds sentences to the dataset, in the windows in which they would be tagged.
 func (x *extraction) addSentences(ctx context.Context, sentences corpora.Sentences, withLabels bool) error {
@@ -67,7 +67,7 @@ func (x *extraction) addSentences(ctx context.Context, sentences corpora.Sentenc
 		for i, s := range document {
 			start := x.window.ends[i] - s.Len()
 			if err := x.addSentence(s, start, withLabels); err != nil {
-				return x.window.locate(start, err)
+				return x.window.errorAt(start, err)
 			}
 		}
 	}
@@ -78,15 +78,15 @@ func (x *extraction) addSentences(ctx context.Context, sentences corpora.Sentenc
 func (x *extraction) begin(document []*corpus.Sentence) error {
 	for _, s := range document {
 		if given := x.description.Attributes; given != (s.Attributes != nil) || given && len(s.Attributes) != s.Len() {
-			return locate(s, errors.New("either every token has attributes of its own or none has; do not mix the formats"))
+			return errorAt(s, errors.New("either every token has attributes of its own or none has; do not mix the formats"))
 		}
 	}
 	if err := x.window.setCorpus(document); err != nil {
 		return err
 	}
 	earlier := map[string][]string{}
-	if x.earlier != nil {
-		labelled, err := x.earlier.LabelDocument(document)
+	if x.inputTagger != nil {
+		labelled, err := x.inputTagger.LabelDocument(document)
 		if err != nil {
 			return err
 		}
@@ -103,22 +103,22 @@ func (x *extraction) begin(document []*corpus.Sentence) error {
 
 // addSentence adds the sentence that starts at a token of the builder's window.
 func (x *extraction) addSentence(s *corpus.Sentence, start int, withLabels bool) error {
-	answer, err := x.reader.read(s)
+	gold, err := x.reader.read(s)
 	if err != nil {
 		return err
 	}
-	x.record = spool.Append(x.record[:0], answer)
-	place, err := x.answerStore.Put(x.record)
+	x.record = spool.Append(x.record[:0], gold)
+	place, err := x.goldStore.Put(x.record)
 	if err != nil {
 		return err
 	}
-	x.answers = append(x.answers, place)
+	x.goldPlaces = append(x.goldPlaces, place)
 	var labels [][]int
 	if withLabels {
-		labels = x.reader.encode(answer)
-		x.describe(s, answer)
+		labels = x.reader.encode(gold)
+		x.addToDescription(s, gold)
 	} else {
-		x.scorable = x.scorable || x.reader.canScore(answer)
+		x.scorable = x.scorable || x.reader.canScore(gold)
 	}
 	err = x.builder.Add(start, start+s.Len(), labels, cmp.Or(s.Weight, 1))
 	if errors.Is(err, crf.ErrNoPath) {
@@ -127,12 +127,12 @@ func (x *extraction) addSentence(s *corpus.Sentence, start int, withLabels bool)
 	return err
 }
 
-// describe takes a sentence's words and labels into what the model records of its data.
-func (x *extraction) describe(s *corpus.Sentence, a answer) {
+// addToDescription takes a sentence's words and labels into what the model records of its data.
+func (x *extraction) addToDescription(s *corpus.Sentence, gold goldSequence) {
 	x.text = x.text[:0]
 	for t, word := range s.Words() {
 		x.text = append(append(x.text, word...), 0)
-		for _, label := range x.reader.marks[a[t]].labels {
+		for _, label := range x.reader.annotations[gold[t]].labels {
 			x.text = append(append(x.text, label...), 0)
 		}
 		if x.words != nil && !x.words[word] {

@@ -37,8 +37,8 @@ func (t *Tagger) bindRules(rules []Rule) error {
 	return nil
 }
 
-// A match is a span that a rule has settled.
-type match struct {
+// A ruleMatch is a span that a rule has settled.
+type ruleMatch struct {
 	corpus.Span
 	stage *stage
 }
@@ -60,25 +60,25 @@ func (s *session) applyRules() {
 	for _, rules := range [][]boundRule{s.rules, builtIn} {
 		for _, m := range s.longestFirst(rules) {
 			if !slices.Contains(taken[m.Start:m.End], true) {
-				s.accept(m, taken)
+				s.addMatch(m, taken)
 			}
 		}
 	}
-	slices.SortFunc(s.matches, func(a, b match) int { return a.Start - b.Start })
+	slices.SortFunc(s.matches, func(a, b ruleMatch) int { return a.Start - b.Start })
 }
 
-func (s *session) longestFirst(rules []boundRule) (found []match) {
+func (s *session) longestFirst(rules []boundRule) (found []ruleMatch) {
 	for _, rule := range rules {
-		for start, end := range rule.find(&s.window) {
-			found = append(found, match{corpus.Span{Type: rule.typ, Start: start, End: end}, rule.stage})
+		for start, end := range rule.find(&s.tokenWindow) {
+			found = append(found, ruleMatch{corpus.Span{Type: rule.typ, Start: start, End: end}, rule.stage})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b match) int { return (b.End - b.Start) - (a.End - a.Start) })
+	slices.SortStableFunc(found, func(a, b ruleMatch) int { return (b.End - b.Start) - (a.End - a.Start) })
 	return found
 }
 
-// accept adds a match, as one span in each sentence that it reaches.
-func (s *session) accept(m match, taken []bool) {
+// addMatch adds a match, as one span in each sentence that it reaches.
+func (s *session) addMatch(m ruleMatch, taken []bool) {
 	for t := m.Start; t < m.End; t++ {
 		taken[t] = true
 	}
@@ -88,9 +88,9 @@ func (s *session) accept(m match, taken []bool) {
 	}
 }
 
-// addMatches puts among a stage's spans those of its rules.
-func (r *run) addMatches(matches []match, stage *stage, withConfidence bool) {
-	own := len(r.spans)
+// addRuleSpans puts among a stage's spans those of its rules.
+func (state *stageState) addRuleSpans(matches []ruleMatch, stage *stage, withConfidence bool) {
+	own := len(state.spans)
 	for _, m := range matches {
 		if m.stage != stage {
 			continue
@@ -99,16 +99,16 @@ func (r *run) addMatches(matches []match, stage *stage, withConfidence bool) {
 		if withConfidence {
 			span.confidence = 1
 		}
-		r.spans = append(r.spans, span)
+		state.spans = append(state.spans, span)
 	}
-	if len(r.spans) > own {
-		slices.SortFunc(r.spans, func(a, b scoredSpan) int { return a.Start - b.Start })
+	if len(state.spans) > own {
+		slices.SortFunc(state.spans, func(a, b scoredSpan) int { return a.Start - b.Start })
 	}
 }
 
-// keepClear makes stage i label a sentence around what the rules have settled,
+// constrain makes stage i label a sentence around what the rules have settled,
 // and around the spans of the layer that it avoids.
-func (s *session) keepClear(i int, lattice *crf.Lattice, start, end int) {
+func (s *session) constrain(i int, lattice *crf.Lattice, start, end int) {
 	stage := s.stages[i]
 	exclude := func(span corpus.Span) {
 		for t := span.Start; t < span.End; t++ {
@@ -119,19 +119,19 @@ func (s *session) keepClear(i int, lattice *crf.Lattice, start, end int) {
 		return
 	}
 	for _, m := range within(s.matches, start, end) {
-		if stage.excludes(m.stage) {
+		if stage.mustNotOverlap(m.stage) {
 			exclude(m.Span)
 		}
 	}
-	if avoided, _ := s.find(stage.Avoids); 0 <= avoided && avoided < i {
-		for _, span := range within(s.runs[s.stages[avoided]].spans, start, end) {
+	if avoided, _ := s.findLayer(stage.Avoids); 0 <= avoided && avoided < i {
+		for _, span := range within(s.states[s.stages[avoided]].spans, start, end) {
 			exclude(span.Span)
 		}
 	}
 }
 
-// settled returns the spans that rules give a stage in a sentence, counted from its start.
-func (s *session) settled(stage *stage, start, end int) (spans []corpus.Span) {
+// ruleSpans returns the spans that rules give a stage in a sentence, counted from its start.
+func (s *session) ruleSpans(stage *stage, start, end int) (spans []corpus.Span) {
 	for _, m := range within(s.matches, start, end) {
 		if m.stage == stage {
 			spans = append(spans, corpus.Span{Type: m.Type, Start: m.Start - start, End: m.End - start})

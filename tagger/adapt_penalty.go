@@ -9,17 +9,17 @@ import (
 
 // This file chooses how far adapting may move a model.
 
-// strengths are the values of c2 that adapting tries, the most cautious first.
-var strengths = []float64{100, 25, 6, 1.5}
+// adaptingC2s are the values of c2 that adapting tries, the most cautious first.
+var adaptingC2s = []float64{100, 25, 6, 1.5}
 
 // roughTolerance is enough for a model that is only scored.
 const roughTolerance = 0.02
 
-// margin is how much better a bolder change must score than a more cautious one.
-const margin = 0.003
+// minImprovement is how much better a bolder change must score than a more cautious one.
+const minImprovement = 0.003
 
-// chooseStrength scores the base on held-out sentences, and then each c2, unless one is given.
-func (tr *Trainer) chooseStrength(ctx context.Context) error {
+// chooseC2 scores the base on held-out sentences, and then each c2, unless one is given.
+func (tr *Trainer) chooseC2(ctx context.Context) error {
 	d := &tr.description
 	a := d.Adapted
 	folds, err := tr.adaptationFolds()
@@ -29,39 +29,39 @@ func (tr *Trainer) chooseStrength(ctx context.Context) error {
 	before := tr.reader.newScorer()
 	for _, held := range folds {
 		held.addTo(before, tr.prior.base)
-		a.HeldOut += len(held.answers)
+		a.HeldOut += len(held.gold)
 	}
 	a.Before, a.After = before.score(), -1
-	candidates := strengths
+	candidates := adaptingC2s
 	switch {
 	case tr.options.C2 != nil:
 		candidates = []float64{d.C2}
 	case len(a.Added) > 0:
-		candidates = strengths[1:]
+		candidates = adaptingC2s[1:]
 	default:
 		a.After, a.Unchanged = a.Before, true
 	}
 	for _, c2 := range candidates {
-		score, err := tr.scoreStrength(ctx, c2, folds)
+		score, err := tr.scoreC2(ctx, c2, folds)
 		if err != nil {
 			return err
 		}
 		if score < a.After {
 			break
-		} else if score > a.After+margin {
+		} else if score > a.After+minImprovement {
 			a.After, a.Unchanged, d.C2 = score, false, c2
 		}
 	}
 	return nil
 }
 
-func (tr *Trainer) scoreStrength(ctx context.Context, c2 float64, folds []*heldOut) (float64, error) {
+func (tr *Trainer) scoreC2(ctx context.Context, c2 float64, folds []*heldOut) (float64, error) {
 	o, pooled := tr.crfOptions(Searching), tr.reader.newScorer()
 	o.C2, o.Tolerance = c2, max(o.Tolerance, roughTolerance)
 	for _, held := range folds {
 		m, _, err := crf.Train(ctx, tr.trainingPart(held.split), o)
 		if err != nil {
-			return 0, tr.blame(err)
+			return 0, tr.explainMemoryError(err)
 		}
 		if m, err = tr.adjustment.apply(m, tr.labels); err != nil {
 			return 0, err
@@ -84,7 +84,7 @@ func (tr *Trainer) adaptationFolds() (folds []*heldOut, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(held.answers, tr.reader.canScore) {
+		if slices.ContainsFunc(held.gold, tr.reader.canScore) {
 			folds = append(folds, held)
 		}
 	}

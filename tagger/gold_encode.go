@@ -1,0 +1,206 @@
+package tagger
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
+)
+
+// This file turns what the files say of each token into the labels of a model.
+
+// buildLabelSet returns the labels of the model: those of start, which may be nil,
+// and then those that the marks so far call for.
+func (r *labelReader) buildLabelSet(d *Description, start *stage) (*labelSet, error) {
+	var inner []string
+	if start != nil {
+		if start.InnerScheme != d.InnerScheme || len(start.Layers) != len(d.Layers) {
+			return nil, fmt.Errorf("the model to start from has %d layers and encodes spans as %v, and this training has %d and %v; use its templates and its kind of labels",
+				len(start.Layers), start.InnerScheme, len(d.Layers), d.InnerScheme)
+		}
+		inner = start.labels.inner
+	}
+	var fresh []string
+	for _, a := range r.annotations {
+		if a.choices == nil {
+			fresh = append(fresh, innerLabelsFor(strings.Join(a.labels, layerSeparator), d.InnerScheme)...)
+		} else if len(a.choices) == 1 {
+			for _, label := range a.choices[0] {
+				fresh = append(fresh, innerLabelsFor(label, d.InnerScheme)...)
+			}
+		}
+	}
+	if len(r.columns) > 1 {
+		fresh = append(fresh, r.missingJointLabels(slices.Concat(inner, fresh))...)
+	}
+	if !slices.ContainsFunc(r.annotations, annotation.isInformative) {
+		return nil, fmt.Errorf("no token has a label in column %q; choose another with TrainOptions.Labels", strings.Join(d.Columns, ","))
+	}
+	slices.Sort(fresh)
+	fresh = slices.DeleteFunc(slices.Compact(fresh), func(label string) bool { return slices.Contains(inner, label) })
+	var err error
+	if r.set, err = newLabelSet(slices.Concat(inner, fresh), d); err != nil {
+		return nil, err
+	}
+	r.singletons = map[string][]int{}
+	for y, label := range r.set.inner {
+		r.singletons[label] = []int{y}
+	}
+	for i := range r.annotations {
+		r.findAllowed(&r.annotations[i])
+	}
+	return r.set, nil
+}
+
+// missingJointLabels returns joint labels for the partial marks that none of the
+// known ones agrees with, as when a upos never has an xpos. They have "_" for
+// what is unknown.
+func (r *labelReader) missingJointLabels(known []string) (joint []string) {
+	for _, a := range r.annotations {
+		agrees := func(label string) bool {
+			return slices.EqualFunc(a.choices, strings.SplitN(label, layerSeparator, len(a.choices)), func(choices []string, part string) bool {
+				return len(choices) == 0 || slices.Contains(choices, part)
+			})
+		}
+		if a.choices == nil || !a.isInformative() || slices.ContainsFunc(known, agrees) {
+			continue
+		}
+		parts := slices.Repeat([]string{"_"}, len(a.choices))
+		for layer, choices := range a.choices {
+			if len(choices) > 0 {
+				parts[layer] = choices[0]
+			}
+		}
+		joint = append(joint, strings.Join(parts, layerSeparator))
+	}
+	return joint
+}
+
+// innerLabelsFor returns the labels that a model needs for one of a file's labels.
+func innerLabelsFor(label string, inner corpus.Scheme) []string {
+	if inner == corpus.None {
+		return []string{label}
+	}
+	labels := []string{"O"}
+	if prefix, typ := corpus.SplitLabel(label); prefix != 0 && prefix != 'O' {
+		labels = inner.Encode([]corpus.Span{{Type: typ, Start: 0, End: 3}, {Type: typ, Start: 3, End: 4}}, 5)
+	}
+	return labels
+}
+
+// findAllowed finds the labels that agree with a mark. Where all do, it lists none.
+func (r *labelReader) findAllowed(a *annotation) {
+	if a.choices == nil && r.set.innerScheme == corpus.None {
+		a.allowed = r.singletons[strings.Join(a.labels, layerSeparator)]
+		return
+	}
+	for y := range r.set.inner {
+		agrees := true
+		for layer := range a.labels {
+			choices := a.labels[layer : layer+1]
+			if a.choices != nil {
+				choices = a.choices[layer]
+			}
+			agrees = agrees && (len(choices) == 0 || slices.ContainsFunc(choices, func(label string) bool { return r.set.mayAppearAs(layer, y, label) }))
+		}
+		if agrees {
+			a.allowed = append(a.allowed, y)
+		}
+	}
+	if len(a.allowed) == len(r.set.inner) && a.choices != nil {
+		a.allowed = nil
+	}
+}
+
+// layerLabels returns one layer of an answer, or false if any of it is partial.
+func (r *labelReader) layerLabels(gold goldSequence, layer int) ([]string, bool) {
+	labels := make([]string, len(gold))
+	for t, id := range gold {
+		a := &r.annotations[id]
+		if labels[t] = a.labels[layer]; a.choices != nil && len(a.choices[layer]) != 1 {
+			return nil, false
+		}
+	}
+	return labels, true
+}
+
+// canScore reports whether some layer of an answer is wholly known.
+func (r *labelReader) canScore(gold goldSequence) bool {
+	for layer := range r.columns {
+		if _, complete := r.layerLabels(gold, layer); complete {
+			return true
+		}
+	}
+	return false
+}
+
+// encode returns the model's labels that each token may have.
+func (r *labelReader) encode(gold goldSequence) [][]int {
+	encoded := r.encodeAsGiven(gold)
+	for t, labels := range encoded {
+		if r.outsideLabels != nil && slices.Contains(labels, r.outsideLabels[0]) {
+			encoded[t] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, r.outsideLabels))))
+		}
+	}
+	return encoded
+}
+
+// usesType reports whether any mark speaks of a type of span.
+func (r *labelReader) usesType(typ string) bool {
+	return slices.ContainsFunc(r.annotations, func(a annotation) bool {
+		return slices.ContainsFunc(strings.Split(a.labels[0], "|"), func(label string) bool {
+			prefix, labelType := corpus.SplitLabel(label)
+			return prefix != 0 && prefix != 'O' && labelType == typ
+		})
+	})
+}
+
+// widenOutside lets O stand for the labels of these types too.
+func (r *labelReader) widenOutside(types []string) {
+	outside := newSpanLabels(r.set).outside
+	if len(types) == 0 || outside == crf.None {
+		return
+	}
+	r.outsideLabels = []int{outside}
+	for y := range r.set.inner {
+		if typ, inSpan := r.set.spanType(y); inSpan && slices.Contains(types, typ) {
+			r.outsideLabels = append(r.outsideLabels, y)
+		}
+	}
+}
+
+func (r *labelReader) encodeAsGiven(gold goldSequence) [][]int {
+	r.encoded = r.encoded[:0]
+	if scheme := r.set.innerScheme; scheme != corpus.None {
+		if labels, complete := r.layerLabels(gold, 0); complete { // conversion also mends ill-formed spans
+			for _, label := range scheme.Convert(labels) {
+				r.encoded = append(r.encoded, r.singletons[corpus.Spelling{}.Respell(label)])
+			}
+			return r.encoded
+		}
+	}
+	for t, id := range gold {
+		a := &r.annotations[id]
+		allowed := a.allowed
+		if t > 0 && r.set.dependsOnPrevious() {
+			allowed = r.allowedAfter(&r.annotations[gold[t-1]], a)
+		}
+		r.encoded = append(r.encoded, allowed)
+	}
+	return r.encoded
+}
+
+// allowedAfter narrows the matches of an IOB1 label, which tells whether it
+// opens a span only beside the label before.
+func (r *labelReader) allowedAfter(previous, a *annotation) []int {
+	if previous.choices != nil || a.choices != nil {
+		return a.allowed
+	}
+	narrow := slices.DeleteFunc(slices.Clone(a.allowed), func(y int) bool { return r.set.outerLabel(0, previous.allowed[0], y) != a.labels[0] })
+	if len(narrow) == 0 { // it is ill-formed
+		return a.allowed
+	}
+	return narrow
+}
