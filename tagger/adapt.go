@@ -54,13 +54,13 @@ func (tr *Trainer) chooseBase(ctx context.Context, sentences corpora.Sentences) 
 	}
 	columns := slices.Clone(base.Layers)
 	for i, layer := range columns {
-		if _, err := labels.first.Column(layer); i == layerIndex {
-			columns[i] = o.Labels[0]
-		} else if err != nil {
+		if _, err := labels.first.Column(layer); err != nil {
 			columns[i] = absentColumn
 		}
 	}
-	o.Labels, o.Tokenizer, o.NoTokenizer = columns, cmp.Or(o.Tokenizer, o.Adapt.tokenizer), true
+	columns[layerIndex] = o.Labels[0]
+	o.Labels = columns
+	o.Tokenizer, o.NoTokenizer = cmp.Or(o.Tokenizer, o.Adapt.tokenizer), true
 	return base, nil
 }
 
@@ -101,9 +101,11 @@ func (tr *Trainer) describeAdapted() error {
 	if o.Dense {
 		d.DenseCount = 1
 	}
-	tr.plan, tr.settings.Transitions = base.plan, base.plan == nil || base.plan.Templates().Settings().Transitions
+	tr.plan = base.plan
+	tr.settings.Transitions = base.plan == nil || base.plan.Templates().Settings().Transitions
 	earlier := layersOf(o.Adapt.available[:slices.Index(o.Adapt.available, base)])
-	return tr.useInputLayers(o.Adapt, slices.DeleteFunc(slices.Clone(base.Inputs), func(input string) bool { return !slices.Contains(earlier, input) }))
+	inputLayers := slices.DeleteFunc(slices.Clone(base.Inputs), func(input string) bool { return !slices.Contains(earlier, input) })
+	return tr.useInputLayers(o.Adapt, inputLayers)
 }
 
 // joinNotes adds to a note the credits of a model that is built on.
@@ -135,7 +137,10 @@ func (tr *Trainer) compareTypes() {
 func (tr *Trainer) newAnchor() *crf.Anchor {
 	const newFreedom = 5
 	known := len(tr.base.labels.inner)
-	a := &crf.Anchor{Freedom: slices.Concat(slices.Repeat([]float32{1}, known), slices.Repeat([]float32{newFreedom}, len(tr.labels.inner)-known))}
+	a := &crf.Anchor{Freedom: slices.Repeat([]float32{newFreedom}, len(tr.labels.inner))}
+	for y := range known {
+		a.Freedom[y] = 1
+	}
 	for _, y := range tr.reader.outsideLabels {
 		a.Freedom[y] = 0
 	}

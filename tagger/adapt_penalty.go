@@ -48,7 +48,8 @@ func (tr *Trainer) chooseC2(ctx context.Context) error {
 		}
 		if score < a.After {
 			break
-		} else if score > a.After+minImprovement {
+		}
+		if score > a.After+minImprovement {
 			a.After, a.Unchanged, d.C2 = score, false, c2
 		}
 	}
@@ -63,7 +64,8 @@ func (tr *Trainer) scoreC2(ctx context.Context, c2 float64, folds []*heldOut) (f
 		if err != nil {
 			return 0, tr.explainMemoryError(err)
 		}
-		if m, err = tr.adjustment.apply(m, tr.labels); err != nil {
+		m, err = tr.adjustment.apply(m, tr.labels)
+		if err != nil {
 			return 0, err
 		}
 		held.addTo(pooled, m)

@@ -30,7 +30,8 @@ type mixTarget struct {
 func (tr *Trainer) newPrior() (p *prior, err error) {
 	base, names := tr.base, tr.builder.Dictionary.Names()
 	p = &prior{stage: base, labels: base.labels, targets: make([][]mixTarget, len(base.labels.inner))}
-	if p.base, err = p.model(p.weights(names, 0)); err != nil {
+	p.base, err = p.model(p.weights(names, 0))
+	if err != nil {
 		return nil, err
 	}
 	p.labels = tr.labels
@@ -94,11 +95,12 @@ func (p *prior) mix(counts [][]int) {
 	}
 }
 
-// model returns the one with the prior's transitions, and these other weights.
+// model returns a model with the prior's transitions, and these other weights.
 func (p *prior) model(weights iter.Seq[crf.Weight]) (*crf.Model, error) {
 	return p.join(slices.Values(p.extend(slices.Collect(p.stage.model.Chain.WeightsOf(crf.None)))), weights)
 }
 
+// join returns a model of the prior's labels with two runs of weights.
 func (p *prior) join(first, rest iter.Seq[crf.Weight]) (*crf.Model, error) {
 	return crf.NewModel(len(p.labels.inner), p.labels.constraint(), func(yield func(crf.Weight) bool) {
 		for _, weights := range []iter.Seq[crf.Weight]{first, rest} {
@@ -129,7 +131,7 @@ func (p *prior) weights(names iter.Seq[string], first int) iter.Seq[crf.Weight] 
 	}
 }
 
-// extend adds to the base's weights of one attribute those of the heirs.
+// extend adds to the base's weights of one attribute those of the new labels that share them.
 func (p *prior) extend(weights []crf.Weight) []crf.Weight {
 	inherited := len(weights)
 	add := func(w crf.Weight, previous, label mixTarget) {

@@ -102,15 +102,15 @@ func TestAdaptingRefusesWhatItCannotDo(t *testing.T) {
 func TestAModelBorrowsATableAndALayer(t *testing.T) {
 	table, err := features.NewWordTable(features.WordEntries{Words: []string{"cat", "dog", "runs", "sits"}, Classes: [][]int{{0, 0, 1, 1}}})
 	require.NoError(t, err)
-	lender := trained(t, sentencesOf("cat/NOUN runs/VERB", "runs/VERB cat/NOUN"), TrainOptions{
+	pretrained := trained(t, sentencesOf("cat/NOUN runs/VERB", "runs/VERB cat/NOUN"), TrainOptions{
 		Name: "upos", Words: table, Templates: templatesOf(t, "class(word, 2)"), C2: new(0.01),
 	})
 	for _, source := range []string{`column("upos")`, "class(word, 2)"} {
 		mine := reloaded(t, trained(t, sentencesOf("cat/THING runs/ACT", "runs/ACT cat/THING"), TrainOptions{
-			Name: "role", Pretrained: lender, Templates: templatesOf(t, source), C2: new(0.01),
+			Name: "role", Pretrained: pretrained, Templates: templatesOf(t, source), C2: new(0.01),
 		}))
 		assert.Equal(t, "[sits/ACT dog/THING]", fmt.Sprint(mine.Tag("sits dog")[0].Tokens), source)
-		for want, parts := range map[string][]*Tagger{"[dog/NOUN/THING]": {lender, mine}, "[dog/THING/NOUN]": {mine, lender}} {
+		for want, parts := range map[string][]*Tagger{"[dog/NOUN/THING]": {pretrained, mine}, "[dog/THING/NOUN]": {mine, pretrained}} {
 			both, err := Combine(parts...)
 			require.NoError(t, err)
 			assert.Equal(t, want, fmt.Sprint(both.Tag("dog")[0].Tokens), source)

@@ -102,7 +102,7 @@ func (v *typeVotes) appendBiases(dst []tokenBias, s *stage, path []int) []tokenB
 	return dst
 }
 
-// relabel labels again the sentences that have leanings.
+// relabel labels again the sentences in which a mention was outvoted.
 func (s *session) relabel(i int, state *stageState, withConfidence bool) error {
 	if len(state.voteBiases) == 0 {
 		return nil

@@ -16,15 +16,14 @@ import (
 type Analysis struct {
 	tagger     *Tagger
 	stage      *stage
-	layer      int
+	layer      int // among the stage's
 	labels     []string
+	lattice    *crf.Lattice
+	alphabet   alphabet         // of the lattice
 	ruleSpans  []corpus.Span    // by rules; the lattice has them as O
 	ruleLabels map[int]string   // by token of those
 	lister     *attributeLister // of the whole document
 	start      int              // of the sentence in it
-	lattice    *crf.Lattice
-	// If the model ranks candidates, the lattice's labels are their places.
-	candidates [][]string // by token
 }
 
 // Analyse scores a sentence in one layer. The empty name means the only layer.
@@ -51,36 +50,49 @@ func (t *Tagger) AnalyseDocument(sentences []*corpus.Sentence, layer string) ([]
 	if err := s.setCorpus(sentences); err != nil {
 		return nil, err
 	}
-	stage, last := t.stages[i], i
-	if stage.agreement() > 0 { // its leanings come from labelling
-		last++
+	stage, toRun := t.stages[i], i
+	if stage.agreement() > 0 { // the votes of the mentions come from its own labels
+		toRun++
 	}
-	if err := s.runStages(last, false); err != nil {
+	if err := s.runStages(toRun, false); err != nil {
 		return nil, err
 	}
 	state, err := s.beginStage(i)
 	if err != nil {
 		return nil, err
 	}
-	common := Analysis{tagger: t, stage: stage, layer: layerIndex, labels: t.labelsIn(stage, layer), lister: &attributeLister{plan: stage.plan, input: state.input.Clone()}}
+	common := Analysis{
+		tagger: t, stage: stage, layer: layerIndex, labels: t.labelsIn(stage, layer),
+		lister: &attributeLister{plan: stage.plan, input: state.input.Clone()},
+	}
 	var analyses []*Analysis
 	for start, end := range extract.Sentences(s.ends) {
 		a := common
 		a.start = start
-		if stage.Ranks {
-			a.candidates, a.lattice, err = s.candidateLattice(i, start, end)
-			a.labels = slices.Compact(slices.Sorted(slices.Values(slices.Concat(a.candidates...))))
-		} else {
-			a.lattice = stage.model.Chain.NewLattice()
-			err = s.fillLattice(i, a.lattice, start, end)
-		}
-		if err != nil {
+		if err := a.setLattice(s, i, start, end); err != nil {
 			return nil, err
 		}
 		a.setRuleSpans(s.ruleSpans(stage, start, end))
 		analyses = append(analyses, &a)
 	}
 	return analyses, nil
+}
+
+// setLattice takes what stage i of a session makes of one sentence.
+func (a *Analysis) setLattice(s *session, i, start, end int) error {
+	if !a.stage.Ranks {
+		a.lattice, a.alphabet = a.stage.model.Chain.NewLattice(), fixedLabels{a.stage.labels, a.layer}
+		return s.fillLattice(i, a.lattice, start, end)
+	}
+	candidates, lattice, err := s.candidateLattice(i, start, end)
+	if err != nil {
+		return err
+	}
+	a.lattice, a.alphabet = lattice, candidateLabels{candidates, a.stage.labels.inner}
+	a.labels = slices.Concat(candidates...)
+	slices.Sort(a.labels)
+	a.labels = slices.Compact(a.labels)
+	return nil
 }
 
 // setRuleSpans notes the spans that rules give the sentence.
@@ -90,8 +102,11 @@ func (a *Analysis) setRuleSpans(spans []corpus.Span) {
 	}
 	a.ruleSpans, a.ruleLabels = spans, map[int]string{}
 	best, err := a.Best() // in some schemes a label depends on the span beside it
+	if err != nil {
+		return
+	}
 	for _, span := range spans {
-		for t := span.Start; t < span.End && err == nil; t++ {
+		for t := span.Start; t < span.End; t++ {
 			a.ruleLabels[t] = best.Labels[t]
 		}
 	}
@@ -101,7 +116,7 @@ func (a *Analysis) setRuleSpans(spans []corpus.Span) {
 // candidates that the model ranks for the words of this sentence.
 func (a *Analysis) Labels() []string { return slices.Clone(a.labels) }
 
-// Allow limits a token, counted from 0, to the given labels. All later answers
+// Allow limits a token, counted from 0, to the given labels. All later results
 // take that as given.
 func (a *Analysis) Allow(token int, labels ...string) error {
 	if token < 0 || token >= a.lattice.Len() {
@@ -115,45 +130,29 @@ func (a *Analysis) Allow(token int, labels ...string) error {
 	}
 	var allowed []int
 	for _, label := range labels {
-		before := len(allowed)
-		allowed = append(allowed, a.showing(token, label)...)
-		if len(allowed) == before && a.stage.Ranks {
-			return fmt.Errorf("the model's candidates for this word are %q, and not %q", a.candidates[token], label)
-		} else if len(allowed) == before {
-			return fmt.Errorf("the model has no label %q", label)
+		matching := a.latticeLabels(token, label)
+		if len(matching) == 0 {
+			return a.alphabet.errUnknown(token, label)
 		}
+		allowed = append(allowed, matching...)
 	}
 	a.lattice.Allow(token, allowed...)
 	if set := a.stage.labels; set.dependsOnPrevious() {
-		a.lattice.AllowPairs(token, func(previous, y int) bool { return slices.Contains(labels, set.outerLabel(a.layer, previous, y)) })
+		a.lattice.AllowPairs(token, func(previous, y int) bool {
+			return slices.Contains(labels, set.outerLabel(a.layer, previous, y))
+		})
 	}
 	return nil
 }
 
-// showing lists the labels of the lattice that may appear at a token as the given one.
-func (a *Analysis) showing(token int, label string) (labels []int) {
-	for y := range a.width(token) {
-		if a.stage.Ranks && a.candidates[token][y] == label || !a.stage.Ranks && a.stage.labels.mayAppearAs(a.layer, y, label) {
+// latticeLabels lists the labels of the lattice that may appear at a token as the given one.
+func (a *Analysis) latticeLabels(token int, label string) (labels []int) {
+	for y := range a.alphabet.size(token) {
+		if a.alphabet.mayAppearAs(token, y, label) {
 			labels = append(labels, y)
 		}
 	}
 	return labels
-}
-
-// width is how many labels of the lattice a token has.
-func (a *Analysis) width(token int) int {
-	if a.stage.Ranks {
-		return len(a.candidates[token])
-	}
-	return len(a.stage.labels.inner)
-}
-
-// shown returns what users see for label y of the lattice after previous.
-func (a *Analysis) shown(token, previous, y int) string {
-	if a.stage.Ranks {
-		return a.candidates[token][y]
-	}
-	return a.stage.labels.outerLabel(a.layer, previous, y)
 }
 
 // A Path is one way to label a sentence. Where a model chooses several layers
@@ -163,14 +162,17 @@ type Path struct {
 	Probability float64
 }
 
-func (a *Analysis) path(path []int) Path {
+// newPath gives a path through the lattice its outer labels and its probability.
+func (a *Analysis) newPath(path []int) Path {
 	var labels []string
 	previous := crf.None
 	for t, y := range path {
-		labels, previous = append(labels, a.shown(t, previous, y)), y
+		labels = append(labels, a.alphabet.outerLabel(t, previous, y))
+		previous = y
 	}
 	a.stage.labels.overlay(labels, a.ruleSpans)
-	return Path{labels, min(math.Exp(a.lattice.Score(path)-a.lattice.LogZ()), 1)}
+	logProbability := a.lattice.Score(path) - a.lattice.LogZ()
+	return Path{Labels: labels, Probability: min(math.Exp(logProbability), 1)}
 }
 
 // Best returns the labels that the tagger chooses, or [crf.ErrNoPath].
@@ -179,7 +181,7 @@ func (a *Analysis) Best() (Path, error) {
 	if err != nil {
 		return Path{}, err
 	}
-	return a.path(path), nil
+	return a.newPath(path), nil
 }
 
 // Paths yields every path, the most probable first. It finds each only when
@@ -187,7 +189,7 @@ func (a *Analysis) Best() (Path, error) {
 func (a *Analysis) Paths() iter.Seq[Path] {
 	return func(yield func(Path) bool) {
 		for path := range a.lattice.Paths() {
-			if !yield(a.path(path)) {
+			if !yield(a.newPath(path)) {
 				return
 			}
 		}
@@ -202,11 +204,11 @@ func (a *Analysis) Marginals(token int) []float64 {
 		return marginals
 	}
 	add := func(previous, y int, p float64) {
-		if i := slices.Index(a.labels, a.shown(token, previous, y)); i >= 0 {
+		if i := slices.Index(a.labels, a.alphabet.outerLabel(token, previous, y)); i >= 0 {
 			marginals[i] = min(marginals[i]+p, 1)
 		}
 	}
-	for y := range a.width(token) {
+	for y := range a.alphabet.size(token) {
 		if token == 0 || !set.dependsOnPrevious() {
 			add(crf.None, y, a.lattice.Marginal(token, y))
 			continue

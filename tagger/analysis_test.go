@@ -21,7 +21,7 @@ func inScheme(scheme corpus.Scheme) []*corpus.Sentence {
 	return sentences
 }
 
-// Summing over all paths gives every other answer, in any scheme inside and out.
+// Summing over all paths gives every other result, in any scheme inside and out.
 func TestAnalysisAgainstAllPaths(t *testing.T) {
 	for _, scheme := range []corpus.Scheme{corpus.IO, corpus.IOB1, corpus.IOB2, corpus.BIOES, corpus.BILOU} {
 		for _, setting := range []string{"", "set scheme = bioes", "set scheme = iob2"} {
@@ -35,7 +35,9 @@ func TestAnalysisAgainstAllPaths(t *testing.T) {
 				for path := range a.Paths() {
 					text := strings.Join(path.Labels, " ")
 					require.False(t, seen[text], "%s comes twice", text)
-					if seen[text], total = true, total+path.Probability; setting != "" {
+					seen[text] = true
+					total += path.Probability
+					if setting != "" {
 						require.Equal(t, scheme.Convert(path.Labels), path.Labels, "ill-formed")
 					}
 					marginals[slices.Index(labels, path.Labels[1])] += path.Probability

@@ -57,13 +57,21 @@ func (t *Tagger) layerFor(name string, c *columnSurvey) (best *stage, layerIndex
 	most := -1
 	for _, s := range t.available {
 		for i, layer := range s.Layers {
-			if shared := c.sharedWith(s, i); (name == "" && !s.Ranks || name == layer) && c.marksSpans == (s.spans != nil) && shared > most {
+			isEligible := name == layer || name == "" && !s.Ranks
+			if !isEligible || c.marksSpans != (s.spans != nil) {
+				continue
+			}
+			if shared := c.sharedWith(s, i); shared > most {
 				best, layerIndex, most = s, i, shared
 			}
 		}
 	}
-	switch what := map[bool]string{true: "mark spans", false: "are of single words"}[c.marksSpans]; {
+	switch {
 	case best == nil:
+		what := "are of single words"
+		if c.marksSpans {
+			what = "mark spans"
+		}
 		return nil, 0, errorAt(c.first, fmt.Errorf("these labels %s, unlike those of %s; choose another column with TrainOptions.Labels", what, cmp.Or(name, "the model")))
 	case most == 0 && !c.marksSpans && name == "":
 		return nil, 0, errorAt(c.first, fmt.Errorf("none of the layers %s has any of these labels; choose another column with TrainOptions.Labels", strings.Join(all, ", ")))

@@ -55,7 +55,7 @@ func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, err
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		sentences, err := t.TagWindow(new(Buffer), &w)
+		sentences, err := t.tagWindow(ctx, new(Buffer), &w)
 		if err != nil {
 			return nil, err
 		}

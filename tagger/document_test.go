@@ -268,10 +268,10 @@ func TestOffsetsPointIntoTheMarkup(t *testing.T) {
 	const paragraph = "<p>🚣 &amp; so. <a href='Osk'>Petra</a>\n Th&#111;rne flew to <b>Quenby</b>.</p><!-- Osk -->"
 	const copies = 4000 // for several windows
 	source := tagger.Source{Text: strings.Repeat(paragraph, copies), Markup: markup.HTML}
-	spelling := map[string]string{"Petra Thorne": "Petra</a>\n Th&#111;rne", "Quenby": "Quenby"}
+	inSource := map[string]string{"Petra Thorne": "Petra</a>\n Th&#111;rne", "Quenby": "Quenby"}
 	found := 0
 	for _, e := range tagDocument(t, source).Entities {
-		if want, ok := spelling[e.Text]; ok {
+		if want, ok := inSource[e.Text]; ok {
 			require.Equal(t, want, source.Text[e.Start:e.End])
 			found++
 		}
@@ -282,7 +282,7 @@ func TestOffsetsPointIntoTheMarkup(t *testing.T) {
 	require.NoError(t, err)
 	var out strings.Builder
 	require.NoError(t, redactor.Redact(t.Context(), &out, source))
-	want := strings.Replace(paragraph, spelling["Petra Thorne"], "[PER]</a>", 1)
+	want := strings.Replace(paragraph, inSource["Petra Thorne"], "[PER]</a>", 1)
 	require.Equal(t, want, out.String()[:len(want)])
 	require.True(t, strings.Repeat(want, copies) == out.String())
 }

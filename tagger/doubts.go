@@ -73,7 +73,8 @@ func CrossCheck(ctx context.Context, sentences []*corpus.Sentence, folds int, o 
 	tr, err := NewTrainer(ctx, c.sentences, o)
 	if err != nil {
 		return nil, err
-	} else if tr.morphology != nil {
+	}
+	if tr.morphology != nil {
 		return nil, errCheckingMorphology
 	}
 	layer := tr.description.Layers[max(0, slices.Index(tr.options.Labels, c.column))]
@@ -128,10 +129,12 @@ func (c *checker) check(ctx context.Context, t *Tagger, layer string, isWanted s
 	if stage.Ranks {
 		return errCheckingMorphology
 	}
-	if stage.spans != nil && !slices.ContainsFunc(stage.types(), func(typ string) bool { return c.labels.classes[typ] }) && layer == "" {
+	isInCorpus := func(typ string) bool { return c.labels.classes[typ] }
+	if layer == "" && stage.spans != nil && !slices.ContainsFunc(stage.types(), isInCorpus) {
 		return errorAt(c.labels.first, fmt.Errorf("the model has none of this file's types, only %s; check it by cross-validation", strings.Join(t.Types(), ", ")))
 	}
-	if t, err = t.withLayer(stage.Layers[layerIndex]); err != nil {
+	t, err = t.withLayer(stage.Layers[layerIndex])
+	if err != nil {
 		return err
 	}
 	number := 0
@@ -171,7 +174,9 @@ func (c *checker) checkSentence(s *corpus.Sentence, a *Analysis) error {
 	expected, stage := best.Labels, a.stage
 	if stage.spans != nil {
 		given = respellAll(stage.Scheme.Convert(given), stage.Spelling)
-		expected = stage.labels.encode(slices.DeleteFunc(corpus.AppendSpans(nil, expected), func(span corpus.Span) bool { return !c.labels.classes[span.Type] }), s.Len())
+		spans := corpus.AppendSpans(nil, expected)
+		spans = slices.DeleteFunc(spans, func(span corpus.Span) bool { return !c.labels.classes[span.Type] })
+		expected = stage.labels.encode(spans, s.Len())
 	}
 	for start, end := range disagreements(given, expected, stage.spans != nil) {
 		if slices.ContainsFunc(given[start:end], func(label string) bool { return !slices.Contains(a.labels, label) }) {
@@ -231,9 +236,10 @@ func (c *checker) minMarginal(a *Analysis, labels []string, start, end int) floa
 	least := 1.0
 	for t := start; t < end; t++ {
 		sum := 0.0
-		open := a.stage.spans != nil && isOutside(labels[t])
+		isO := a.stage.spans != nil && isOutside(labels[t])
 		for i, p := range a.Marginals(t) {
-			if _, typ := corpus.SplitLabel(a.labels[i]); a.labels[i] == labels[t] || open && !c.labels.classes[typ] {
+			_, typ := corpus.SplitLabel(a.labels[i])
+			if a.labels[i] == labels[t] || isO && !c.labels.classes[typ] {
 				sum += p
 			}
 		}

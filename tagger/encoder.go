@@ -21,11 +21,16 @@ type Omit struct{ Text, Sentences, Input bool }
 func ParseOmit(members ...string) (Omit, error) {
 	var o Omit
 	for _, member := range members {
-		omitted := map[string]*bool{"text": &o.Text, "sentences": &o.Sentences, "input": &o.Input}[member]
-		if omitted == nil {
+		switch member {
+		case "text":
+			o.Text = true
+		case "sentences":
+			o.Sentences = true
+		case "input":
+			o.Input = true
+		default:
 			return Omit{}, fmt.Errorf("%.40q cannot be omitted; choose from text, sentences, input", member)
 		}
-		*omitted = true
 	}
 	return o, nil
 }
@@ -190,7 +195,7 @@ func (e *Encoder) flush() error {
 	return err
 }
 
-// renderLists gives the sentences of a window, and as an aside its entities.
+// renderLists gives the sentences of a window, and apart from them its entities.
 // Each list starts with a comma, as if it went on from another.
 func (e *Encoder) renderLists(out *windowOutput, w *Window, sentences []Sentence) {
 	list := docjson.Writer{Bytes: out.body, Locate: w.Locator(), KeepLength: e.Offsets == corpus.Bytes, Continued: true}

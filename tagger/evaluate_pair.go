@@ -11,7 +11,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// A pairing is a layer of a model, and the gold column that it answers.
+// A pairing is a layer of a model, and the gold column that it is scored against.
 type pairing struct {
 	model        Model
 	layer        string
@@ -116,7 +116,8 @@ func (t *Tagger) newPairing(m Model, layer string, gold []*corpus.Sentence, colu
 		if err != nil {
 			return nil, err
 		}
-		p.gold, words = append(p.gold, labels), words+len(labels)
+		p.gold = append(p.gold, labels)
+		words += len(labels)
 	}
 	if m.stage.Ranks {
 		return p, nil

@@ -4,14 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
-	"github.com/chaintag/chaintag/features"
-	"github.com/chaintag/chaintag/internal/extract"
-	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
 // An Explanation says why a token got its label and not the next best.
@@ -21,8 +16,9 @@ type Explanation struct {
 	RunnerUp            string  `json:"runner_up"` // empty if there is no other label
 	RunnerUpProbability float64 `json:"runner_up_probability"`
 	// Reasons come strongest first. With Context, which is the pull of the
-	// neighbours' labels, of the name's other mentions and of any bias, they add up to the log odds of the two
-	// labels (of the likeliest inner label behind each, if there are several).
+	// neighbours' labels, of the name's other mentions and of any bias, they add
+	// up to the log odds of the two labels (of the likeliest inner label behind
+	// each, if there are several).
 	Reasons []Reason `json:"reasons"`
 	Context float64  `json:"context"`
 }
@@ -58,7 +54,7 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 	if ruleLabel, ok := a.ruleLabels[t]; ok {
 		return Explanation{Label: ruleLabel, Probability: 1}
 	}
-	e.Label = a.shown(t, previous, y)
+	e.Label = a.alphabet.outerLabel(t, previous, y)
 	for i, p := range a.Marginals(t) {
 		if a.labels[i] == e.Label {
 			e.Probability = p
@@ -66,16 +62,16 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 			e.RunnerUp, e.RunnerUpProbability = a.labels[i], p
 		}
 	}
-	rival, odds := crf.None, 0.0
-	for _, other := range a.showing(t, e.RunnerUp) {
-		if p := a.lattice.Marginal(t, other); other != y && p > odds {
-			rival, odds = other, p
+	rival, rivalMarginal := crf.None, 0.0 // the likeliest label of the lattice behind the runner-up
+	for _, other := range a.latticeLabels(t, e.RunnerUp) {
+		if p := a.lattice.Marginal(t, other); other != y && p > rivalMarginal {
+			rival, rivalMarginal = other, p
 		}
 	}
 	if rival == crf.None {
 		return e
 	}
-	e.Context = math.Log(max(a.lattice.Marginal(t, y), math.SmallestNonzeroFloat64)) - math.Log(odds)
+	e.Context = math.Log(max(a.lattice.Marginal(t, y), math.SmallestNonzeroFloat64)) - math.Log(rivalMarginal)
 	scores := make([]float32, len(a.stage.labels.inner))
 	for _, attribute := range attributes {
 		clear(scores)
@@ -84,65 +80,12 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 				scores[w.Label] += float32(attribute.Value) * w.Value
 			}
 		}
-		if weight := float64(a.scoreOf(t, y, scores) - a.scoreOf(t, rival, scores)); weight != 0 {
-			e.Reasons, e.Context = append(e.Reasons, Reason{attribute.Name, weight}), e.Context-weight
+		weight := float64(a.alphabet.emission(t, y, scores) - a.alphabet.emission(t, rival, scores))
+		if weight != 0 {
+			e.Reasons = append(e.Reasons, Reason{attribute.Name, weight})
+			e.Context -= weight
 		}
 	}
 	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
 	return e
-}
-
-// scoreOf takes a label's score from those of the model's own. A bundle of feats has the sum of its features'.
-func (a *Analysis) scoreOf(token, y int, scores []float32) (score float32) {
-	if !a.stage.Ranks {
-		return scores[y]
-	}
-	for feature := range strings.SplitSeq(a.candidates[token][y], "|") {
-		if i := slices.Index(a.stage.labels.inner, feature); i >= 0 {
-			score += scores[i]
-		}
-	}
-	return score
-}
-
-// An attributeLister spells out attributes for the analyses of one document.
-type attributeLister struct {
-	plan  *features.Plan // may be nil
-	input labeller.Input
-
-	mutex   sync.Mutex
-	speller *extract.Speller // nil until it is needed
-}
-
-// attributes returns those for single labels that the model weighs at each
-// token from start to end: those of its plan, and any given.
-func (s *attributeLister) attributes(start, end int) ([][]corpus.Attribute, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	program := new(extract.Program)
-	if s.plan != nil {
-		program = extract.ProgramOf(s.plan)
-	}
-	if s.speller == nil {
-		s.speller = program.NewSpeller()
-		s.speller.Begin(s.input.Window)
-	}
-	attributes := make([][]corpus.Attribute, end-start)
-	for t := range attributes {
-		for _, r := range program.Rules {
-			if r.Pair {
-				continue
-			}
-			err := s.speller.Spell(r, extract.Place{Start: start, End: end, T: t}, func(name []byte, value float32) {
-				attributes[t] = append(attributes[t], corpus.Attribute{Name: string(name), Value: float64(value)})
-			})
-			if err != nil {
-				return nil, err
-			}
-		}
-		if s.input.Attributes != nil {
-			attributes[t] = append(attributes[t], s.input.Attributes[start+t]...)
-		}
-	}
-	return attributes, nil
 }

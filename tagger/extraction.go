@@ -52,7 +52,7 @@ func (x *extraction) extract(ctx context.Context, training corpora.Sentences, co
 	return nil
 }
 
-// ceilDiv returns a part of a limit, where 0 means none.
+// ceilDiv rounds up, so that a small limit does not become 0, which means none.
 func ceilDiv(limit, parts int64) int64 { return (limit + parts - 1) / parts }
 
 // addSentences adds sentences to the dataset, in the windows in which they would be tagged.

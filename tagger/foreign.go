@@ -16,7 +16,7 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
-// parseForeign reads another tool's model. Our templates spell each attribute
+// parseForeign reads another tool's model. Our templates name each attribute
 // as that tool does, so its weights carry over by name.
 func parseForeign(data []byte, encoding string, layers []string) (*Tagger, error) {
 	m, err := foreign.Parse(data)
@@ -35,7 +35,10 @@ func importStage(m *foreign.Model, encoding string) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := Description{Layers: []string{"pos"}, Columns: []string{""}, Attributes: m.Dialect == "", Scheme: schemeOf(m.Labels), Origin: m.Tool, Encoding: encoding}
+	d := Description{
+		Layers: []string{"pos"}, Columns: []string{""}, Attributes: m.Dialect == "",
+		Scheme: schemeOf(m.Labels), Origin: m.Tool, Encoding: encoding,
+	}
 	if slices.Contains(m.Labels, "I-NP") {
 		d.Layers[0] = "chunk"
 	} else if d.Scheme != corpus.None {
@@ -47,7 +50,8 @@ func importStage(m *foreign.Model, encoding string) (*stage, error) {
 		if err != nil {
 			return nil, err
 		}
-		if plan, err = templates.Compile(features.Environment{Verbatim: true}); err != nil {
+		plan, err = templates.Compile(features.Environment{Verbatim: true})
+		if err != nil {
 			return nil, err
 		}
 		if err := setEncoding(plan, encoding); err != nil {
@@ -206,6 +210,7 @@ func (t *Tagger) Attributes(sentence *corpus.Sentence) ([][]corpus.Attribute, er
 	if err := s.gatherInput(&in, 0); err != nil {
 		return nil, err
 	}
-	attributes, err := (&attributeLister{plan: stage.plan, input: in.Input}).attributes(0, s.len())
+	lister := attributeLister{plan: stage.plan, input: in.Input}
+	attributes, err := lister.attributes(0, s.len())
 	return attributes, s.errorAt(0, err)
 }

@@ -44,7 +44,7 @@ func analyseBest(t *testing.T, model *tagger.Tagger, s *corpus.Sentence) (*tagge
 	return a, best
 }
 
-// Both files spell the same model for this sentence.
+// Both files hold the same model for this sentence.
 func TestTinyForeignModelsByEnumeration(t *testing.T) {
 	scores := []float64{2.5 - 0.5, 2.5 + 0.75 + 1.5 + 1, -1 + 0.25, -1 + 1.5} // PER PER, PER O, O PER, O O
 	z := 0.0
@@ -100,7 +100,7 @@ func peerInput(t *testing.T) []*corpus.Sentence {
 	return sentences
 }
 
-func TestCRFPPModelsGiveCRFTestsAnswers(t *testing.T) {
+func TestCRFPPModelsGiveCRFTestsOutput(t *testing.T) {
 	detailed, ranked := readPeerPaths(t, "crfpp.v1.out"), readPeerPaths(t, "crfpp.n3.out")
 	for _, name := range []string{"crfpp.model", "crfpp.model.txt.gz"} {
 		model := loadForeign(t, shared.Path(t, "peer-models/"+name))
@@ -111,7 +111,8 @@ func TestCRFPPModelsGiveCRFTestsAnswers(t *testing.T) {
 			detailed[i].requireMarginals(t, a)
 			var paths []tagger.Path
 			for path := range a.Paths() {
-				if paths = append(paths, path); len(paths) == 5 {
+				paths = append(paths, path)
+				if len(paths) == 5 {
 					break
 				}
 			}
@@ -125,7 +126,7 @@ func TestCRFPPModelsGiveCRFTestsAnswers(t *testing.T) {
 	}
 }
 
-func TestWapitiModelGivesWapitisAnswers(t *testing.T) {
+func TestWapitiModelGivesWapitisOutput(t *testing.T) {
 	plain, posterior := readPeerPaths(t, "wapiti.out"), readPeerPaths(t, "wapiti.posterior.out")
 	model := loadForeign(t, shared.Path(t, "peer-models/wapiti.model"))
 	byMarginals, err := model.With(tagger.Options{Posterior: true})
@@ -139,17 +140,17 @@ func TestWapitiModelGivesWapitisAnswers(t *testing.T) {
 	}
 }
 
-// requireCRFsuiteAnswers compares a model with what crfsuite.py wrote. Without
+// requireCRFsuiteOutput compares a model with what crfsuite.py wrote. Without
 // sentences it takes the feature maps that are recorded there.
-func requireCRFsuiteAnswers(t *testing.T, model *tagger.Tagger, recorded []byte, sentences []*corpus.Sentence) {
-	var answers []struct {
+func requireCRFsuiteOutput(t *testing.T, model *tagger.Tagger, recorded []byte, sentences []*corpus.Sentence) {
+	var outputs []struct {
 		tagger.Path
 		Items     []map[string]any
 		Marginals []map[string]float64
 	}
-	require.NoError(t, json.Unmarshal(recorded, &answers))
-	require.NotEmpty(t, answers)
-	for i, want := range answers {
+	require.NoError(t, json.Unmarshal(recorded, &outputs))
+	require.NotEmpty(t, outputs)
+	for i, want := range outputs {
 		if i == len(sentences) {
 			var tokens []tagger.FeatureMap
 			for _, item := range want.Items {
@@ -190,17 +191,17 @@ func featureValue(decoded any) tagger.FeatureValue {
 	return tagger.Number(decoded.(float64))
 }
 
-func TestCRFsuiteModelGivesRecordedAnswers(t *testing.T) {
+func TestCRFsuiteModelGivesRecordedOutput(t *testing.T) {
 	recorded, err := os.ReadFile("testdata/foreign/journeys.json")
 	require.NoError(t, err)
 	model := loadForeign(t, "testdata/foreign/journeys.crfsuite")
-	requireCRFsuiteAnswers(t, model, recorded, nil)
+	requireCRFsuiteOutput(t, model, recorded, nil)
 
 	exported, err := model.MarshalCRFsuite()
 	require.NoError(t, err)
 	model, err = tagger.Parse(exported)
 	require.NoError(t, err)
-	requireCRFsuiteAnswers(t, model, recorded, nil)
+	requireCRFsuiteOutput(t, model, recorded, nil)
 	again, err := model.MarshalCRFsuite()
 	require.NoError(t, err)
 	require.Equal(t, exported, again)
@@ -242,9 +243,9 @@ func TestPythonCRFsuiteAgreesWithExport(t *testing.T) {
 	require.NoError(t, err)
 	cmd := exec.Command(python, "testdata/foreign/crfsuite.py", "answer", path)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
-	answers, err := cmd.Output()
+	outputs, err := cmd.Output()
 	require.NoError(t, err)
-	requireCRFsuiteAnswers(t, model, answers, sentences)
+	requireCRFsuiteOutput(t, model, outputs, sentences)
 }
 
 func TestExportSaysWhyNot(t *testing.T) {

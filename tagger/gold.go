@@ -14,7 +14,7 @@ import (
 )
 
 // A goldSequence is a sentence's labels as its file gives them: for each token, the
-// number of a mark in a labelReader.
+// number of an annotation in a labelReader.
 type goldSequence []int32
 
 // An annotation is what a file says of one token.
@@ -74,7 +74,8 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 		r.columns[i] = columnName(sentences[0], r.columns[i])
 	}
 	if base := tr.base; base != nil {
-		r.converts, r.scheme, r.spelling = r.scheme != base.Scheme, base.Scheme, base.Spelling
+		r.converts = r.scheme != base.Scheme
+		r.scheme, r.spelling = base.Scheme, base.Spelling
 	}
 	r.partial = o.Partial || r.scheme != corpus.None
 	for _, s := range sentences {
@@ -88,7 +89,8 @@ func (tr *Trainer) readLabels(sentences []*corpus.Sentence) (*labelReader, error
 	}
 	for _, name := range r.columns {
 		_, err := strconv.Atoi(name)
-		switch isNumber := err == nil; {
+		isNumber := err == nil
+		switch {
 		case len(r.columns) == 1 && (o.Name != "" || name == "" || isNumber):
 			name = cmp.Or(o.Name, r.preset)
 		case isNumber:
@@ -108,7 +110,7 @@ func isStartColumn(start *Tagger, column string) bool {
 	return start != nil && slices.ContainsFunc(start.stages, func(s *stage) bool { return slices.Equal(s.Columns, []string{column}) })
 }
 
-// detectScheme settles the scheme of a column. Files may spell it in different ways,
+// detectScheme settles the scheme of a column. Files may write it in different ways,
 // and the first with spans sets the model's.
 func (r *labelReader) detectScheme(sentences []*corpus.Sentence, column string) error {
 	var all [][]string
@@ -177,7 +179,7 @@ func presetForSpans(all [][]string) string {
 	return "ner"
 }
 
-// read returns a sentence's labels, and notes any new marks.
+// read returns a sentence's labels, and notes any new annotations.
 func (r *labelReader) read(s *corpus.Sentence) (goldSequence, error) {
 	columns := make([][]string, len(r.columns))
 	for i, name := range r.columns {

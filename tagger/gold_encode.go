@@ -12,7 +12,7 @@ import (
 // This file turns what the files say of each token into the labels of a model.
 
 // buildLabelSet returns the labels of the model: those of start, which may be nil,
-// and then those that the marks so far call for.
+// and then those that the annotations so far call for.
 func (r *labelReader) buildLabelSet(d *Description, start *stage) (*labelSet, error) {
 	var inner []string
 	if start != nil {
@@ -41,7 +41,8 @@ func (r *labelReader) buildLabelSet(d *Description, start *stage) (*labelSet, er
 	slices.Sort(fresh)
 	fresh = slices.DeleteFunc(slices.Compact(fresh), func(label string) bool { return slices.Contains(inner, label) })
 	var err error
-	if r.set, err = newLabelSet(slices.Concat(inner, fresh), d); err != nil {
+	r.set, err = newLabelSet(slices.Concat(inner, fresh), d)
+	if err != nil {
 		return nil, err
 	}
 	r.singletons = map[string][]int{}
@@ -54,8 +55,8 @@ func (r *labelReader) buildLabelSet(d *Description, start *stage) (*labelSet, er
 	return r.set, nil
 }
 
-// missingJointLabels returns joint labels for the partial marks that none of the
-// known ones agrees with, as when a upos never has an xpos. They have "_" for
+// missingJointLabels returns joint labels for the partial annotations that none of
+// the known ones agrees with, as when a upos never has an xpos. They have "_" for
 // what is unknown.
 func (r *labelReader) missingJointLabels(known []string) (joint []string) {
 	for _, a := range r.annotations {
@@ -90,7 +91,7 @@ func innerLabelsFor(label string, inner corpus.Scheme) []string {
 	return labels
 }
 
-// findAllowed finds the labels that agree with a mark. Where all do, it lists none.
+// findAllowed finds the labels that agree with an annotation. Where all do, it lists none.
 func (r *labelReader) findAllowed(a *annotation) {
 	if a.choices == nil && r.set.innerScheme == corpus.None {
 		a.allowed = r.singletons[strings.Join(a.labels, layerSeparator)]
@@ -103,7 +104,8 @@ func (r *labelReader) findAllowed(a *annotation) {
 			if a.choices != nil {
 				choices = a.choices[layer]
 			}
-			agrees = agrees && (len(choices) == 0 || slices.ContainsFunc(choices, func(label string) bool { return r.set.mayAppearAs(layer, y, label) }))
+			appearsAs := func(label string) bool { return r.set.mayAppearAs(layer, y, label) }
+			agrees = agrees && (len(choices) == 0 || slices.ContainsFunc(choices, appearsAs))
 		}
 		if agrees {
 			a.allowed = append(a.allowed, y)
@@ -114,19 +116,20 @@ func (r *labelReader) findAllowed(a *annotation) {
 	}
 }
 
-// layerLabels returns one layer of an answer, or false if any of it is partial.
+// layerLabels returns one layer of the gold labels, or false if any of it is partial.
 func (r *labelReader) layerLabels(gold goldSequence, layer int) ([]string, bool) {
 	labels := make([]string, len(gold))
 	for t, id := range gold {
 		a := &r.annotations[id]
-		if labels[t] = a.labels[layer]; a.choices != nil && len(a.choices[layer]) != 1 {
+		if a.choices != nil && len(a.choices[layer]) != 1 {
 			return nil, false
 		}
+		labels[t] = a.labels[layer]
 	}
 	return labels, true
 }
 
-// canScore reports whether some layer of an answer is wholly known.
+// canScore reports whether some layer of the gold labels is wholly known.
 func (r *labelReader) canScore(gold goldSequence) bool {
 	for layer := range r.columns {
 		if _, complete := r.layerLabels(gold, layer); complete {
@@ -147,7 +150,7 @@ func (r *labelReader) encode(gold goldSequence) [][]int {
 	return encoded
 }
 
-// usesType reports whether any mark speaks of a type of span.
+// usesType reports whether any annotation has a type of span.
 func (r *labelReader) usesType(typ string) bool {
 	return slices.ContainsFunc(r.annotations, func(a annotation) bool {
 		return slices.ContainsFunc(strings.Split(a.labels[0], "|"), func(label string) bool {
@@ -192,13 +195,15 @@ func (r *labelReader) encodeAsGiven(gold goldSequence) [][]int {
 	return r.encoded
 }
 
-// allowedAfter narrows the matches of an IOB1 label, which tells whether it
+// allowedAfter narrows what is allowed by an IOB1 label, which tells whether it
 // opens a span only beside the label before.
 func (r *labelReader) allowedAfter(previous, a *annotation) []int {
 	if previous.choices != nil || a.choices != nil {
 		return a.allowed
 	}
-	narrow := slices.DeleteFunc(slices.Clone(a.allowed), func(y int) bool { return r.set.outerLabel(0, previous.allowed[0], y) != a.labels[0] })
+	narrow := slices.DeleteFunc(slices.Clone(a.allowed), func(y int) bool {
+		return r.set.outerLabel(0, previous.allowed[0], y) != a.labels[0]
+	})
 	if len(narrow) == 0 { // it is ill-formed
 		return a.allowed
 	}

@@ -116,7 +116,8 @@ func (in *stageInput) gather(w *tokenWindow, d *Description, earlier func(name s
 	for _, s := range w.sources {
 		if err := checkSource(s, d); err != nil {
 			return errorAt(s, err)
-		} else if d.Attributes {
+		}
+		if d.Attributes {
 			in.Attributes = append(in.Attributes, s.Attributes...)
 		}
 	}

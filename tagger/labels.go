@@ -13,10 +13,11 @@ import (
 // layerSeparator joins the labels of layers that are chosen together.
 const layerSeparator = "\t"
 
-// A labelSet translates between a CRF's labels and those that users see.
+// A labelSet translates between inner labels, which a CRF has, and outer labels,
+// which users see.
 type labelSet struct {
 	inner               []string
-	outer               [][]string // [layer][label]; IOB1 is spelled as IOB2 here
+	outer               [][]string // [layer][label]; IOB1 is written as IOB2 here
 	afterOtherType      []string   // in IOB1, each label where no span of its type comes just before
 	scheme, innerScheme corpus.Scheme
 	spelling            corpus.Spelling
@@ -137,7 +138,8 @@ func (l *labelSet) appendOuter(dst []string, layer int, path []int) []string {
 	}
 	previous := crf.None
 	for _, y := range path {
-		dst, previous = append(dst, l.outerLabel(layer, previous, y)), y
+		dst = append(dst, l.outerLabel(layer, previous, y))
+		previous = y
 	}
 	return dst
 }
@@ -160,7 +162,9 @@ func (l *labelSet) distinct(layer int) (labels []string) {
 // withTypes adds to a layer's labels those that spans of further types need.
 func (l *labelSet) withTypes(labels, types []string) []string {
 	for _, typ := range types {
-		for _, label := range l.encode([]corpus.Span{{Type: typ, End: 3}, {Type: typ, Start: 3, End: 4}, {Type: typ, Start: 4, End: 5}}, 5) {
+		// A long span and two short ones beside it use every prefix of any scheme.
+		spans := []corpus.Span{{Type: typ, End: 3}, {Type: typ, Start: 3, End: 4}, {Type: typ, Start: 4, End: 5}}
+		for _, label := range l.encode(spans, 5) {
 			extract.Keep(&labels, label)
 		}
 	}

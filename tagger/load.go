@@ -110,14 +110,16 @@ func open(store container.Store, encoding string, layers []string) (*Tagger, err
 	version, err := modelFormat.VersionOf(store)
 	if err != nil {
 		return nil, err
-	} else if version >= 2 {
+	}
+	if version >= 2 {
 		return openArchive(store, layers)
 	}
 	data, err := store.Fetch(0, store.Size)
 	if err != nil {
 		return nil, err
 	}
-	if data, err = foreign.Expand(data); err != nil {
+	data, err = foreign.Expand(data)
+	if err != nil {
 		return nil, err
 	}
 	if t, err := parseForeign(data, encoding, layers); !errors.Is(err, foreign.ErrUnknown) {

@@ -21,11 +21,11 @@ const (
 
 // A morphologyState is the working memory of a stage that ranks candidates for each word.
 type morphologyState struct {
-	chain  *morph.Chain  // for feats
-	ranker *morph.Ranker // for lemmas
-	labels []string      // by token of the window
-	forms  []string      // by word of the window, in NFC
-	upos   []string      // along one sentence
+	chain   *morph.Chain  // for feats
+	ranker  *morph.Ranker // for lemmas
+	labels  []string      // by token of the window
+	forms   []string      // by distinct word of the window, in NFC
+	columns morph.Columns // of one sentence
 }
 
 // labelFeats sets the features of each token, by the scores in a stage's lattice.
@@ -36,10 +36,12 @@ func (s *session) labelFeats(i int, state *stageState) error {
 			return err
 		}
 		path := state.path[start:end:end]
-		if !s.options.Posterior {
+		if s.options.Posterior {
+			if _, err := state.chain.Lattice().Posterior(path); err != nil {
+				return s.errorAt(start, err)
+			}
+		} else {
 			state.chain.Best(path)
-		} else if _, err := state.chain.Lattice().Posterior(path); err != nil {
-			return s.errorAt(start, err)
 		}
 		for t, candidate := range path {
 			state.labels[start+t] = state.chain.Label(t, candidate)
@@ -56,21 +58,19 @@ func (s *session) fillChain(i int, chain *morph.Chain, start, end int) error {
 		return err
 	}
 	upos := state.input.Columns[slices.Index(stage.Inputs, uposLayer)]
-	state.upos = state.upos[:0]
-	for _, id := range upos.IDs[start:end] {
-		state.upos = append(state.upos, upos.Words[id])
-	}
+	state.columns.UPOS = appendWords(state.columns.UPOS[:0], upos.Words, upos.IDs[start:end])
 	scores, stride := state.lattice.Scores()
-	chain.Fill(state.upos, scores, stride)
+	chain.Fill(state.columns.UPOS, scores, stride)
 	return nil
 }
 
 func (s *session) labelLemmas(state *stageState) {
 	state.labels = vec.Resize(state.labels, s.len())
 	for start, end := range extract.Sentences(s.ends) {
-		for t := start; t < end; t++ {
-			word := state.wordAt(t, start, end)
-			state.labels[t] = state.ranker.Lemma(&word)
+		columns := state.lemmaColumns(start, end)
+		for t := range end - start {
+			word := columns.Word(t)
+			state.labels[start+t] = state.ranker.Lemma(&word)
 		}
 	}
 }
@@ -85,25 +85,28 @@ func (state *stageState) normaliseWords() {
 	}
 }
 
-// wordAt describes a token of the sentence from start to end.
-func (state *stageState) wordAt(t, start, end int) morph.Word {
-	columns := state.input.Columns
-	words, upos := columns[0].IDs, columns[1]
-	w := morph.Word{Form: state.forms[words[t]], UPOS: upos.Words[upos.IDs[t]]}
-	if len(columns) == len(lemmaInputs) {
-		w.Feats = columns[2].Words[columns[2].IDs[t]]
+// lemmaColumns returns the lemmaInputs of one sentence. They hold until the next call.
+func (state *stageState) lemmaColumns(start, end int) *morph.Columns {
+	c, words, upos := &state.columns, state.input.Columns[0], state.input.Columns[1]
+	c.Forms = appendWords(c.Forms[:0], state.forms, words.IDs[start:end])
+	c.UPOS = appendWords(c.UPOS[:0], upos.Words, upos.IDs[start:end])
+	if len(state.input.Columns) == len(lemmaInputs) {
+		feats := state.input.Columns[2]
+		c.Feats = appendWords(c.Feats[:0], feats.Words, feats.IDs[start:end])
 	}
-	if t > start {
-		w.Previous = state.forms[words[t-1]]
+	return c
+}
+
+// appendWords appends the word that each id stands for.
+func appendWords(dst, words []string, ids []int32) []string {
+	for _, id := range ids {
+		dst = append(dst, words[id])
 	}
-	if t+1 < end {
-		w.Next = state.forms[words[t+1]]
-	}
-	return w
+	return dst
 }
 
 // candidateLattice returns the candidates that stage i has for each token of a sentence, and
-// a lattice whose labels are their places.
+// a lattice whose labels are their slots in those lists.
 func (s *session) candidateLattice(i, start, end int) (candidates [][]string, lattice *crf.Lattice, err error) {
 	stage := s.stages[i]
 	if stage.tagset != nil {
@@ -113,24 +116,27 @@ func (s *session) candidateLattice(i, start, end int) (candidates [][]string, la
 		}
 		return chain.Candidates(), chain.Lattice(), nil
 	}
-	state, width := s.states[stage], 1
+	state := s.states[stage]
+	columns, width := state.lemmaColumns(start, end), 1
 	var lists [][]morph.Candidate
-	for t := start; t < end; t++ {
-		word := state.wordAt(t, start, end)
+	for t := range end - start {
+		word := columns.Word(t)
 		list := slices.Clone(state.ranker.Candidates(&word))
-		lists, width = append(lists, list), max(width, len(list))
+		lists = append(lists, list)
+		width = max(width, len(list))
 	}
 	lattice = morph.NewLattice(width)
 	lattice.Reset(len(lists))
 	scores, stride := lattice.Scores()
 	candidates = make([][]string, len(lists))
 	for t, list := range lists {
-		var places []int
-		for place, c := range list {
-			candidates[t], places = append(candidates[t], c.Lemma), append(places, place)
-			scores[t*stride+place] = c.Score
+		var slots []int
+		for slot, c := range list {
+			candidates[t] = append(candidates[t], c.Lemma)
+			slots = append(slots, slot)
+			scores[t*stride+slot] = c.Score
 		}
-		lattice.Allow(t, places...)
+		lattice.Allow(t, slots...)
 	}
 	return candidates, lattice, nil
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -42,24 +41,25 @@ type morphologyTrainer struct {
 func (tr *Trainer) splitOffMorphology() *morphologyTrainer {
 	o := &tr.options
 	m := &morphologyTrainer{onRequest: o.OnRequest}
-	names := func(layer string) func(string) bool {
-		return func(label string) bool { return strings.EqualFold(label, layer) }
-	}
-	learnsTags := slices.ContainsFunc(o.Labels, names(uposLayer))
-	lendsTags := o.Pretrained != nil && slices.Contains(layersOf(o.Pretrained.available), uposLayer)
-	if o.Adapt != nil || !learnsTags && !lendsTags && !slices.ContainsFunc(o.Labels, names(lemmaLayer)) {
+
+	learnsTags := containsFold(o.Labels, uposLayer)
+	hasPretrainedTags := o.Pretrained != nil && slices.Contains(layersOf(o.Pretrained.available), uposLayer)
+	if o.Adapt != nil || !learnsTags && !hasPretrainedTags && !containsFold(o.Labels, lemmaLayer) {
 		return nil
 	}
 	for _, layer := range []string{featsLayer, lemmaLayer} {
-		goesOn := o.Start != nil && slices.ContainsFunc(o.Start.available, func(s *stage) bool { return !s.Ranks && slices.Contains(s.Layers, layer) })
-		if slices.ContainsFunc(o.Labels, names(layer)) && !goesOn {
-			m.layers, o.Labels = append(m.layers, layer), slices.DeleteFunc(slices.Clone(o.Labels), names(layer))
+		isStartLayer := o.Start != nil && slices.ContainsFunc(o.Start.available, func(s *stage) bool {
+			return !s.Ranks && slices.Contains(s.Layers, layer)
+		})
+		if containsFold(o.Labels, layer) && !isStartLayer {
+			m.layers = append(m.layers, layer)
+			o.Labels = slices.DeleteFunc(slices.Clone(o.Labels), func(name string) bool { return strings.EqualFold(name, layer) })
 		}
 	}
 	switch {
 	case m.layers == nil:
 		return nil
-	case lendsTags && len(o.Labels) == 0:
+	case hasPretrainedTags && len(o.Labels) == 0:
 		m.pretrained = o.Pretrained
 	case !learnsTags:
 		o.OnRequest = o.OnRequest || len(o.Labels) == 0
@@ -68,20 +68,24 @@ func (tr *Trainer) splitOffMorphology() *morphologyTrainer {
 	return m
 }
 
-// read keeps the columns that the layers need. Where a file lacks one that the
-// lender has, they learn from the lender's labels.
+func containsFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+// read settles the inputs, and keeps the sentences to learn from.
 func (m *morphologyTrainer) read(ctx context.Context, sentences corpora.Sentences, o *TrainOptions) (err error) {
 	given := o.Labels
 	if m.pretrained != nil {
 		given = layersOf(m.pretrained.available)
 	}
 	for _, layer := range []string{uposLayer, xposLayer, featsLayer} {
-		if slices.ContainsFunc(given, func(name string) bool { return strings.EqualFold(name, layer) }) && !slices.Contains(m.layers, layer) {
+		if containsFold(given, layer) && !slices.Contains(m.layers, layer) {
 			m.inputs = append(m.inputs, layer)
 		}
 	}
 	if m.pretrained != nil {
-		if m.pretrained, err = m.pretrained.With(Options{Layers: m.inputs}); err != nil {
+		m.pretrained, err = m.pretrained.With(Options{Layers: m.inputs})
+		if err != nil {
 			return err
 		}
 	}
@@ -90,7 +94,8 @@ func (m *morphologyTrainer) read(ctx context.Context, sentences corpora.Sentence
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		if words += s.Len(); words > maxMorphologyWords {
+		words += s.Len()
+		if words > maxMorphologyWords {
 			o.warn(fmt.Sprintf("only the first %d words teach %s", maxMorphologyWords, strings.Join(m.layers, " and ")))
 			break
 		}
@@ -103,21 +108,11 @@ func (m *morphologyTrainer) read(ctx context.Context, sentences corpora.Sentence
 	return m.checkLabels()
 }
 
+// trainingColumns returns a sentence with only the inputs and the layers to learn.
 func (m *morphologyTrainer) trainingColumns(s *corpus.Sentence) (*corpus.Sentence, error) {
-	var layers []corpus.Layer
-	lend := sync.OnceValues(func() ([]corpus.Layer, error) { return m.pretrained.Label(s) })
-	for i, name := range m.inputs {
-		labels, err := s.Column(name)
-		if m.pretrained != nil && (err != nil || isBlank(labels)) {
-			lent, err := lend()
-			if err != nil {
-				return nil, err
-			}
-			labels = lent[i].Labels
-		} else if err != nil {
-			return nil, fmt.Errorf("%w; %s is chosen with it, so add that column, or take it from the model in TrainOptions.Pretrained", err, m.layers[0])
-		}
-		layers = append(layers, corpus.Layer{Name: name, Labels: labels})
+	layers, err := m.inputLayers(s)
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range m.layers {
 		labels, err := s.Column(name)
@@ -129,6 +124,33 @@ func (m *morphologyTrainer) trainingColumns(s *corpus.Sentence) (*corpus.Sentenc
 	return s.WithLayers(layers...), nil
 }
 
+// inputLayers returns a sentence's inputs. The pretrained tagger, if there is one,
+// predicts those that are missing or blank.
+func (m *morphologyTrainer) inputLayers(s *corpus.Sentence) ([]corpus.Layer, error) {
+	layers := make([]corpus.Layer, len(m.inputs))
+	for i, name := range m.inputs {
+		labels, err := s.Column(name)
+		if err != nil && m.pretrained == nil {
+			return nil, fmt.Errorf("%w; %s is chosen with it, so add that column, or take it from the model in TrainOptions.Pretrained", err, m.layers[0])
+		}
+		layers[i] = corpus.Layer{Name: name, Labels: labels}
+	}
+	isMissing := func(layer corpus.Layer) bool { return isBlank(layer.Labels) }
+	if m.pretrained == nil || !slices.ContainsFunc(layers, isMissing) {
+		return layers, nil
+	}
+	predicted, err := m.pretrained.Label(s)
+	if err != nil {
+		return nil, err
+	}
+	for i, layer := range layers {
+		if isMissing(layer) {
+			layers[i].Labels = predicted[i].Labels
+		}
+	}
+	return layers, nil
+}
+
 func isBlank(labels []string) bool {
 	return !slices.ContainsFunc(labels, func(label string) bool { return label != morph.None && label != "" })
 }
@@ -138,7 +160,8 @@ func (m *morphologyTrainer) checkLabels() error {
 	if len(m.sentences) == 0 {
 		return errors.New("there are no sentences to train on")
 	}
-	if slices.Contains(m.layers, lemmaLayer) && !slices.ContainsFunc(m.sentences, func(s *corpus.Sentence) bool { return !isBlank(cellsOf(s, lemmaLayer)) }) {
+	hasLemma := func(s *corpus.Sentence) bool { return !isBlank(cellsOf(s, lemmaLayer)) }
+	if slices.Contains(m.layers, lemmaLayer) && !slices.ContainsFunc(m.sentences, hasLemma) {
 		return errorAt(m.sentences[0], errors.New("no word has a lemma; leave lemma out of TrainOptions.Labels"))
 	}
 	return nil
@@ -163,7 +186,7 @@ func (m *morphologyTrainer) describe(layer string, o *TrainOptions) Description 
 	return d
 }
 
-// pretrainedTagger returns a tagger of the lender's layers, which it gives only on request.
+// pretrainedTagger returns a tagger of the pretrained layers, which it gives only on request.
 func (m *morphologyTrainer) pretrainedTagger(o *TrainOptions) *Tagger {
 	return newTagger(cmp.Or(o.Tokenizer, m.pretrained.tokenizer), asOnRequest(m.pretrained.stages)...)
 }
@@ -176,15 +199,18 @@ func (m *morphologyTrainer) addTo(ctx context.Context, t *Tagger, o *TrainOption
 		if layer == lemmaLayer {
 			learn, task = m.learnLemmas, LearningLemmas
 		}
-		s, err := learn(ctx, &d, o, morph.Options{Seed: o.Seed, Progress: func(pass int, loss, done float64) {
+		report := func(pass int, loss, done float64) {
 			d.Result = crf.Result{Objective: loss, Iterations: pass, Stop: crf.IterationLimit}
 			if o.Progress != nil {
 				o.Progress(Progress{Task: task, Iteration: pass, Objective: loss, Done: done})
 			}
-		}})
-		if err != nil && (ctx.Err() == nil || m.pretrained != nil && layer == m.layers[0]) {
-			return nil, err
-		} else if err != nil {
+		}
+		s, err := learn(ctx, &d, o, morph.Options{Seed: o.Seed, Progress: report})
+		if err != nil {
+			nothingLearnt := m.pretrained != nil && layer == m.layers[0]
+			if ctx.Err() == nil || nothingLearnt {
+				return nil, err
+			}
 			return t, err
 		}
 		t = newTagger(t.tokenizer, append(slices.Clone(t.available), s)...)
@@ -195,20 +221,11 @@ func (m *morphologyTrainer) addTo(ctx context.Context, t *Tagger, o *TrainOption
 func (m *morphologyTrainer) learnLemmas(ctx context.Context, d *Description, o *TrainOptions, options morph.Options) (*stage, error) {
 	var examples []morph.LemmaExample
 	for _, s := range m.sentences {
-		words, upos, feats := cellsOf(s, wordColumn), cellsOf(s, uposLayer), cellsOf(s, featsLayer)
+		columns := morph.Columns{Forms: cellsOf(s, wordColumn), UPOS: cellsOf(s, uposLayer), Feats: cellsOf(s, featsLayer)}
+		weight := float32(cmp.Or(s.Weight, 1))
 		for t, lemma := range cellsOf(s, lemmaLayer) {
-			x := morph.LemmaExample{Word: morph.Word{Form: words[t], UPOS: upos[t]}, Lemma: lemma, Weight: float32(cmp.Or(s.Weight, 1))}
-			if feats != nil {
-				x.Feats = feats[t]
-			}
-			if t > 0 {
-				x.Previous = words[t-1]
-			}
-			if t+1 < len(words) {
-				x.Next = words[t+1]
-			}
 			if lemma != morph.None {
-				examples = append(examples, x)
+				examples = append(examples, morph.LemmaExample{Word: columns.Word(t), Lemma: lemma, Weight: weight})
 			}
 		}
 	}
@@ -270,7 +287,8 @@ func (m *morphologyTrainer) compileFeats(o *TrainOptions) (*features.Plan, error
 }
 
 // featsExamples leaves out the sentences with a word of no known part of speech.
-func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, plan *features.Plan, dictionary *extract.Dictionary) (examples []morph.FeatsExample, err error) {
+func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, plan *features.Plan, dictionary *extract.Dictionary) ([]morph.FeatsExample, error) {
+	var examples []morph.FeatsExample
 	program := extract.ProgramOf(plan)
 	speller := program.NewSpeller()
 	var w tokenWindow
@@ -288,15 +306,11 @@ func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, p
 		}
 		speller.Begin(input.Window)
 		x.Attributes = make([][]int32, s.Len())
-		for t := range x.Attributes {
-			for _, rule := range program.Rules {
-				err := speller.Spell(rule, extract.Place{End: s.Len(), T: t}, func(name []byte, _ float32) {
-					x.Attributes[t] = append(x.Attributes[t], extract.AddName(dictionary, name))
-				})
-				if err != nil {
-					return nil, w.errorAt(0, err)
-				}
-			}
+		err := eachAttribute(speller, program.Rules, 0, s.Len(), func(t int, name []byte, _ float32) {
+			x.Attributes[t] = append(x.Attributes[t], extract.AddName(dictionary, name))
+		})
+		if err != nil {
+			return nil, w.errorAt(0, err)
 		}
 		examples = append(examples, x)
 	}

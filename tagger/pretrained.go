@@ -18,7 +18,8 @@ func (tr *Trainer) inheritFromStart() (*stage, error) {
 		return nil, nil
 	}
 	start := o.Start.stages[len(o.Start.stages)-1]
-	if i, _ := o.Start.findLayer(cmp.Or(append([]string{o.Name}, o.Labels...)...)); i >= 0 {
+	layer := cmp.Or(o.Name, cmp.Or(o.Labels...))
+	if i, _ := o.Start.findLayer(layer); i >= 0 {
 		start = o.Start.stages[i]
 	} else if !slices.Equal(start.Layers, o.Start.layers) && len(o.Start.stages) > 1 {
 		return nil, fmt.Errorf("the model to start from has the layers %q; choose one with TrainOptions.Labels", o.Start.layers)
@@ -74,8 +75,9 @@ func (tr *Trainer) usePretrained() {
 			}
 		}
 	}
-	lender := o.Pretrained.available[0]
-	o.Note, o.Language, o.Licence = joinNotes(o.Note, lender.Note), cmp.Or(o.Language, lender.Language), cmp.Or(o.Licence, lender.Licence)
+	first := o.Pretrained.available[0]
+	o.Note = joinNotes(o.Note, first.Note)
+	o.Language, o.Licence = cmp.Or(o.Language, first.Language), cmp.Or(o.Licence, first.Licence)
 }
 
 // isPretrainedLayer reports whether a column that the templates read is a layer of TrainOptions.Pretrained.
@@ -89,7 +91,8 @@ func (tr *Trainer) useInputLayers(from *Tagger, layers []string) (err error) {
 	if len(layers) == 0 {
 		return nil
 	}
-	if tr.inputTagger, err = from.With(Options{Layers: layers}); err != nil {
+	tr.inputTagger, err = from.With(Options{Layers: layers})
+	if err != nil {
 		return err
 	}
 	for _, s := range tr.inputTagger.stages {

@@ -54,16 +54,18 @@ func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
 
 // Redact writes a document of any length to w, in bounded memory.
 func (r *Redactor) Redact(ctx context.Context, w io.Writer, source Source) error {
-	return r.tagger.renderWindows(ctx, source, corpus.Bytes, r.Threads, func(out *windowOutput, w *Window, sentences []Sentence) {
+	render := func(out *windowOutput, window *Window, sentences []Sentence) {
 		var entities []Entity
 		for i := range sentences {
 			entities = appendInOrder(entities, sentences[i].Entities)
 		}
-		out.body = w.appendRedacted(out.body, entities, r.types)
-	}, func(out *windowOutput) error {
+		out.body = window.appendRedacted(out.body, entities, r.types)
+	}
+	write := func(out *windowOutput) error {
 		_, err := w.Write(out.body)
 		return err
-	})
+	}
+	return r.tagger.renderWindows(ctx, source, corpus.Bytes, r.Threads, render, write)
 }
 
 // Redacted returns the text with each of [Document.Entities] replaced by its
@@ -96,8 +98,11 @@ func (w *Window) appendRedacted(dst []byte, entities []Entity, types []string) [
 		start, end := runs.sourceStart(e.Start), runs.sourceEnd(e.End)
 		if start >= done {
 			dst = append(dst, source[done:start]...)
-			dst = append(append(append(dst, '['), e.Type...), ']')
+			dst = append(dst, '[')
+			dst = append(dst, e.Type...)
+			dst = append(dst, ']')
 		}
+		// Runs within the entity that show no text, such as tags, stay.
 		for i, last := runs.reaching(e.Start+1), runs.reaching(e.End); i < last; i++ {
 			if from, to, _ := runs.bounds(i); from.text == to.text && from.source >= done {
 				dst = append(dst, source[from.source:to.source]...)

@@ -69,7 +69,8 @@ func (s *session) placeEntities(b *Buffer, text string) {
 	for _, layer := range s.layers {
 		i, _ := s.findLayer(layer)
 		spans := s.states[s.stages[i]].spans
-		s.pendingSpans, total = append(s.pendingSpans, spans), total+len(spans)
+		s.pendingSpans = append(s.pendingSpans, spans)
+		total += len(spans)
 	}
 	b.entities = slices.Grow(b.entities, total)
 	offset := 0 // of the sentence among the tokens

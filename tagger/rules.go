@@ -29,7 +29,8 @@ type Rule struct {
 // Names returns a rule that finds the names as whole words, within a sentence.
 // Case matters, but not white space, nor the style of quotes and dashes.
 func Names(typ string, names ...string) Rule {
-	plan, _ := nameTemplates().Compile(features.Environment{Gazetteers: []features.Gazetteer{{Name: "names", Phrases: names}}}) // it has what it needs
+	env := features.Environment{Gazetteers: []features.Gazetteer{{Name: "names", Phrases: names}}}
+	plan, _ := nameTemplates().Compile(env) // it has what it needs
 	program := extract.ProgramOf(plan)
 	program.Gazetteers = nil // the index is enough
 	return Rule{typ, func(w *tokenWindow) iter.Seq2[int, int] {
@@ -76,7 +77,8 @@ func textRule(typ string, find patterns.Finder) Rule {
 	}}
 }
 
-// countTokens returns for how many tokens something holds that holds for the first ones only.
+// countTokens returns the index of the first token for which holds is false. It
+// searches by halves, so holds must be false for all later tokens too.
 func (w *tokenWindow) countTokens(tokenized []tokenize.Sentence, holds func(*tokenize.Word) bool) int {
 	return sort.Search(w.len(), func(t int) bool {
 		i := sort.SearchInts(w.ends, t+1)

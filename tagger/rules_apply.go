@@ -20,17 +20,17 @@ type boundRule struct {
 // type, or else to the first of t's layers that marks spans.
 func (t *Tagger) bindRules(rules []Rule) error {
 	takesRules := func(s *stage) bool { return s.spans != nil && s.spans.outside != crf.None && !s.Attributes }
-	shown := slices.IndexFunc(t.stages, func(s *stage) bool { return takesRules(s) && slices.Contains(t.layers, s.Layers[0]) })
+	fallback := slices.IndexFunc(t.stages, func(s *stage) bool { return takesRules(s) && slices.Contains(t.layers, s.Layers[0]) })
 	for _, rule := range rules {
 		if err := rule.check(); err != nil {
 			return err
 		}
-		if shown < 0 {
+		if fallback < 0 {
 			return fmt.Errorf("the rule for %s needs a layer that marks entities, and %s has none", rule.typ, strings.Join(t.layers, ", "))
 		}
 		owner := slices.IndexFunc(t.stages, func(s *stage) bool { return takesRules(s) && slices.Contains(s.types(), rule.typ) })
 		if owner < 0 {
-			owner = shown
+			owner = fallback
 		}
 		t.rules = append(t.rules, boundRule{rule, t.stages[owner]})
 	}

@@ -11,6 +11,10 @@ import (
 // the start of the input, so Text == input[Start:End], even where the input is
 // not valid UTF-8. (A [Document] may count another unit, and hide markup.)
 //
+// It is what tagging returns. A [corpus.Sentence] is the table of columns that
+// files hold and training reads, and a tokenize.Sentence is words that have no
+// labels yet.
+//
 // Its JSON has the members text, start, end, tokens and entities, which are as
 // in a document.
 type Sentence struct {
@@ -23,8 +27,8 @@ type Sentence struct {
 	spaceAfter bool
 }
 
-// A Token is a word with its labels. The words of a contraction that does not
-// spell them, such as French "du", all have the offsets of the whole.
+// A Token is a word with its labels. The words of a contraction that cannot be
+// cut into them, such as French "du", all have the offsets of the whole.
 type Token struct {
 	Text       string
 	Start, End int

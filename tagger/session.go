@@ -1,12 +1,7 @@
 package tagger
 
 import (
-	"errors"
-	"slices"
-
-	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
-	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
@@ -79,21 +74,22 @@ func (s *session) runStage(i int, withConfidence bool) error {
 		s.labelLemmas(state)
 		return nil
 	}
-	state.path, state.spans, state.voteBiases = vec.Resize(state.path, s.len()), state.spans[:0], state.voteBiases[:0]
-	polls := stage.agreement() > 0
+	state.path = vec.Resize(state.path, s.len())
+	state.spans, state.voteBiases = state.spans[:0], state.voteBiases[:0]
+	takesVotes := stage.agreement() > 0
 	s.votes.reset()
 	for start, end := range extract.Sentences(s.ends) {
 		earlier := len(state.spans)
 		if err := s.labelSentence(i, state, start, end, withConfidence); err != nil {
 			return err
 		}
-		for _, span := range state.spans[earlier:] {
-			if polls {
+		if takesVotes {
+			for _, span := range state.spans[earlier:] {
 				s.votes.add(&s.tokenWindow, stage, state.lattice, state.path[start:end], start, span)
 			}
 		}
 	}
-	if polls {
+	if takesVotes {
 		state.voteBiases = s.votes.appendBiases(state.voteBiases, stage, state.path)
 		err = s.relabel(i, state, withConfidence)
 	}
@@ -155,8 +151,8 @@ func (s *session) fillLattice(i int, lattice *crf.Lattice, start, end int) error
 			vec.Axpy(scores[t*stride:][:len(s.biases[i])], 1, s.biases[i])
 		}
 	}
-	for _, l := range within(state.voteBiases, start, end) {
-		scores[(l.token-start)*stride+l.label] += l.bias
+	for _, b := range within(state.voteBiases, start, end) {
+		scores[(b.token-start)*stride+b.label] += b.bias
 	}
 	s.constrain(i, lattice, start, end)
 	return nil
@@ -185,47 +181,4 @@ func (s *session) labelsOf(layer string) []string {
 		}
 	}
 	return s.layerLabels
-}
-
-// Label returns the labels for a sentence of a corpus, one layer for each of
-// [Tagger.Layers].
-func (t *Tagger) Label(sentence *corpus.Sentence) ([]corpus.Layer, error) {
-	layers, err := t.LabelDocument([]*corpus.Sentence{sentence})
-	if err != nil {
-		return nil, err
-	}
-	return layers[0], nil
-}
-
-// LabelDocument is like [Tagger.Label] for the sentences of one document, as
-// [corpus.Documents] groups them. A model may use each in labelling the others.
-func (t *Tagger) LabelDocument(sentences []*corpus.Sentence) ([][]corpus.Layer, error) {
-	s := t.acquire()
-	defer s.release()
-	if err := s.setCorpus(sentences); err != nil {
-		return nil, err
-	}
-	if err := s.runStages(len(t.stages), false); err != nil {
-		return nil, err
-	}
-	all := make([]corpus.Layer, len(sentences)*len(t.layers))
-	for l, name := range t.layers {
-		labels, at := slices.Clone(s.labelsOf(name)), l
-		for start, end := range extract.Sentences(s.ends) {
-			all[at] = corpus.Layer{Name: name, Labels: labels[start:end:end]}
-			at += len(t.layers)
-		}
-	}
-	return slices.Collect(slices.Chunk(all, len(t.layers))), nil
-}
-
-// errorAt adds to an error the place of the sentence, or of the token at fault.
-func errorAt(s *corpus.Sentence, err error) error {
-	if _, located := errors.AsType[*corpus.ParseError](err); located || s == nil || s.File == "" {
-		return err
-	}
-	if value, ok := errors.AsType[*features.ValueError](err); ok {
-		return &corpus.ParseError{File: s.File, Line: s.LineOf(value.Token), Err: value.Err}
-	}
-	return &corpus.ParseError{File: s.File, Line: s.Line, Err: err}
 }

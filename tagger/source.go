@@ -50,8 +50,8 @@ func (s Source) Windows(unit corpus.Unit) iter.Seq2[Window, error] {
 	return withOffsets(textWindows(s.Text), unit)
 }
 
-// EagerWindows is like [Source.Windows] for plain text, but answers a slow pipe
-// as [Tagger.Stream] does. So the edges may depend on when the text arrives.
+// EagerWindows is like [Source.Windows] for plain text, but yields what has arrived
+// when a pipe falls idle, as [Tagger.Stream] does. So the edges may depend on timing.
 func EagerWindows(r io.Reader, unit corpus.Unit) iter.Seq2[Window, error] {
 	return withOffsets(func(yield func(Window, error) bool) {
 		for piece, err := range tokenize.Pieces(r) {

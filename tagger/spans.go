@@ -18,7 +18,7 @@ type spanLabels struct {
 }
 
 type spanLabel struct {
-	typ       int   // its place in types, or outside
+	typ       int   // its index in types, or noType
 	staysOpen bool  // the next label may continue its span
 	continues bool  // it may continue the span of the label before
 	retyped   []int // by type: the label that does the same for it, or crf.None
@@ -39,7 +39,11 @@ func newSpanLabels(set *labelSet) *spanLabels {
 			if !slices.Contains(s.types, typ) {
 				s.types = append(s.types, typ)
 			}
-			label = spanLabel{slices.Index(s.types, typ), corpus.Continues(name, whole[1]), corpus.Continues(whole[0], name), nil}
+			label = spanLabel{
+				typ:       slices.Index(s.types, typ),
+				staysOpen: corpus.Continues(name, whole[1]),
+				continues: corpus.Continues(whole[0], name),
+			}
 		} else if s.outside == crf.None {
 			s.outside = y
 		}
@@ -121,4 +125,4 @@ func within[T interface{ first() int }](spans []T, start, end int) []T {
 
 func (s scoredSpan) first() int { return s.Start }
 func (m ruleMatch) first() int  { return m.Start }
-func (l tokenBias) first() int  { return l.token }
+func (b tokenBias) first() int  { return b.token }

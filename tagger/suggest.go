@@ -90,13 +90,13 @@ type suggestion struct {
 	gain          float64
 }
 
-// A uncertainty is the probability that a word's likeliest label is wrong.
+// An uncertainty is the probability that a word's likeliest label is wrong.
 type uncertainty struct {
 	word        string // in small letters
 	probability float64
 }
 
-// gainAfter returns the doubt that labelling a sentence would remove, for each
+// gainAfter returns the uncertainty that labelling a sentence would remove, for each
 // word to be read. A word counts less for each time that it is already covered.
 func (c *suggestion) gainAfter(covered map[string]float64, words int) float64 {
 	const (
@@ -110,7 +110,7 @@ func (c *suggestion) gainAfter(covered map[string]float64, words int) float64 {
 	return sum / float64(words+overhead)
 }
 
-// A shortlist keeps the candidates that are worth most by themselves.
+// A shortlist keeps the suggestions with the most gain, each taken alone.
 type shortlist struct {
 	size        int
 	suggestions suggestionHeap
@@ -136,7 +136,8 @@ func (l *shortlist) offer(s *corpus.Sentence, layer string, a *Analysis) error {
 	}
 	// The text of a sentence may be part of a whole window's, which must not be kept.
 	c.sentence = detached(s.WithLayers(corpus.Layer{Name: layer, Labels: best.Labels}), c.uncertainties)
-	l.suggestions, l.texts[text] = append(l.suggestions, c), true
+	l.suggestions = append(l.suggestions, c)
+	l.texts[text] = true
 	if len(l.suggestions) == 2*l.size {
 		l.prune()
 	}
@@ -152,7 +153,7 @@ func (l *shortlist) prune() {
 	l.suggestions = slices.Delete(l.suggestions, kept, len(l.suggestions))
 }
 
-// choose takes the worthiest candidate again and again. Worth can only fall, so
+// choose takes suggestions greedily by their gain. A gain can only fall, so
 // only that of the leader needs to be brought up to date (Minoux 1978).
 func (l *shortlist) choose(count int) (chosen []*corpus.Sentence) {
 	l.prune() // a sorted list is a heap
@@ -173,7 +174,7 @@ func (l *shortlist) choose(count int) (chosen []*corpus.Sentence) {
 	return chosen
 }
 
-// suggestionHeap is a heap, with the worthiest first.
+// suggestionHeap is a heap, with the greatest gain first.
 type suggestionHeap []*suggestion
 
 func (h suggestionHeap) Len() int           { return len(h) }

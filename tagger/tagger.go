@@ -20,7 +20,8 @@ import (
 //
 // Its memory does not grow with the number of goroutines. Each model remembers
 // up to 65,536 words for them all, in at most 44 MB for each column that it
-// reads. One goroutine for each core tags at a time, with about 6 MB each.
+// reads. One goroutine for each core tags at a time, with about 6 MB each,
+// and others wait their turn in the order of arrival.
 type Tagger struct {
 	tokenizer *tokenize.Tokenizer // nil for the rules alone
 	stages    []*stage            // in order; a stage may read the layers of those before it
@@ -73,7 +74,8 @@ func (t *Tagger) With(o Options) (*Tagger, error) {
 		sets = append(sets, s.labels)
 	}
 	var err error
-	if derived.biases, err = biasesFor(o.Bias, sets...); err != nil {
+	derived.biases, err = biasesFor(o.Bias, sets...)
+	if err != nil {
 		return nil, err
 	}
 	return derived, nil

@@ -3,7 +3,6 @@ package tagger
 import (
 	"io"
 	"iter"
-	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger/tokenize"
@@ -26,7 +25,9 @@ type Buffer struct {
 // b is next used. Once warm, it allocates only for words that are new to it.
 func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
 	if len(text) <= tokenize.MaxPieceBytes {
-		return t.tagText(b, text)
+		s := t.acquire()
+		defer s.release()
+		return s.tagText(b, text)
 	}
 	b.sentences = b.sentences[:0]
 	var cutter tokenize.Cutter
@@ -46,17 +47,15 @@ func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
 }
 
 // tagText tags the text of one window.
-func (t *Tagger) tagText(b *Buffer, text string) []Sentence {
-	s := t.acquire()
-	defer s.release()
-	_ = s.tag(b, text, t.tokenizer.SplitInto(&s.tokenizerBuffer, text), nil) // only what CheckText reports
+func (s *session) tagText(b *Buffer, text string) []Sentence {
+	_ = s.tag(b, text, s.tokenizer.SplitInto(&s.tokenizerBuffer, text), nil) // only what CheckText reports
 	return b.sentences
 }
 
 // Stream is like [Tagger.Tag] for UTF-8 text of any length, in bounded memory.
 // It ends after an error.
 //
-// When a pipe or a connection falls idle, Stream answers what has arrived, as
+// When a pipe or a connection falls idle, Stream tags what has arrived, as
 // [tokenize.Pieces] describes. To wait instead, so that labels depend on the
 // text alone, use [Source.Windows] or an [Encoder].
 func (t *Tagger) Stream(r io.Reader) iter.Seq2[Sentence, error] {
@@ -114,39 +113,4 @@ func (t *Tagger) TagSentences(sources []*corpus.Sentence) ([]Sentence, error) {
 		b.sentences[i].shift(-b.sentences[i].Start)
 	}
 	return b.sentences, err
-}
-
-// detokenize writes sentences out, one on each line, and says where their words are.
-func detokenize(sources []*corpus.Sentence) (string, []tokenize.Sentence) {
-	var text strings.Builder
-	tokenized := make([]tokenize.Sentence, len(sources))
-	for i, source := range sources {
-		tokenized[i] = detokenizeSentence(&text, source)
-		text.WriteByte('\n')
-	}
-	return text.String(), tokenized
-}
-
-func detokenizeSentence(text *strings.Builder, source *corpus.Sentence) tokenize.Sentence {
-	tokenized := tokenize.Sentence{Start: text.Len(), NewParagraph: source.NewParagraph}
-	words, space := source.Words(), false
-	for _, token := range source.Tokens() {
-		if space {
-			text.WriteByte(' ')
-		}
-		start, parts := text.Len(), words[token.Start:token.End]
-		text.WriteString(token.Form)
-		concatenates := strings.Join(parts, "") == token.Form
-		for i, word := range parts {
-			w := tokenize.Word{Text: word, Start: start, End: text.Len(), Joined: i > 0}
-			if concatenates {
-				w.End = start + len(word)
-				start = w.End
-			}
-			tokenized.Words = append(tokenized.Words, w)
-		}
-		space = token.SpaceAfter
-	}
-	tokenized.End = text.Len()
-	return tokenized
 }

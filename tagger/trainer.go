@@ -55,7 +55,8 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 	sentences = validSentences(sentences)
 	tr := &Trainer{options: o}
 	tr.options.Dev = nil
-	if tr.morphology = tr.splitOffMorphology(); tr.morphology != nil {
+	tr.morphology = tr.splitOffMorphology()
+	if tr.morphology != nil {
 		if err := tr.morphology.read(ctx, sentences, &tr.options); err != nil {
 			return nil, err
 		}
@@ -86,7 +87,8 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 		x.words = start.knownWords()
 	}
 	if o.Start != nil {
-		if tr.start, err = start.model.CRF(); err != nil {
+		tr.start, err = start.model.CRF()
+		if err != nil {
 			return nil, err
 		}
 		for name := range start.model.Names() {
@@ -100,12 +102,14 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 		tr.packedWords = extract.Pack(slices.Sorted(maps.Keys(x.words)))
 	}
 	if o.Adapt != nil {
-		if tr.prior, err = tr.newPrior(); err != nil {
+		tr.prior, err = tr.newPrior()
+		if err != nil {
 			return nil, err
 		}
 		tr.start, tr.anchor = tr.prior.start, tr.newAnchor()
 	}
-	if tr.adjustment, err = tr.newAdjustment(); err != nil {
+	tr.adjustment, err = tr.newAdjustment()
+	if err != nil {
 		return nil, err
 	}
 	tr.builder.Dictionary.Close()
@@ -120,7 +124,8 @@ func (tr *Trainer) configure(ctx context.Context, sentences corpora.Sentences, s
 	if err != nil {
 		return 0, err
 	}
-	if tr.reader, err = tr.readLabels(summary.sample); err != nil {
+	tr.reader, err = tr.readLabels(summary.sample)
+	if err != nil {
 		return 0, err
 	}
 	d.Documents = summary.inDocuments || start != nil && start.Documents
@@ -132,7 +137,8 @@ func (tr *Trainer) configure(ctx context.Context, sentences corpora.Sentences, s
 	if err != nil {
 		return 0, err
 	}
-	if tr.labels, err = tr.reader.buildLabelSet(d, start); err != nil {
+	tr.labels, err = tr.reader.buildLabelSet(d, start)
+	if err != nil {
 		return 0, err
 	}
 	if err := checkRules(d, tr.labels); err != nil {
@@ -163,7 +169,8 @@ func (tr *Trainer) compileTemplates(first *corpus.Sentence, presetName string) (
 	o, d := &tr.options, &tr.description
 	d.Attributes = first.Attributes != nil
 	if o.Templates == nil && !d.Attributes {
-		if o.Templates, err = features.Preset(presetName); err != nil {
+		o.Templates, err = features.Preset(presetName)
+		if err != nil {
 			return err
 		}
 	}
@@ -198,7 +205,8 @@ func (tr *Trainer) compileTemplates(first *corpus.Sentence, presetName string) (
 		d.DenseCount = 1
 	}
 	d.InnerScheme = innerScheme(d.Scheme, tr.settings.Scheme)
-	return tr.useInputLayers(o.Pretrained, slices.DeleteFunc(slices.Clone(d.Inputs), func(input string) bool { return !tr.isPretrainedLayer(input) }))
+	inputLayers := slices.DeleteFunc(slices.Clone(d.Inputs), func(input string) bool { return !tr.isPretrainedLayer(input) })
+	return tr.useInputLayers(o.Pretrained, inputLayers)
 }
 
 // sameColumn reports whether two names mean one column of s.
@@ -213,9 +221,10 @@ func checkInput(s *corpus.Sentence, name string, labels []string) error {
 	if name == wordColumn && s.Layout != nil && s.Layout.Word < 0 {
 		return errors.New("the training file has attributes and no words; train it without templates")
 	}
-	if _, err := s.Column(name); err != nil && slices.Contains([]string{"upos", "xpos", "ner"}, name) {
-		return fmt.Errorf("%w; or take it from the model in TrainOptions.Pretrained", err)
-	} else if err != nil {
+	if _, err := s.Column(name); err != nil {
+		if slices.Contains([]string{"upos", "xpos", "ner"}, name) {
+			return fmt.Errorf("%w; or take it from the model in TrainOptions.Pretrained", err)
+		}
 		return err
 	}
 	if slices.ContainsFunc(labels, func(label string) bool { return sameColumn(s, name, label) }) {

@@ -1,14 +1,10 @@
 package tagger
 
 import (
-	"cmp"
 	"context"
 	"sort"
-	"sync"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/parallel"
-	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
 // A Window is as much of a document as is tagged at once: up to 64 KiB of text,
@@ -89,53 +85,19 @@ func (r runEnds) sourceEnd(offset int) int {
 // TagWindow is like [Tagger.TagInto] for a window. Offsets count bytes of the
 // window's text; [Window.Locator] places them in the document.
 func (t *Tagger) TagWindow(b *Buffer, w *Window) ([]Sentence, error) {
-	sentences := t.tagText(b, w.Text)
+	return t.tagWindow(context.Background(), b, w)
+}
+
+func (t *Tagger) tagWindow(ctx context.Context, b *Buffer, w *Window) ([]Sentence, error) {
+	s, err := t.acquireContext(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.release()
+	sentences := s.tagText(b, w.Text)
 	if len(sentences) == 0 {
 		return nil, nil
 	}
 	sentences[0].NewParagraph = w.NewParagraph
 	return sentences, t.CheckText()
-}
-
-// A windowOutput is the output for some windows, and the memory to tag them in.
-type windowOutput struct {
-	body, entities []byte
-	buffer         Buffer
-}
-
-var windowOutputs = sync.Pool{New: func() any { return new(windowOutput) }}
-
-// renderWindows tags a document in bounded memory. Threads call render side by
-// side, and write in the order of the text.
-func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, threads int,
-	render func(*windowOutput, *Window, []Sentence), write func(*windowOutput) error,
-) error {
-	work := func(windows []Window, awaitTurn func() error) error {
-		out, _ := windowOutputs.Get().(*windowOutput)
-		defer windowOutputs.Put(out)
-		out.body, out.entities = out.body[:0], out.entities[:0]
-		for i := range windows {
-			sentences, err := t.TagWindow(&out.buffer, &windows[i])
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			render(out, &windows[i], sentences)
-		}
-		if err := awaitTurn(); err != nil {
-			return err
-		}
-		return write(out)
-	}
-	if threads != 1 && (s.Reader != nil || len(s.Text) > tokenize.MaxPieceBytes) {
-		return parallel.Ordered(threads, s.Windows(unit), func(w Window) int { return len(w.source()) }, func() parallel.Worker[Window] { return work })
-	}
-	for w, err := range s.Windows(unit) {
-		if err == nil {
-			err = work([]Window{w}, func() error { return nil })
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

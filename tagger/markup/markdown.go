@@ -153,7 +153,8 @@ func (m *markdown) inline(node *ast.Text) {
 	}
 	for i := strings.IndexAny(rest, `\|~`); i >= 0; i = strings.IndexAny(rest, `\|~`) {
 		m.text(rest[:i])
-		rest = rest[i+m.mark(rest[i:]):]
+		n := m.punctuation(rest[i:])
+		rest = rest[i+n:]
 	}
 	m.text(rest)
 	switch {
@@ -176,8 +177,8 @@ func (m *markdown) lineEnd() {
 	m.separate(space)
 }
 
-// mark deals with the escape, bar or tilde that source starts with, and returns its length.
-func (m *markdown) mark(source string) int {
+// punctuation deals with the escape, bar or tilde that source starts with, and returns its length.
+func (m *markdown) punctuation(source string) int {
 	switch {
 	case source[0] == '\\' && len(source) > 1 && util.IsPunct(source[1]):
 		m.show(source[:2], source[1:2])

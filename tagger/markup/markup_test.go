@@ -14,19 +14,20 @@ import (
 )
 
 // seen returns the blocks of a document with bars between them, and checks that
-// the runs spell the source.
+// the runs make up the source.
 func seen(t *testing.T, markup tagger.Markup, source string) string {
 	t.Helper()
-	var spelled, text strings.Builder
+	var rejoined, text strings.Builder
 	for run, err := range markup(strings.NewReader(source)) {
 		require.NoError(t, err)
-		spelled.WriteString(run.Source)
+		rejoined.WriteString(run.Source)
 		text.WriteString(run.Text)
 	}
-	require.Equal(t, source, spelled.String())
+	require.Equal(t, source, rejoined.String())
 	var blocks []string
 	for block := range strings.SplitSeq(text.String(), "\n\n") {
-		if block = strings.TrimSpace(block); block != "" {
+		block = strings.TrimSpace(block)
+		if block != "" {
 			blocks = append(blocks, block)
 		}
 	}

@@ -26,14 +26,14 @@ func Parse(json string, o Options) Record {
 // the line has arrived. A line has at most 16 MiB.
 func JSONLines(r io.Reader, o Options) iter.Seq2[Record, error] {
 	lines := o.lines(r)
-	return recovering(o.withDefaults(), lines, func() (Record, bool) {
+	return readRecords(o.withDefaults(), lines, func() (Record, bool) {
 		for lines.Next() {
 			if text := strings.TrimSpace(lines.Text()); text != "" {
 				return Record{Line: lines.Number(), content: object(text)}, true
 			}
 		}
 		return Record{}, false
-	}, lines.Err)
+	})
 }
 
 // JSONArray yields the items of an array in UTF-8, or else the values that follow
@@ -51,7 +51,8 @@ func JSONArray(r io.Reader, o Options) iter.Seq2[Record, error] {
 		}
 		for err == nil && decoder.More() {
 			var value json.RawMessage
-			if err = decoder.Decode(&value); err != nil {
+			err = decoder.Decode(&value)
+			if err != nil {
 				break
 			}
 			line += bytes.Count(read.Next(int(decoder.InputOffset()-offset)), newline)
@@ -169,7 +170,7 @@ func (o object) appendWith(dst []byte, field, text string) []byte {
 	return append(w.Bytes, '\n')
 }
 
-// replace writes the object with text in the field, and all else as it is spelled.
+// replace writes the object with text in the field, and all else as it was written.
 func (o object) replace(w *docjson.Writer, field, text string) {
 	done := 0
 	members, inside := o.members(field)

@@ -87,9 +87,9 @@ func (unreadable) size() int                                 { return 0 }
 func (u unreadable) split(string) (string, []byte, error)    { return "", nil, u.err }
 func (unreadable) appendWith(dst []byte, _, _ string) []byte { return dst }
 
-// recovering yields the records that next finds in lines, and a bad record for
+// readRecords yields the records that next finds in lines, and a bad record for
 // each line that cannot be read. Next reports whether it could read on.
-func recovering(o *Options, lines *textio.Lines, next func() (Record, bool), failure func() error) iter.Seq2[Record, error] {
+func readRecords(o *Options, lines *textio.Lines, next func() (Record, bool)) iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
 		for {
 			record, ok := next()
@@ -105,7 +105,7 @@ func recovering(o *Options, lines *textio.Lines, next func() (Record, bool), fai
 				return
 			}
 		}
-		if err := failure(); err != nil {
+		if err := lines.Err(); err != nil {
 			yield(Record{}, err)
 		}
 	}

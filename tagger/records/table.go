@@ -115,16 +115,17 @@ func (t *Table) AppendHeader(dst []byte) []byte {
 // Rows yields a record for each row as soon as it has arrived. An empty line is no row.
 func (t *Table) Rows() iter.Seq2[Record, error] {
 	rows := table.NewReader(t.lines, t.separator)
-	return recovering(t.options, t.lines, func() (Record, bool) {
+	return readRecords(t.options, t.lines, func() (Record, bool) {
 		for r, ok := rows.Next(); ok; r, ok = rows.Next() {
 			if r.Err != nil {
 				return Record{Line: r.Line, content: unreadable{r.Err}}, true
-			} else if len(r.Cells) > 1 || len(r.Cells) == 1 && (len(t.headings) == 1 || !isBlank(r.Cells)) {
+			}
+			if len(r.Cells) > 1 || len(r.Cells) == 1 && (len(t.headings) == 1 || !isBlank(r.Cells)) {
 				return Record{Line: r.Line, content: row{t, r.Cells}}, true
 			}
 		}
 		return Record{}, false
-	}, t.lines.Err)
+	})
 }
 
 // A row is a record in a table.

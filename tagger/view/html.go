@@ -49,16 +49,21 @@ var htmlStyle = style{
 	open: func(dst []byte, e *tagger.Entity) []byte {
 		return fmt.Appendf(dst, `<mark class="c%d" title="confidence %.2f">`, colourOf(e.Type), e.Confidence)
 	},
-	close: func(dst []byte, e *tagger.Entity) []byte { return fmt.Appendf(dst, "<b>%s</b></mark>", escape(e.Type)) },
+	close: func(dst []byte, e *tagger.Entity) []byte {
+		return fmt.Appendf(dst, "<b>%s</b></mark>", escape(e.Type))
+	},
 }
 
 // HTML appends a sentence with its entities marked, and under each word its
 // first label that is not of a span.
 func HTML(dst []byte, s *tagger.Sentence) []byte {
-	if dst = append(dst, `<p dir="auto"`...); s.NewParagraph {
+	dst = append(dst, `<p dir="auto"`...)
+	if s.NewParagraph {
 		dst = append(dst, ` class="first"`...)
 	}
-	return append(htmlStyle.run(append(dst, '>'), s, false), "</p>\n"...)
+	dst = append(dst, '>')
+	dst = htmlStyle.appendSentence(dst, s, false)
+	return append(dst, "</p>\n"...)
 }
 
 // WritePage writes a document as one page that needs no other file.

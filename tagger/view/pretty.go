@@ -16,9 +16,9 @@ type style struct {
 	close func(dst []byte, e *tagger.Entity) []byte
 }
 
-// run appends a sentence as running text, with one space for any gap. An entity
+// appendSentence appends running text, with one space for any gap. An entity
 // that overlaps one of an earlier layer is not shown.
-func (st style) run(dst []byte, s *tagger.Sentence, spaceAll bool) []byte {
+func (st style) appendSentence(dst []byte, s *tagger.Sentence, spaceAll bool) []byte {
 	entities := disjoint(s.Entities)
 	for i := range s.Tokens {
 		t := &s.Tokens[i]
@@ -74,17 +74,27 @@ func Pretty(dst []byte, s *tagger.Sentence, spans, colour bool) []byte {
 		return fmt.Appendf(dst, "\x1b[%dm", code)
 	}
 	const reset, bold, faint, red = 0, 1, 2, 31
-	return append(style{
+	terminal := style{
 		word: func(dst []byte, t *tagger.Token) []byte {
 			dst = append(dst, textio.Printable(t.Text)...)
 			if spans {
 				return dst
 			}
-			return paint(append(paint(dst, faint), textio.Printable("/"+strings.Join(t.Labels, "/"))...), reset)
+			dst = paint(dst, faint)
+			dst = append(dst, textio.Printable("/"+strings.Join(t.Labels, "/"))...)
+			return paint(dst, reset)
 		},
-		open: func(dst []byte, e *tagger.Entity) []byte { return append(paint(dst, red+colourOf(e.Type)), '[') },
+		open: func(dst []byte, e *tagger.Entity) []byte {
+			dst = paint(dst, red+colourOf(e.Type))
+			return append(dst, '[')
+		},
 		close: func(dst []byte, e *tagger.Entity) []byte {
-			return paint(append(paint(append(dst, ' '), bold), textio.Printable(e.Type)+"]"...), reset)
+			dst = append(dst, ' ')
+			dst = paint(dst, bold)
+			dst = append(dst, textio.Printable(e.Type)+"]"...)
+			return paint(dst, reset)
 		},
-	}.run(dst, s, !spans), '\n')
+	}
+	dst = terminal.appendSentence(dst, s, !spans)
+	return append(dst, '\n')
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A word keeps at most so many bundles, and only those within the margin of its best.
+// A word keeps at most so many bundles, and only those within the beam of its best.
 const maxCandidates, beam = 8, 4
 
 // A Chain is working memory, with the candidates for the words of one sentence.
@@ -27,14 +27,19 @@ type shortlist struct {
 	tag, n  int // both are 0 for an unknown part of speech
 	bundles [maxCandidates]int32
 	scores  [maxCandidates]float32
-	back    [maxCandidates]uint8 // in Viterbi: the best place of the word before
+	back    [maxCandidates]uint8 // in Viterbi: the best slot of the word before
 }
 
 // NewChain returns a chain for one goroutine.
 func (s *Tagset) NewChain() *Chain {
-	return &Chain{set: s, lattice: NewLattice(maxCandidates), row: make([]float32, len(s.Features)), pairScores: func(row []float32, bundle int32) {
-		copy(row, s.pairSums()[int(bundle)*len(row):])
-	}}
+	return &Chain{
+		set:     s,
+		lattice: NewLattice(maxCandidates),
+		row:     make([]float32, len(s.Features)),
+		pairScores: func(row []float32, bundle int32) {
+			copy(row, s.pairSums()[int(bundle)*len(row):])
+		},
+	}
 }
 
 // Label returns one of a word's candidates. A word of an unknown part of speech has no features.
@@ -127,7 +132,7 @@ func (c *Chain) transitions(t, slot int) (scores [maxCandidates]float32) {
 
 // Best sets the path to that of the lattice, by Viterbi over the few candidates alone.
 func (c *Chain) Best(path []int) {
-	var best [maxCandidates]float32 // of a path to each place
+	var best [maxCandidates]float32 // of a path to each slot
 	for t := range c.words {
 		w := &c.words[t]
 		var arriving [maxCandidates]float32
@@ -148,13 +153,14 @@ func (c *Chain) Best(path []int) {
 		if t == len(c.words)-1 {
 			slot = slices.Index(best[:], slices.Max(best[:max(c.words[t].n, 1)]))
 		}
-		path[t], slot = max(slot, 0), int(c.words[t].back[max(slot, 0)])
+		path[t] = max(slot, 0) // Index gives -1 if the scores are NaN
+		slot = int(c.words[t].back[path[t]])
 	}
 }
 
 var allSlots = [maxCandidates]int{0, 1, 2, 3, 4, 5, 6, 7}
 
-// Lattice returns one whose labels are the places of each word's candidates.
+// Lattice returns a lattice whose labels are the slots of each word's candidates.
 func (c *Chain) Lattice() *crf.Lattice {
 	c.lattice.Reset(len(c.words))
 	scores, stride := c.lattice.Scores()

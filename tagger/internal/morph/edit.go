@@ -33,7 +33,7 @@ func (c casing) apply(word string) string {
 // A replacement replaces one string with another.
 type replacement struct{ old, new string }
 
-// An edit turns a word into its lemma. After the casing, it swaps the word's
+// An edit turns a word into its lemma. After the casing, it replaces the word's
 // ending, and then a string in the stem: "Häuser" loses "er" and has "a" for "ä".
 type edit struct {
 	casing       casing
@@ -68,7 +68,8 @@ func (e edit) size() int {
 func editFor(word, lemma string) (best edit) {
 	best = edit{casing: asWritten, ending: replacement{word, lemma}}
 	consider := func(e edit) {
-		if isBetter := e.size() < best.size() || e.size() == best.size() && e.casing < best.casing; isBetter && e.apply(word) == lemma {
+		isBetter := e.size() < best.size() || e.size() == best.size() && e.casing < best.casing
+		if isBetter && e.apply(word) == lemma {
 			best = e
 		}
 	}
@@ -98,7 +99,7 @@ func trimCommonPrefix(a, b string) (rest replacement, common int) {
 	return replacement{a, b}, common
 }
 
-// stemEdits lists the ways to make a swap as a short one at its start, a
+// stemEdits lists the ways to make a replacement as a short one at its start, a
 // common part, and another at its end.
 func stemEdits(whole replacement) (edits []edit) {
 	const longest, leastCommon = 5, 1

@@ -13,6 +13,24 @@ type Word struct {
 	Previous, Next    string // empty at the edges of the sentence
 }
 
+// Columns are what the lemmas of one sentence depend on. Feats may be empty.
+type Columns struct{ Forms, UPOS, Feats []string }
+
+// Word describes token t.
+func (c *Columns) Word(t int) Word {
+	w := Word{Form: c.Forms[t], UPOS: c.UPOS[t]}
+	if len(c.Feats) > 0 {
+		w.Feats = c.Feats[t]
+	}
+	if t > 0 {
+		w.Previous = c.Forms[t-1]
+	}
+	if t+1 < len(c.Forms) {
+		w.Next = c.Forms[t+1]
+	}
+	return w
+}
+
 // A Lemmatizer is safe for concurrent use. The candidates for a word that it
 // learnt from are the edits which that had, and for any other word the regular
 // edits of its endings.
@@ -88,7 +106,12 @@ func (l *Lemmatizer) Encode(w *container.Writer) {
 func DecodeLemmatizer(r *container.Reader, words *features.WordTable) *Lemmatizer {
 	l := &Lemmatizer{edits: make([]edit, r.Count(6)), words: words}
 	for i := range l.edits {
-		l.edits[i] = edit{casing: casing(r.Int()), leftmost: r.Bool(), ending: replacement{r.TextInPlace(), r.TextInPlace()}, stem: replacement{r.TextInPlace(), r.TextInPlace()}}
+		l.edits[i] = edit{
+			casing:   casing(r.Int()),
+			leftmost: r.Bool(),
+			ending:   replacement{r.TextInPlace(), r.TextInPlace()},
+			stem:     replacement{r.TextInPlace(), r.TextInPlace()},
+		}
 	}
 	l.lists = make([][]uint32, r.Count(1))
 	for i := range l.lists {

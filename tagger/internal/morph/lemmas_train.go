@@ -86,7 +86,9 @@ func (t *lemmaTrainer) listEdits(examples []LemmaExample) {
 		if _, known := edits[pair]; !known {
 			edits[pair] = t.numberOf(editFor(x.Form, x.Lemma))
 		}
-		if i := edits[pair]; count(ofWords, key(wordKey, upos, hash(x.Form)), i) == 1 {
+		i := edits[pair]
+		times := count(ofWords, key(wordKey, upos, hash(x.Form)), i)
+		if times == 1 { // an ending counts each different word once
 			count(ofEndings, key(endingKey, upos, hash(strings.ToLower(t.edits[i].ending.old))), i)
 		}
 		lemma := key(lemmaKey, upos, hash(x.Lemma))
@@ -170,7 +172,8 @@ func (t *lemmaTrainer) addRanking(r *Ranker, x LemmaExample, known bool) {
 	}
 	start := 0
 	for _, c := range r.candidates {
-		added.candidates, start = append(added.candidates, numbers[start:c.end]), c.end
+		added.candidates = append(added.candidates, numbers[start:c.end])
+		start = c.end
 	}
 	t.rankings = append(t.rankings, added)
 }

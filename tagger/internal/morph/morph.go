@@ -14,7 +14,7 @@ import (
 // None is the label of a word without features, and of one whose lemma is not known.
 const None = "_"
 
-// NewLattice returns one whose labels are the places in a list of candidates.
+// NewLattice returns a lattice whose labels are the slots in a list of candidates.
 func NewLattice(slots int) *crf.Lattice {
 	model, _ := crf.NewModel(slots, nil, func(func(crf.Weight) bool) {}) // it has no weights that could be wrong
 	return model.NewLattice()

@@ -49,7 +49,7 @@ func (r *Ranker) Lemma(w *Word) string {
 	if r.listForKnown(w) {
 		return best(r.scored(w, true)).Lemma
 	}
-	id := key(indicator(w.Previous == ""), hash(w.UPOS), hash(w.Feats), hash(w.Form), 0) // all that a guess depends on
+	id := key(indicator(w.Previous == ""), hash(w.UPOS), hash(w.Feats), hash(w.Form), 0) // all that the choice depends on
 	cached := &r.cache[id>>(64-cacheBits)]
 	if cached.key == id && cached.edit != nil {
 		return cached.edit.apply(w.Form)

@@ -66,7 +66,8 @@ func pruneAttributes(examples []FeatsExample, attributes, limit int) (kept []int
 	numbers := make([]int32, attributes)
 	for a, count := range counts {
 		if count >= least {
-			numbers[a], kept = int32(len(kept)), append(kept, a)
+			numbers[a] = int32(len(kept))
+			kept = append(kept, a)
 		}
 	}
 	for _, x := range examples {
@@ -105,7 +106,7 @@ type tagsetTrainer struct {
 	weights  []float32 // the tag set's, and then a row for each attribute
 	step     func(i int, gradient float32)
 	features []float32 // the scores, by word
-	gold     []int     // by word, the place in its shortlist
+	gold     []int     // by word, the slot in its shortlist
 }
 
 func (s *Tagset) newTrainer(weights []float32, step func(i int, gradient float32)) *tagsetTrainer {
@@ -133,7 +134,7 @@ func (t *tagsetTrainer) learn(x *FeatsExample) float64 {
 	return float64(x.Weight) * loss
 }
 
-// fill shortlists the bundles as tagging does, but always with the right one.
+// fill shortlists the bundles as tagging does, but always with the gold one.
 func (t *tagsetTrainer) fill(x *FeatsExample) {
 	s, stride := t.set, len(t.set.Features)
 	t.features, t.gold = vec.Resize(t.features, len(x.UPOS)*stride), t.gold[:0]
