@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -21,64 +20,8 @@ func bratStem(name string) (stem string, ok bool) {
 	return strings.TrimSuffix(name, extension), extension == ".ann" || extension == ".txt"
 }
 
-// A File is a path to read, and the format to read it in.
-type File struct {
-	Path   string
-	Format Format
-}
-
-// Files returns what to read for paths that a user has named, in a format or
-// Auto. A folder stands for the brat documents in it and below it, and a brat
-// document counts once even if both of its files are named.
-func Files(paths []string, format Format) ([]File, error) {
-	var files []File
-	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() { // opening it will tell what is wrong
-			files = append(files, File{path, format})
-			continue
-		}
-		found, err := bratFolder(path)
-		if err != nil {
-			return nil, err
-		}
-		if format != Auto && format != Brat || !slices.ContainsFunc(found, isAnnotations) {
-			return nil, &ParseError{File: path, Err: errors.New("is a directory, and only those with brat's .ann files are read whole; name the files in it")}
-		}
-		files = append(files, found...)
-	}
-	annotated := map[string]bool{}
-	for _, file := range files {
-		annotated[file.Path] = isAnnotations(file)
-	}
-	return slices.DeleteFunc(files, func(file File) bool {
-		stem, isText := strings.CutSuffix(file.Path, ".txt")
-		return isText && annotated[stem+".ann"] || file.Format == Brat && filepath.Ext(file.Path) == ".conf"
-	}), nil
-}
-
-func isAnnotations(file File) bool {
-	return filepath.Ext(file.Path) == ".ann" && (file.Format == Auto || file.Format == Brat)
-}
-
-func bratFolder(root string) (files []File, err error) {
-	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		_, isBrat := bratStem(path)
-		switch {
-		case err != nil:
-			return &ParseError{File: root, Err: err}
-		case path != "." && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case isBrat && !entry.IsDir():
-			files = append(files, File{filepath.Join(root, path), Brat})
-		}
-		return nil
-	})
-	return files, err
-}
-
-// A bratSource reads one document from its two files, of which the reader has either.
+// A bratSource reads one document from its .ann and .txt files. The reader was
+// given one of them, and opens the other.
 type bratSource struct {
 	*Reader
 	done bool
@@ -108,11 +51,11 @@ func (s *bratSource) record() *record {
 		return nil
 	}
 
-	r := &record{line: 1, document: true, spanLayers: []string{spanLayer}, placed: true}
+	r := &record{line: 1, document: true, spanLayers: []string{defaultSpanLayer}, spansLocated: true}
 	if strings.TrimSpace(annotations) == "" {
-		s.notef(0, "no annotations, so every word is read as O; if nobody has worked on this text, remove the file")
+		s.warnf(0, "no annotations, so every word is read as O; if nobody has worked on this text, remove the file")
 	}
-	s.place(r, text, s.entities(annotations))
+	s.attachSpans(r, text, s.entities(annotations))
 	return r
 }
 
@@ -125,7 +68,8 @@ func (s *bratSource) read(name string) (string, error) {
 			return "", err
 		}
 		defer f.Close()
-		if source, err = textio.Decode(f, s.opts.Encoding); err != nil {
+		source, err = textio.Decode(f, s.opts.Encoding)
+		if err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -145,7 +89,7 @@ func (s *bratSource) read(name string) (string, error) {
 type bratEntity struct {
 	line        int
 	label, text string
-	fragments   []place // in code points
+	fragments   []extent // in code points
 }
 
 // entities reads the spans, and passes over relations, events, attributes and notes.
@@ -153,7 +97,7 @@ func (s *bratSource) entities(annotations string) (entities []bratEntity) {
 	lines := textio.NewDecodedLines(strings.NewReader(annotations), s.name, s.opts.Encoding)
 	for lines.Next() {
 		line := trim(lines.Text())
-		if line == "" || strings.ContainsAny(line[:1], "REAMN#*") {
+		if line == "" || strings.ContainsAny(line[:1], "REAMN#*") { // the IDs of spans start with T
 			continue
 		}
 		e, ok := parseBratEntity(line)
@@ -178,51 +122,51 @@ func parseBratEntity(line string) (e bratEntity, ok bool) {
 	if len(fields) == 3 {
 		e.text = fields[2]
 	}
-	label, ranges, _ := strings.Cut(trim(fields[1]), " ")
+	label, fragments, _ := strings.Cut(trim(fields[1]), " ")
 	e.label = label
-	for fragment := range strings.SplitSeq(ranges, ";") {
+	for fragment := range strings.SplitSeq(fragments, ";") {
 		from, to, _ := strings.Cut(trim(fragment), " ")
 		start, startErr := strconv.Atoi(from)
 		end, endErr := strconv.Atoi(trim(to))
 		if startErr != nil || endErr != nil {
 			return e, false
 		}
-		e.fragments = append(e.fragments, place{start, end})
+		e.fragments = append(e.fragments, extent{start, end})
 	}
 	return e, true
 }
 
-// place gives the record its text and spans. Copying a text between systems
-// changes its line ends and byte-order mark but not its offsets, so the form
-// that most spans quote counts.
-func (s *bratSource) place(r *record, text string, entities []bratEntity) {
+// attachSpans gives the record its text and spans. Copying a text between systems
+// changes its line ends and byte-order mark but not the offsets in the .ann file,
+// so each variant of the text is tried, and the one that fits most spans is kept.
+func (s *bratSource) attachSpans(r *record, text string, entities []bratEntity) {
 	bare := strings.TrimPrefix(text, "\ufeff")
 	unix := strings.ReplaceAll(bare, "\r\n", "\n")
-	var misfits []bratEntity
-	for i, form := range slices.Compact([]string{text, bare, unix, strings.ReplaceAll(unix, "\n", "\r\n")}) {
+	var mismatched []bratEntity
+	for i, variant := range slices.Compact([]string{text, bare, unix, strings.ReplaceAll(unix, "\n", "\r\n")}) {
 		var spans []textSpan
 		var failures []bratEntity
-		offsets := byteOffsets(form, Runes)
+		offsets := byteOffsets(variant, Runes)
 		for _, e := range entities {
-			found, ok := e.spans(form, offsets)
+			found, ok := e.spans(variant, offsets)
 			if !ok {
 				failures = append(failures, e)
 			}
 			spans = append(spans, found...)
 		}
-		if i == 0 || len(failures) < len(misfits) {
-			r.text, r.spans, misfits = form, spans, failures
+		if i == 0 || len(failures) < len(mismatched) {
+			r.text, r.spans, mismatched = variant, spans, failures
 		}
-		if misfits == nil {
+		if mismatched == nil {
 			break
 		}
 	}
-	for _, e := range misfits {
+	for _, e := range mismatched {
 		s.faultf(e.line, "the text does not have %.40q at %d-%d; restore the text that was annotated, or correct the offsets", e.text, e.fragments[0].start, e.fragments[0].end)
 	}
 	for i := 1; i < len(r.spans); i++ {
 		if line := r.spans[i].line; line == r.spans[i-1].line {
-			s.notef(line, "span has a gap, so each part is read as a span of its own")
+			s.warnf(line, "span has a gap, so each part is read as a span of its own")
 		}
 	}
 }
@@ -232,7 +176,7 @@ func (s *bratSource) place(r *record, text string, entities []bratEntity) {
 func (e bratEntity) spans(text string, offsets offsetTable) (spans []textSpan, ok bool) {
 	var quoted strings.Builder
 	for _, fragment := range e.fragments {
-		at, ok := offsets.place(fragment.start, fragment.end)
+		at, ok := offsets.toBytes(fragment.start, fragment.end)
 		if !ok {
 			return nil, false
 		}
@@ -241,9 +185,9 @@ func (e bratEntity) spans(text string, offsets offsetTable) (spans []textSpan, o
 			spans[last].end, spans[last].at.end = fragment.end, at.end
 			continue
 		}
-		spans = append(spans, textSpan{start: fragment.start, end: fragment.end, label: e.label, layer: spanLayer, line: e.line, at: at})
+		spans = append(spans, textSpan{start: fragment.start, end: fragment.end, label: e.label, layer: defaultSpanLayer, line: e.line, at: at})
 	}
-	if e.text != "" && !spells(quoted.String(), e.text) {
+	if e.text != "" && !matchesQuote(quoted.String(), e.text) {
 		return nil, false
 	}
 	return spans, true

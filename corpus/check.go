@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -20,7 +18,7 @@ const (
 )
 
 // garbled matches the replacement character, and UTF-8 that was read as Latin-1.
-var garbled = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\ufffd|Ã[\u0080-\u00bf]|â€") })
+var garbled = lazyRegexp("\ufffd|Ã[\u0080-\u00bf]|â€")
 
 // A Summary says what a corpus holds and what is wrong with it. Sentences that
 // cannot be read are not counted.
@@ -52,7 +50,8 @@ func (r *Reader) Check(label string) *Summary {
 	c := &Summary{File: r.name, Labels: map[string]int{}, Spans: map[string]int{}, Problems: []Problem{}}
 	r.opts.Warn = func(e *ParseError) { c.warnf(e.Line, "%v", e.Err) }
 	var sentences []*Sentence
-	seen, unlabelled := map[string]bool{}, false
+	seen := map[string]bool{} // sentences, by their words
+	unlabelled := false       // some sentence lacked the column, which is reported once
 	for len(c.Problems) < maxProblems {
 		s, err := r.Read()
 		if errors.Is(err, io.EOF) {
@@ -70,7 +69,8 @@ func (r *Reader) Check(label string) *Summary {
 			sentences = append(sentences, s)
 		} else if !unlabelled {
 			c.add(err)
-			c.Problems[len(c.Problems)-1].Warning, unlabelled = label == "", true
+			c.Problems[len(c.Problems)-1].Warning = label == "" // an error only if it was asked for
+			unlabelled = true
 		}
 	}
 	if len(c.Problems) >= maxProblems {
@@ -106,7 +106,9 @@ func (c *Summary) warnf(line int, format string, args ...any) {
 }
 
 func (c *Summary) checkWords(s *Sentence, seen map[string]bool) {
-	c.Sentences, c.Tokens, c.Longest = c.Sentences+1, c.Tokens+s.Len(), max(c.Longest, s.Len())
+	c.Sentences++
+	c.Tokens += s.Len()
+	c.Longest = max(c.Longest, s.Len())
 	if s.NewDocument {
 		c.Documents++
 	}
@@ -158,7 +160,7 @@ func (c *Summary) checkLabels(sentences []*Sentence, column string) {
 			c.checkSpans(s, labels)
 		}
 	}
-	c.checkSpelling(firstLine)
+	c.checkCase(firstLine)
 }
 
 func (c *Summary) checkSpans(s *Sentence, labels []string) {
@@ -184,8 +186,8 @@ func (c *Summary) checkSpans(s *Sentence, labels []string) {
 	}
 }
 
-// checkSpelling warns of labels that differ from commoner ones only in case.
-func (c *Summary) checkSpelling(firstLine map[string]int) {
+// checkCase warns of labels that differ from commoner ones only in case.
+func (c *Summary) checkCase(firstLine map[string]int) {
 	byCount := func(a, b string) int { return cmp.Or(c.Labels[b]-c.Labels[a], strings.Compare(a, b)) }
 	usual := map[string]string{}
 	for _, label := range slices.SortedFunc(maps.Keys(c.Labels), byCount) {
@@ -195,11 +197,15 @@ func (c *Summary) checkSpelling(firstLine map[string]int) {
 		} else if prefix == 0 {
 			continue
 		}
-		// In rich sets of tags, such as the Czech, case tells tags apart.
 		other, ok := usual[strings.ToUpper(name)]
 		if !ok {
 			usual[strings.ToUpper(name)] = name
-		} else if other != name && (c.Scheme != None || name == strings.ToLower(name) || other == strings.ToLower(other)) {
+			continue
+		}
+		// In rich sets of tags, such as the Czech, case tells tags apart, so a plain
+		// label is suspect only if one of the two is all in lower case.
+		suspect := c.Scheme != None || name == strings.ToLower(name) || other == strings.ToLower(other)
+		if other != name && suspect {
 			c.warnf(firstLine[label], "%.40q differs from %.40q only in case; spell them alike if they mean the same", name, other)
 		}
 	}

@@ -54,9 +54,9 @@ func (s *Sentence) FindColumn(name string) (ColumnID, error) {
 	return id, nil
 }
 
-// ColumnOrLast is like [Sentence.FindColumn], but returns the cells, and takes
-// the default label for a name that a file without names of layers lacks. It is
-// for names that come from another file, as those in a model do.
+// ColumnOrLast is like [Sentence.FindColumn], but returns the cells. If the name
+// is not found, is no number, and the file names none of its layers, it returns the
+// default label. It is for names that come from another file, as those in a model do.
 func (s *Sentence) ColumnOrLast(name string) ([]string, error) {
 	id, ok := s.findColumn(name)
 	if ok {
@@ -88,6 +88,7 @@ func (l *Layout) columnID(c int) ColumnID {
 	return ColumnID{Index: c, Name: l.name(c)}
 }
 
+// namedColumn finds a column by its number, its heading or its key in MISC.
 func (s *Sentence) namedColumn(name string) (id ColumnID, ok bool) {
 	l := s.layout()
 	switch {
@@ -109,8 +110,8 @@ func (s *Sentence) namedColumn(name string) (id ColumnID, ok bool) {
 
 // layerKinds lists what each layer looks like, the likeliest first.
 var layerKinds = map[string][]kind{
-	"ner":   {spanKind, phraseKind},
-	"chunk": {phraseKind, spanKind},
+	"ner":   {spanKind, chunkKind},
+	"chunk": {chunkKind, spanKind},
 	"upos":  {universalKind, pennKind},
 	"xpos":  {pennKind, universalKind},
 	"pos":   {pennKind, universalKind},
@@ -120,6 +121,7 @@ func isLayerName(name string) bool {
 	return slices.Contains([]string{"upos", "xpos", "ner", "chunk"}, strings.ToLower(name))
 }
 
+// findColumn is like namedColumn, but also finds a layer by what its labels look like.
 func (s *Sentence) findColumn(name string) (id ColumnID, ok bool) {
 	id, ok = s.namedColumn(name)
 	if ok {
@@ -142,7 +144,7 @@ func (s *Sentence) findColumn(name string) (id ColumnID, ok bool) {
 		return id, false
 	}
 	kind := l.kinds[l.Label]
-	return l.columnID(l.Label), !kind.isSpans() && !kind.isTags()
+	return l.columnID(l.Label), !kind.isSpans() && !kind.isPOS()
 }
 
 // labelColumns lists the columns that are neither words nor numbering.
@@ -182,7 +184,8 @@ func offerColumns(names []string, width int) string {
 	return choices
 }
 
-func findColumn(name string, names []string, width int) (int, error) {
+// lookUpColumn is indexOfColumn with an error that lists the choices.
+func lookUpColumn(name string, names []string, width int) (int, error) {
 	c := indexOfColumn(name, names, width)
 	if c < 0 {
 		return 0, fmt.Errorf("no column %q; %s", name, offerColumns(names, width))
@@ -190,6 +193,7 @@ func findColumn(name string, names []string, width int) (int, error) {
 	return c, nil
 }
 
+// indexOfColumn returns the column with this heading or number, or -1.
 func indexOfColumn(name string, names []string, width int) int {
 	if c := indexFold(names, name); 0 <= c && c < width {
 		return c
@@ -202,45 +206,4 @@ func indexOfColumn(name string, names []string, width int) int {
 
 func indexFold(names []string, name string) int {
 	return slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
-}
-
-// NameLabels replaces each integer in a column of s by the name in that position,
-// counted from 0. Other labels stay.
-func (s *Sentence) NameLabels(column ColumnID, names []string) error {
-	if len(names) == 0 {
-		return nil
-	}
-	labels := s.Cells(column)
-	for t, label := range labels {
-		n, ok := integerTag(label)
-		if !ok {
-			continue
-		}
-		if n < 0 || n >= len(names) {
-			err := fmt.Errorf("label %d in %v has no name; Options.LabelNames has %d, for 0 to %d", n, column, len(names), len(names)-1)
-			return &ParseError{s.File, s.LineOf(t), err}
-		}
-		labels[t] = trim(names[n])
-	}
-	return nil
-}
-
-// integerTag also reads "3.0", as data frames write it.
-func integerTag(label string) (n int, ok bool) {
-	n, err := strconv.Atoi(strings.TrimSuffix(label, ".0"))
-	return n, err == nil
-}
-
-// nameLabels applies [Options.LabelNames] to a sentence.
-func (r *Reader) nameLabels(s *Sentence) {
-	if len(r.opts.LabelNames) == 0 {
-		return
-	}
-	id, ok := s.findColumn(r.opts.NamedColumn)
-	if !ok { // whoever asks for that column will hear of it
-		return
-	}
-	if err := s.NameLabels(id, r.opts.LabelNames); err != nil {
-		r.faults = append(r.faults, err)
-	}
 }

@@ -12,7 +12,7 @@ const (
 	beginDocument = "#begin document"
 )
 
-var conll2012Layout = &Layout{Format: CoNLL2012, Names: []string{"word", "xpos", spanLayer}, Label: 2}
+var conll2012Layout = &Layout{Format: CoNLL2012, Names: []string{"word", "xpos", defaultSpanLayer}, Label: 2}
 
 // A conll2012Parser reads the words, parts of speech and entities of OntoNotes.
 type conll2012Parser struct {
@@ -29,7 +29,9 @@ func (p *conll2012Parser) parse() *Sentence {
 	s.Layout, s.Line, s.NewDocument = conll2012Layout, line, opens
 	brackets := make([]string, len(rows))
 	for t, cells := range rows {
-		s.Columns[0][t], s.Columns[1][t], brackets[t] = cells[ontoNotesWord], cells[ontoNotesPOS], cells[ontoNotesEntity]
+		s.Columns[0][t] = cells[ontoNotesWord]
+		s.Columns[1][t] = cells[ontoNotesPOS]
+		brackets[t] = cells[ontoNotesEntity]
 		if t > 0 && cells[ontoNotesIndex] == "0" {
 			p.faultf(line+t, "words are numbered from 0 again; put an empty line before each sentence")
 		}
@@ -59,7 +61,7 @@ func (p *conll2012Parser) rows() (rows [][]string, first int, opens bool) {
 			p.newDocument = false
 		}
 		size += len(line)
-		if !p.fits(len(rows), size) {
+		if !p.checkSize(len(rows), size) {
 			break
 		}
 		cells := appendFields(nil, line)
@@ -88,7 +90,7 @@ func (p *conll2012Parser) spans(brackets []string, line int) (spans []Span) {
 		}
 		depth += len(types)
 		if depth > 1 && len(types) > 0 {
-			p.notef(line+t, "span %.40q lies inside another, and is dropped; a word can have only one label", types[len(types)-1])
+			p.warnf(line+t, "span %.40q lies inside another, and is dropped; a word can have only one label", types[len(types)-1])
 		}
 		if depth > 0 {
 			spans[len(spans)-1].End = t + 1

@@ -17,7 +17,8 @@ func appendCoNLL(dst []byte, s *Sentence, added []Layer) []byte {
 		separator = '\t'
 	}
 	for _, marker := range s.markers {
-		if dst = append(dst, trim(marker)...); marker != "" {
+		dst = append(dst, trim(marker)...)
+		if marker != "" {
 			for range added {
 				dst = append(dst, separator, 'O')
 			}
@@ -26,13 +27,7 @@ func appendCoNLL(dst []byte, s *Sentence, added []Layer) []byte {
 	}
 	dst = appendComments(dst, s)
 	if trusted && s.padded != nil {
-		columns = slices.Clone(columns)
-		columns[0] = slices.Clone(columns[0])
-		for _, a := range s.padded {
-			if a.word < s.Len() && trim(a.text) == columns[0][a.word] {
-				columns[0][a.word] = a.text
-			}
-		}
+		columns = s.paddedColumns()
 	}
 	for t := range s.Len() {
 		if trusted {
@@ -50,4 +45,17 @@ func appendCoNLL(dst []byte, s *Sentence, added []Layer) []byte {
 		dst[len(dst)-1] = '\n'
 	}
 	return append(dst, '\n')
+}
+
+// paddedColumns returns the columns with the spaces that the file had around
+// the words, unless a word has been changed since.
+func (s *Sentence) paddedColumns() [][]string {
+	columns := slices.Clone(s.Columns)
+	columns[0] = slices.Clone(columns[0])
+	for _, padded := range s.padded {
+		if padded.word < s.Len() && trim(padded.text) == columns[0][padded.word] {
+			columns[0][padded.word] = padded.text
+		}
+	}
+	return columns
 }

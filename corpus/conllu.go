@@ -32,31 +32,49 @@ var (
 	unescapeMisc = strings.NewReplacer(`\\`, `\`, `\p`, "|")
 )
 
+// A conlluParser reads the ten columns of Universal Dependencies.
 type conlluParser struct {
 	block
 	words []string // the cells of the sentence, row by row
 }
 
 func (p *conlluParser) parse() *Sentence {
-	if !p.gather() {
+	if !p.readBlock() {
 		return nil
 	}
-	if names := declaredColumns(p.rows); p.count == 0 && len(names) > 0 && !slices.EqualFunc(names, conlluLayout.Names, strings.EqualFold) {
-		p.format, p.Reader.parse = CoNLL, (&conllParser{block: p.block}).parse // it is CoNLL-U Plus
+	if p.count == 0 && declaresOtherColumns(p.rows) { // CoNLL-U Plus, which is read as CoNLL
+		p.format = CoNLL
+		p.Reader.parse = (&conllParser{block: p.block}).parse
 		return nil
 	}
 	n := 0
 	for n < len(p.rows) && trim(p.rows[n])[0] == '#' {
 		n++
 	}
-	p.setAside(n)
+	p.takeComments(n)
 	if len(p.rows) == 0 {
 		return nil
 	}
 	comments := p.comments
-	p.comments, p.words = nil, p.words[:0]
-	var asides []aside
-	var first, words, rangeEnd, rangeLine int
+	p.comments = nil
+	s := p.table()
+	if s != nil {
+		s.Comments = comments
+	}
+	return s
+}
+
+func declaresOtherColumns(rows []string) bool {
+	names := declaredColumns(rows)
+	return len(names) > 0 && !slices.EqualFunc(names, conlluLayout.Names, strings.EqualFold)
+}
+
+// table turns the rows into a sentence, or returns nil if any is faulty.
+func (p *conlluParser) table() *Sentence {
+	p.words = p.words[:0]
+	var nonWords []verbatim
+	var firstLine, words int
+	var rangeEnd, rangeLine int // of the latest range
 	for i, row := range p.rows {
 		line := p.line + i
 		p.cells = splitTabs(p.cells[:0], row, fieldCount)
@@ -66,33 +84,33 @@ func (p *conlluParser) parse() *Sentence {
 			continue
 		}
 		id := p.cells[idField]
-		isWord := !strings.ContainsAny(id, "-.")
 		if len(p.cells) != fieldCount {
 			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or set Options.Format to conll", textio.Plural(len(p.cells), "column"))
 		}
-		if isWord {
+		if !isNonWordID(id) {
 			words++
-			if first == 0 {
-				first = line
+			if firstLine == 0 {
+				firstLine = line
 			}
 			if n, err := strconv.Atoi(id); n != words {
 				p.faultf(line, "word is numbered %.20q, want %d; count from 1, with an empty line after each sentence", id, words)
 				if err == nil {
-					words = n
+					words = n // so that one gap is one fault
 				}
 			}
 			p.words = append(p.words, p.cells...)
 			continue
 		}
-		if from, to, ok := parseRange(id); ok && from == words+1 && from > rangeEnd {
+		from, to, isRange := parseRange(id)
+		if isRange && from == words+1 && from > rangeEnd {
 			rangeEnd, rangeLine = to, line
-		} else if whole, part, _ := strings.Cut(id, "."); isNotNumber(whole) || isNotNumber(part) {
+		} else if !isEmptyNodeID(id) {
 			p.faultf(line, "bad ID %.20q; a range such as %d-%d must come just before its words, and overlap no other", id, words+1, words+2)
 		}
 		if strings.Count(row, "\t") != fieldCount-1 {
 			row = strings.Join(p.cells, "\t")
 		}
-		asides = append(asides, aside{words, row})
+		nonWords = append(nonWords, verbatim{words, row})
 	}
 	if len(p.faults) == 0 && rangeEnd > words {
 		p.faultf(rangeLine, "range ends at word %d of %d; shorten it", rangeEnd, words)
@@ -106,8 +124,16 @@ func (p *conlluParser) parse() *Sentence {
 	for i, cell := range p.words {
 		s.Columns[i%fieldCount][i/fieldCount] = cell
 	}
-	s.Layout, s.Comments, s.asides, s.Line = conlluLayout, comments, asides, first
+	s.Layout, s.nonWords, s.Line = conlluLayout, nonWords, firstLine
 	return s
+}
+
+// isNonWordID reports whether an ID is meant as a range, "3-4", or an empty node, "3.1".
+func isNonWordID(id string) bool { return strings.ContainsAny(id, "-.") }
+
+func isEmptyNodeID(id string) bool {
+	word, node, _ := strings.Cut(id, ".")
+	return isDigits(word) && isDigits(node)
 }
 
 func parseRange(id string) (from, to int, ok bool) {
@@ -126,11 +152,11 @@ func (s *Sentence) treebankTokens() []Token {
 		return space != "No"
 	}
 	tokens := make([]Token, 0, s.Len())
-	asides := s.asides
+	nonWords := s.nonWords
 	for t := 0; t < s.Len(); t = tokens[len(tokens)-1].End {
 		token := Token{s.Columns[form][t], misc < 0 || spaceAfter(s.Columns[misc][t]), t, t + 1}
-		for ; len(asides) > 0 && asides[0].word <= t; asides = asides[1:] {
-			cells := splitTabs(nil, asides[0].text, len(l.Names))
+		for ; len(nonWords) > 0 && nonWords[0].word <= t; nonWords = nonWords[1:] {
+			cells := splitTabs(nil, nonWords[0].text, len(l.Names))
 			if from, to, ok := parseRange(cells[id]); ok {
 				token = Token{cells[form], misc < 0 || spaceAfter(cells[misc]), t, t + 1 + to - from}
 			}

@@ -28,26 +28,28 @@ func setMisc(misc, key, value string) string {
 // appendCoNLLU writes a sentence as CoNLL-U.
 func appendCoNLLU(dst []byte, s *Sentence, added []Layer) []byte {
 	if s.layout().Format != CoNLLU {
-		s, added = s.asTreebank(), append(s.layers(), added...)
+		added = append(s.layers(), added...)
+		s = s.asTreebank()
 	}
 	var columns [fieldCount][]string
 	copy(columns[:], s.Columns)
 	var inMisc []Layer
 	for _, layer := range added {
-		if c, err := findColumn(layer.Name, conlluLayout.Names, fieldCount); layer.Name == "" {
+		switch c := indexOfColumn(layer.Name, conlluLayout.Names, fieldCount); {
+		case layer.Name == "":
 			columns[uposField] = layer.Labels
-		} else if err == nil && c >= lemmaField {
+		case c >= lemmaField:
 			columns[c] = layer.Labels
-		} else {
+		default:
 			inMisc = append(inMisc, layer)
 		}
 	}
 	start := len(dst)
 	dst = appendComments(dst, s)
-	asides := s.asides
+	nonWords := s.nonWords
 	for t := 0; ; t++ {
-		for ; len(asides) > 0 && asides[0].word <= t; asides = asides[1:] {
-			dst = append(append(dst, asides[0].text...), '\n')
+		for ; len(nonWords) > 0 && nonWords[0].word <= t; nonWords = nonWords[1:] {
+			dst = append(append(dst, nonWords[0].text...), '\n')
 		}
 		if t == s.Len() {
 			return append(composeFrom(dst, start), '\n')
@@ -87,7 +89,8 @@ func composeFrom(dst []byte, start int) []byte {
 // asTreebank returns the words and tokens of s in the layout of CoNLL-U.
 func (s *Sentence) asTreebank() *Sentence {
 	u := newTable(s.Len(), fieldCount)
-	u.Layout, u.Weight, u.NewDocument, u.NewParagraph = conlluLayout, s.Weight, s.NewDocument, s.NewParagraph
+	u.Layout, u.Weight = conlluLayout, s.Weight
+	u.NewDocument, u.NewParagraph = s.NewDocument, s.NewParagraph
 	u.Comments = slices.Clip(s.Comments)
 	u.Columns[formField] = s.Words()
 	for t := range s.Len() {
@@ -105,7 +108,7 @@ func (s *Sentence) asTreebank() *Sentence {
 		}
 		id := strconv.Itoa(token.Start+1) + "-" + strconv.Itoa(token.End) + "\t"
 		row := string(appendField([]byte(id), token.Form)) + "\t_\t_\t_\t_\t_\t_\t_\t" + misc
-		u.asides = append(u.asides, aside{token.Start, row})
+		u.nonWords = append(u.nonWords, verbatim{token.Start, row})
 	}
 	if _, ok := s.comment("sent_id"); !ok && s.number > 0 {
 		u.Comments = append(u.Comments, "# sent_id = "+strconv.Itoa(s.number))

@@ -12,25 +12,25 @@ func (l Layout) field(field int) int {
 	switch {
 	case l.Format == CoNLLU:
 		return field
-	case l.declared:
+	case l.isPlus:
 		return indexFold(l.Names, conlluLayout.Names[field])
 	}
 	return -1
 }
 
-// declare adapts a layout to CoNLL-U Plus. Its labels are those that CoNLL-U has,
-// and the file's own columns, of which the first is the default.
-func (l *Layout) declare(takeForm bool) {
-	l.declared = true
-	if form := l.field(formField); takeForm && form >= 0 {
+// adaptToPlus adapts a layout to CoNLL-U Plus. Its layers are those that CoNLL-U
+// has, and the file's custom columns, of which the first is the default label.
+func (l *Layout) adaptToPlus(formIsWord bool) {
+	l.isPlus = true
+	if form := l.field(formField); formIsWord && form >= 0 {
 		l.Word = form
 	}
-	own := -1
+	custom := -1
 	for c, name := range slices.Backward(l.Names) {
 		switch field := indexFold(conlluLayout.Names, name); {
 		case c == l.Word:
 		case field < 0 && name != "":
-			own = c
+			custom = c
 		case field >= len(conlluLayout.layers):
 			l.layers[c] = ""
 		case field >= 0:
@@ -38,10 +38,10 @@ func (l *Layout) declare(takeForm bool) {
 		}
 	}
 	if last := len(l.Names) - 1; l.Names[last] == "" && last != l.Word { // a tagger has added it
-		own = last
+		custom = last
 	}
-	if own >= 0 {
-		l.Label = own
+	if custom >= 0 {
+		l.Label = custom
 	} else if upos := l.field(uposField); upos >= 0 && upos != l.Word {
 		l.Label = upos
 	}
@@ -50,15 +50,14 @@ func (l *Layout) declare(takeForm bool) {
 	}
 }
 
-// setAsideNonWords takes the ranges and empty nodes out of the rows of CoNLL-U
+// separateNonWords takes the ranges and empty nodes out of the rows of CoNLL-U
 // Plus. It returns nil if they are faulty.
-func (p *conllParser) setAsideNonWords(s *Sentence) *Sentence {
+func (p *conllParser) separateNonWords(s *Sentence) *Sentence {
 	id := indexFold(p.names, "id")
-	isAside := func(id string) bool { return strings.ContainsAny(id, "-.") }
-	if id < 0 || !slices.ContainsFunc(s.Columns[id], isAside) {
+	if id < 0 || !slices.ContainsFunc(s.Columns[id], isNonWordID) {
 		return s
 	}
-	words := newTable(s.Len()-count(s.Columns[id], isAside), p.width)
+	words := newTable(s.Len()-count(s.Columns[id], isNonWordID), p.width)
 	if words.Len() == 0 {
 		p.faultf(s.Line, "sentence has no words; remove it")
 		return nil
@@ -69,7 +68,7 @@ func (p *conllParser) setAsideNonWords(s *Sentence) *Sentence {
 		for c := range row {
 			row[c] = s.Columns[c][r]
 		}
-		if !isAside(cell) {
+		if !isNonWordID(cell) {
 			for c := range row {
 				words.Columns[c][t] = row[c]
 			}
@@ -84,7 +83,7 @@ func (p *conllParser) setAsideNonWords(s *Sentence) *Sentence {
 			}
 			rangeEnd = to
 		}
-		words.asides = append(words.asides, aside{t, strings.Join(row, "\t")})
+		words.nonWords = append(words.nonWords, verbatim{t, strings.Join(row, "\t")})
 	}
 	return words
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,24 +15,26 @@ var (
 	escapeCRFsuite = strings.NewReplacer(`\`, `\\`, ":", `\:`, "\t", " ", "\n", " ", "\r", " ")
 )
 
+// A crfsuiteParser reads a label and its attributes from each line.
 type crfsuiteParser struct{ block }
 
 func (p *crfsuiteParser) parse() *Sentence {
-	if !p.gather() {
+	if !p.readBlock() {
 		return nil
 	}
 	s := newSentence(1)
 	s.Layout = crfsuiteLayout
-	labels, items := make([]string, 0, len(p.rows)), make([][]Attribute, 0, len(p.rows))
+	labels := make([]string, 0, len(p.rows))
+	items := make([][]Attribute, 0, len(p.rows))
 	tabs := 0
 	for _, row := range p.rows {
 		tabs += strings.Count(row, "\t")
 	}
-	attributes := make([]Attribute, 0, tabs)
+	attributes := make([]Attribute, 0, tabs) // one array for all the items
 	for i, row := range p.rows {
 		line := p.line + i
 		if value, ok := strings.CutPrefix(row, weightDeclaration); ok {
-			s.Weight = p.weight(trim(value), line)
+			s.Weight = p.parseWeight(trim(value), line)
 			continue
 		}
 		if len(labels) == 0 {
@@ -53,7 +56,8 @@ func (p *crfsuiteParser) parse() *Sentence {
 				attributes = append(attributes, p.attribute(field, line))
 			}
 		}
-		labels, items = append(labels, label), append(items, attributes[start:len(attributes):len(attributes)])
+		labels = append(labels, label)
+		items = append(items, slices.Clip(attributes[start:]))
 	}
 	if len(labels) == 0 {
 		p.faultf(p.line, "weight without a sequence; remove the empty line after it")
@@ -108,13 +112,14 @@ func appendCRFsuite(dst []byte, s *Sentence, added []Layer) []byte {
 		return append(dst, '\n')
 	}
 	if s.Weight != 0 {
-		dst = append(appendNumber(append(dst, weightDeclaration...), s.Weight), '\n')
+		dst = append(dst, weightDeclaration...)
+		dst = append(appendNumber(dst, s.Weight), '\n')
 	}
-	described := []Layer{{"w", s.Words()}} // the columns that serve as attributes
-	described = append(described, s.layers()...)
+	asAttributes := []Layer{{"w", s.Words()}} // the columns that serve as attributes
+	asAttributes = append(asAttributes, s.layers()...)
 	labels, err := s.Column("")
 	if err == nil {
-		described = described[:len(described)-1]
+		asAttributes = asAttributes[:len(asAttributes)-1] // the default label is no attribute
 	}
 	for t := range s.Len() {
 		label := "?"
@@ -123,12 +128,13 @@ func appendCRFsuite(dst []byte, s *Sentence, added []Layer) []byte {
 		}
 		dst = append(dst, escapeCRFsuite.Replace(label)...)
 		if s.Attributes == nil {
-			for _, layer := range described {
+			for _, layer := range asAttributes {
 				dst = append(append(dst, '\t'), escapeCRFsuite.Replace(layer.Name+"="+layer.Labels[t])...)
 			}
 		} else {
 			for _, a := range s.Attributes[t] {
-				if dst = append(append(dst, '\t'), escapeCRFsuite.Replace(a.Name)...); a.Value != 1 || a.Name == "" {
+				dst = append(append(dst, '\t'), escapeCRFsuite.Replace(a.Name)...)
+				if a.Value != 1 || a.Name == "" {
 					dst = appendNumber(append(dst, ':'), a.Value)
 				}
 			}

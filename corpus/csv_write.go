@@ -14,14 +14,18 @@ func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
 	names, columns, separator := slices.Clip(l.Names), slices.Clip(s.Columns), l.separator
 	if l.Format != CSV || separator == 0 {
 		numbers := slices.Repeat([]string{strconv.Itoa(s.number)}, s.Len())
-		names, columns, separator = []string{"sentence", "word"}, [][]string{numbers, s.Words()}, ','
+		names = []string{"sentence", "word"}
+		columns = [][]string{numbers, s.Words()}
+		separator = ','
 		for _, layer := range s.layers() {
-			names, columns = append(names, layer.Name), append(columns, layer.Labels)
+			names = append(names, layer.Name)
+			columns = append(columns, layer.Labels)
 		}
 	}
 	hasHeader := names != nil
 	for _, layer := range added {
-		names, columns = append(names, strings.TrimSuffix("predicted_"+layer.Name, "_")), append(columns, layer.Labels)
+		names = append(names, strings.TrimSuffix("predicted_"+layer.Name, "_"))
+		columns = append(columns, layer.Labels)
 	}
 	var rows [][]string
 	if hasHeader && s.number == 1 {
@@ -40,13 +44,13 @@ func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
 		}
 	}
 	dst = table.AppendRows(dst, rows, separator)
-	if !hasHeader || findRole(names, sentenceRole) < 0 || s.number == 0 {
+	if !hasHeader || findRole(names, sentenceRole) < 0 || s.number == 0 { // no number shows where it ends
 		dst = append(dst, '\n')
 	}
 	return dst
 }
 
-// guardFormula puts an apostrophe before what a spreadsheet would work out. It
+// guardFormula puts an apostrophe before what a spreadsheet would evaluate. It
 // does so too before a cell that looks guarded already, so that reading undoes it exactly.
 func guardFormula(cell string) string {
 	if isFormula(strings.TrimLeft(cell, "'")) {

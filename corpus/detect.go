@@ -8,16 +8,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
 var (
-	jsonStart = lazyRegexp(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\["[^\n]*", *\{")`)
-	quotedRow = lazyRegexp(`^".*"[\t,;]"[^" ]+"$`)
-	conlluID  = lazyRegexp(`^\d+([-.]\d+)?$`)
-	attribute = lazyRegexp(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
+	jsonStart       = lazyRegexp(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\["[^\n]*", *\{")`)
+	quotedRow       = lazyRegexp(`^".*"[\t,;]"[^" ]+"$`)
+	conlluID        = lazyRegexp(`^\d+([-.]\d+)?$`)
+	valuedAttribute = lazyRegexp(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
 )
 
 // lazyRegexp compiles a pattern on first use, to keep the start of a program quick.
@@ -27,9 +26,9 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 
 func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
-// isAnnotation reports whether a line stands before a sentence in corpora, and
-// hardly anywhere else.
-func isAnnotation(line string) bool {
+// isCorpusHeader reports whether a line is a document marker or a well-known
+// comment. These precede sentences in corpora, and are rare anywhere else.
+func isCorpusHeader(line string) bool {
 	key, _ := splitComment(line)
 	return isMarker(line) || line[0] == '#' && slices.Contains([]string{"newdoc", "newpar", "sent_id", "text", "weight", "global.columns"}, key)
 }
@@ -81,9 +80,12 @@ func detect(name, head string) Format {
 	if named != Auto && named != CoNLL { // people call any columns CoNLL
 		return named
 	}
-	sample := newSample(head)
+	sample := newFileSample(head)
 	format := sample.format()
-	if named == CoNLL && format == Text || format == CRFsuite && sample.isLabelFirstTable(named == CoNLL) {
+	switch {
+	case format == Text && named == CoNLL:
+		return CoNLL
+	case format == CRFsuite && sample.isLabelFirstTable(named == CoNLL):
 		return CoNLL
 	}
 	return format
@@ -94,7 +96,7 @@ func detect(name, head string) Format {
 func isWholeJSON(head string) bool {
 	head = strings.TrimSpace(strings.TrimPrefix(head, "\ufeff"))
 	if !strings.HasPrefix(head, "{") && !strings.HasPrefix(head, "[") {
-		return strings.Contains(head, `":`) && strings.Contains(head, "{") // behind a comment, say
+		return strings.Contains(head, `":`) && strings.Contains(head, "{") // the JSON may follow a comment
 	}
 	line := head
 	if end := strings.IndexFunc(head, isLineEnd); end >= 0 {
@@ -108,59 +110,56 @@ func isWholeJSON(head string) bool {
 	return !isRecord || isWrapper(fields)
 }
 
-// A sample is the start of a file.
-type sample struct {
-	head      string
-	rows      []string // lines other than empty ones, markers and leading comments
-	blocks    int      // runs of rows
-	annotated bool     // see isAnnotation
+// A fileSample is the start of a file, from which its format is detected.
+type fileSample struct {
+	head       string
+	rows       []string // lines other than empty ones, markers and leading comments
+	blocks     int      // runs of rows
+	hasHeaders bool     // some line passes isCorpusHeader
 }
 
-func newSample(head string) sample {
-	// A fixed amount is judged, however much happened to arrive.
+func newFileSample(head string) fileSample {
+	// The result must not depend on how much happened to arrive.
 	const maxRows = 200
-	s := sample{head: strings.TrimPrefix(head, "\ufeff")}
+	s := fileSample{head: strings.TrimPrefix(head, "\ufeff")}
 	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(s.head)
 	if end := strings.LastIndexByte(text, '\n'); end >= 0 && len(head) >= textio.PeekSize {
 		text = text[:end] // the last line may be cut short
 	}
-	inside := false
+	inBlock := false
 	for line := range strings.SplitSeq(text, "\n") {
 		switch {
 		case len(s.rows) == maxRows:
 			return s
 		case isBlank(line):
-			inside = false
-		case isAnnotation(line):
-			s.annotated = true
-		case line[0] == '#' && !inside && !strings.Contains(line, "\t") && !isSpanLabel(lastField(line)):
+			inBlock = false
+		case isCorpusHeader(line):
+			s.hasHeaders = true
+		case line[0] == '#' && !inBlock && !strings.Contains(line, "\t") && !isSpanLabel(lastField(line)):
+			// A comment, and not a row whose word starts with "#".
 		default:
-			if !inside {
+			if !inBlock {
 				s.blocks++
 			}
-			s.rows, inside = append(s.rows, line), true
+			s.rows = append(s.rows, line)
+			inBlock = true
 		}
 	}
 	return s
 }
 
-func lastField(line string) string {
-	line = trim(line)
-	return line[strings.LastIndexAny(line, " \t")+1:]
-}
-
-func (s sample) format() Format {
+func (s fileSample) format() Format {
 	if jsonStart().MatchString(s.head) {
 		return JSONL
 	}
-	if len(s.rows) == 0 && s.annotated || s.namesOwnColumns() {
+	if len(s.rows) == 0 && s.hasHeaders || s.isCoNLLUPlus() {
 		return CoNLL
 	}
 	if len(s.rows) == 0 {
 		return Text
 	}
-	switch first := splitTabs(nil, s.rows[0], fieldCount); {
-	case len(first) == fieldCount && (s.annotated || strings.Contains(s.rows[0], "_")) && conlluID().MatchString(first[idField]):
+	switch {
+	case s.isCoNLLU():
 		return CoNLLU
 	case s.isCSV():
 		return CSV
@@ -172,60 +171,62 @@ func (s sample) format() Format {
 	return Text
 }
 
-// mostly reports whether a test holds for four cells in five.
-func mostly(cells []string, test func(string) bool) bool {
-	return len(cells) > 0 && 5*count(cells, test) >= 4*len(cells)
+func (s fileSample) isCoNLLU() bool {
+	cells := splitTabs(nil, s.rows[0], fieldCount)
+	return len(cells) == fieldCount && (s.hasHeaders || strings.Contains(s.rows[0], "_")) && conlluID().MatchString(cells[idField])
 }
 
-func count(cells []string, test func(string) bool) int {
-	n := 0
-	for _, cell := range cells {
-		if test(cell) {
-			n++
-		}
-	}
-	return n
-}
-
-func distinct(cells []string) int { return len(slices.Compact(slices.Sorted(slices.Values(cells)))) }
-
-func hasLower(s string) bool { return strings.ContainsFunc(s, unicode.IsLower) }
-
-func (s sample) isCSV() bool {
+func (s fileSample) isCSV() bool {
 	for i, row := range s.rows[:min(len(s.rows), maxTitleRows)] {
-		if separator := headerSeparator(row); separator != 0 {
-			// "Word, tag" could open a text, so the rows must agree.
-			rest := s.rows[i+1:]
-			return mostly(rest, func(row string) bool { return strings.IndexByte(row, separator) >= 0 }) ||
-				len(rest) == 0 && !strings.Contains(row, ", ")
+		separator := headerSeparator(row)
+		if separator == 0 {
+			continue
 		}
+		// "Word, tag" could open a text, so the rows below must agree.
+		below := s.rows[i+1:]
+		if len(below) == 0 {
+			return !strings.Contains(row, ", ")
+		}
+		return mostly(below, func(row string) bool { return strings.IndexByte(row, separator) >= 0 })
 	}
-	return len(s.rows) > 1 && mostly(s.rows, func(row string) bool {
-		if quotedRow().MatchString(row) {
-			return true
-		}
-		return !strings.ContainsAny(row, " \t") && isWordTag(row[strings.LastIndexAny(row, ",;")+1:]) && strings.ContainsAny(row, ",;")
-	})
+	return len(s.rows) > 1 && mostly(s.rows, isCSVRow)
 }
 
-func (s sample) isCRFsuite() bool {
+// isCSVRow reports whether a row has quoted cells, or is like "Paris,B-LOC".
+func isCSVRow(row string) bool {
+	if quotedRow().MatchString(row) {
+		return true
+	}
+	last := strings.LastIndexAny(row, ",;")
+	return last >= 0 && !strings.ContainsAny(row, " \t") && isKnownLabel(row[last+1:])
+}
+
+func (s fileSample) isCRFsuite() bool {
 	var labels, fields []string
 	for _, row := range s.rows {
 		if strings.HasPrefix(row, weightDeclaration) {
 			return true
 		}
 		cells := strings.Split(trim(row), "\t")
-		labels, fields = append(labels, cells[0]), append(fields, cells[1:]...)
+		labels = append(labels, cells[0])
+		fields = append(fields, cells[1:]...)
 	}
-	fewLabels := !slices.ContainsFunc(labels, hasLower) || 2*distinct(labels) <= len(labels)
-	// Attributes without values give themselves away by following the label.
-	labelFirst := mostly(labels, isSpanLabel) && len(fields) >= len(labels) && !slices.ContainsFunc(fields, isSpanLabel)
-	return labelFirst || fewLabels && len(fields) >= len(labels) && 2*count(fields, attribute().MatchString) > len(fields) &&
-		!mostly(s.rows, func(row string) bool { return isSpanLabel(lastField(row)) })
+	if len(fields) < len(labels) {
+		return false
+	}
+	// Span labels at the start, and only there, show the format even if no
+	// attribute has a value.
+	if mostly(labels, isSpanLabel) && !slices.ContainsFunc(fields, isSpanLabel) {
+		return true
+	}
+	startsWithLabel := !slices.ContainsFunc(labels, hasLower) || 2*distinct(labels) <= len(labels)
+	hasAttributes := 2*count(fields, valuedAttribute().MatchString) > len(fields)
+	endsWithLabel := mostly(s.rows, func(row string) bool { return isSpanLabel(lastField(row)) })
+	return startsWithLabel && hasAttributes && !endsWithLabel
 }
 
-// namesOwnColumns reports whether the file is CoNLL-U Plus.
-func (s sample) namesOwnColumns() bool {
+// isCoNLLUPlus reports whether the file declares columns other than those of CoNLL-U.
+func (s fileSample) isCoNLLUPlus() bool {
 	const standard = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
 	line, _, _ := strings.Cut(s.head, "\n")
 	key, names := splitComment(strings.TrimSpace(line))
@@ -233,8 +234,9 @@ func (s sample) namesOwnColumns() bool {
 }
 
 // isLabelFirstTable reports whether rows that start with a label go on with
-// columns, not with attributes. Only a file's name vouches for more than one.
-func (s sample) isLabelFirstTable(named bool) bool {
+// columns, not with attributes. More than one such column is accepted only in a
+// file that is named as CoNLL.
+func (s fileSample) isLabelFirstTable(namedCoNLL bool) bool {
 	var fields []string
 	width := len(strings.Split(trim(s.rows[0]), "\t"))
 	for _, row := range s.rows {
@@ -244,11 +246,11 @@ func (s sample) isLabelFirstTable(named bool) bool {
 		}
 		fields = append(fields, cells[1:]...)
 	}
-	return (width == 2 || named && width > 2) && 2*count(fields, attribute().MatchString) < len(fields)
+	return (width == 2 || namedCoNLL && width > 2) && 2*count(fields, valuedAttribute().MatchString) < len(fields)
 }
 
 // isTabbed looks for tabs between cells that are too short to be prose.
-func (s sample) isTabbed() bool {
+func (s fileSample) isTabbed() bool {
 	return mostly(s.rows, func(row string) bool {
 		cells := splitTabs(nil, row, 0)
 		last := cells[len(cells)-1]
@@ -259,7 +261,7 @@ func (s sample) isTabbed() bool {
 
 // isSpaced tells columns with spaces between them from lines of prose, which
 // may have equally many words by chance, by what stands in the last column.
-func (s sample) isSpaced() bool {
+func (s fileSample) isSpaced() bool {
 	var firsts, lasts []string
 	widths := map[int]int{}
 	for _, row := range s.rows {
@@ -275,20 +277,37 @@ func (s sample) isSpaced() bool {
 	}
 	inSentences := s.blocks > 1 && n >= 2*s.blocks
 	switch {
-	case width == 0:
+	case width == 0: // no width has a majority
 		return n > 1 && all(lasts, isSpanLabel)
-	case s.annotated:
+	case s.hasHeaders:
 		return true
 	case width == 1: // words alone, with punctuation split off
 		return 5*widths[1] >= 4*n && n > 2 && (inSentences || isPunctuation(lasts[n-1]))
-	case n == 1: // but not "Jackie O" or "Send E-mail"
-		return len(lasts[0]) > 2 && isWordTag(lasts[0]) && !hasLower(lasts[0]) && width <= 4 && (hasLower(firsts[0]) || isSpanLabel(lasts[0]))
-	case mostly(lasts, isTag) && 2*count(lasts, isWordTag) >= n:
+	case n == 1: // "Paris B-LOC", but not "Jackie O" or "Send E-mail"
+		first, last := firsts[0], lasts[0]
+		isLabel := len(last) > 2 && isKnownLabel(last) && !hasLower(last)
+		return isLabel && width <= 4 && (hasLower(first) || isSpanLabel(last))
+	case mostly(lasts, isKnownTag) && 2*count(lasts, isKnownLabel) >= n:
 		return true
 	}
-	// An unknown set of tags is smaller than the set of words, and has no full stops.
-	repeats := 1 < distinct(lasts) && distinct(lasts) < distinct(firsts) && 4*distinct(lasts) <= 3*n
-	plain := 2*count(lasts, func(cell string) bool { return isPunctuation(cell[len(cell)-1:]) && !strings.HasSuffix(cell, "-") }) < n
-	capitals := !slices.ContainsFunc(lasts, hasLower) && mostly(firsts, func(word string) bool { return hasLower(word) || isPunctuation(word) })
-	return 10*widths[width] >= 9*n && plain && (inSentences && (repeats || capitals) || n >= 8 && repeats && capitals)
+
+	// What is left is prose, or columns with a tag set that we do not know.
+	evenRows := 10*widths[width] >= 9*n
+	if !evenRows || 2*count(lasts, endsInPunctuation) >= n {
+		return false
+	}
+	// Tags repeat more than words do, and tend to be in capitals.
+	tags := distinct(lasts)
+	repeats := 1 < tags && tags < distinct(firsts) && 4*tags <= 3*n
+	capitals := !slices.ContainsFunc(lasts, hasLower) &&
+		mostly(firsts, func(word string) bool { return hasLower(word) || isPunctuation(word) })
+	if inSentences {
+		return repeats || capitals
+	}
+	return n >= 8 && repeats && capitals
+}
+
+// endsInPunctuation does not count a hyphen, in which tags such as -LRB- end.
+func endsInPunctuation(cell string) bool {
+	return isPunctuation(cell[len(cell)-1:]) && !strings.HasSuffix(cell, "-")
 }

@@ -20,7 +20,7 @@ func Documents(sentences iter.Seq[*Sentence]) iter.Seq[[]*Sentence] {
 			return len(done) == 0 || yield(done)
 		}
 		for s := range sentences {
-			if s == nil { // for the tagger to refuse
+			if s == nil { // passed on, so that the tagger reports it
 				run = append(run, s)
 				continue
 			}
@@ -32,7 +32,10 @@ func Documents(sentences iter.Seq[*Sentence]) iter.Seq[[]*Sentence] {
 			}
 			run = append(run, s)
 			words += s.Len()
-			if (!marked || words >= maxDocumentWords) && !flush() {
+			if marked && words < maxDocumentWords {
+				continue
+			}
+			if !flush() {
 				return
 			}
 		}

@@ -24,7 +24,7 @@ const (
 	WordTag          // a sentence on each line, as word/TAG or word_TAG
 	CoNLL2012        // the columns of OntoNotes, with entities in brackets
 	HTML             // a web page, which has no tokens yet
-	Markdown         // likewise
+	Markdown         // Markdown source, which has no tokens yet
 )
 
 var formatNames = []string{"auto", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl", "json", "brat", "wordtag", "conll2012", "html", "markdown"}
@@ -68,7 +68,8 @@ func (u Unit) Count(text string) int {
 	}
 	n := 0
 	for _, r := range text {
-		if n++; u == UTF16 && r > 0xffff {
+		n++
+		if u == UTF16 && r > 0xffff { // a surrogate pair
 			n++
 		}
 	}

@@ -26,7 +26,7 @@ func roleOf(heading string) role {
 		}
 		return -1
 	}, heading)
-	switch strings.TrimSuffix(letters, "s") {
+	switch strings.TrimSuffix(letters, "s") { // drops plurals, and so makes "pos" into "po"
 	case "word", "token", "form", "text", "wordform":
 		return wordRole
 	case "tag", "label", "ner", "nertag", "netag", "entity", "po", "postag", "upo", "xpo", "chunk", "chunktag", "iob", "bio", "biotag", "iobtag", "gold", "pred", "prediction":
@@ -46,7 +46,7 @@ func roleOf(heading string) role {
 	return unknownRole
 }
 
-// namesPositions reports whether a heading is that of the words' places in their sentence.
+// namesPositions reports whether a heading is that of the words' positions in their sentence.
 func namesPositions(heading string) bool {
 	heading = strings.ToLower(heading)
 	return roleOf(heading) == indexRole && (strings.HasPrefix(heading, "token") || strings.HasPrefix(heading, "word") || heading == "position")
@@ -68,9 +68,10 @@ func isHeader(cells []string) bool {
 	return findRole(cells, labelRole) >= 0 || findRole(cells, sentenceRole) >= 0 || slices.ContainsFunc(cells[:word], namesIndex)
 }
 
-// headsRows reports whether a row that names the words is a header, by the rows
-// below it: it has some other name above a column of labels.
-func headsRows(cells []string, below [][]string) bool {
+// isHeaderOf reports whether a row that names the words is a header of the rows
+// below it: another of its cells names notes or entities, or stands above a column
+// of labels and is too long to be one.
+func isHeaderOf(cells []string, below [][]string) bool {
 	word := findRole(cells, wordRole)
 	if word < 0 || slices.ContainsFunc(cells, isSpanLabel) {
 		return false
@@ -82,7 +83,7 @@ func headsRows(cells []string, below [][]string) bool {
 				column = append(column, row[c])
 			}
 		}
-		labels := mostly(column, isSpanLabel) && len(cell) > 1 || mostly(column, isTag) && len(cell) > longestTag
+		labels := mostly(column, isSpanLabel) && len(cell) > 1 || mostly(column, isKnownTag) && len(cell) > longestTag
 		if c != word && labels || roleOf(cell) == noteRole || strings.HasPrefix(strings.ToUpper(cell), "NE-") {
 			return true
 		}

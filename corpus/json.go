@@ -18,19 +18,19 @@ import (
 // value is a record, an array of them, or an object that wraps such arrays.
 type jsonSource struct {
 	*Reader
-	dialect dialect
+	records recordDecoder
 	input   *lineCounter
 	decoder *json.Decoder
 
-	inArray bool       // of records
-	object  *topObject // that the decoder is in
+	inArray bool       // the decoder is in an array of records
+	object  *topObject // the decoder is in this object, or nil
 }
 
 // A topObject is a record or a wrapper; only its members tell which.
 type topObject struct {
 	line    int
 	members object   // read so far
-	wraps   []string // the members that held records
+	wraps   []string // the names of the members that held records
 }
 
 // A rawRecord is a record's JSON, and the line where it starts.
@@ -57,7 +57,7 @@ func (s *jsonSource) record() *record {
 		return nil
 	}
 	s.input.pending = 0
-	r, err := s.dialect.parse(raw.data)
+	r, err := s.records.parse(raw.data)
 	if errors.Is(err, errNoRecord) {
 		err = fmt.Errorf(`%w; give objects with "text" or "tokens", or pairs of a text and its annotations`, err)
 	}
@@ -72,7 +72,8 @@ func (s *jsonSource) record() *record {
 // stop ends the reading, since broken JSON does not show where the next record starts.
 func (s *jsonSource) stop(err error) {
 	line := s.line()
-	switch _, broken := errors.AsType[*json.SyntaxError](err); {
+	_, broken := errors.AsType[*json.SyntaxError](err)
+	switch {
 	case errors.Is(err, io.EOF) && !s.inArray && s.object == nil:
 		s.err = io.EOF
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
@@ -104,14 +105,16 @@ func (s *jsonSource) step() (raw rawRecord, err error) {
 		return s.element()
 	case s.inArray:
 		_, err = s.decoder.Token()
-		s.inArray = err != nil
+		if err == nil {
+			s.inArray = false
+		}
 		return raw, err
 	case s.object != nil && s.decoder.More():
 		return s.member()
 	case s.object != nil:
 		return s.closeObject()
 	}
-	return s.open()
+	return s.openValue()
 }
 
 func (s *jsonSource) line() int { return s.input.lineAt(s.decoder.InputOffset()) }
@@ -124,8 +127,8 @@ func (s *jsonSource) element() (rawRecord, error) {
 	return rawRecord{data, s.line() - bytes.Count(data, []byte("\n"))}, nil
 }
 
-// open starts on a value at the top of the file.
-func (s *jsonSource) open() (raw rawRecord, err error) {
+// openValue starts on a value at the top of the file.
+func (s *jsonSource) openValue() (raw rawRecord, err error) {
 	token, err := s.decoder.Token()
 	switch {
 	case err != nil:
@@ -140,10 +143,11 @@ func (s *jsonSource) open() (raw rawRecord, err error) {
 	if !s.decoder.More() {
 		return raw, nil
 	}
-	if raw, err = s.element(); err != nil || raw.data[0] != '"' {
+	raw, err = s.element()
+	if err != nil || raw.data[0] != '"' {
 		return raw, err
 	}
-	pair, err := s.restOfArray(raw.data) // it starts with a text, so is a record itself
+	pair, err := s.restOfArray(raw.data) // an array that starts with a text is spaCy's pair, and one record
 	if err != nil {
 		return raw, err
 	}
@@ -164,9 +168,11 @@ func (s *jsonSource) member() (raw rawRecord, err error) {
 	case json.Delim('{'):
 		value, err = s.restOfObject()
 	case json.Delim('['):
+		// The first item that is not null shows whether the array holds records.
 		var read []json.RawMessage
 		for s.decoder.More() && (raw.data == nil || string(raw.data) == "null") {
-			if raw, err = s.element(); err != nil {
+			raw, err = s.element()
+			if err != nil {
 				return raw, err
 			}
 			read = append(read, raw.data)
@@ -185,14 +191,15 @@ func (s *jsonSource) member() (raw rawRecord, err error) {
 // unwrap goes on to read the rest of a member as records.
 func (s *jsonSource) unwrap(key string) {
 	if len(s.object.wraps) > 0 {
-		s.notef(s.line(), "the records under %.40q are read too, after those under %.40q; if they must stay apart, put each array in a file of its own", key, s.object.wraps[0])
+		s.warnf(s.line(), "the records under %.40q are read too, after those under %.40q; if they must stay apart, put each array in a file of its own", key, s.object.wraps[0])
 	}
 	s.object.wraps = append(s.object.wraps, key)
 	s.inArray = true
 }
 
 func (s *jsonSource) closeObject() (raw rawRecord, err error) {
-	if _, err = s.decoder.Token(); err != nil {
+	_, err = s.decoder.Token()
+	if err != nil {
 		return raw, err
 	}
 	if s.object.wraps == nil {
@@ -258,11 +265,11 @@ func isWrapped(item any) bool {
 	fields, _ := recordFields(item)
 	_, isPart := field[any](fields, startKeys...)
 	_, hasText := field[any](fields, slices.Concat(textKeys, tokenKeys)...)
-	return (hasText || isTask(fields)) && !isPart
+	return (hasText || isLabelStudioTask(fields)) && !isPart
 }
 
-// A lineCounter knows the line of each offset that is read but not yet passed,
-// and keeps one record from filling memory.
+// A lineCounter turns offsets into line numbers, though the decoder reads ahead of
+// them. It also keeps one record from filling memory.
 type lineCounter struct {
 	r       io.Reader
 	offset  int64

@@ -26,7 +26,7 @@ type document struct {
 	} `json:"entities"`
 
 	source     offsetTable  // of Text
-	extents    []place      // of the tokens, in the document's offsets
+	extents    []extent     // of the tokens, in the document's offsets
 	joined     map[int]bool // tokens that are written as one with the token before, as "n't" is
 	paragraphs []int        // the tokens that open them
 }
@@ -50,7 +50,7 @@ func parseDocument(data []byte) (*record, error) {
 	if err := json.Unmarshal(data, &d); err != nil {
 		return nil, explainType(err)
 	}
-	r := &record{document: true, placed: true}
+	r := &record{document: true, spansLocated: true}
 	switch {
 	case d.Text != nil:
 		r.text = *d.Text
@@ -58,16 +58,16 @@ func parseDocument(data []byte) (*record, error) {
 	case d.Sentences == nil:
 		return nil, errors.New(`document has neither "text" nor "sentences"; write it again, and omit at most one of them`)
 	}
-	find := d.source.place
+	find := d.source.toBytes
 	if len(d.Sentences) > 0 || d.Sentences != nil && len(d.Entities) == 0 {
 		if err := d.readSentences(r); err != nil {
 			return nil, err
 		}
-		places := d.layOut(r)
-		find = d.finder(r.tokens, places)
-		d.regroup(r, places)
+		ranges := d.stripMarkup(r)
+		find = d.rangeMapper(r.tokens, ranges)
+		d.regroup(r, ranges)
 	} else if endTag().MatchString(r.text) {
-		r.notef(`a document has HTML in "text" and no "sentences", so its markup is read as words; write it again with its sentences`)
+		r.warnf(`a document has HTML in "text" and no "sentences", so its markup is read as words; write it again with its sentences`)
 	}
 	return r, d.readEntities(r, find)
 }
@@ -95,7 +95,7 @@ func (d *document) readSentences(r *record) error {
 			if err := r.addWord(token.Text, token.Labels); err != nil {
 				return err
 			}
-			if err := d.addToken(r, token.Text, place{token.Start, token.End}, t > 0); err != nil {
+			if err := d.addToken(r, token.Text, extent{token.Start, token.End}, t > 0); err != nil {
 				return err
 			}
 			if token.Joined && t > 0 && next < len(r.tokens) {
@@ -107,54 +107,55 @@ func (d *document) readSentences(r *record) error {
 	return nil
 }
 
-// addToken gives the last word a token. Words that do not spell theirs, as "de"
-// and "le" do not spell "du", share one.
-func (d *document) addToken(r *record, word string, extent place, mayShare bool) error {
+// addToken gives the last word a token. Words with the same extent share one, as
+// "de" and "le" share "du".
+func (d *document) addToken(r *record, word string, e extent, mayShare bool) error {
 	last := len(r.tokens) - 1
 	switch {
-	case word == "" || extent.start >= extent.end:
+	case word == "" || e.start >= e.end:
 		return fmt.Errorf(`token %d lacks its "text", "start" or "end"; restore them`, len(r.words))
-	case mayShare && extent == d.extents[last]:
+	case mayShare && e == d.extents[last]:
 		r.tokens[last].End++
-		if at, ok := d.source.place(extent.start, extent.end); ok {
+		if at, ok := d.source.toBytes(e.start, e.end); ok {
 			r.tokens[last].Form = at.of(r.text)
 		}
-	case last >= 0 && extent.end < d.extents[last].end:
+	case last >= 0 && e.end < d.extents[last].end:
 		return fmt.Errorf("token %d, %.40q, is out of order; restore its offsets", len(r.words), word)
 	default:
 		r.tokens = append(r.tokens, Token{Form: word, Start: len(r.words) - 1, End: len(r.words)})
-		d.extents = append(d.extents, extent)
+		d.extents = append(d.extents, e)
 	}
 	return nil
 }
 
-// layOut makes the record's text what a reader sees of the source, and returns
-// the places of the tokens in it.
-func (d *document) layOut(r *record) []place {
-	places, plain := locate(r.tokens, r.text)
+// stripMarkup rebuilds the record's text from its tokens if anything visible stands
+// between them, and returns where the tokens are in the text.
+func (d *document) stripMarkup(r *record) []byteRange {
+	ranges, plain := locate(r.tokens, r.text)
 	if !plain {
 		for i := 1; i < len(r.tokens); i++ {
 			r.tokens[i-1].SpaceAfter = !d.joined[i] && d.isSpaceBefore(r, i)
 		}
-		r.text, places = join(r.tokens)
+		r.text, ranges = join(r.tokens)
 	}
-	return places
+	return ranges
 }
 
 // regroup marks the paragraphs, and makes one token of those that are joined.
-func (d *document) regroup(r *record, places []place) {
+func (d *document) regroup(r *record, ranges []byteRange) {
 	r.paragraphs = map[int]bool{}
 	for _, i := range d.paragraphs {
-		r.paragraphs[places[i].start] = true
+		r.paragraphs[ranges[i].start] = true
 	}
 	tokens, start := make([]Token, 0, len(r.tokens)), 0
 	before := make([]int, len(r.tokens)+1) // how many new tokens precede each old one
 	for i, token := range r.tokens {
-		if d.joined[i] && places[i-1].end == places[i].start {
+		if d.joined[i] && ranges[i-1].end == ranges[i].start {
 			last := &tokens[len(tokens)-1]
-			last.Form, last.End = r.text[start:places[i].end], token.End
+			last.Form, last.End = r.text[start:ranges[i].end], token.End
 		} else {
-			tokens, start = append(tokens, token), places[i].start
+			tokens = append(tokens, token)
+			start = ranges[i].start
 		}
 		before[i+1] = len(tokens)
 	}
@@ -164,31 +165,33 @@ func (d *document) regroup(r *record, places []place) {
 	}
 }
 
-// finder returns a function that maps a range of the source to one among the
-// places of the tokens.
-func (d *document) finder(tokens []Token, places []place) func(start, end int) (place, bool) {
-	// inside returns the byte at an offset in token i, if the token stands in the source as it reads.
-	tables := map[int]offsetTable{}
+// rangeMapper returns a function that maps offsets in the source to bytes of the
+// record's text, in which the tokens have the given ranges.
+func (d *document) rangeMapper(tokens []Token, ranges []byteRange) func(start, end int) (byteRange, bool) {
+	tables := map[int]offsetTable{} // by token, made when needed
+	// inside maps an offset strictly within token i. It returns otherwise for any
+	// other offset, or if the source writes the token differently, as with "&amp;".
 	inside := func(i, offset, otherwise int) int {
-		extent := d.extents[i]
-		if offset <= extent.start || offset >= extent.end {
+		e := d.extents[i]
+		if offset <= e.start || offset >= e.end {
 			return otherwise
 		}
 		if tables[i] == nil {
 			tables[i] = byteOffsets(tokens[i].Form, *d.Offsets)
 		}
-		if at, ok := tables[i].place(0, offset-extent.start); ok && len(tables[i])-1 == extent.end-extent.start {
-			return places[i].start + at.end
+		sameLength := len(tables[i])-1 == e.end-e.start
+		if at, ok := tables[i].toBytes(0, offset-e.start); ok && sameLength {
+			return ranges[i].start + at.end
 		}
 		return otherwise
 	}
-	return func(start, end int) (place, bool) {
-		first := sort.Search(len(places), func(i int) bool { return d.extents[i].end > start })
-		last := sort.Search(len(places), func(i int) bool { return d.extents[i].start >= end }) - 1
+	return func(start, end int) (byteRange, bool) {
+		first := sort.Search(len(ranges), func(i int) bool { return d.extents[i].end > start })
+		last := sort.Search(len(ranges), func(i int) bool { return d.extents[i].start >= end }) - 1
 		if start < 0 || start >= end || first > last || d.Text != nil && end >= len(d.source) {
-			return place{}, false
+			return byteRange{}, false
 		}
-		return place{inside(first, start, places[first].start), inside(last, end, places[last].end)}, true
+		return byteRange{inside(first, start, ranges[first].start), inside(last, end, ranges[last].end)}, true
 	}
 }
 
@@ -197,21 +200,26 @@ var (
 	endTag = lazyRegexp(`</[a-zA-Z]\w*>`)
 )
 
-// isSpaceBefore judges what parts token i from the one before, which may be markup alone.
+// isSpaceBefore reports whether a space should separate token i from the one before.
+// In the source, markup alone may stand between them.
 func (d *document) isSpaceBefore(r *record, i int) bool {
 	start, end := d.extents[i-1].end, d.extents[i].start
-	gap, ok := d.source.place(start, end)
+	gap, ok := d.source.toBytes(start, end)
 	if !ok {
 		return start < end
 	}
 	before, _ := utf8.DecodeLastRuneInString(r.tokens[i-1].Form)
 	after, _ := utf8.DecodeRuneInString(r.tokens[i].Form)
-	return unicode.IsLetter(before) && unicode.IsLetter(after) || strings.ContainsAny(anyTag().ReplaceAllString(gap.of(r.text), ""), " \t\r\n\u00a0&")
+	if unicode.IsLetter(before) && unicode.IsLetter(after) {
+		return true
+	}
+	withoutTags := anyTag().ReplaceAllString(gap.of(r.text), "")
+	return strings.ContainsAny(withoutTags, " \t\r\n\u00a0&") // "&" as in "&nbsp;"
 }
 
 // readEntities reads the list that people correct, which replaces the labels
 // of the tokens in every layer of spans.
-func (d *document) readEntities(r *record, find func(start, end int) (place, bool)) error {
+func (d *document) readEntities(r *record, find func(start, end int) (byteRange, bool)) error {
 	if d.Entities == nil {
 		return nil
 	}
@@ -222,9 +230,9 @@ func (d *document) readEntities(r *record, find func(start, end int) (place, boo
 			}
 		}
 	}
-	usual := spanLayer
-	if len(r.spanLayers) > 0 && !slices.Contains(r.spanLayers, spanLayer) {
-		usual = r.spanLayers[0]
+	defaultLayer := defaultSpanLayer
+	if len(r.spanLayers) > 0 && !slices.Contains(r.spanLayers, defaultSpanLayer) {
+		defaultLayer = r.spanLayers[0]
 	}
 	for i, e := range d.Entities {
 		if e.Start == nil || e.End == nil || e.Type == nil {
@@ -234,10 +242,10 @@ func (d *document) readEntities(r *record, find func(start, end int) (place, boo
 		if !ok {
 			return fmt.Errorf("entity %d-%d does not fit the words of the text, in %v; correct it", *e.Start, *e.End, *d.Offsets)
 		}
-		if e.Text != "" && !spells(at.of(r.text), e.Text) {
-			r.notef(`entity %d-%d is read as %.40q, in %v, though its "text" is %.40q; make them agree`, *e.Start, *e.End, at.of(r.text), *d.Offsets, e.Text)
+		if e.Text != "" && !matchesQuote(at.of(r.text), e.Text) {
+			r.warnf(`entity %d-%d is read as %.40q, in %v, though its "text" is %.40q; make them agree`, *e.Start, *e.End, at.of(r.text), *d.Offsets, e.Text)
 		}
-		layer := cmp.Or(e.Layer, usual)
+		layer := cmp.Or(e.Layer, defaultLayer)
 		if err := r.addSpanLayer(layer); err != nil {
 			return err
 		}

@@ -19,6 +19,7 @@ import (
 var (
 	textKeys  = []string{"text", "content", "data", "sentence"}
 	tokenKeys = []string{"tokens", "words"}
+	wordKeys  = []string{"text", "form", "word", "token"} // of one token
 	spanKeys  = []string{"spans", "entities", "ents", "label", "labels", "annotations", "annotation", "ner"}
 
 	startKeys = []string{"start", "start_offset", "start_char", "begin", "startOffset"}
@@ -30,12 +31,12 @@ var errNoRecord = errors.New("not a JSON object that is one record")
 
 type object = map[string]any
 
-// A dialect parses the JSON records of one file.
-type dialect struct {
-	spanKeys map[string]bool // unusual ones, that earlier records had spans under
+// A recordDecoder parses the JSON records of one file.
+type recordDecoder struct {
+	spanKeys map[string]bool // the keys, beyond the usual ones, under which earlier records had spans
 }
 
-func (d *dialect) parse(data []byte) (*record, error) {
+func (d *recordDecoder) parse(data []byte) (*record, error) {
 	if isDocument(data) {
 		return parseDocument(data)
 	}
@@ -59,10 +60,10 @@ func (d *dialect) parse(data []byte) (*record, error) {
 	if r.leftOut != "" {
 		return r, nil
 	}
-	if fields["offset_unit"] == UTF16.String() { // doccano exports what it was given besides the text
+	if fields["offset_unit"] == UTF16.String() { // from WriteDoccano, as doccano exports extra fields unchanged
 		r.unit, r.unitKnown = UTF16, true
 	}
-	if isTask(fields) {
+	if isLabelStudioTask(fields) {
 		return r, r.readTask(fields)
 	}
 	if err := r.readText(fields); err != nil {
@@ -120,6 +121,7 @@ func (r *record) readText(fields object) error {
 	text, hasText := field[string](fields, textKeys...)
 	tokens, hasTokens := field[[]any](fields, slices.Concat(tokenKeys, textKeys)...)
 	if _, listed := field[[]any](fields, tokenKeys...); hasTokens && !listed {
+		// A list under a key such as "text" holds tokens only if it is all strings or numbers.
 		hasTokens = !hasText && len(scalars(tokens)) == len(tokens)
 	}
 	if !hasText && !hasTokens && fields["annotation_id"] != nil {
@@ -133,7 +135,8 @@ func (r *record) readText(fields object) error {
 	case hasTokens && hasText && len(tokens) > 0 && isSpacyToken(tokens[0]):
 		return r.readSpacyTokens(tokens, fields)
 	case hasTokens:
-		return r.readTokens(tokens, fields["_input_hash"] != nil || fields["answer"] != nil)
+		fromProdigy := fields["_input_hash"] != nil || fields["answer"] != nil
+		return r.readTokens(tokens, fromProdigy)
 	case hasText:
 		return nil
 	case fields["paragraphs"] != nil:
@@ -148,7 +151,8 @@ func (r *record) readText(fields object) error {
 // field returns the first of the named fields that has type T.
 func field[T any](fields object, keys ...string) (value T, ok bool) {
 	for _, key := range keys {
-		if value, ok = fields[key].(T); ok {
+		value, ok = fields[key].(T)
+		if ok {
 			break
 		}
 	}
@@ -188,7 +192,7 @@ func (r *record) readTokens(tokens []any, fromProdigy bool) error {
 		fields, isObject := token.(object)
 		word, ok := token.(string)
 		if isObject {
-			word, ok = field[string](fields, "text", "form", "word", "token")
+			word, ok = field[string](fields, wordKeys...)
 		}
 		if !ok {
 			return fmt.Errorf(`token %d has no text; give a string, or an object with "text"`, t+1)
@@ -236,12 +240,15 @@ func (r *record) readLayers(fields object) error {
 		}
 		labels, name := scalars(items), cmp.Or(strings.TrimSuffix(key, "_tags"), key)
 		complete := len(labels) > 0 && len(labels) == len(r.words) && len(labels) == len(items)
+		hasTagsSuffix := name != key // as in Hugging Face's "ner_tags"
+		namesLayer := hasTagsSuffix || roleOf(name) == labelRole || strings.HasPrefix(name, "lemma") || name == "feats"
 		switch {
-		case complete && (roleOf(name) == labelRole || strings.HasPrefix(name, "lemma") || name == "feats" || name != key):
+		case complete && namesLayer:
 			r.layers = append(r.layers, Layer{name, labels})
 		case complete && all(labels, isSpanLabel):
 			unnamed = append(unnamed, Layer{name, labels})
-		case name != key && len(items)+len(r.words) > 0, roleOf(name) == labelRole && slices.ContainsFunc(labels, isWordTag):
+		case hasTagsSuffix && len(items)+len(r.words) > 0,
+			roleOf(name) == labelRole && slices.ContainsFunc(labels, isKnownLabel):
 			return fmt.Errorf("%.40q has %s for %s; give one for each", key, textio.Plural(len(labels), "label"), textio.Plural(len(r.words), "token"))
 		}
 	}

@@ -8,31 +8,31 @@ import (
 	"strings"
 )
 
-// readSpans reads the one field that lists a record's spans, and notes others.
-func (d *dialect) readSpans(r *record, fields object) error {
+// readSpans reads the one field that lists a record's spans, and warns of others.
+func (d *recordDecoder) readSpans(r *record, fields object) error {
 	usual, unusual := d.spanFields(fields)
 	if usual == nil && unusual != nil && !slices.ContainsFunc(r.layers, isSpanLayer) {
 		usual, unusual = unusual[:1], unusual[1:]
-		r.notef("the spans are taken from %.40q", usual[0])
+		r.warnf("the spans are taken from %.40q", usual[0])
 		if d.spanKeys == nil {
 			d.spanKeys = map[string]bool{}
 		}
 		d.spanKeys[usual[0]] = true
 	}
 	if usual != nil || fields["answer"] == "accept" || fields["annotation_id"] != nil {
-		r.spanLayers = []string{spanLayer}
+		r.spanLayers = []string{defaultSpanLayer}
 	}
 	for _, key := range usual {
 		items, _ := fields[key].([]any)
 		if len(r.spans) > 0 {
 			unusual = append(unusual, key)
-		} else if err := r.addSpans(key, items, spanLayer); err != nil {
+		} else if err := r.addSpans(key, items, defaultSpanLayer); err != nil {
 			return err
 		}
 	}
 	for _, key := range unusual {
 		if items, _ := fields[key].([]any); isSpanList(items) && usual != nil {
-			r.notef("the spans under %.40q are not read; if they are the ones you mean, move them to %q", key, usual[0])
+			r.warnf("the spans under %.40q are not read; if they are the ones you mean, move them to %q", key, usual[0])
 		}
 	}
 	if groups, ok := fields["spans"].(object); ok && len(groups) > 0 {
@@ -51,7 +51,7 @@ func (d *dialect) readSpans(r *record, fields object) error {
 
 // spanFields returns the keys that tools give to lists of spans, even empty
 // ones, and the other keys under which there are spans all the same.
-func (d *dialect) spanFields(fields object) (usual, unusual []string) {
+func (d *recordDecoder) spanFields(fields object) (usual, unusual []string) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		items, isList := fields[key].([]any)
 		switch {
@@ -69,7 +69,7 @@ func (d *dialect) spanFields(fields object) (usual, unusual []string) {
 func isSpanList(items []any) bool {
 	return len(items) > 0 && !slices.ContainsFunc(items, func(item any) bool {
 		spans, ok := readSpan(item)
-		return !ok || !isNotNumber(spans[0].label)
+		return !ok || isDigits(spans[0].label)
 	})
 }
 
@@ -123,7 +123,8 @@ func readSpan(item any) (spans []textSpan, ok bool) {
 	if !isList {
 		labels = parts[2:3]
 	}
-	for _, span.label = range scalars(labels) {
+	for _, label := range scalars(labels) {
+		span.label = label
 		spans = append(spans, span)
 	}
 	return spans, hasStart && hasEnd && spans != nil
@@ -138,8 +139,8 @@ func offset(value any) (int, bool) {
 	return integer(value)
 }
 
-// compareSpans notes a list of entities that the labels of the tokens outrank,
-// and that says something else.
+// compareSpans warns if a record has both labels on its tokens, which are read, and
+// a list of entities that disagrees with them.
 func (r *record) compareSpans(fields object) {
 	tokens, _ := fields["tokens"].([]any)
 	if _, listed := fields["entities"].([]any); !listed || len(tokens) != len(r.words) || !slices.ContainsFunc(r.layers, isSpanLayer) {
@@ -166,6 +167,6 @@ func (r *record) compareSpans(fields object) {
 	}
 	isUnmarked := func(s textSpan) bool { return !marked[Span{s.label, s.start, s.end}] }
 	if len(marked) > 0 && (len(r.spans) < fewest || slices.ContainsFunc(r.spans, isUnmarked)) {
-		r.notef(`"entities" differs from the labels of the tokens, which are read; correct those, or remove them`)
+		r.warnf(`"entities" differs from the labels of the tokens, which are read; correct those, or remove them`)
 	}
 }

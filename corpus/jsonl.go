@@ -9,12 +9,13 @@ import (
 // A jsonlSource reads a record from each line.
 type jsonlSource struct {
 	*Reader
-	dialect dialect
+	records recordDecoder
 }
 
 func (s *jsonlSource) record() *record {
 	if !s.next() {
-		if s.lines.Recover() != nil { // the other lines are records of their own
+		badLine := s.lines.Recover()
+		if badLine != nil { // the other lines are records of their own
 			s.faults = append(s.faults, s.err)
 			s.err = nil
 		}
@@ -23,7 +24,7 @@ func (s *jsonlSource) record() *record {
 	if isBlank(s.lines.Bytes()) {
 		return nil
 	}
-	r, err := s.dialect.parse(s.lines.Bytes())
+	r, err := s.records.parse(s.lines.Bytes())
 	if _, broken := errors.AsType[*json.SyntaxError](err); broken || errors.Is(err, errNoRecord) {
 		err = fmt.Errorf("%w; put one whole JSON record on each line, or if the file is one array or object set Options.Format to json", err)
 	}

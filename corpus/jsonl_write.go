@@ -4,24 +4,26 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"io"
 	"slices"
-	"strings"
 )
+
+// A jsonSpan is a sentence, a token or an entity as it is written.
+type jsonSpan struct {
+	Text   string            `json:"text"`
+	Type   string            `json:"type,omitempty"`
+	Start  int               `json:"start"`
+	End    int               `json:"end"`
+	Labels map[string]string `json:"labels,omitempty"`
+}
 
 // appendJSONL writes a sentence as a record whose offsets count from its start.
 func appendJSONL(dst []byte, s *Sentence, added []Layer, unit Unit) []byte {
-	type piece struct {
-		Text   string            `json:"text"`
-		Type   string            `json:"type,omitempty"`
-		Start  int               `json:"start"`
-		End    int               `json:"end"`
-		Labels map[string]string `json:"labels,omitempty"`
-	}
 	var out struct {
-		piece
-		Weight   float64 `json:"weight,omitempty"`
-		Tokens   []piece `json:"tokens"`
-		Entities []piece `json:"entities,omitzero"`
+		jsonSpan
+		Weight   float64    `json:"weight,omitempty"`
+		Tokens   []jsonSpan `json:"tokens"`
+		Entities []jsonSpan `json:"entities,omitzero"`
 	}
 	layers := s.layers()
 	if labels := s.miscLayer("ner"); labels != nil {
@@ -29,55 +31,47 @@ func appendJSONL(dst []byte, s *Sentence, added []Layer, unit Unit) []byte {
 	}
 	layers = append(layers, added...)
 
-	text, places := s.wordPlaces()
+	text, ranges := s.wordRanges()
 	out.Text, out.End, out.Weight = text, unit.Count(text), s.Weight
-	var done, offset int
+	var counted, offset int // offset is the length of text[:counted] in the unit
 	for t, word := range s.Words() {
-		offset, done = offset+unit.Count(text[done:places[t].start]), places[t].start
-		token := piece{Text: word, Start: offset, End: offset + unit.Count(text[done:places[t].end]), Labels: map[string]string{}}
+		offset += unit.Count(text[counted:ranges[t].start])
+		counted = ranges[t].start
+		token := jsonSpan{Text: word, Start: offset, End: offset + unit.Count(ranges[t].of(text)), Labels: map[string]string{}}
 		for _, layer := range layers {
 			token.Labels[cmp.Or(layer.Name, "label")] = layer.Labels[t]
 		}
 		out.Tokens = append(out.Tokens, token)
 	}
-	for _, layer := range slices.Backward(layers) {
-		if DetectScheme(slices.Values([][]string{layer.Labels})) != None {
-			out.Entities = []piece{}
-			for _, span := range AppendSpans(nil, layer.Labels) {
-				first, last := span.Start, span.End-1
-				out.Entities = append(out.Entities, piece{
-					Text: text[places[first].start:places[last].end], Type: span.Type,
-					Start: out.Tokens[first].Start, End: out.Tokens[last].End,
-				})
-			}
-			break
+	if labels, ok := lastSpanLabels(layers); ok {
+		out.Entities = []jsonSpan{} // written even if empty
+		for _, span := range AppendSpans(nil, labels) {
+			first, last := span.Start, span.End-1
+			out.Entities = append(out.Entities, jsonSpan{
+				Text: text[ranges[first].start:ranges[last].end], Type: span.Type,
+				Start: out.Tokens[first].Start, End: out.Tokens[last].End,
+			})
 		}
 	}
 	buf := bytes.NewBuffer(dst)
-	encoder := json.NewEncoder(buf)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(out) // strings and finite numbers always encode
+	writeJSON(buf, out)
 	return buf.Bytes()
 }
 
-// wordPlaces returns the text and where each word is in it. Words that do not
-// spell their token, as "de" and "le" do not spell "du", share its place.
-func (s *Sentence) wordPlaces() (string, []place) {
-	text, tokens, words := s.givenText(), s.Tokens(), s.Words()
-	places, ok := locate(tokens, text)
-	if !ok {
-		text, places = join(tokens)
-	}
-	out := make([]place, len(words))
-	for i, token := range tokens {
-		spelt := strings.Join(words[token.Start:token.End], "") == token.Form
-		at := places[i]
-		for t := token.Start; t < token.End; t++ {
-			if out[t] = at; spelt {
-				at.start += len(words[t])
-				out[t].end = at.start
-			}
+// lastSpanLabels returns the labels of the last layer that has a scheme.
+func lastSpanLabels(layers []Layer) (labels []string, ok bool) {
+	for _, layer := range slices.Backward(layers) {
+		if DetectScheme(slices.Values([][]string{layer.Labels})) != None {
+			return layer.Labels, true
 		}
 	}
-	return text, out
+	return nil, false
+}
+
+// writeJSON writes a value on a line. Strings and finite numbers always encode,
+// and w either cannot fail or keeps its error for Flush.
+func writeJSON(w io.Writer, value any) {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
 }

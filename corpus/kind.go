@@ -16,12 +16,12 @@ const (
 	numberKind                // such as 7, 2-3 or 1.5
 	universalKind             // universal parts of speech
 	pennKind                  // the Penn Treebank's, or punctuation
-	phraseKind                // spans such as B-NP
-	spanKind                  // other spans
+	chunkKind                 // syntactic chunks, such as B-NP
+	spanKind                  // other spans, such as B-PER
 )
 
-func (k kind) isSpans() bool { return k == spanKind || k == phraseKind }
-func (k kind) isTags() bool  { return k == universalKind || k == pennKind }
+func (k kind) isSpans() bool { return k == spanKind || k == chunkKind }
+func (k kind) isPOS() bool   { return k == universalKind || k == pennKind }
 
 func kindOf(cells []string) kind {
 	switch {
@@ -29,33 +29,31 @@ func kindOf(cells []string) kind {
 		return blankKind
 	case all(cells, isNumeral):
 		return numberKind
-	case !looksLikeSpans(cells):
-	case slices.ContainsFunc(cells, isPhraseLabel):
-		return phraseKind
-	default:
+	case looksLikeSpans(cells):
+		if slices.ContainsFunc(cells, isChunkLabel) {
+			return chunkKind
+		}
 		return spanKind
-	}
-	switch {
 	case all(cells, func(cell string) bool { return slices.Contains(universalTags, cell) }):
 		return universalKind
-	case mostly(cells, isTag) && !slices.ContainsFunc(cells, hasLower):
+	case mostly(cells, isKnownTag) && !slices.ContainsFunc(cells, hasLower):
 		return pennKind
 	}
 	return textKind
 }
 
-// looksLikeSpans allows for slips, and for labels that are left open.
+// looksLikeSpans allows for some mistakes, and for partial labels.
 func looksLikeSpans(cells []string) bool {
-	if all(cells, fitsSpans) {
+	if all(cells, mayBeSpanLabel) {
 		return slices.ContainsFunc(cells, isSpanLabel) || len(cells) > 1 && slices.Contains(cells, "o")
 	}
 	return 2*count(cells, isSpanLabel) > len(cells)
 }
 
-// fitsSpans reports whether a cell may stand among labels of spans.
-func fitsSpans(cell string) bool { return parseLabel(cell).letter != 0 || IsPartial(cell) }
+// mayBeSpanLabel reports whether a cell may stand among labels of spans.
+func mayBeSpanLabel(cell string) bool { return parseLabel(cell).letter != 0 || IsPartial(cell) }
 
-func isPhraseLabel(label string) bool {
+func isChunkLabel(label string) bool {
 	_, typ := SplitLabel(label)
 	return slices.Contains([]string{"NP", "VP", "PP", "ADJP", "ADVP", "NC", "VC", "PC"}, strings.ToUpper(typ))
 }
@@ -64,25 +62,25 @@ func isNumeral(cell string) bool {
 	return strings.Trim(cell, "0123456789.-") == "" && strings.ContainsAny(cell, "0123456789")
 }
 
-func isNotNumber(s string) bool { return s == "" || strings.Trim(s, "0123456789") != "" }
+// isDigits reports whether s is one or more decimal digits.
+func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 
 // countsUp reports whether each cell is the number after the one before.
 func countsUp(column []string) bool {
 	first, err := strconv.Atoi(column[0])
+	if err != nil {
+		return false
+	}
 	for t, cell := range column {
-		if err != nil || cell != strconv.Itoa(first+t) {
+		if cell != strconv.Itoa(first+t) {
 			return false
 		}
 	}
 	return true
 }
 
-func all(cells []string, test func(string) bool) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
-}
-
 // isSpanLabel reports whether a cell, seen alone, is O or has both a prefix and
-// a type. Words such as "o" and "e-mail" are labels only in company; see fitsSpans.
+// a type. Words such as "o" and "e-mail" are labels only among others; see mayBeSpanLabel.
 func isSpanLabel(cell string) bool {
 	l := parseLabel(cell)
 	if l.spelling.Lower && l.letter != 'B' && l.letter != 'I' {
@@ -91,8 +89,8 @@ func isSpanLabel(cell string) bool {
 	return cell == "O" || l.typ != ""
 }
 
-// marksSpans reports whether cells are beyond doubt labels of spans.
-func marksSpans(cells []string) bool {
+// areClearlySpans reports whether cells are beyond doubt labels of spans.
+func areClearlySpans(cells []string) bool {
 	return len(cells) > 1 && all(cells, isSpanLabel) && slices.ContainsFunc(cells, func(cell string) bool { return cell != "O" })
 }
 
@@ -102,10 +100,12 @@ var (
 		"VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB -LRB- -RRB- HYPH")
 )
 
-// isTag reports whether a cell is a well-known label, or punctuation as its own tag.
-func isTag(cell string) bool { return isWordTag(cell) || isPunctuation(cell) }
+// isKnownTag reports whether a cell is a known label, or punctuation, which the
+// Penn Treebank uses as its own tag.
+func isKnownTag(cell string) bool { return isKnownLabel(cell) || isPunctuation(cell) }
 
-func isWordTag(cell string) bool {
+// isKnownLabel reports whether a cell is a span label or a well-known part of speech.
+func isKnownLabel(cell string) bool {
 	return isSpanLabel(cell) || slices.Contains(universalTags, cell) || slices.Contains(pennTags, cell)
 }
 

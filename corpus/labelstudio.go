@@ -8,16 +8,17 @@ import (
 	"strings"
 )
 
-// isTask reports whether a record is Label Studio's task, or an annotation that
+// isLabelStudioTask reports whether a record is Label Studio's task, or an annotation that
 // holds its task, as cloud storage gets them.
-func isTask(fields object) bool {
+func isLabelStudioTask(fields object) bool {
 	_, hasData := fields["data"].(object)
 	task, _ := fields["task"].(object)
 	_, exported := field[[]any](fields, "annotations", "completions", "predictions")
-	return hasData && exported && fields["text"] == nil || task["data"] != nil && fields["result"] != nil
+	holdsTask := task["data"] != nil && fields["result"] != nil
+	return holdsTask || hasData && exported && fields["text"] == nil
 }
 
-// readTask reads a task's best annotation. Drafts and predictions are none.
+// readTask reads a task's best annotation. Drafts and predictions do not count.
 func (r *record) readTask(task object) error {
 	annotations, _ := field[[]any](task, "annotations", "completions")
 	if inner, ok := task["task"].(object); ok && task["result"] != nil {
@@ -25,7 +26,7 @@ func (r *record) readTask(task object) error {
 	}
 	if suggested := ownPredictions(task); suggested != nil {
 		annotations = suggested
-		r.notef("these tasks have not been through Label Studio, so their labels are a model's; export them from there once they are corrected")
+		r.warnf("these tasks have not been through Label Studio, so their labels are a model's; export them from there once they are corrected")
 	}
 	finished := finishedAnnotations(annotations)
 	if cancellations, _ := integer(task["cancelled_annotations"]); finished == nil && len(annotations)+cancellations > 0 {
@@ -41,11 +42,12 @@ func (r *record) readTask(task object) error {
 		return err
 	}
 	if len(finished) > 1 {
-		r.notef("a task has several annotations; of each task the one marked as ground truth is read, or else the first")
+		r.warnf("a task has several annotations; of each task the one marked as ground truth is read, or else the first")
 	}
 	data, _ := task["data"].(object)
 	var ok bool
-	if r.text, ok = taskText(data, target, r.spans); !ok {
+	r.text, ok = taskText(data, target, r.spans)
+	if !ok {
 		return errors.New(`task has no "text" in its "data"; rename the field that holds it`)
 	}
 	if len(r.spans) > 0 && strings.HasPrefix(r.text, "/data/upload/") {
@@ -54,8 +56,8 @@ func (r *record) readTask(task object) error {
 	return nil
 }
 
-// ownPredictions returns those of a task that is as [WriteLabelStudio] wrote it.
-// An export always has a list of annotations.
+// ownPredictions returns the predictions of a task that is still as [WriteLabelStudio]
+// wrote it, or nil. A task that Label Studio has exported always lists annotations.
 func ownPredictions(task object) []any {
 	predictions, _ := task["predictions"].([]any)
 	if _, exported := task["annotations"]; exported || len(predictions) != 1 {
@@ -105,15 +107,16 @@ func (r *record) readResults(annotation object) (target string, err error) {
 		case strings.HasSuffix(kind, "labels"):
 			return "", fmt.Errorf("task has %.40q, which are not spans of plain text; label it with the tags Text and Labels", kind)
 		case kind == "taxonomy" && value["start"] != nil:
-			r.notef(`results of type "taxonomy" are not read; only those of type "labels" are`)
+			r.warnf(`results of type "taxonomy" are not read; only those of type "labels" are`)
 		}
 	}
-	r.spanLayers = []string{spanLayer}
-	return target, r.addSpans("result", values, spanLayer)
+	r.spanLayers = []string{defaultSpanLayer}
+	return target, r.addSpans("result", values, defaultSpanLayer)
 }
 
 // taskText finds the text among a task's data, whose fields the project names.
-// The spans quote it; failing that it has a likely name, or is the only string.
+// It prefers a field that the spans match, then one with a likely name, and then
+// the only string.
 func taskText(data object, target string, spans []textSpan) (string, bool) {
 	var texts []string
 	for _, key := range slices.Sorted(maps.Keys(data)) {

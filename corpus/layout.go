@@ -9,38 +9,53 @@ import (
 const maxSample = 20
 
 // newLayout decides what the columns hold, from their headings, if any, and from
-// the first sentences. Every format with columns comes here; [Survey] reports the
-// result, and checks it against the whole file.
-func (r *Reader) newLayout(first *Sentence, format Format, names []string, separator byte, more ...*Sentence) *Layout {
-	sample, width := append([]*Sentence{first}, more...), len(first.Columns)
+// a sample of the first sentences. Every format with columns comes here; [Survey]
+// reports the result, and checks it against the whole file.
+func (r *Reader) newLayout(sample []*Sentence, format Format, names []string, separator byte) *Layout {
 	l := &Layout{Format: format, Names: names, Label: -1, separator: separator, kinds: kindsOf(sample)}
-	if names == nil && r.opts.WordColumn != "0" && isUniversalNER(first) {
-		l.Names, l.layers = make([]string, width), make([]string, width)
-		copy(l.Names, []string{"id", "word", "ner"})
-		l.Word, l.Label, l.layers[2] = 1, 2, "ner"
-		if width > unerWidth { // a tagger has added its labels
-			l.Label, l.layers[width-1] = width-1, "predicted"
-		}
+	universalNER := names == nil && r.opts.WordColumn != "0" && isUniversalNER(sample[0])
+	if universalNER {
+		l.adaptToUniversalNER()
 		if r.opts.WordColumn == "" {
 			return l
 		}
 	}
-	numbering := make([]bool, width) // columns that only count sentences or words
-	for c, name := range names {
-		numbering[c] = roleOf(name) == sentenceRole || roleOf(name) == documentRole || roleOf(name) == indexRole && (name != "" || c == 0)
-	}
-	if c, err := findColumn(r.opts.SentenceColumn, names, width); err == nil && r.opts.SentenceColumn != "" {
-		numbering[c] = true
-	}
-	if c := slices.Index(numbering, false); c >= 0 && findRole(names, wordRole) != c && r.opts.WordColumn != strconv.Itoa(c) {
-		numbering[c] = isIndex(sample, c) && (r.opts.WordColumn != "" || slices.Contains(l.kinds[c+1:], textKind) || countsWords(first, c))
-	}
+	numbering := r.findNumbering(sample, names, l.kinds)
 	l.Word = r.findWords(l, sample, numbering)
-	if l.layers == nil { // or else it is Universal NER
+	if !universalNER {
 		l.Label = l.defaultLabel(numbering)
 		l.layers = l.nameLayers(numbering)
 	}
 	return l
+}
+
+// findNumbering reports for each column whether it only numbers documents,
+// sentences or words.
+func (r *Reader) findNumbering(sample []*Sentence, names []string, kinds []kind) []bool {
+	numbering := make([]bool, len(kinds))
+	for c, name := range names {
+		switch roleOf(name) {
+		case sentenceRole, documentRole:
+			numbering[c] = true
+		case indexRole:
+			numbering[c] = name != "" || c == 0 // data frames put an unnamed index first
+		}
+	}
+	if r.opts.SentenceColumn != "" {
+		if c := indexOfColumn(r.opts.SentenceColumn, names, len(kinds)); c >= 0 {
+			numbering[c] = true
+		}
+	}
+
+	// The first of the other columns may be an index without a heading, if the
+	// words can be elsewhere.
+	c := slices.Index(numbering, false)
+	if c < 0 || c == findRole(names, wordRole) || strconv.Itoa(c) == r.opts.WordColumn {
+		return numbering
+	}
+	wordsElsewhere := r.opts.WordColumn != "" || slices.Contains(kinds[c+1:], textKind) || isLikelyIndex(sample[0], c)
+	numbering[c] = wordsElsewhere && isIndex(sample, c)
+	return numbering
 }
 
 func kindsOf(sample []*Sentence) []kind {
@@ -56,9 +71,9 @@ func kindsOf(sample []*Sentence) []kind {
 	return kinds
 }
 
-// showsWords reports whether a sample leaves no doubt about the column of words.
-// One row such as "1 Introduction NN" does: it may be a number and its labels.
-func showsWords(sample []*Sentence) bool {
+// wordColumnIsClear reports whether a sample is enough to find the column of words.
+// One row such as "1 Introduction NN" is not: "1" may be an index or the word.
+func wordColumnIsClear(sample []*Sentence) bool {
 	kinds := kindsOf(sample)
 	word := slices.Index(kinds, textKind)
 	if len(kinds) == 1 || word == 0 {
@@ -82,14 +97,15 @@ func isIndex(sample []*Sentence, c int) bool {
 	return true
 }
 
-// countsWords reports whether an index is beyond chance, with words and labels after it.
-func countsWords(s *Sentence, c int) bool { return s.Len() > 2 && len(s.Columns) > c+2 }
+// isLikelyIndex reports whether the sentence is too long for column c to count up
+// by chance, and leaves room for words and labels after it.
+func isLikelyIndex(s *Sentence, c int) bool { return s.Len() > 2 && len(s.Columns) > c+2 }
 
 // findWords returns the column of words, or stops the reader.
 func (r *Reader) findWords(l *Layout, sample []*Sentence, numbering []bool) int {
 	first := sample[0]
 	if r.opts.WordColumn != "" {
-		c, err := findColumn(r.opts.WordColumn, l.Names, len(l.kinds))
+		c, err := lookUpColumn(r.opts.WordColumn, l.Names, len(l.kinds))
 		if err != nil {
 			r.stopf(first.Line, "no column %q; %s", r.opts.WordColumn, first.listColumns(l.Names))
 		}
@@ -98,7 +114,8 @@ func (r *Reader) findWords(l *Layout, sample []*Sentence, numbering []bool) int 
 	if c := findRole(l.Names, wordRole); c >= 0 {
 		return c
 	}
-	l.guessed = true
+	l.wordGuessed = true
+	// Take the first column that is no numbering, unless it holds labels and text follows.
 	c := max(0, slices.Index(numbering, false))
 	text := c + slices.Index(l.kinds[c:], textKind) // less than c if there is none
 	switch kind := l.kinds[c]; {
@@ -107,32 +124,35 @@ func (r *Reader) findWords(l *Layout, sample []*Sentence, numbering []bool) int 
 	case text <= c: // the words themselves, or a file of labels alone
 	case kind == numberKind && len(l.kinds) > c+2 && (len(sample) > 1 || first.Len() > 1):
 		r.stopf(first.Line, "column %d holds only numbers; set Options.WordColumn, and Options.SentenceColumn if they number the sentences", c)
-	case kind.isSpans(), kind.isTags() && slices.ContainsFunc(first.Columns[c], isWordTag):
+	case kind.isSpans(), kind.isPOS() && slices.ContainsFunc(first.Columns[c], isKnownLabel):
 		return text
 	}
 	return c
 }
 
 // defaultLabel returns the last column whose heading says that it has labels, or
-// else the last. Notes are passed over, for the first column of spans if there is one.
+// else the last that can have any. If notes follow that column, or it stands before
+// the words, the first column of spans is taken instead.
 func (l *Layout) defaultLabel(numbering []bool) int {
-	label, spans, notes := -1, -1, false
+	label, firstSpans, notes := -1, -1, false
 	named := findRole(l.Names, labelRole) >= 0
 	for c, kind := range l.kinds {
 		role := roleOf(l.name(c))
 		switch {
 		case c == l.Word || numbering[c] || named && role != labelRole:
+			continue
 		case role == noteRole:
 			notes = true
 		default:
 			label, notes = c, false
-			if spans < 0 && kind.isSpans() {
-				spans = c
+			if firstSpans < 0 && kind.isSpans() {
+				firstSpans = c
 			}
 		}
 	}
-	if notes && spans >= 0 || spans >= 0 && label < l.Word && !named { // labels that come first count from the front
-		return spans
+	labelsFirst := label < l.Word && !named
+	if firstSpans >= 0 && (notes || labelsFirst) {
+		return firstSpans
 	}
 	return label
 }
@@ -144,26 +164,46 @@ func (l *Layout) name(c int) string {
 	return ""
 }
 
-const unerWidth = 5
+const universalNERWidth = 5
 
 // isUniversalNER recognises an index, a word, a label and two columns of notes.
 func isUniversalNER(s *Sentence) bool {
+	if len(s.Columns) < universalNERWidth {
+		return false
+	}
+	index, labels, notes := s.Columns[0], s.Columns[2], s.Columns[universalNERWidth-1]
 	isLabel := func(label string) bool { return isSpanLabel(label) || IsPartial(label) }
-	return len(s.Columns) >= unerWidth && s.Columns[0][0] == "1" && countsUp(s.Columns[0]) && all(s.Columns[2], isLabel) &&
-		!all(s.Columns[unerWidth-1], isSpanLabel) && (len(s.Columns) == unerWidth || kindOf(s.Columns[2]) != blankKind)
+	if index[0] != "1" || !countsUp(index) || !all(labels, isLabel) || all(notes, isSpanLabel) {
+		return false
+	}
+	// A wider file that is blank there is more likely a treebank without lemmas.
+	return len(s.Columns) == universalNERWidth || kindOf(labels) != blankKind
+}
+
+func (l *Layout) adaptToUniversalNER() {
+	width := len(l.kinds)
+	l.Names = make([]string, width)
+	copy(l.Names, []string{"id", "word", "ner"})
+	l.Word, l.Label = 1, 2
+	l.layers = make([]string, width)
+	l.layers[l.Label] = "ner"
+	if width > universalNERWidth { // a tagger has added its labels
+		l.Label = width - 1
+		l.layers[l.Label] = "predicted"
+	}
 }
 
 // nameLayers names the columns of labels for formats that need names, guessing
 // from the labels where the file has no headings. Other columns get "".
-func (l *Layout) nameLayers(skip []bool) []string {
+func (l *Layout) nameLayers(numbering []bool) []string {
 	layers := make([]string, len(l.kinds))
 	taken := map[string]bool{}
 	for c, kind := range slices.Backward(l.kinds) {
 		var guesses []string
 		switch {
-		case c == l.Word || skip[c]:
+		case c == l.Word || numbering[c]:
 			continue
-		case l.name(c) != "" && isNotNumber(l.name(c)):
+		case l.name(c) != "" && !isDigits(l.name(c)):
 			guesses = l.Names[c : c+1]
 		case kind.isSpans():
 			guesses = []string{"ner", "chunk"}
@@ -174,7 +214,8 @@ func (l *Layout) nameLayers(skip []bool) []string {
 		}
 		layers[c] = "column" + strconv.Itoa(c)
 		if i := slices.IndexFunc(guesses, func(name string) bool { return !taken[name] }); i >= 0 {
-			layers[c], taken[guesses[i]] = guesses[i], true
+			layers[c] = guesses[i]
+			taken[guesses[i]] = true
 		}
 	}
 	return layers

@@ -213,7 +213,7 @@ func FuzzColumns(f *testing.F) {
 		}
 		if r, err := Survey(sentences, label); err == nil && r.Scheme != None {
 			for _, s := range sentences {
-				require.True(t, all(s.Cells(r.Label), fitsSpans))
+				require.True(t, all(s.Cells(r.Label), mayBeSpanLabel))
 			}
 		}
 	})

@@ -33,7 +33,7 @@ func (m *merger) conform(s *Sentence, format Format) (*Sentence, error) {
 }
 
 // matchLayers returns the layers of s in the order of first's, and under their
-// names. Those that have no namesake are matched in order.
+// names. Layers whose names differ are matched in order.
 func matchLayers(s, first *Sentence) ([]Layer, error) {
 	have, want := s.layers(), first.layers()
 	if len(have) != len(want) {
@@ -44,7 +44,8 @@ func matchLayers(s, first *Sentence) ([]Layer, error) {
 		if same := slices.Index(layerNames(have), layer.Name); same >= 0 {
 			want[i].Labels = have[same].Labels
 		} else if len(others) > 0 {
-			want[i].Labels, others = others[0].Labels, others[1:]
+			want[i].Labels = others[0].Labels
+			others = others[1:]
 		}
 	}
 	return want, nil
@@ -57,13 +58,15 @@ func layerNames(layers []Layer) (names []string) {
 	return names
 }
 
-// rearrange puts words and layers in the first file's columns, and fills those that only count.
+// rearrange puts words and layers in the first file's columns, and fills in those that hold numbering.
 func (m *merger) rearrange(s *Sentence, layers []Layer) *Sentence {
-	l, merged := m.first.Layout, *s
-	merged.Layout, merged.Columns, merged.tokens = l, make([][]string, len(m.first.Columns)), s.Tokens()
-	merged.padded, merged.asides = nil, nil
+	l := m.first.Layout
+	merged := *s
+	merged.Layout, merged.tokens = l, s.Tokens()
+	merged.Columns = make([][]string, len(m.first.Columns))
+	merged.padded, merged.nonWords = nil, nil
 	for c := range merged.Columns {
-		own := slices.Index(s.layout().Names, l.name(c))
+		sameName := slices.Index(s.layout().Names, l.name(c))
 		switch layer := slices.Index(layerNames(layers), l.layers[c]); {
 		case c == l.Word:
 			merged.Columns[c] = s.Words()
@@ -71,8 +74,8 @@ func (m *merger) rearrange(s *Sentence, layers []Layer) *Sentence {
 			merged.Columns[c] = layers[layer].Labels
 		case roleOf(l.name(c)) == sentenceRole:
 			merged.Columns[c] = slices.Repeat([]string{m.nextNumber(s.number)}, s.Len())
-		case own >= 0 && l.name(c) != "":
-			merged.Columns[c] = s.Columns[own]
+		case sameName >= 0 && l.name(c) != "":
+			merged.Columns[c] = s.Columns[sameName]
 		case len(s.Columns) == len(merged.Columns) && s.layout().Word == l.Word:
 			merged.Columns[c] = s.Columns[c]
 		case countsUp(m.first.Columns[c]) && l.kinds[c] == numberKind:
@@ -87,13 +90,13 @@ func (m *merger) rearrange(s *Sentence, layers []Layer) *Sentence {
 	return &merged
 }
 
-// nextNumber numbers a sentence by its place, but never like the one before.
-func (m *merger) nextNumber(place int) string {
+// nextNumber numbers a sentence by its position, but never like the one before.
+func (m *merger) nextNumber(number int) string {
 	if last, err := strconv.Atoi(m.lastNumber); err == nil {
-		place = max(place, last+1)
-	} else if sameNumber(m.lastNumber, strconv.Itoa(place)) {
-		place++
+		number = max(number, last+1)
+	} else if sameNumber(m.lastNumber, strconv.Itoa(number)) {
+		number++
 	}
-	m.lastNumber = strconv.Itoa(place)
+	m.lastNumber = strconv.Itoa(number)
 	return m.lastNumber
 }

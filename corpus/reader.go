@@ -7,7 +7,6 @@ import (
 	"iter"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/chaintag/chaintag/internal/textio"
 )
@@ -81,12 +80,16 @@ type Reader struct {
 	format Format
 	head   string // the first bytes, if they were needed
 
-	lines   *textio.Lines
-	parse   func() *Sentence // returns nil if it has no sentence this time
-	faults  []error          // found but not yet returned
-	err     error            // ends the reading
-	count   int
-	markers int
+	lines *textio.Lines
+	// parse is the format's parser. It returns nil if the input that it read
+	// made no sentence; faults and err then say whether anything was wrong.
+	parse func() *Sentence
+
+	faults []error // errors that the reader can read past, not yet returned
+	err    error   // the error that ends the reading, such as io.EOF
+
+	count   int // sentences so far
+	markers int // -DOCSTART- lines so far
 }
 
 // NewReader returns a reader of r. The name is for messages, and its extension
@@ -96,7 +99,7 @@ func NewReader(r io.Reader, name string, opts Options) *Reader {
 }
 
 // Format returns the format given in the options, or else the one that the name
-// and the first lines suggest. A slow pipe is judged by what has arrived.
+// and the first lines suggest. Of a slow pipe, only what has arrived counts.
 func (r *Reader) Format() (Format, error) {
 	if r.format != Auto {
 		return r.format, nil
@@ -104,25 +107,37 @@ func (r *Reader) Format() (Format, error) {
 	if r.err != nil {
 		return Auto, r.err
 	}
+	err := r.open()
+	if err != nil {
+		r.err = &ParseError{r.name, 0, err}
+		return Auto, r.err
+	}
+	return r.format, nil
+}
+
+// open decodes the source and sets the format.
+func (r *Reader) open() error {
 	source, err := textio.Decode(r.source, r.opts.Encoding)
+	if err != nil {
+		return err
+	}
 	format := r.opts.Format
-	if err == nil && (format == Auto || format == WordTag) {
+	if format == Auto || format == WordTag { // WordTag needs the head to find its separator
 		var head []byte
 		head, source, err = textio.Peek(source, hasContent)
+		if err != nil {
+			return err
+		}
 		r.head = string(head)
 	}
-	if err == nil && format == Auto {
+	if format == Auto {
 		format = detect(r.name, r.head)
 		if format == CRFsuite && r.opts.WordColumn != "" {
 			format = CoNLL // with the label first
 		}
 	}
-	if err != nil {
-		r.err = &ParseError{r.name, 0, err}
-		return Auto, r.err
-	}
 	r.source, r.format = source, format
-	return format, nil
+	return nil
 }
 
 // Rest returns the whole input in UTF-8, for a caller that has asked for its
@@ -143,8 +158,11 @@ func (r *Reader) Read() (*Sentence, error) {
 	}
 	for len(r.faults) == 0 && r.err == nil {
 		s := r.parse()
-		if s != nil && (r.err == nil || errors.Is(r.err, io.EOF)) && r.finish(s) {
-			return s, nil
+		if s != nil && !r.failed() && len(r.faults) == 0 {
+			r.finish(s)
+			if len(r.faults) == 0 {
+				return s, nil
+			}
 		}
 		if r.opts.SkipBad {
 			r.skipFaults()
@@ -158,11 +176,14 @@ func (r *Reader) Read() (*Sentence, error) {
 	return nil, r.err
 }
 
+// failed reports whether an error, and not the end of the input, has ended the reading.
+func (r *Reader) failed() bool { return r.err != nil && !errors.Is(r.err, io.EOF) }
+
 // skipFaults turns the faults found so far into warnings.
 func (r *Reader) skipFaults() {
 	for _, fault := range r.faults {
 		if e, ok := errors.AsType[*ParseError](fault); ok {
-			r.notef(e.Line, "skipped: %w", e.Err)
+			r.warnf(e.Line, "skipped: %w", e.Err)
 		}
 	}
 	r.faults = nil
@@ -187,13 +208,14 @@ func (r *Reader) ReadAll() ([]*Sentence, error) { return collect(r.All()) }
 // words, though conlleval counts them as such.
 func (r *Reader) Markers() int { return r.markers }
 
+// start chooses the parser.
 func (r *Reader) start() error {
 	format, err := r.Format()
 	if err != nil {
 		return err
 	}
 	if r.opts.Format == Auto {
-		r.err = r.refusal()
+		r.err = r.misdetection()
 		if r.err != nil {
 			return r.err
 		}
@@ -248,8 +270,8 @@ func (r *Reader) faultf(line int, format string, args ...any) {
 	r.faults = append(r.faults, &ParseError{r.name, line, fmt.Errorf(format, args...)})
 }
 
-// notef tells the user of something that need not be a fault.
-func (r *Reader) notef(line int, format string, args ...any) {
+// warnf tells [Options.Warn] of something that need not be an error.
+func (r *Reader) warnf(line int, format string, args ...any) {
 	if r.opts.Warn != nil {
 		r.opts.Warn(&ParseError{r.name, line, fmt.Errorf(format, args...)})
 	}
@@ -260,8 +282,9 @@ func (r *Reader) stopf(line int, format string, args ...any) {
 	r.err = &ParseError{r.name, line, fmt.Errorf(format, args...)}
 }
 
-// fits reports whether a sentence of this size is within the limits.
-func (r *Reader) fits(words, bytes int) bool {
+// checkSize reports whether a sentence of this size is within the limits, and
+// ends the reading if it is not.
+func (r *Reader) checkSize(words, bytes int) bool {
 	if words <= maxWords && bytes <= maxSentenceBytes {
 		return true
 	}
@@ -269,11 +292,9 @@ func (r *Reader) fits(words, bytes int) bool {
 	return false
 }
 
-// finish does what all formats share, and reports whether s is sound.
-func (r *Reader) finish(s *Sentence) bool {
-	if len(r.faults) > 0 {
-		return false
-	}
+// finish does what all formats share: it numbers s, applies its comments, names
+// its integer labels and checks the length of its words. It may record faults.
+func (r *Reader) finish(s *Sentence) {
 	r.count++
 	s.File, s.number = r.name, r.count
 	for i, line := range s.Comments {
@@ -283,7 +304,7 @@ func (r *Reader) finish(s *Sentence) bool {
 		case "newpar":
 			s.NewParagraph = true
 		case "weight":
-			s.Weight = r.weight(value, max(1, s.Line-len(s.Comments)+i))
+			s.Weight = r.parseWeight(value, max(1, s.Line-len(s.Comments)+i))
 		}
 	}
 	s.NewParagraph = s.NewParagraph || s.NewDocument
@@ -295,30 +316,13 @@ func (r *Reader) finish(s *Sentence) bool {
 			}
 		}
 	}
-	return len(r.faults) == 0
 }
 
-func (r *Reader) weight(text string, line int) float64 {
+// parseWeight records a fault unless text is a positive, finite number.
+func (r *Reader) parseWeight(text string, line int) float64 {
 	w, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(w > 0) || math.IsInf(w, 0) {
 		r.faultf(line, "weight is %.40q; give a positive number, such as 0.5", text)
 	}
 	return w
-}
-
-var linesLayout = &Layout{Format: Lines, Names: []string{"word"}, Label: -1}
-
-// parseLine reads a sentence in the Lines format.
-func (r *Reader) parseLine() *Sentence {
-	if !r.next() {
-		return nil
-	}
-	line := r.lines.Text()
-	words := appendFields(make([]string, 0, min(strings.Count(line, " "), maxWords)+1), line)
-	if len(words) == 0 || !r.fits(len(words), 0) {
-		return nil
-	}
-	s := newSentence(1)
-	s.Columns[0], s.Layout, s.Line = words, linesLayout, r.lines.Number()
-	return s
 }

@@ -22,20 +22,20 @@ type recordParser struct {
 		err    error
 		faults []error
 	}
-	started   bool
+	started   bool // some record has been read
 	annotated bool // some record has a list of spans
 
-	queue      []*Sentence
+	queue      []*Sentence // of the current record, not yet returned
 	layout     *Layout
 	spanLayers []string // met so far
 
 	leftOut       map[string]int // by reason
 	rejectedSpans int
-	told          map[string]bool
+	warned        map[string]bool // by topic; see warnOncef
 }
 
 func (r *Reader) newRecordParser(source func() *record) *recordParser {
-	return &recordParser{Reader: r, source: source, leftOut: map[string]int{}, told: map[string]bool{}}
+	return &recordParser{Reader: r, source: source, leftOut: map[string]int{}, warned: map[string]bool{}}
 }
 
 func (p *recordParser) parse() *Sentence {
@@ -68,20 +68,17 @@ func (p *recordParser) fill() {
 		return
 	}
 	p.rejectedSpans += r.rejectedSpans
-	for _, note := range r.notes {
-		if p.isFirst(note) {
-			p.notef(r.line, "%s", note)
-		}
+	for _, warning := range r.warnings {
+		p.warnOncef(warning, r.line, "%s", warning)
 	}
-	var err error
-	if p.queue, err = p.sentences(r); err != nil {
+	sentences, err := p.sentences(r)
+	if err != nil {
 		p.faultf(r.line, "%w", err)
 	}
+	p.queue = sentences
 }
 
-// nextRecord returns a record, or nil. A text without labels is unannotated only
-// if others have spans, so at the start of a file it looks ahead for some. It
-// does not keep a pipe waiting, which has no extension.
+// nextRecord returns a record, or nil once it has recorded why there is none.
 func (p *recordParser) nextRecord() *record {
 	if len(p.ahead) == 0 && p.deferred.err == nil && len(p.deferred.faults) == 0 {
 		p.readAhead()
@@ -92,23 +89,30 @@ func (p *recordParser) nextRecord() *record {
 		return nil
 	}
 	r := p.ahead[0]
-	p.ahead[0], p.ahead = nil, p.ahead[1:]
+	p.ahead[0] = nil // lets the record be collected
+	p.ahead = p.ahead[1:]
 	return r
 }
 
+// readAhead usually reads one record. But a text without labels counts as
+// unannotated only if others have spans, so at the start of a file it reads on until
+// it finds some. It never does so for a name without an extension, which may be a pipe.
 func (p *recordParser) readAhead() {
 	const maxRecords, maxBytes = 1000, 16 << 20
-	mayWait := !p.started && extension(p.name) != ""
+	lookAhead := !p.started && extension(p.name) != ""
 	for size := 0; p.err == nil && len(p.faults) == 0; {
 		r := p.source()
 		if r == nil {
 			continue
 		}
 		p.started = true
-		p.annotated = p.annotated || r.spanLayers != nil && (r.text != "" || len(r.words) > 0)
+		if r.spanLayers != nil && r.hasText() {
+			p.annotated = true
+		}
 		p.ahead = append(p.ahead, r)
 		size += len(r.text) + len(r.words)
-		if !mayWait || !r.isBare() && r.leftOut == "" || len(p.ahead) > maxRecords || size > maxBytes {
+		hasLabels := !r.isBare() && r.leftOut == ""
+		if !lookAhead || hasLabels || len(p.ahead) > maxRecords || size > maxBytes {
 			return
 		}
 	}
@@ -118,17 +122,17 @@ func (p *recordParser) readAhead() {
 }
 
 func (p *recordParser) sentences(r *record) ([]*Sentence, error) {
-	passage, err := r.tokenize(p.opts.Tokenize)
+	text, err := r.tokenize(p.opts.Tokenize)
 	if err != nil {
 		return nil, err
 	}
-	if len(passage.words) == 0 && len(r.spans) > 0 {
+	if len(text.words) == 0 && len(r.spans) > 0 {
 		return nil, errors.New("record has spans but no words; restore its text")
 	}
-	if err := p.label(r, passage); err != nil {
+	if err := p.label(r, text); err != nil {
 		return nil, err
 	}
-	sentences := passage.sentences(r)
+	sentences := text.sentences(r)
 	for i, s := range sentences {
 		if s.Len() > maxWords {
 			return nil, fmt.Errorf("sentence has more than %d words; mark where sentences end", maxWords)
@@ -144,7 +148,7 @@ func (p *recordParser) sentences(r *record) ([]*Sentence, error) {
 		s.NewDocument = i == 0 && r.document
 		s.NewParagraph = s.NewParagraph || i == 0 && len(sentences) > 1
 	}
-	if len(sentences) == 1 && passage.located() && !r.document {
+	if len(sentences) == 1 && text.located() && !r.document {
 		sentences[0].text = r.text
 	}
 	return sentences, nil
@@ -152,8 +156,8 @@ func (p *recordParser) sentences(r *record) ([]*Sentence, error) {
 
 // label adds the layers that a record's spans give. Once a file has shown a
 // layer, records without spans in it have it too.
-func (p *recordParser) label(r *record, passage *passage) error {
-	if len(passage.words) == 0 {
+func (p *recordParser) label(r *record, text *tokenizedText) error {
+	if len(text.words) == 0 {
 		return nil
 	}
 	for _, name := range p.spanLayers {
@@ -165,33 +169,40 @@ func (p *recordParser) label(r *record, passage *passage) error {
 		}
 	}
 	if r.document && r.spanLayers == nil && r.layers == nil { // there are no entities to name a layer
-		passage.layers = []Layer{{spanLayer, IOB2.Encode(nil, len(passage.words))}}
+		text.layers = []Layer{{defaultSpanLayer, IOB2.Encode(nil, len(text.words))}}
 		return nil
 	}
 	p.spanLayers = r.spanLayers
 	if !r.document && slices.ContainsFunc(r.layers, isSpanLayer) {
 		return nil
 	}
-	if len(r.spans) > 0 && !passage.located() {
-		return fmt.Errorf(`token %.40q is not next in "text", so spans cannot be placed; make the tokens spell the text`, passage.tokens[len(passage.places)].Form)
+	if len(r.spans) > 0 && !text.located() {
+		return fmt.Errorf(`token %.40q is not next in "text", so spans cannot be placed; make the tokens spell the text`, text.tokens[len(text.ranges)].Form)
 	}
-	if err := p.placeSpans(r); err != nil {
+	if err := p.locateSpans(r); err != nil {
 		return err
 	}
 	spans := p.dropOverlaps(r)
-	word := passage.cut(r.text, spans)
-	if word != "" && p.isFirst("cut") {
-		p.notef(r.line, "a span starts or ends inside the word %.40q, which is cut there, as later ones will be; if that is not meant, move the span or check Options.Offsets", word)
+	word := text.cut(r.text, spans)
+	if word != "" {
+		p.warnOncef("cut", r.line, "a span starts or ends inside the word %.40q, which is cut there, as later ones will be; if that is not meant, move the span or check Options.Offsets", word)
 	}
-	for _, s := range passage.label(spans, r.spanLayers) {
-		p.warnf(r, s, "holds no token, and is dropped; move it")
+	empty := text.label(spans, r.spanLayers)
+	for _, s := range empty {
+		p.reportDropped(r, s, "holds no token, and is dropped; move it")
 	}
 	return nil
 }
 
-// isSpanLayer goes by the name where it can, as "E-mail" is a lemma too.
+// isSpanLayer goes by the name where it can, as a lemma such as "E-mail" looks like a span label.
 func isSpanLayer(l Layer) bool {
-	return l.Name == spanLayer || !slices.Contains([]string{"upos", "xpos", "lemma", "feats"}, l.Name) && all(l.Labels, isSpanLabel)
+	switch l.Name {
+	case defaultSpanLayer:
+		return true
+	case "upos", "xpos", "lemma", "feats":
+		return false
+	}
+	return all(l.Labels, isSpanLabel)
 }
 
 func (p *recordParser) reportLeftOut() {
@@ -202,16 +213,17 @@ func (p *recordParser) reportLeftOut() {
 		total += p.leftOut[reason]
 	}
 	if total > 0 {
-		p.notef(0, "left out %s: %s", textio.Plural(total, "record"), strings.Join(counts, ", "))
+		p.warnf(0, "left out %s: %s", textio.Plural(total, "record"), strings.Join(counts, ", "))
 	}
 	if p.rejectedSpans > 0 {
-		p.notef(0, "left out %s", textio.Plural(p.rejectedSpans, "rejected span"))
+		p.warnf(0, "left out %s", textio.Plural(p.rejectedSpans, "rejected span"))
 	}
 }
 
-// isFirst reports whether a kind of note is new to the file, and remembers it.
-func (p *recordParser) isFirst(kind string) bool {
-	first := !p.told[kind]
-	p.told[kind] = true
-	return first
+// warnOncef gives a warning unless the file has had one on the same topic.
+func (p *recordParser) warnOncef(topic string, line int, format string, args ...any) {
+	if !p.warned[topic] {
+		p.warned[topic] = true
+		p.warnf(line, format, args...)
+	}
 }

@@ -2,13 +2,16 @@
 // spans and back.
 //
 // A [Reader] detects a file's [Format], its encoding and gzip. Tokens and
-// labels are kept as the file spells them, without Unicode normalisation.
+// labels are kept as the file has them, without Unicode normalisation.
+//
+// A word is what gets a label. A [Token] is a unit of the written text, and
+// holds one word or several. [Survey] says which columns of a file were taken
+// for its words and labels, and [Reader.Check] lists the file's problems.
 package corpus
 
 import (
 	"fmt"
 	"sort"
-	"strings"
 )
 
 // A Sentence is a table with one row for each word.
@@ -33,18 +36,18 @@ type Sentence struct {
 	File string
 	Line int
 
-	number  int      // position in the file, from 1
-	text    string   // of a JSON record
-	tokens  []Token  // if the columns do not show them
-	markers []string // -DOCSTART- lines, and "" for an empty line after one
-	asides  []aside  // ranges and empty nodes of CoNLL-U
-	skipped []int    // for each further line of CSV, the word that it comes before
-	padded  []aside  // words as spelt with spaces around them
+	number     int        // position in the file, from 1
+	text       string     // of a JSON record
+	tokens     []Token    // if the columns do not show them
+	markers    []string   // -DOCSTART- lines, and "" for an empty line after one
+	nonWords   []verbatim // the rows of CoNLL-U's ranges and empty nodes
+	padded     []verbatim // words that the file has with spaces around them
+	extraLines []int      // for each line of CSV that starts no word, the word after it
 }
 
-// An aside is text kept for writing back, at or just before a word.
-type aside struct {
-	word int
+// A verbatim is text of the file that is kept only to be written back.
+type verbatim struct {
+	word int // the word that it stands at, or just before
 	text string
 }
 
@@ -68,12 +71,11 @@ type Layout struct {
 	Word   int      // column of the word, or -1 in the CRFsuite format
 	Label  int      // column of the default label, or -1 if there is none
 
-	separator byte     // between columns; 0 means a tab
-	layers    []string // for each column of labels, its name in other formats
-	kinds     []kind   // of the columns, in the sentences that settled the layout
-	guessed   bool     // neither a heading nor an option gave Word
-	header    bool     // Names come from the first row of a CoNLL file
-	declared  bool     // Names come from the "# global.columns" of CoNLL-U Plus
+	separator   byte     // between columns; 0 means a tab
+	layers      []string // by column, the name of its layer, or "" if it holds no labels
+	kinds       []kind   // by column, as seen in the first sentences
+	wordGuessed bool     // neither a heading nor an option gave Word
+	isPlus      bool     // Names come from the "# global.columns" of CoNLL-U Plus
 }
 
 // NewSentence returns a sentence of words and their labels. The tokens say how
@@ -81,14 +83,17 @@ type Layout struct {
 func NewSentence(words []string, tokens []Token, layers ...Layer) *Sentence {
 	s := newSentence(1 + len(layers))
 	s.Layout = &Layout{Format: CoNLL, Names: make([]string, 1+len(layers)), Label: -1}
-	s.Columns[0], s.Layout.Names[0], s.tokens = words, "word", tokens
+	s.Layout.Names[0], s.Columns[0] = "word", words
+	s.tokens = tokens
 	for i, layer := range layers {
-		s.Columns[1+i], s.Layout.Names[1+i], s.Layout.Label = layer.Labels, layer.Name, 1+i
+		s.Layout.Names[1+i], s.Columns[1+i] = layer.Name, layer.Labels
+		s.Layout.Label = 1 + i
 	}
 	return s
 }
 
-// newSentence allocates a narrow sentence in one piece with its list of columns.
+// newSentence returns a sentence of width nil columns. With few columns, as is
+// usual, the sentence and its list of columns take one allocation.
 func newSentence(width int) *Sentence {
 	const narrow = 3
 	if width > narrow {
@@ -104,7 +109,8 @@ func newSentence(width int) *Sentence {
 
 // newTable returns a sentence of n empty rows.
 func newTable(n, width int) *Sentence {
-	s, cells := newSentence(width), make([]string, n*width)
+	s := newSentence(width)
+	cells := make([]string, n*width)
 	for c := range s.Columns {
 		s.Columns[c] = cells[c*n : (c+1)*n : (c+1)*n]
 	}
@@ -137,9 +143,10 @@ func (s *Sentence) Words() []string {
 // WithLayers returns a copy of s that has only its words and the given layers.
 // It keeps the text, the tokens, the comments and the weight.
 func (s *Sentence) WithLayers(layers ...Layer) *Sentence {
-	fresh, c := NewSentence(s.Words(), s.Tokens(), layers...), *s
+	fresh := NewSentence(s.Words(), s.Tokens(), layers...)
+	c := *s
 	c.Columns, c.Layout, c.tokens = fresh.Columns, fresh.Layout, fresh.tokens
-	c.Attributes, c.markers, c.asides = nil, nil, nil
+	c.Attributes, c.markers, c.nonWords = nil, nil, nil
 	return &c
 }
 
@@ -148,16 +155,14 @@ func (s *Sentence) LineOf(t int) int {
 	if f := s.layout().Format; f == Lines || f == JSONL || f == Brat || f == WordTag {
 		return s.Line
 	}
-	line := s.Line + t + sort.SearchInts(s.skipped, t+1)
-	for _, a := range s.asides {
-		if 0 < a.word && a.word <= t {
+	line := s.Line + t + sort.SearchInts(s.extraLines, t+1)
+	for _, row := range s.nonWords {
+		if 0 < row.word && row.word <= t {
 			line++
 		}
 	}
 	return line
 }
-
-func isEmpty(s string) bool { return s == "" }
 
 // layout returns the sentence's layout or the plain one.
 func (s *Sentence) layout() Layout {
@@ -167,32 +172,12 @@ func (s *Sentence) layout() Layout {
 	return plainLayout(len(s.Columns))
 }
 
+// plainLayout has the word first and the label, if there is room for one, last.
 func plainLayout(width int) Layout {
 	if width < 2 {
 		return Layout{Format: CoNLL, Label: -1}
 	}
 	return Layout{Format: CoNLL, Label: width - 1}
-}
-
-// comment returns the value in the comment "# key = value".
-func (s *Sentence) comment(key string) (value string, ok bool) {
-	for _, line := range s.Comments {
-		if k, v := splitComment(line); k == key {
-			return v, true
-		}
-	}
-	return "", false
-}
-
-// splitComment parses "# key = value". The key of "# newdoc id = 1" is "newdoc",
-// and that of free text is "".
-func splitComment(line string) (key, value string) {
-	key, value, ok := strings.Cut(strings.TrimPrefix(line, "#"), "=")
-	key = strings.TrimSuffix(trim(key), " id")
-	if !ok && key != "newdoc" && key != "newpar" || strings.ContainsAny(key, " \t") {
-		return "", ""
-	}
-	return key, trim(value)
 }
 
 func (s *Sentence) errorf(format string, args ...any) error {

@@ -14,7 +14,7 @@ var spacyLayers = [...]struct{ key, layer string }{{"pos", "upos"}, {"tag", "xpo
 // isSpacyToken reports whether a token has offsets in place of a text.
 func isSpacyToken(token any) bool {
 	fields, _ := token.(object)
-	_, hasText := field[string](fields, "text", "form", "word", "token")
+	_, hasText := field[string](fields, wordKeys...)
 	return !hasText && fields["start"] != nil && fields["end"] != nil
 }
 
@@ -22,26 +22,26 @@ func isSpacyToken(token any) bool {
 // tokens of white space.
 func (r *record) readSpacyTokens(tokens []any, doc object) error {
 	r.unit, r.unitKnown = Runes, true
-	opens := map[int]bool{} // offsets at which sentences start
+	sentenceStarts := map[int]bool{} // offsets at which sentences start
 	sentences, _ := doc["sents"].([]any)
 	for _, sentence := range sentences {
 		fields, _ := sentence.(object)
 		start, _ := integer(fields["start"])
-		opens[start] = true
+		sentenceStarts[start] = true
 	}
 	offsets, labels := byteOffsets(r.text, Runes), object{}
 	r.words = []string{}
-	done := 0
+	prevEnd := 0
 	for t, token := range tokens {
 		fields, _ := token.(object)
 		start, _ := integer(fields["start"])
 		end, _ := integer(fields["end"])
-		at, ok := offsets.place(start, end)
-		if !ok || start < done {
+		at, ok := offsets.toBytes(start, end)
+		if !ok || start < prevEnd {
 			return fmt.Errorf(`token %d does not fit the text; give each a "start" and an "end" in code points, in order`, t+1)
 		}
-		done = end
-		if opens[start] {
+		prevEnd = end
+		if sentenceStarts[start] {
 			r.ends = append(r.ends, len(r.words))
 		}
 		word := at.of(r.text)
@@ -66,16 +66,19 @@ func (r *record) readSpacyTokens(tokens []any, doc object) error {
 // each is a layer.
 func (r *record) readSpanGroups(groups object) error {
 	if r.spanLayers != nil {
-		r.notef(`the groups under "spans" are not read; if they are the ones you mean, remove the entities`)
+		r.warnf(`the groups under "spans" are not read; if they are the ones you mean, remove the entities`)
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		layer := name
 		if len(groups) == 1 {
-			layer = spanLayer
+			layer = defaultSpanLayer
 		}
 		items, _ := groups[name].([]any)
-		if err := cmp.Or(r.addSpanLayer(layer), r.addSpans(name, items, layer)); err != nil {
+		if err := r.addSpanLayer(layer); err != nil {
+			return err
+		}
+		if err := r.addSpans(name, items, layer); err != nil {
 			return err
 		}
 	}

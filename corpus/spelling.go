@@ -28,6 +28,7 @@ func (s Spelling) Respell(label string) string {
 	return s.join(l.letter, l.typ)
 }
 
+// join writes a label from its letter, in upper case, and its type.
 func (s Spelling) join(letter byte, typ string) string {
 	if letter == 'O' && s.LowerO || letter != 'O' && s.Lower {
 		letter += 'a' - 'A'
@@ -68,6 +69,7 @@ func (l spanLabel) prefix() byte {
 	return l.letter
 }
 
+// parseLabel looks for the letter at both ends of a label, and prefers the front.
 func parseLabel(label string) spanLabel {
 	n := len(label)
 	switch {
@@ -94,7 +96,7 @@ func newSpanLabel(letter, separator byte, typ string, suffix bool) spanLabel {
 	if separator != '-' && separator != '_' {
 		return spanLabel{}
 	}
-	const lowerCase = 'a' - 'A' // one bit
+	const lowerCase = 'a' - 'A' // the bit that ASCII sets in small letters
 	switch upper := letter &^ lowerCase; upper {
 	case 'B', 'I', 'M', 'E', 'S', 'L', 'U':
 		return spanLabel{typ, upper, Spelling{Underscore: separator == '_', Suffix: suffix, Lower: upper != letter}}

@@ -73,22 +73,25 @@ func ByFile(sentences []*Sentence) iter.Seq[[]*Sentence] {
 	}
 }
 
-// A survey is a reading with what it rests on.
+// A survey is a [Reading] with the labels that it was made from.
+//
+// A stray is a label among spans that does not fit their scheme or spelling,
+// such as "PER" or "B_PER" among "B-PER" and "O".
 type survey struct {
 	*Reading
-	sentences []*Sentence
-	given     [][]string // the labels, by sentence
-	labels    [][]string // the same, with "?" for strays
-	counts    map[string]int
-	tokens    int
-	faults    map[string]string // why each stray label is one
+	sentences   []*Sentence
+	given       [][]string     // the labels, by sentence
+	labels      [][]string     // the same, with "?" for strays
+	counts      map[string]int // tokens by label
+	tokens      int
+	strayAdvice map[string]string // by stray label, the end of its error message
 }
 
 func newSurvey(sentences []*Sentence, label string) (*survey, error) {
 	if len(sentences) == 0 {
 		return nil, errors.New("there are no sentences")
 	}
-	v := &survey{sentences: sentences, counts: map[string]int{}}
+	v := &survey{sentences: sentences, counts: map[string]int{}, strayAdvice: map[string]string{}}
 	for _, s := range sentences {
 		id, err := s.FindColumn(label)
 		if err != nil {
@@ -105,27 +108,37 @@ func newSurvey(sentences []*Sentence, label string) (*survey, error) {
 		for _, label := range labels {
 			v.counts[label]++
 		}
-		v.given, v.tokens = append(v.given, labels), v.tokens+len(labels)
+		v.given = append(v.given, labels)
+		v.tokens += len(labels)
 	}
 	v.labels = slices.Clone(v.given)
 	v.findScheme()
-	v.doubtWords()
-	v.doubtLabels()
+	v.checkWordColumn()
+	v.checkLabelValues()
 	if label == "" {
-		v.doubtDefault()
+		v.checkDefaultLabel()
 	}
 	return v, nil
 }
 
-// findScheme settles the scheme, its spelling, and which labels stray from them.
+// findScheme finds the scheme, its spelling, and the strays.
 func (v *survey) findScheme() {
-	v.Scheme, v.faults = DetectScheme(slices.Values(v.labels)), map[string]string{}
+	v.Scheme = DetectScheme(slices.Values(v.labels))
 	if v.Scheme == None && !v.mostlySpans() {
 		v.findUnknownSpelling()
 		return
 	}
 	v.Spelling = v.commonestSpelling()
-	// BIOES and BILOU cannot both be meant, and L needs a B.
+	v.findStrays()
+	if len(v.strayAdvice) > 0 {
+		v.maskStrays()
+		v.Scheme = cmp.Or(DetectScheme(slices.Values(v.labels)), IOB2)
+	}
+}
+
+func (v *survey) findStrays() {
+	// BIOES and BILOU cannot both be meant, so the letters of the rarer are
+	// foreign. Without any B, though, L and U are no sign of BILOU.
 	foreign := "LU"
 	if v.withLetters("LU") > v.withLetters("ES") && (v.withLetters("B") > 0 || v.Scheme != None) {
 		foreign = "ES"
@@ -134,23 +147,23 @@ func (v *survey) findScheme() {
 		switch letter := parseLabel(label).letter; {
 		case IsPartial(label):
 		case letter == 0 || v.Spelling.Respell(label) != label:
-			v.faults[label] = fmt.Sprintf(", unlike most; write %s, or a prefix and a type as in %s", v.Spelling.Respell("O"), v.Spelling.Respell("B-PER"))
+			v.strayAdvice[label] = fmt.Sprintf(", unlike most; write %s, or a prefix and a type as in %s", v.Spelling.Respell("O"), v.Spelling.Respell("B-PER"))
 		case strings.IndexByte(foreign, letter) >= 0:
-			v.faults[label] = " in the scheme of the others; use one scheme throughout"
+			v.strayAdvice[label] = " in the scheme of the others; use one scheme throughout"
 		}
 	}
-	if len(v.faults) == 0 {
-		return
-	}
+}
+
+// maskStrays replaces each stray by "?", which fits any scheme.
+func (v *survey) maskStrays() {
 	for i, labels := range v.labels {
 		v.labels[i] = slices.Clone(labels)
 		for t, label := range labels {
-			if v.faults[label] != "" {
+			if v.strayAdvice[label] != "" {
 				v.labels[i][t] = "?"
 			}
 		}
 	}
-	v.Scheme = cmp.Or(DetectScheme(slices.Values(v.labels)), IOB2)
 }
 
 // withLetters counts the tokens whose labels have one of the letters.
@@ -163,26 +176,32 @@ func (v *survey) withLetters(letters string) (tokens int) {
 	return tokens
 }
 
-// mostlySpans reports whether labels of no scheme are slips among spans, and not
+// mostlySpans reports whether the labels are spans with some mistakes, and not
 // tags of another kind.
 func (v *survey) mostlySpans() bool {
 	untyped := v.counts["B"] > 0 && v.counts["I"] > 0 && v.counts["O"] > 0
-	var spans, strays, spanLabels, strayLabels int
-	opens, outside := false, v.withLetters("O") > 0
+	hasOutside := v.withLetters("O") > 0
+	var spans, strays struct{ tokens, labels int }
+	opensSpan := false
 	for label, n := range v.counts {
 		switch l := parseLabel(label); {
 		case IsPartial(label) || l.letter == 'O':
 		case l.typ != "" || untyped && l.letter != 0:
-			spans, spanLabels = spans+n, spanLabels+1
-			opens = opens || l.letter == 'B' || l.letter == 'I' || outside && l.spelling == Spelling{}
+			spans.tokens += n
+			spans.labels++
+			if l.letter == 'B' || l.letter == 'I' || hasOutside && l.spelling == (Spelling{}) {
+				opensSpan = true
+			}
 		default:
-			strays, strayLabels = strays+n, strayLabels+1
+			strays.tokens += n
+			strays.labels++
 		}
 	}
-	if !outside { // one stray may be standing for O throughout
-		strayLabels--
+	if !hasOutside { // one stray may be standing for O throughout
+		strays.labels--
 	}
-	return opens && (strays <= spans && 2*strays < v.tokens || strayLabels < spanLabels)
+	fewTokens := strays.tokens <= spans.tokens && 2*strays.tokens < v.tokens
+	return opensSpan && (fewTokens || strays.labels < spans.labels)
 }
 
 // findUnknownSpelling notices spans that are written in some other way, such as
@@ -191,19 +210,22 @@ func (v *survey) findUnknownSpelling() {
 	if v.counts["O"] == 0 {
 		return
 	}
-	var marked []string
-	paired := false
+	var marked []string // labels with B or I at either end
+	paired := false     // some label with B has a twin with I
 	for label := range v.counts {
-		front, inFront := strings.CutPrefix(label, "B")
-		back, inBack := strings.CutSuffix(label, "B")
-		paired = paired || len(label) > 2 && (inFront && v.counts["I"+front] > 0 || inBack && v.counts[back+"I"] > 0)
-		if inFront || inBack || strings.HasPrefix(label, "I") || strings.HasSuffix(label, "I") {
+		afterB, startsWithB := strings.CutPrefix(label, "B")
+		beforeB, endsWithB := strings.CutSuffix(label, "B")
+		hasTwin := startsWithB && v.counts["I"+afterB] > 0 || endsWithB && v.counts[beforeB+"I"] > 0
+		if hasTwin && len(label) > 2 {
+			paired = true
+		}
+		if startsWithB || endsWithB || strings.HasPrefix(label, "I") || strings.HasSuffix(label, "I") {
 			marked = append(marked, label)
 		}
 	}
 	if paired && 2*len(marked) >= len(v.counts) {
 		for _, label := range marked {
-			v.faults[label] = " as they are usually written; put a hyphen after the prefix, as in B-PER"
+			v.strayAdvice[label] = " as they are usually written; put a hyphen after the prefix, as in B-PER"
 		}
 	}
 }
@@ -228,13 +250,17 @@ func (v *survey) commonestSpelling() Spelling {
 // strays yields an error for each token with a stray label.
 func (v *survey) strays() iter.Seq[error] {
 	return func(yield func(error) bool) {
-		if len(v.faults) == 0 {
+		if len(v.strayAdvice) == 0 {
 			return
 		}
 		for i, s := range v.sentences {
 			for t, label := range v.given[i] {
-				fault := v.faults[label]
-				if fault != "" && !yield(&ParseError{s.File, s.LineOf(t), fmt.Errorf("label %.40q is %w%s", label, ErrStrayLabel, fault)}) {
+				advice := v.strayAdvice[label]
+				if advice == "" {
+					continue
+				}
+				err := fmt.Errorf("label %.40q is %w%s", label, ErrStrayLabel, advice)
+				if !yield(&ParseError{s.File, s.LineOf(t), err}) {
 					return
 				}
 			}

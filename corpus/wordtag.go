@@ -1,8 +1,6 @@
 package corpus
 
-import (
-	"strings"
-)
+import "strings"
 
 // A wordTagShape says how tags are joined to their words.
 type wordTagShape struct {
@@ -70,7 +68,7 @@ type wordTagParser struct {
 
 func (r *Reader) newWordTagParser() *wordTagParser {
 	p := &wordTagParser{Reader: r}
-	p.shape, _ = wordTagShapeOf(newSample(r.head).rows)
+	p.shape, _ = wordTagShapeOf(newFileSample(r.head).rows)
 	return p
 }
 
@@ -79,7 +77,7 @@ func (p *wordTagParser) parse() *Sentence {
 		return nil
 	}
 	tokens := appendFields(nil, p.lines.Text())
-	if !p.fits(len(tokens), 0) {
+	if !p.checkSize(len(tokens), 0) {
 		return nil
 	}
 	s := newTable(len(tokens), 1+p.shape.tags)

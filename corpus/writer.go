@@ -73,7 +73,8 @@ func (w *Writer) Write(s *Sentence, layers ...Layer) error {
 	w.count++
 	if s.number != w.count {
 		numbered := *s
-		numbered.number, s = w.count, &numbered
+		numbered.number = w.count
+		s = &numbered
 	}
 	if w.format == CoNLL || w.format == CSV {
 		var err error
@@ -94,53 +95,21 @@ func (w *Writer) Write(s *Sentence, layers ...Layer) error {
 // Flush writes what is buffered.
 func (w *Writer) Flush() error { return w.w.Flush() }
 
-func appendLine(dst []byte, s *Sentence, added []Layer) []byte {
-	for t, word := range s.Words() {
-		if t > 0 {
-			dst = append(dst, ' ')
-		}
-		dst = appendCell(dst, word, ' ')
-		for _, layer := range added {
-			dst = appendCell(append(dst, '/'), layer.Labels[t], ' ')
-		}
-	}
-	return append(dst, '\n')
-}
-
-// appendComments writes the comments, adding those that the fields of s imply.
-func appendComments(dst []byte, s *Sentence) []byte {
-	lacks := func(key string) bool {
-		_, ok := s.comment(key)
-		return !ok
-	}
-	marked := s.markers != nil
-	if s.NewDocument && !marked && lacks("newdoc") {
-		dst = append(dst, "# newdoc\n"...)
-	} else if s.NewParagraph && !s.NewDocument && lacks("newpar") {
-		dst = append(dst, "# newpar\n"...)
-	}
-	for _, line := range s.Comments {
-		dst = append(appendCell(dst, line, '\n'), '\n')
-	}
-	if s.Weight != 0 && lacks("weight") {
-		dst = append(appendNumber(append(dst, "# weight = "...), s.Weight), '\n')
-	}
-	return dst
-}
-
 // appendCell appends a cell so that it stays one: neither empty nor broken by
 // the separator or a line end.
 func appendCell(dst []byte, cell string, separator byte) []byte {
 	if cell == "" {
 		return append(dst, '_')
 	}
+	filler := byte(' ')
+	if separator == ' ' {
+		filler = '_'
+	}
 	start := len(dst)
 	dst = append(dst, cell...)
 	for i := range len(cell) {
 		if c := cell[i]; c <= ' ' && (c == separator || c == '\n' || c == '\r' || c == '\t' || c == 0) {
-			if dst[start+i] = ' '; separator == ' ' {
-				dst[start+i] = '_'
-			}
+			dst[start+i] = filler
 		}
 	}
 	return dst

@@ -23,7 +23,7 @@ func TestTasksAreReadBackAsTheyWereWritten(t *testing.T) {
 		read, err := collect(NewReader(strings.NewReader(file.String()), name, Options{Tokenize: tokenize}).All())
 		require.NoError(t, err)
 		require.Len(t, read, 1)
-		_, spans, err := read[0].textSpans(Runes)
+		_, spans, err := read[0].taskSpans(Runes)
 		require.NoError(t, err)
 		require.Equal(t, []taskSpan{{2, 10, "Zoë Pell", [1]string{"PER"}}, {20, 26, "Quenby", [1]string{"LOC"}}}, spans)
 

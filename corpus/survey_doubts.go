@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// enoughTokens is how many it takes for counts of different cells to mean something.
+// enoughTokens is the least sample in which counts of distinct cells are compared.
 const enoughTokens = 20
 
 func (v *survey) doubtf(format string, args ...any) {
@@ -24,10 +24,10 @@ func (v *survey) sample(c int) (cells []string) {
 	return cells
 }
 
-// doubtWords looks again at a column of words that was only guessed.
-func (v *survey) doubtWords() {
+// checkWordColumn tests a guessed column of words against the whole file.
+func (v *survey) checkWordColumn() {
 	l := v.sentences[0].layout()
-	if !l.guessed {
+	if !l.wordGuessed {
 		return
 	}
 	const advice = "if the words are elsewhere, set Options.WordColumn"
@@ -47,34 +47,36 @@ func (v *survey) doubtWords() {
 	}
 }
 
-func (v *survey) doubtLabels() {
+// checkLabelValues notes labels that are integers, mostly "_", or mostly ill-formed spans.
+func (v *survey) checkLabelValues() {
 	integers := true
 	for label := range v.counts {
-		_, ok := integerTag(label)
+		_, ok := integerLabel(label)
 		integers = integers && ok
 	}
 	switch {
 	case integers:
 		v.doubtf("the labels are integers, so each counts as a class of single words; if they stand for spans, set Options.LabelNames, as in O,B-PER,I-PER")
-	case v.Scheme == None:
+	case v.Scheme == None: // the other doubts are about spans
 	case v.withLetters("O") == 0 && 2*v.counts["_"] > v.tokens:
 		v.doubtf(`most labels are "_", which leaves a word unlabelled; write O for a word outside any span`)
 	default:
-		var spans, sound []Span
+		var spans, wellFormed []Span
 		for _, labels := range v.labels {
 			if !slices.ContainsFunc(labels, IsPartial) {
-				spans, sound = AppendSpans(spans, labels), v.Scheme.AppendStrictSpans(sound, labels)
+				spans = AppendSpans(spans, labels)
+				wellFormed = v.Scheme.AppendStrictSpans(wellFormed, labels)
 			}
 		}
-		if 2*len(sound) < len(spans) && v.Scheme != IOB2 {
-			v.doubtf("only %d of %d spans are well-formed in %v; look for a label of another scheme", len(sound), len(spans), v.Scheme)
+		if 2*len(wellFormed) < len(spans) && v.Scheme != IOB2 {
+			v.doubtf("only %d of %d spans are well-formed in %v; look for a label of another scheme", len(wellFormed), len(spans), v.Scheme)
 		}
 	}
 }
 
-// doubtDefault names other columns that the user may have meant: those with spans
-// other than phrases.
-func (v *survey) doubtDefault() {
+// checkDefaultLabel names other columns that the user may have meant: those with
+// spans other than syntactic chunks.
+func (v *survey) checkDefaultLabel() {
 	l := v.sentences[0].layout()
 	var others []string
 	for _, c := range l.labelColumns() {

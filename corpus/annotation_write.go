@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -18,7 +17,7 @@ const taskAuthor = "chaintag"
 func WriteDoccano(w io.Writer, sentences []*Sentence) error {
 	out := bufio.NewWriter(w)
 	for _, s := range sentences {
-		text, spans, err := s.textSpans(UTF16)
+		text, spans, err := s.taskSpans(UTF16)
 		if err != nil {
 			return err
 		}
@@ -57,7 +56,7 @@ func WriteLabelStudio(w io.Writer, sentences []*Sentence) error {
 	out := bufio.NewWriter(w)
 	out.WriteString("[\n")
 	for i, s := range sentences {
-		text, spans, err := s.textSpans(Runes)
+		text, spans, err := s.taskSpans(Runes)
 		if err != nil {
 			return err
 		}
@@ -77,13 +76,6 @@ func WriteLabelStudio(w io.Writer, sentences []*Sentence) error {
 	return out.Flush()
 }
 
-// writeJSON leaves any error to the writer's Flush.
-func writeJSON[T any](w *bufio.Writer, value T) {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-}
-
 type taskSpan struct {
 	Start  int       `json:"start"`
 	End    int       `json:"end"`
@@ -91,8 +83,8 @@ type taskSpan struct {
 	Labels [1]string `json:"labels"`
 }
 
-// textSpans returns the text, and the spans of the default labels in it.
-func (s *Sentence) textSpans(unit Unit) (text string, spans []taskSpan, err error) {
+// taskSpans returns the text, and the spans of the default labels in it.
+func (s *Sentence) taskSpans(unit Unit) (text string, spans []taskSpan, err error) {
 	if err := s.Validate(); err != nil {
 		return "", nil, err
 	}
@@ -103,9 +95,9 @@ func (s *Sentence) textSpans(unit Unit) (text string, spans []taskSpan, err erro
 	if i := slices.IndexFunc(labels, func(label string) bool { return parseLabel(label).letter == 0 }); i >= 0 {
 		return "", nil, fmt.Errorf("%.40q is %w, and annotation tools take only those", labels[i], ErrStrayLabel)
 	}
-	text, places := s.wordPlaces()
+	text, ranges := s.wordRanges()
 	for _, span := range AppendSpans(nil, labels) {
-		at := place{places[span.Start].start, places[span.End-1].end}
+		at := byteRange{ranges[span.Start].start, ranges[span.End-1].end}
 		start := unit.Count(text[:at.start])
 		spans = append(spans, taskSpan{start, start + unit.Count(at.of(text)), at.of(text), [1]string{span.Type}})
 	}

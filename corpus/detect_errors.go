@@ -3,15 +3,16 @@ package corpus
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 var pubTatorTitle = lazyRegexp(`^\w+\|t\|`)
 
-// refusal explains a file that would be misread as the detected format, or
-// returns nil. It never chooses a format; it only names the one to ask for.
-func (r *Reader) refusal() error {
-	sample := newSample(r.head)
+// misdetection returns an error for a file that would be misread in the detected
+// format. It never chooses a format; it only names the one to ask for.
+func (r *Reader) misdetection() error {
+	sample := newFileSample(r.head)
 	start := strings.TrimSpace(sample.head)
 	first := ""
 	if len(sample.rows) > 0 {
@@ -28,14 +29,14 @@ func (r *Reader) refusal() error {
 		advice = "this is spaCy's DocBin, which chaintag does not read; write Doc.to_json() of each document on a line"
 	case strings.HasPrefix(start, "<?xml"):
 		advice = "this is XML, which chaintag does not read as a corpus; export CoNLL, JSON or brat"
-	case !inColumns:
+	case !inColumns: // the cases below are mistaken only for text or columns
 	case strings.HasPrefix(start, beginDocument):
 		advice = "this looks like CoNLL-2012; set Options.Format to conll2012"
 	case isWordTagText(sample.rows):
 		advice = "this looks like sentences of word/TAG or word_TAG; set Options.Format to wordtag"
 	case isBratLine(first):
 		advice = "this looks like brat's annotations; name the .ann file or its folder, with the .txt file beside it"
-	case r.format == Text && (strings.HasPrefix(start, "{\n") || strings.HasPrefix(start, "[\n") || strings.HasPrefix(start, "[\r") || strings.HasPrefix(start, `[["`)):
+	case r.format == Text && startsLikeJSON(start):
 		advice = "this looks like JSON; set Options.Format to json"
 	case r.format == Text && r.hasAnnotationsBeside():
 		advice = "this is the text of a brat document; name its .ann file, or set Options.Format to brat"
@@ -46,11 +47,18 @@ func (r *Reader) refusal() error {
 	return &ParseError{File: r.name, Err: errors.New(advice)}
 }
 
-// isWordTagText tells tags on words from columns of features, whose rows are
-// all as wide and end in a label alone.
+// isWordTagText reports whether rows are sentences of word/TAG. In columns of
+// features many cells may look so too, but the labels do not.
 func isWordTagText(rows []string) bool {
 	_, share := wordTagShapeOf(rows)
-	return share > 0.95 && count(rows, func(row string) bool { return len(appendFields(nil, row)) > 1 }) > 0
+	hasSeveralTokens := func(row string) bool { return len(appendFields(nil, row)) > 1 }
+	return share > 0.95 && slices.ContainsFunc(rows, hasSeveralTokens)
+}
+
+func startsLikeJSON(text string) bool {
+	return slices.ContainsFunc([]string{"{\n", "[\n", "[\r", `[["`}, func(prefix string) bool {
+		return strings.HasPrefix(text, prefix)
+	})
 }
 
 func isBratLine(line string) bool {

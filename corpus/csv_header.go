@@ -1,0 +1,102 @@
+package corpus
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/table"
+)
+
+const maxTitleRows = 10 // above a header
+
+// readHeader finds the separator and the headings, below any title.
+func (p *csvParser) readHeader() bool {
+	lines, separator := p.readTop()
+	if len(lines) == 0 {
+		p.next() // records why there are none
+		return false
+	}
+	first := splitCSV(lines[0].Text, separator)
+	if p.names == nil && startsWithHeadings(lines, separator) {
+		p.names = first
+	}
+	p.rows, p.widthLine = table.NewReader(p.lines, separator), lines[0].Number
+	p.rows.Width = len(first)
+	p.rows.Unread(lines...)
+	p.documentColumn, p.sentenceColumn = findRole(p.names, documentRole), findRole(p.names, sentenceRole)
+	p.positionColumn = slices.IndexFunc(p.names, namesPositions)
+	if p.opts.SentenceColumn != "" {
+		var err error
+		p.sentenceColumn, err = lookUpColumn(p.opts.SentenceColumn, p.names, len(first))
+		if err != nil {
+			p.stopf(p.widthLine, "%w", err)
+		}
+	}
+	if len(first) > maxColumns {
+		p.stopf(p.widthLine, "more than %d columns; put one word on each row", maxColumns)
+	}
+	return p.err == nil
+}
+
+// readTop returns the line of headings, if one of the first is clearly that, and else all those lines.
+func (p *csvParser) readTop() (lines []table.Line, separator byte) {
+	for len(lines) < maxTitleRows && p.lines.Next() {
+		line := table.Line{Text: p.lines.Text(), Number: p.lines.Number()}
+		if strings.Trim(line.Text, table.Separators+" ") == "" {
+			line.Text = ""
+		}
+		if line.Text == "" && (len(lines) == 0 || lines[len(lines)-1].Text == "") || isSeparatorHint(line.Text) {
+			continue
+		}
+		if separator := headerSeparator(line.Text); separator != 0 {
+			p.names = splitCSV(line.Text, separator)
+			return []table.Line{line}, separator
+		}
+		lines = append(lines, line)
+	}
+	return lines, commonestSeparator(lines)
+}
+
+// startsWithHeadings recognises a header that [isHeader] does not: a lone heading
+// of words, or a row without known labels above a row that has one.
+func startsWithHeadings(lines []table.Line, separator byte) bool {
+	first := splitCSV(lines[0].Text, separator)
+	if len(first) == 1 && roleOf(first[0]) == wordRole {
+		return true
+	}
+	hasLabel := func(cells []string) bool { return slices.ContainsFunc(cells[1:], isKnownLabel) }
+	return !hasLabel(first) && len(lines) > 1 && hasLabel(splitCSV(lines[1].Text, separator))
+}
+
+// isSeparatorHint recognises the line "sep=;" that Excel understands.
+func isSeparatorHint(line string) bool { return len(line) == 5 && strings.HasPrefix(line, "sep=") }
+
+// headerSeparator returns the separator that makes a line a header, or 0.
+func headerSeparator(line string) byte {
+	for _, separator := range []byte(table.Separators) {
+		if strings.IndexByte(line, separator) >= 0 && isHeader(splitCSV(line, separator)) {
+			return separator
+		}
+	}
+	return 0
+}
+
+func commonestSeparator(lines []table.Line) byte {
+	best, most := byte(','), 0
+	for _, separator := range []byte(table.Separators) {
+		n := 0
+		for _, line := range lines {
+			if strings.IndexByte(line.Text, separator) >= 0 {
+				n++
+			}
+		}
+		if n > most {
+			best, most = separator, n
+		}
+	}
+	return best
+}
+
+func splitCSV(line string, separator byte) []string {
+	return cleanCells(table.Split(line, separator, 0), 0)
+}
