@@ -14,7 +14,8 @@ import (
 // A recordParser turns records into sentences, and counts those it leaves out.
 type recordParser struct {
 	*Reader
-	// source returns the next record, or nil once it has recorded why there is none.
+	// source returns the next record. Like Reader.parse, it returns nil if the
+	// input that it read made none.
 	source func() *record
 
 	ahead    []*record // read, but not yet turned into sentences
@@ -173,7 +174,7 @@ func (p *recordParser) label(r *record, text *tokenizedText) error {
 		return nil
 	}
 	p.spanLayers = r.spanLayers
-	if !r.document && slices.ContainsFunc(r.layers, isSpanLayer) {
+	if !r.document && slices.ContainsFunc(r.layers, isSpanLayer) { // the tokens' own labels win
 		return nil
 	}
 	if len(r.spans) > 0 && !text.located() {

@@ -31,7 +31,7 @@ func (d *document) spans(layer [][]string, rule rule) []corpus.Span {
 	words := d.words
 	for _, labels := range layer {
 		for _, span := range rule.spans(nil, labels) {
-			spans = append(spans, corpus.Span{Type: span.Type, Start: words[span.Start].own[0], End: words[span.End-1].own[1]})
+			spans = append(spans, corpus.Span{Type: span.Type, Start: words[span.Start].ownStart, End: words[span.End-1].ownEnd})
 		}
 		words = words[len(labels):]
 	}
@@ -40,14 +40,15 @@ func (d *document) spans(layer [][]string, rule rule) []corpus.Span {
 
 // bySentence counts the spans of characters that start in each sentence.
 func (d *document) bySentence(spans []corpus.Span) []int {
-	counts := make([]int, max(1, len(d.extents)))
+	counts := make([]int, max(1, len(d.sentenceSpans)))
 	for _, span := range spans {
-		counts[sort.Search(len(counts)-1, func(i int) bool { return d.extents[i].End > span.Start })]++
+		counts[sort.Search(len(counts)-1, func(i int) bool { return d.sentenceSpans[i].End > span.Start })]++
 	}
 	return counts
 }
 
-func scoreLayer(g, s *document, pairs [][2]int, name string, opts Options) (*Report, error) {
+// scoreLayer scores one layer of the system document s against the gold document g.
+func scoreLayer(g, s *document, pairs []wordPair, name string, opts Options) (*Report, error) {
 	opts.Layer = name
 	goldLayer, err := g.layer(name, opts)
 	if err != nil {
@@ -62,19 +63,20 @@ func scoreLayer(g, s *document, pairs [][2]int, name string, opts Options) (*Rep
 	goldSpans, found := g.spans(goldLayer, rule), s.spans(systemLayer, rule)
 	var correct []corpus.Span
 	if rule.scheme != corpus.None {
-		correct = slices.Collect(common(goldSpans, found))
+		correct = slices.Collect(commonSpans(goldSpans, found))
 	}
 	gold, system := slices.Concat(goldLayer...), slices.Concat(systemLayer...)
 	aligned := slices.Repeat([]string{unaligned}, len(gold))
 	for _, pair := range pairs {
-		want, got := gold[pair[0]], system[pair[1]]
-		if opts.excuses(want) {
-			got, found[pair[1]].Type = want, want
+		want, got := gold[pair.gold], system[pair.system]
+		if opts.acceptsAny(want) {
+			got = want
+			found[pair.system].Type = want // in an open set each word is one item
 		}
-		r.pairs[[2]string{want, got}]++
-		aligned[pair[0]] = got
-		if rule.scheme == corpus.None && want == got && rule.counts(got) {
-			correct = append(correct, corpus.Span{Type: got, Start: g.words[pair[0]].start})
+		r.pairs[labelPair{want, got}]++
+		aligned[pair.gold] = got
+		if rule.scheme == corpus.None && want == got && rule.isItem(got) {
+			correct = append(correct, corpus.Span{Type: got, Start: g.words[pair.gold].start})
 		}
 	}
 	r.countSpans(goldSpans, found, slices.Values(correct))

@@ -22,7 +22,7 @@ const boundaryWord = "-X-"
 // With [Options.Strict], and after [Align], only the layout is conlleval's.
 func (r *Report) WriteConlleval(w io.Writer) error {
 	if r == nil || w == nil {
-		return errNilToWrite
+		return errNilArgument
 	}
 	if r.scorer != nil && !r.scorer.opts.Strict {
 		r = r.scorer.conlleval()
@@ -72,7 +72,7 @@ func (s *Scorer) conlleval() *Report {
 				continue
 			}
 			chunks.next(tags[s.gold[t]], tags[s.predicted[t]])
-			r.pairs[[2]string{s.labels[s.gold[t]], s.labels[s.predicted[t]]}]++
+			r.pairs[labelPair{s.labels[s.gold[t]], s.labels[s.predicted[t]]}]++
 			r.Tokens++
 		}
 		chunks.next(outside, outside)

@@ -37,7 +37,7 @@ type exampleWord struct{ Text, Gold, Predicted string }
 // the confusions and the first 500 sentences that have errors.
 func (r *Report) WriteHTML(w io.Writer) error {
 	if r == nil || w == nil {
-		return errNilToWrite
+		return errNilArgument
 	}
 	page, err := template.New("report").Parse(pageSource)
 	if err != nil {
@@ -61,11 +61,14 @@ func (r *Report) WriteHTML(w io.Writer) error {
 // heatMap returns the confusion matrix of the commonest labels, and how many
 // others there are.
 func (r *Report) heatMap() (rows []heatRow, omitted int) {
-	uses, gold, worst := map[string]int{}, map[string]int{}, 1
+	uses := map[string]int{} // by label, on either side
+	gold := map[string]int{}
+	worst := 1 // the count of the commonest error
 	for pair, n := range r.pairs {
-		uses[pair[0]] += n
-		uses[pair[1]] += n
-		if gold[pair[0]] += n; pair[0] != pair[1] {
+		uses[pair.gold] += n
+		uses[pair.predicted] += n
+		gold[pair.gold] += n
+		if pair.gold != pair.predicted {
 			worst = max(worst, n)
 		}
 	}
@@ -75,7 +78,7 @@ func (r *Report) heatMap() (rows []heatRow, omitted int) {
 	for _, want := range labels {
 		row := heatRow{Label: want}
 		for _, got := range labels {
-			n := r.pairs[[2]string{want, got}]
+			n := r.pairs[labelPair{want, got}]
 			shade := 70 * math.Sqrt(ratio(n, worst))
 			if want == got {
 				shade = 45 * ratio(n, gold[want])

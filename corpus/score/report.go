@@ -42,14 +42,17 @@ type Report struct {
 	Interval   *Interval   `json:"interval,omitempty"`
 	Comparison *Comparison `json:"comparison,omitempty"`
 
-	pairs    map[[2]string]int // words by gold and predicted label
-	open     bool
-	right    int
-	markers  int
+	pairs    map[labelPair]int // words by their two labels
+	open     bool              // see rule
+	right    int               // words with the right label
+	markers  int               // -DOCSTART- lines
 	examples []example
 	sample   sample
 	scorer   *Scorer // as it was for this report; nil after Align
 }
+
+// A labelPair is the two labels of a word.
+type labelPair struct{ gold, predicted string }
 
 // Counts compare the items that were found with the gold ones.
 type Counts struct {
@@ -80,7 +83,8 @@ type Share struct {
 }
 
 func (s *Share) add(correct bool) {
-	if s.Tokens++; correct {
+	s.Tokens++
+	if correct {
 		s.Correct++
 	}
 	s.Accuracy = ratio(s.Correct, s.Tokens)
@@ -94,7 +98,14 @@ type Confusion struct {
 }
 
 func newReport(rule rule) *Report {
-	r := &Report{open: rule.open, Scheme: rule.scheme, Rule: "lenient", Labels: map[string]Counts{}, Confusions: []Confusion{}, pairs: map[[2]string]int{}}
+	r := &Report{
+		Scheme:     rule.scheme,
+		Rule:       "lenient",
+		Labels:     map[string]Counts{},
+		Confusions: []Confusion{},
+		pairs:      map[labelPair]int{},
+		open:       rule.open,
+	}
 	if rule.scheme == corpus.None {
 		r.Rule = "words"
 	} else if rule.strict {
@@ -131,10 +142,11 @@ func (r *Report) finish() {
 	r.MacroF1 /= float64(max(1, len(r.Labels)))
 	words := 0
 	for pair, n := range r.pairs {
-		if words += n; pair[0] == pair[1] {
+		words += n
+		if pair.gold == pair.predicted {
 			r.right += n
 		} else {
-			r.Confusions = append(r.Confusions, Confusion{pair[0], pair[1], n})
+			r.Confusions = append(r.Confusions, Confusion{pair.gold, pair.predicted, n})
 		}
 	}
 	r.Accuracy = ratio(r.right, words)
@@ -144,7 +156,7 @@ func (r *Report) finish() {
 	r.Confusions = r.Confusions[:min(len(r.Confusions), maxConfusions)]
 }
 
-// shownLabels lists those that a table has room for: of an open set, the commonest.
+// shownLabels lists the labels that a table has room for: of an open set, the commonest.
 func (r *Report) shownLabels() []string {
 	const most = 20
 	labels := r.labels()

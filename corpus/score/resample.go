@@ -65,6 +65,7 @@ func (s *sample) add(words int, gold []corpus.Span, found, correct int) {
 	last := &s.units[len(s.units)-1]
 	*last = last.plus(tally{correct, len(gold) + found})
 
+	// The hash lets Compare check that two reports have the same gold sentences.
 	type link struct {
 		before uint64
 		span   corpus.Span
@@ -75,7 +76,7 @@ func (s *sample) add(words int, gold []corpus.Span, found, correct int) {
 	}
 }
 
-// checkSample reports whether r remembers its sentences, as one read from JSON does not.
+// checkSample returns an error unless r has its sentences; one read from JSON does not.
 func checkSample(r *Report) error {
 	if r == nil || r.sample.run == 0 {
 		return errors.New("the report has no sentences to draw from; get it from Scorer.Report or Align")
@@ -106,7 +107,7 @@ func (s *sample) interval() *Interval {
 		scores[i] = sum.f1()
 	}
 	slices.Sort(scores)
-	const tail = resamples / 40
+	const tail = resamples / 40 // 2.5%
 	return &Interval{scores[tail], scores[resamples-1-tail]}
 }
 
@@ -120,7 +121,7 @@ func (s *Scorer) Compare(other *Scorer) (*Comparison, error) {
 
 // Compare tests the difference in F1 between two reports on the same gold
 // sentences, by paired approximate randomisation: each of 9,999 trials swaps
-// the two systems' answers on a random half of the sentences.
+// the two systems' labels on a random half of the sentences.
 //
 // Either report may come from [Align]. What such a system found belongs to the
 // gold sentence in which it starts.
@@ -132,7 +133,7 @@ func Compare(report, other *Report) (*Comparison, error) {
 		return nil, errors.New("the two systems have different gold labels; score both on the same sentences")
 	}
 	var ours, theirs tally
-	var gaps []tally
+	var gaps []tally // what swapping a unit moves from our tally to theirs
 	others := other.sample.units
 	for i, unit := range report.sample.units {
 		ours, theirs = ours.plus(unit), theirs.plus(others[i])
@@ -140,7 +141,8 @@ func Compare(report, other *Report) (*Comparison, error) {
 			gaps = append(gaps, unit.minus(others[i]))
 		}
 	}
-	observed, random := ours.f1()-theirs.f1(), rand.New(rand.NewPCG(report.sample.seed, 1))
+	observed := ours.f1() - theirs.f1()
+	random := rand.New(rand.NewPCG(report.sample.seed, 1))
 	asLarge := 1 // the observed difference is one of the trials
 	for range shuffles {
 		var swapped tally

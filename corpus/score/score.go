@@ -5,7 +5,6 @@
 package score
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -38,15 +37,15 @@ type Options struct {
 }
 
 // A Scorer gathers labels sentence by sentence, in eight bytes a word.
-// Composed and decomposed spellings of a label are the same label.
+// Labels that are equal in Unicode NFC are the same label.
 type Scorer struct {
 	opts            Options
-	ids             map[string]int32
-	labels          []string
-	gold, predicted []int32
-	ends            []int // of the sentences
-	markers         int
-	boundaries      []int // the words that are boundaryWord
+	ids             map[string]int32 // by label, as given and as normalised
+	labels          []string         // by ID
+	gold, predicted []int32          // the IDs for each word
+	ends            []int            // of the sentences
+	markers         int              // -DOCSTART- lines
+	boundaries      []int            // the words that are boundaryWord
 	known, unknown  Share
 	examples        []example
 }
@@ -68,10 +67,12 @@ func (s *Scorer) Add(words, gold, predicted []string) error {
 	start, wrong := len(s.gold), false
 	for t := range gold {
 		g, p := s.id(gold[t]), s.id(predicted[t])
-		if s.opts.excuses(gold[t]) {
+		if s.opts.acceptsAny(gold[t]) {
 			p = g
 		}
-		s.gold, s.predicted, wrong = append(s.gold, g), append(s.predicted, p), wrong || g != p
+		s.gold = append(s.gold, g)
+		s.predicted = append(s.predicted, p)
+		wrong = wrong || g != p
 		if words != nil && words[t] == boundaryWord {
 			s.boundaries = append(s.boundaries, start+t)
 		}
@@ -86,7 +87,7 @@ func (s *Scorer) Add(words, gold, predicted []string) error {
 	}
 	s.ends = append(s.ends, len(s.gold))
 	if wrong && words != nil && len(s.examples) < maxExamples {
-		s.examples = append(s.examples, example{slices.Clone(words), s.spell(nil, s.gold[start:]), s.spell(nil, s.predicted[start:])})
+		s.examples = append(s.examples, example{slices.Clone(words), s.appendLabels(nil, s.gold[start:]), s.appendLabels(nil, s.predicted[start:])})
 	}
 	return nil
 }
@@ -94,6 +95,7 @@ func (s *Scorer) Add(words, gold, predicted []string) error {
 // AddMarkers adds n -DOCSTART- lines, which only [Report.WriteConlleval] counts.
 func (s *Scorer) AddMarkers(n int) { s.markers += n }
 
+// id returns the ID of the label that label is scored as, and adds it if it is new.
 func (s *Scorer) id(label string) int32 {
 	id, ok := s.ids[label]
 	if ok {
@@ -102,7 +104,8 @@ func (s *Scorer) id(label string) int32 {
 	if plain := s.opts.normalise(label); plain != label {
 		id = s.id(plain)
 	} else {
-		id, s.labels = int32(len(s.labels)), append(s.labels, label)
+		id = int32(len(s.labels))
+		s.labels = append(s.labels, label)
 	}
 	s.ids[label] = id
 	return id
@@ -112,18 +115,19 @@ func (s *Scorer) id(label string) int32 {
 func (o Options) normalise(label string) string {
 	label = norm.NFC.String(label)
 	if o.Layer == featsLayer && label != "O" {
-		label = universal(label)
+		label = keepUniversal(label)
 	}
 	_, typ := corpus.SplitLabel(label)
 	for _, ignored := range o.Ignore {
-		if ignored = norm.NFC.String(ignored); ignored == label || ignored == typ && typ != "" {
+		ignored = norm.NFC.String(ignored)
+		if ignored == label || ignored == typ && typ != "" {
 			return "O"
 		}
 	}
 	return label
 }
 
-func (s *Scorer) spell(dst []string, ids []int32) []string {
+func (s *Scorer) appendLabels(dst []string, ids []int32) []string {
 	for _, id := range ids {
 		dst = append(dst, s.labels[id])
 	}
@@ -136,8 +140,10 @@ func (s *Scorer) sentences() iter.Seq2[[]string, []string] {
 		var gold, predicted []string
 		start := 0
 		for _, end := range s.ends {
-			gold, predicted = s.spell(gold[:0], s.gold[start:end]), s.spell(predicted[:0], s.predicted[start:end])
-			if start = end; !yield(gold, predicted) {
+			gold = s.appendLabels(gold[:0], s.gold[start:end])
+			predicted = s.appendLabels(predicted[:0], s.predicted[start:end])
+			start = end
+			if !yield(gold, predicted) {
 				return
 			}
 		}
@@ -158,86 +164,28 @@ func (s *Scorer) rule() rule {
 func (s *Scorer) Report() *Report {
 	rule := s.rule()
 	r := newReport(rule)
-	r.Sentences, r.Tokens, r.markers, r.examples = len(s.ends), len(s.gold), s.markers, slices.Clip(s.examples)
+	r.Sentences, r.Tokens = len(s.ends), len(s.gold)
+	r.markers = s.markers
+	r.examples = slices.Clip(s.examples)
 	if s.opts.Known != nil {
 		r.Known, r.Unknown = new(s.known), new(s.unknown)
 	}
-	r.scorer, r.sample = new(*s), newSample(len(s.ends), s.opts.Seed)
+	r.scorer = new(*s)
+	r.sample = newSample(len(s.ends), s.opts.Seed)
 	var goldSpans, foundSpans []corpus.Span
 	for gold, predicted := range s.sentences() {
-		goldSpans, foundSpans = rule.spans(goldSpans[:0], gold), rule.spans(foundSpans[:0], predicted)
-		r.countSpans(goldSpans, foundSpans, common(goldSpans, foundSpans))
-		r.sample.add(len(gold), goldSpans, len(foundSpans), match(goldSpans, foundSpans).Correct)
+		goldSpans = rule.spans(goldSpans[:0], gold)
+		foundSpans = rule.spans(foundSpans[:0], predicted)
+		r.countSpans(goldSpans, foundSpans, commonSpans(goldSpans, foundSpans))
+		r.sample.add(len(gold), goldSpans, len(foundSpans), countMatches(goldSpans, foundSpans).Correct)
 	}
 	pairs := map[[2]int32]int{}
 	for t, g := range s.gold {
 		pairs[[2]int32{g, s.predicted[t]}]++
 	}
 	for pair, n := range pairs {
-		r.pairs[[2]string{s.labels[pair[0]], s.labels[pair[1]]}] = n
+		r.pairs[labelPair{s.labels[pair[0]], s.labels[pair[1]]}] = n
 	}
 	r.finish()
 	return r
-}
-
-// A rule says what is counted as one item to be found.
-type rule struct {
-	scheme corpus.Scheme
-	strict bool
-	open   bool // "O" is then a label like any other
-}
-
-func (o Options) rule(gold iter.Seq[[]string]) rule {
-	if o.isOpen() {
-		return rule{open: true}
-	}
-	return rule{scheme: corpus.DetectScheme(gold), strict: o.Strict}
-}
-
-// counts reports whether a word with this label is an item, if there is no scheme.
-func (r rule) counts(label string) bool { return r.open || label != "O" }
-
-// spans appends a sentence's items. Without a scheme each word not labelled O is one.
-func (r rule) spans(dst []corpus.Span, labels []string) []corpus.Span {
-	switch {
-	case r.scheme == corpus.None:
-		for t, label := range labels {
-			if r.counts(label) {
-				dst = append(dst, corpus.Span{Type: label, Start: t, End: t + 1})
-			}
-		}
-		return dst
-	case r.strict:
-		return appendStrictSpans(dst, labels, r.scheme)
-	}
-	return corpus.AppendSpans(dst, labels)
-}
-
-// common yields the spans that are in both of two ordered lists.
-func common(a, b []corpus.Span) iter.Seq[corpus.Span] {
-	return func(yield func(corpus.Span) bool) {
-		for len(a) > 0 && len(b) > 0 {
-			x, y := a[0], b[0]
-			// An empty span, as of a blank token, starts where the next one does.
-			switch order := cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(x.End, y.End)); {
-			case order < 0:
-				a = a[1:]
-			case order > 0:
-				b = b[1:]
-			default:
-				if a, b = a[1:], b[1:]; x == y && !yield(x) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// match counts two ordered lists of spans against each other.
-func match(gold, found []corpus.Span) Counts {
-	correct := 0
-	for range common(gold, found) {
-		correct++
-	}
-	return newCounts(len(gold), len(found), correct)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // appendStrictSpans appends the spans that seqeval's strict mode finds. These
-// are the well-formed ones, except in IOB1 and IOE1, where it judges the two
+// are the well-formed ones, except in IOB1 and IOE1, where it tests the two
 // edges of a span each by itself.
 func appendStrictSpans(dst []corpus.Span, labels []string, scheme corpus.Scheme) []corpus.Span {
 	switch {

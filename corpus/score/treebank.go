@@ -15,8 +15,8 @@ const (
 var universalFeatures = strings.Fields(`Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood Number
 	NumType Person Polarity Polite Poss PronType Reflex Tense VerbForm Voice`)
 
-// universal returns the universal features of a bundle, in order.
-func universal(feats string) string {
+// keepUniversal returns the universal features of a bundle, in order.
+func keepUniversal(feats string) string {
 	kept := slices.DeleteFunc(strings.Split(feats, "|"), func(feature string) bool {
 		name, _, _ := strings.Cut(feature, "=")
 		return !slices.Contains(universalFeatures, name)
@@ -28,8 +28,8 @@ func universal(feats string) string {
 	return strings.Join(kept, "|")
 }
 
-// excuses reports whether any prediction is right for a gold label.
-func (o Options) excuses(gold string) bool { return o.Layer == lemmaLayer && gold == "_" }
+// acceptsAny reports whether any prediction is right for a gold label.
+func (o Options) acceptsAny(gold string) bool { return o.Layer == lemmaLayer && gold == "_" }
 
-// isOpen reports whether the labels are many, and none of them marks a span.
-func (o Options) isOpen() bool { return o.Layer == featsLayer || o.Layer == lemmaLayer }
+// isOpenSet reports whether the labels are an open set, none of which marks a span.
+func (o Options) isOpenSet() bool { return o.Layer == featsLayer || o.Layer == lemmaLayer }

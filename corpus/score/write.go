@@ -14,12 +14,12 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
-var errNilToWrite = errors.New("the report or the writer is nil")
+var errNilArgument = errors.New("the report or the writer is nil")
 
 // WriteJSON writes the report as one JSON object.
 func (r *Report) WriteJSON(w io.Writer) error {
 	if r == nil || w == nil {
-		return errNilToWrite
+		return errNilArgument
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -29,7 +29,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 // WriteTable writes the report for people, in percentages.
 func (r *Report) WriteTable(w io.Writer) error {
 	if r == nil || w == nil {
-		return errNilToWrite
+		return errNilArgument
 	}
 	var b bytes.Buffer
 	for _, line := range r.summary() {

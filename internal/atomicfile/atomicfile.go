@@ -2,7 +2,7 @@
 // either the old contents or the new, never a mixture.
 //
 // The libraries for this do not build on Windows, or ignore the umask, and
-// none can remove its drafts when the process is interrupted.
+// none can remove its temporary files when the process is interrupted.
 package atomicfile
 
 import (
@@ -57,7 +57,7 @@ func Check(path string) error {
 	return cannotWrite(path, err)
 }
 
-// A draft is a file beside its target that takes the target's name once it is
+// A draft is a temporary file beside its target that takes the target's name once it is
 // complete. Devices and pipes cannot be replaced, so they have no target.
 type draft struct {
 	file   *os.File
@@ -93,7 +93,8 @@ func open(path string) (draft, error) {
 	return d, err
 }
 
-// isWritable asks what renaming would not. The mode counts for root too.
+// isWritable reports whether the file may be written, which a rename over it would
+// not check. A read-only mode is respected even for root.
 func isWritable(path string, info fs.FileInfo) bool {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err == nil {
@@ -118,7 +119,7 @@ func followLinks(path string) string {
 	return path
 }
 
-// drafts holds the names of those that exist.
+// drafts holds the names of the drafts that exist, for Abandon.
 var drafts = struct {
 	sync.Mutex
 	names map[string]bool
@@ -137,7 +138,7 @@ func newDraft(target string, mode fs.FileMode) (draft, error) {
 
 // Abandon removes all drafts, and lets no more be made. It is for a process that is about to die.
 func Abandon() {
-	drafts.Lock()
+	drafts.Lock() // never unlocked
 	for name := range drafts.names {
 		_ = os.Remove(name)
 	}

@@ -57,9 +57,9 @@ func (a *ArchiveWriter) Finish(index func(*Writer)) []byte {
 // A Store holds the bytes of a file.
 type Store struct {
 	Size int64
-	// Fetch returns some of them, which will never change.
+	// Fetch returns a range of the bytes. They must never change afterwards.
 	Fetch func(offset, size int64) ([]byte, error)
-	// Trusted spares the parts their checksums, as when they are in the program itself.
+	// Trusted skips the parts' checksums, as for a file that is embedded in the program.
 	Trusted bool
 }
 
@@ -99,7 +99,8 @@ func (f Format) OpenArchive(store Store) (*Archive, error) {
 	if offset > store.Size {
 		return nil, f.damaged("it is cut short")
 	}
-	if head, err = store.Fetch(0, offset); err != nil {
+	head, err = store.Fetch(0, offset)
+	if err != nil {
 		return nil, err
 	}
 	r, err := f.NewReader(head)

@@ -30,7 +30,7 @@ func (r *Reader) Failf(format string, args ...any) {
 // Err returns the first fault so far.
 func (r *Reader) Err() error { return r.err }
 
-// Close returns the first fault. Bytes left unread are one.
+// Close returns the first fault. It is a fault to leave bytes unread.
 func (r *Reader) Close() error {
 	if len(r.rest) > 0 {
 		r.Failf("it has %d bytes too many", len(r.rest))
@@ -83,7 +83,7 @@ func (r *Reader) Float64() float64 {
 	}
 	x := math.Float64frombits(binary.LittleEndian.Uint64(r.rest))
 	r.rest = r.rest[8:]
-	if x-x != 0 {
+	if x-x != 0 { // NaN or infinite
 		r.Failf("a number is not finite")
 	}
 	return x
@@ -126,7 +126,7 @@ func (r *Reader) Float32s() []float32 {
 	list := make([]float32, stored.Len())
 	for i := range list {
 		x := stored.Next()
-		if x-x != 0 {
+		if x-x != 0 { // NaN or infinite
 			r.Failf("a number is not finite")
 		}
 		list[i] = x

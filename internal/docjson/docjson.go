@@ -16,7 +16,7 @@ type Writer struct {
 	// KeepLength writes each byte that is not UTF-8 as U+001A, which is one byte
 	// long too, and not as U+FFFD. Offsets in bytes then still fit the text.
 	KeepLength bool
-	// Continued says that a value comes before Bytes.
+	// Continued says that Bytes goes on from output that ended in a value.
 	Continued bool
 }
 
@@ -25,7 +25,11 @@ func (w *Writer) Raw(json string) { w.Bytes = append(w.Bytes, json...) }
 
 // Comma separates what comes next from the value before it, if there is one.
 func (w *Writer) Comma() {
-	if n := len(w.Bytes); n == 0 && w.Continued || n > 0 && w.Bytes[n-1] != '[' && w.Bytes[n-1] != '{' {
+	afterValue := w.Continued
+	if n := len(w.Bytes); n > 0 {
+		afterValue = w.Bytes[n-1] != '[' && w.Bytes[n-1] != '{'
+	}
+	if afterValue {
 		w.Bytes = append(w.Bytes, ',')
 	}
 }

@@ -10,7 +10,7 @@ import (
 // A Member is a name and its value in an object.
 type Member struct {
 	Name  string
-	Value string // as it is spelled
+	Value string // its JSON, as it stands in the object
 	Start int    // of the value, in bytes of the object
 }
 
@@ -41,7 +41,7 @@ func (n *valueLength) UnmarshalJSON(value []byte) error {
 	return nil
 }
 
-// Unquote returns the string that a valid value spells, or "" for null.
+// Unquote returns the string that a valid JSON value holds, or "" for null.
 func Unquote(value string) (text string, ok bool) {
 	if value[0] == '"' && !strings.Contains(value, `\`) && utf8.ValidString(value) {
 		return value[1 : len(value)-1], true

@@ -15,8 +15,8 @@ const maxMemory = 4 << 20
 // empty. It must be closed.
 type Spool struct {
 	file   *os.File
-	inFile int64  // bytes
-	tail   []byte // comes after them
+	inFile int64  // how many bytes the file has
+	tail   []byte // the bytes after those
 }
 
 func (s *Spool) Write(p []byte) (int, error) {

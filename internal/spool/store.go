@@ -27,6 +27,7 @@ func Next[T any](r *Record) []T {
 	return recast[T](words)
 }
 
+// recast views the memory of s as elements of another type.
 func recast[To, From any](s []From) []To {
 	if len(s) == 0 {
 		return nil
@@ -36,20 +37,21 @@ func recast[To, From any](s []From) []To {
 }
 
 // A Store keeps records: in memory while they fit a budget, and the rest in a
-// temporary file, which goes when the store is collected. Goroutines may put
-// at the same time, or get at the same time.
+// temporary file, which is removed when the store is garbage collected. Calls of
+// Put may be concurrent, and so may calls of Get, but not one with the other.
 type Store struct {
 	mutex    sync.Mutex
 	budget   int64 // bytes; 0 means no limit
-	total    int64
+	total    int64 // bytes put so far
 	overflow *Spool
 }
 
 // A Place is where a store has a record. It owns one that is in memory, so that
 // dropping the place frees it.
 type Place struct {
-	held         Record
-	offset, size int64
+	held   Record // if it is in memory
+	offset int64  // in the file, in bytes
+	size   int64  // in the file, in 32-bit numbers; 0 if it is in memory
 }
 
 // NewStore returns a store that has no limit yet.

@@ -2,7 +2,7 @@
 // encoding, with any line end. Every reader of text files is built on it.
 //
 // Nothing here waits for more than the first line, so a slow pipe can be
-// answered line by line.
+// processed line by line.
 package textio
 
 import (
@@ -29,7 +29,8 @@ func Decode(r io.Reader, encoding string) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r, err = Gunzip(r); err != nil {
+	r, err = Gunzip(r)
+	if err != nil {
 		return nil, err
 	}
 	head, r, err := sniff(r)
@@ -39,7 +40,7 @@ func Decode(r io.Reader, encoding string) (io.Reader, error) {
 	if err := refuseBinary(head); err != nil {
 		return nil, err
 	}
-	if e := choose(head, named); e != nil {
+	if e := detectEncoding(head, named); e != nil {
 		r = e.NewDecoder().Reader(r)
 	}
 	return r, nil
@@ -47,7 +48,7 @@ func Decode(r io.Reader, encoding string) (io.Reader, error) {
 
 // Encoding returns the named encoding, or nil for UTF-8.
 func Encoding(name string) (encoding.Encoding, error) {
-	keys := spellings(name)
+	keys := encodingAliases(name)
 	if keys == nil {
 		return nil, nil
 	}

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// marks lists the byte-order marks, longer ones before their prefixes.
-var marks = []struct {
+// byteOrderMarks lists the byte-order marks, longer ones before their prefixes.
+var byteOrderMarks = []struct {
 	bytes    string
 	encoding encoding.Encoding
 }{
@@ -23,9 +23,9 @@ var marks = []struct {
 	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
 }
 
-// choose returns the encoding of a text that starts with head, or nil for UTF-8.
-func choose(head string, named encoding.Encoding) encoding.Encoding {
-	for _, m := range marks {
+// detectEncoding returns the encoding of a text that starts with head, or nil for UTF-8.
+func detectEncoding(head string, named encoding.Encoding) encoding.Encoding {
+	for _, m := range byteOrderMarks {
 		if strings.HasPrefix(head, m.bytes) {
 			return m.encoding
 		}
@@ -48,9 +48,9 @@ func choose(head string, named encoding.Encoding) encoding.Encoding {
 	return nil
 }
 
-// spellings returns what people may mean by the name of an encoding, as x/text's
-// indexes spell it, or nil for UTF-8.
-func spellings(name string) []string {
+// encodingAliases returns the names to try in x/text's indexes for an encoding
+// as a user has named it, or nil for UTF-8.
+func encodingAliases(name string) []string {
 	key := strings.ToLower(name)
 	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace(key)
 	switch bare {

@@ -49,7 +49,7 @@ type Lines struct {
 	buf        []byte // buf[next:] is read but not yet returned
 	next       int
 	readErr    error
-	afterCR    bool
+	afterCR    bool // the current line ended in CR, so LF may follow
 	unfinished bool // the current line goes on beyond Limit
 
 	line    []byte
@@ -71,22 +71,28 @@ func NewDecodedLines(r io.Reader, name, encoding string) *Lines {
 
 // Next advances to the next line. It returns false at the end or on an error.
 func (l *Lines) Next() bool {
-	if l.err != nil || !l.decoded && !l.decode() {
+	if !l.decoded && l.err == nil {
+		l.decode()
+	}
+	if l.err != nil {
 		return false
 	}
 	if l.unfinished {
-		l.finishLine()
+		l.skipLongLine()
 	}
 	if l.afterCR {
-		l.finishCR()
+		l.skipAfterCR()
 	}
-	n, plain := 0, true
+	n := 0
+	plain := true // the line has only printable ASCII and tabs so far
 	for {
 		rest := l.buf[l.next:]
 		for ; n < len(rest); n++ {
-			if c := rest[n]; c-' ' < utf8.RuneSelf-' ' || c == '\t' {
+			c := rest[n]
+			if ' ' <= c && c < utf8.RuneSelf || c == '\t' {
 				continue
-			} else if c == '\n' || c == '\r' {
+			}
+			if c == '\n' || c == '\r' {
 				l.line, l.afterCR = rest[:n:n], c == '\r'
 				l.next += n + 1
 				l.number++
@@ -96,7 +102,7 @@ func (l *Lines) Next() bool {
 		}
 		l.unfinished = n > l.Limit
 		if l.unfinished || !l.fill() {
-			return l.last()
+			return l.takeRest()
 		}
 	}
 }
@@ -129,18 +135,17 @@ func (l *Lines) Errorf(format string, args ...any) error {
 	return &Error{l.name, l.number, fmt.Errorf(format, args...)}
 }
 
-func (l *Lines) decode() bool {
+func (l *Lines) decode() {
 	r, err := Decode(l.r, l.encoding)
 	if err != nil {
 		l.err = l.Errorf("%w", err)
-		return false
+		return
 	}
 	l.r, l.decoded = r, true
-	return true
 }
 
-// finishLine skips the rest of a line that was too long.
-func (l *Lines) finishLine() {
+// skipLongLine skips the rest of a line that was too long.
+func (l *Lines) skipLongLine() {
 	l.unfinished = false
 	for {
 		if n := bytes.IndexAny(l.buf[l.next:], "\r\n"); n >= 0 {
@@ -155,8 +160,8 @@ func (l *Lines) finishLine() {
 	}
 }
 
-// finishCR skips the rest of CRLF, or of the CRCRLF that converting twice leaves.
-func (l *Lines) finishCR() {
+// skipAfterCR skips the rest of CRLF, or of the CRCRLF that converting twice leaves.
+func (l *Lines) skipAfterCR() {
 	l.afterCR = false
 	has := func(i int, c byte) bool {
 		for l.next+i >= len(l.buf) {
@@ -179,10 +184,12 @@ func (l *Lines) fill() bool {
 		return false
 	}
 	if l.next > 0 {
-		l.buf, l.next = l.buf[:copy(l.buf, l.buf[l.next:])], 0
+		kept := copy(l.buf, l.buf[l.next:])
+		l.buf, l.next = l.buf[:kept], 0
 	}
 	if len(l.buf) == cap(l.buf) {
-		l.buf = append(make([]byte, 0, min(max(2*len(l.buf), bufferSize), l.Limit+1)), l.buf...)
+		size := min(max(2*len(l.buf), bufferSize), l.Limit+1)
+		l.buf = append(make([]byte, 0, size), l.buf...)
 	}
 	var n int
 	n, l.readErr = l.r.Read(l.buf[len(l.buf):cap(l.buf)])
@@ -190,8 +197,9 @@ func (l *Lines) fill() bool {
 	return true
 }
 
-// last deals with what no line end follows.
-func (l *Lines) last() bool {
+// takeRest makes a line of the buffered bytes, which no line end follows, and
+// reports whether it is a good one.
+func (l *Lines) takeRest() bool {
 	l.line, l.next = l.buf[l.next:], len(l.buf)
 	if l.readErr != nil && !errors.Is(l.readErr, io.EOF) {
 		l.number++
@@ -206,7 +214,8 @@ func (l *Lines) last() bool {
 	return l.check()
 }
 
-// check vets a line that is not plain ASCII.
+// check removes a byte-order mark from the line, and reports whether its length
+// and its encoding are right.
 func (l *Lines) check() bool {
 	// Joining files leaves marks on later lines; one that stands alone there is a token.
 	if rest, ok := bytes.CutPrefix(l.line, []byte(bom)); ok {

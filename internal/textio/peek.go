@@ -13,14 +13,14 @@ const (
 	PeekSize = 16 << 10
 	// maxPeek bounds the search for a head that is enough.
 	maxPeek = 1 << 20
-	// patience tells a slow pipe from a fast one that writes in small pieces.
-	patience = 100 * time.Millisecond
+	// patience tells a slow pipe from a fast one that writes a little at a time.
+	slowPipeDelay = 100 * time.Millisecond
 )
 
 // Peek returns the start of r, for guessing its format, and a reader of all
 // of r. It waits until enough(head) holds. It then goes on to PeekSize bytes,
 // so that the guess does not depend on how a writer cuts its output, but only
-// for a moment, so that a slow pipe is judged by what has arrived.
+// for a moment, so that a slow pipe is not kept waiting.
 func Peek(r io.Reader, enough func(head []byte) bool) (head []byte, all io.Reader, err error) {
 	var deadline <-chan time.Time
 	for len(head) < maxPeek && (deadline == nil || len(head) < PeekSize) {
@@ -38,7 +38,7 @@ func Peek(r io.Reader, enough func(head []byte) bool) (head []byte, all io.Reade
 			return nil, nil, next.err
 		}
 		if deadline == nil && enough(head) {
-			deadline = time.After(patience)
+			deadline = time.After(slowPipeDelay)
 		}
 	}
 	return slices.Clip(head), io.MultiReader(bytes.NewReader(head), r), nil

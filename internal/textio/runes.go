@@ -6,11 +6,12 @@ import (
 	"unicode/utf8"
 )
 
-// wholeRunes passes on a stream in parts that never end inside a character.
-type wholeRunes struct{ unfinished []byte }
+// runeBuffer passes on a stream in parts that never end inside a character.
+type runeBuffer struct{ unfinished []byte }
 
-// next returns p with what was held back before it, and less what is held back now.
-func (w *wholeRunes) next(p []byte) []byte {
+// next returns the bytes held back from the last call followed by p, and holds
+// back any unfinished character at their end.
+func (w *runeBuffer) next(p []byte) []byte {
 	if len(w.unfinished) > 0 {
 		p = append(w.unfinished, p...)
 	}
@@ -30,12 +31,17 @@ func WatchUTF8(r io.Reader, invalid func()) io.Reader { return &watcher{r: r, in
 type watcher struct {
 	r       io.Reader
 	invalid func() // nil once called
-	runes   wholeRunes
+	runes   runeBuffer
 }
 
 func (w *watcher) Read(p []byte) (int, error) {
 	n, err := w.r.Read(p)
-	if w.invalid != nil && (!utf8.Valid(w.runes.next(p[:n])) || err != nil && len(w.runes.unfinished) > 0) {
+	if w.invalid == nil {
+		return n, err
+	}
+	whole := w.runes.next(p[:n])
+	cutShort := err != nil && len(w.runes.unfinished) > 0
+	if cutShort || !utf8.Valid(whole) {
 		w.invalid()
 		w.invalid = nil
 	}
@@ -47,7 +53,7 @@ func Terminal(w io.Writer) io.Writer { return &terminal{w: w} }
 
 type terminal struct {
 	w     io.Writer
-	runes wholeRunes
+	runes runeBuffer
 }
 
 func (t *terminal) Write(p []byte) (int, error) {

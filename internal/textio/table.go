@@ -24,8 +24,10 @@ func Table(rows [][]string, textColumns int) string {
 		for c, cell := range row {
 			cell = Printable(cell)
 			padding := strings.Repeat(" ", widths[c]-uniseg.StringWidth(cell))
-			if cells[c] = padding + cell; c < textColumns {
+			if c < textColumns {
 				cells[c] = cell + padding
+			} else {
+				cells[c] = padding + cell
 			}
 		}
 		b.WriteString(strings.TrimRight(strings.Join(cells, "  "), " ") + "\n")
