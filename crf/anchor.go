@@ -21,7 +21,8 @@ type Anchor struct {
 }
 
 func (a *Anchor) check(labels int) error {
-	if a.Freedom != nil && len(a.Freedom) != labels || slices.ContainsFunc(a.Freedom, func(x float32) bool { return !inRange(float64(x)) }) {
+	outOfRange := func(x float32) bool { return !inRange(float64(x)) }
+	if a.Freedom != nil && len(a.Freedom) != labels || slices.ContainsFunc(a.Freedom, outOfRange) {
 		return fmt.Errorf("an anchor needs a freedom for each of %d labels, or none, within ±%g", labels, MaxValue)
 	}
 	grouped := make([]bool, labels)
@@ -34,78 +35,81 @@ func (a *Anchor) check(labels int) error {
 	return nil
 }
 
-// movedBy lists, for each label, those whose weights may change for its sake.
-// The anchor may be nil.
-func (a *Anchor) movedBy(labels int) [][]int {
-	moved := make([][]int, labels)
-	for y := range moved {
+// tiedLabels lists, for each label, those whose weights its examples change:
+// its group, or else itself unless it is frozen. The anchor may be nil.
+func (a *Anchor) tiedLabels(labels int) [][]int {
+	tied := make([][]int, labels)
+	for y := range tied {
 		if a == nil || a.Freedom == nil || a.Freedom[y] != 0 {
-			moved[y] = []int{y}
+			tied[y] = []int{y}
 		}
 	}
 	if a != nil {
 		for _, group := range a.Groups {
 			for _, y := range group {
-				moved[y] = group
+				tied[y] = group
 			}
 		}
 	}
-	return moved
+	return tied
 }
 
-// A tether is an anchor in the layout of the weights.
-type tether struct {
-	start, freedom []float32
-	groups         lists[uint32] // of weights
+// An anchorMap is the affine map from a change to the weights that an [Anchor] defines.
+type anchorMap struct {
+	start, freedom []float32     // by weight
+	groups         lists[uint32] // for each attribute and group, the indexes of its weights
 	weights        []float32
 }
 
-func newTether(a *Anchor, l *layout, start []float32) *tether {
-	t := &tether{start: start, freedom: slices.Repeat([]float32{1}, len(start)), weights: make([]float32, len(start))}
-	for i := 0; i < len(l.cells) && a.Freedom != nil; i++ {
-		cell := int(l.cells[i])
-		t.freedom[i] = a.Freedom[cell%l.stride]
-		if i >= int(l.ends[pairKind][0]) {
-			t.freedom[i] = max(t.freedom[i], a.Freedom[cell/l.stride])
+func newAnchorMap(a *Anchor, l *layout, start []float32) *anchorMap {
+	m := &anchorMap{start: start, freedom: slices.Repeat([]float32{1}, len(start)), weights: make([]float32, len(start))}
+	if a.Freedom != nil {
+		firstPair := int(l.ends[pairKind][0])
+		for i, cell := range l.cells {
+			previous, y := int(cell)/l.stride, int(cell)%l.stride
+			m.freedom[i] = a.Freedom[y]
+			if i >= firstPair {
+				m.freedom[i] = max(a.Freedom[y], a.Freedom[previous])
+			}
 		}
 	}
-	t.groups.reset()
+	m.groups.reset()
 	for attribute := range len(l.ends[nodeKind]) - 1 {
 		from, to := l.span(nodeKind, int32(attribute))
 		for _, group := range a.Groups {
-			known := len(t.groups.all)
+			before := len(m.groups.all)
 			for _, y := range group {
 				if i, exists := slices.BinarySearch(l.cells[from:to], uint32(y)); exists {
-					t.groups.all = append(t.groups.all, from+uint32(i))
+					m.groups.all = append(m.groups.all, from+uint32(i))
 				}
 			}
-			if len(t.groups.all) > known {
-				t.groups.end()
+			if len(m.groups.all) > before {
+				m.groups.end()
 			}
 		}
 	}
-	return t
+	return m
 }
 
 // weightsAt returns the weights after a change. They hold until the next call.
-func (t *tether) weightsAt(change []float32) []float32 {
-	copy(t.weights, change)
-	t.share(t.weights)
-	vec.Mul(t.weights, t.weights, t.freedom)
-	vec.Axpy(t.weights, 1, t.start)
-	return t.weights
+func (m *anchorMap) weightsAt(change []float32) []float32 {
+	copy(m.weights, change)
+	m.addGroupSums(m.weights)
+	vec.Mul(m.weights, m.weights, m.freedom)
+	vec.Axpy(m.weights, 1, m.start)
+	return m.weights
 }
 
 // pullBack turns a gradient with respect to the weights into that of the change.
-func (t *tether) pullBack(gradient []float32) {
-	vec.Mul(gradient, gradient, t.freedom)
-	t.share(gradient)
+func (m *anchorMap) pullBack(gradient []float32) {
+	vec.Mul(gradient, gradient, m.freedom)
+	m.addGroupSums(gradient)
 }
 
-// share adds the sum of each group to its members. It is its own transpose.
-func (t *tether) share(x []float32) {
-	for g := range t.groups.len() {
-		members, sum := t.groups.at(g), float32(0)
+// addGroupSums adds the sum of each group to its members. It is its own transpose.
+func (m *anchorMap) addGroupSums(x []float32) {
+	for g := range m.groups.len() {
+		members, sum := m.groups.at(g), float32(0)
 		for _, i := range members {
 			sum += x[i]
 		}

@@ -18,15 +18,15 @@ func TestGradientOfAChangeAgainstFiniteDifferences(t *testing.T) {
 			}
 			return x
 		}
-		tether := newTether(&Anchor{Freedom: random(d.labels), Groups: [][]int{{0, 1}}}, f.layout, random(len(f.cells)))
+		anchor := newAnchorMap(&Anchor{Freedom: random(d.labels), Groups: [][]int{{0, 1}}}, f.layout, random(len(f.cells)))
 		change, gradient := random(len(f.cells)), make([]float32, len(f.cells))
-		f.loss(tether.weightsAt(change), gradient)
-		tether.pullBack(gradient)
+		f.loss(anchor.weightsAt(change), gradient)
+		anchor.pullBack(gradient)
 		for i := range change {
 			const h = 1. / 256
 			up, down := slices.Clone(change), slices.Clone(change)
 			up[i], down[i] = change[i]+h, change[i]-h
-			want := (d.loss(list(tether.weightsAt(up))) - d.loss(list(tether.weightsAt(down)))) / (2 * h)
+			want := (d.loss(list(anchor.weightsAt(up))) - d.loss(list(anchor.weightsAt(down)))) / (2 * h)
 			require.InDelta(t, want, gradient[i], 2e-3, "seed %d, weight %d", seed, i)
 		}
 	}

@@ -8,6 +8,7 @@ import "github.com/chaintag/chaintag/internal/vec"
 // rows from p[t] to p[t+1].
 type packing []int32
 
+// pack returns the packing of sequences with these descending lengths, in the memory of p.
 func pack(p packing, lengths ...int) packing {
 	p = append(p[:0], 0)
 	for t := range lengths[0] {
@@ -50,11 +51,11 @@ type chains struct {
 	packing
 	nodes vec.Matrix // [row][label]
 	pairs vec.Matrix // [context][previous·stride + label], transitions included; no rows if only those count
-	// contexts says which row of pairs each item has, as those with equal
-	// attributes can share one. If it is nil, each has its own.
+	// A context is a row of pairs, which items with equal attributes of pairs
+	// can share. contexts has that of each item; if it is nil, each has its own.
 	contexts []int32
 
-	rivals []int // scratch memory for Viterbi
+	candidates []int // scratch memory for Viterbi
 }
 
 // pairScores returns the scores of moving into the item in the given row.
@@ -79,7 +80,8 @@ func (c *chains) pair(row int) vec.Matrix { return c.square(c.pairScores(row)) }
 func (c *chains) reset(contexts int) {
 	c.nodes.Resize(c.rows(), c.labels)
 	clear(c.nodes.Data)
-	for s, t := 0, c.steps()-1; s < c.count(0); s++ {
+	t := c.steps() - 1 // the last step of sequence s
+	for s := range c.count(0) {
 		for c.count(t) <= s {
 			t--
 		}
@@ -106,9 +108,9 @@ func (c *chains) viterbi(path []int, best *vec.Matrix) bool {
 	}
 	best.Resize(len(path), c.labels)
 	copy(best.Data, c.nodes.Data)
-	c.rivals = vec.Resize(c.rivals, c.stride)
+	c.candidates = vec.Resize(c.candidates, c.stride)
 	if c.pairs.Rows == 0 {
-		vec.MaxPlus(path, *best, c.scores, c.slack, c.rivals)
+		vec.MaxPlus(path, *best, c.scores, c.slack, c.candidates)
 		path[len(path)-1] = argmax(best.Row(len(path) - 1)[:c.labels])
 		vec.Backtrack(path, *best, c.into)
 	} else {
@@ -124,7 +126,7 @@ func (c *chains) viterbi(path []int, best *vec.Matrix) bool {
 
 func (c *chains) viterbiWithPairs(path []int, best vec.Matrix) {
 	for t := 1; t < len(path); t++ {
-		vec.MaxPlus(path[t-1:], best.Slice(t-1, t+1), c.pair(t), c.unlimited, c.rivals)
+		vec.MaxPlus(path[t-1:], best.Slice(t-1, t+1), c.pair(t), c.unlimited, c.candidates)
 	}
 	for t := len(path) - 1; t >= 0; t-- {
 		row := best.Row(t)[:c.labels]

@@ -12,36 +12,37 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// compile stores a block for each group of batches.
-func (f *objective) compile(ctx context.Context, d *Dataset, groups [][][]*sequence, threads int) error {
+// compile stores a block for each plan.
+func (f *objective) compile(ctx context.Context, d *Dataset, plans []blockPlan, threads int) error {
 	const sampledBlocks = 256
-	f.blocks = make([]spool.Place, len(groups))
+	f.blocks = make([]spool.Place, len(plans))
 	compilers := make([]compiler, threads)
 	var samples [kinds]linkSample
 	var sampling sync.Mutex
-	parallel.For(threads, len(groups), func(worker, i int) {
+	parallel.For(threads, len(plans), func(worker, i int) {
 		c := &compilers[worker]
 		if c.err != nil {
 			return
 		}
 		c.Dataset = d
-		c.err = cmp.Or(ctx.Err(), c.encode(groups[i], f.projections))
+		c.err = cmp.Or(ctx.Err(), c.encode(plans[i], f.projections))
 		if c.err == nil {
 			f.blocks[i], c.err = f.store.Put(c.record)
 		}
-		for _, group := range groups[i] {
-			clear(group) // so that the dataset can be freed as the blocks grow
+		for _, sequences := range plans[i] {
+			clear(sequences) // so that the dataset can be freed as the blocks grow
 		}
-		if i%(1+len(groups)/sampledBlocks) == 0 {
+		if i%(1+len(plans)/sampledBlocks) == 0 {
 			sampling.Lock()
 			defer sampling.Unlock()
 			for k := range kinds {
-				samples[k].add(&c.links[k], sampleStep)
+				samples[k].add(&c.links[k])
 			}
 		}
 	})
 	for _, p := range f.projections {
-		p.itemShards, p.attributeRows, p.bundleRows = samples[p.kind].divide(f.threads), nil, nil
+		p.itemShards = samples[p.kind].divide(f.threads)
+		p.attributeRows, p.bundleRows = nil, nil // only linking needs them
 	}
 	for i := range compilers {
 		if err := compilers[i].err; err != nil {
@@ -63,14 +64,15 @@ type compiler struct {
 	links   [kinds]links
 }
 
-func (c *compiler) encode(groups [][]*sequence, projections []*projection) error {
-	c.record = append(c.record[:0], uint32(len(groups)))
+// encode sets the record to that of a block, as block.decode reads it.
+func (c *compiler) encode(plan blockPlan, projections []*projection) error {
+	c.record = append(c.record[:0], uint32(len(plan)))
 	var rows [kinds]int
-	for _, group := range groups {
-		if err := c.readAll(group); err != nil {
+	for _, sequences := range plan {
+		if err := c.readAll(sequences); err != nil {
 			return err
 		}
-		b := c.pack(group)
+		b := c.pack(sequences)
 		for _, p := range projections {
 			if p.kind == nodeKind {
 				c.linkItems(&b, p, rows[nodeKind])
@@ -86,24 +88,30 @@ func (c *compiler) encode(groups [][]*sequence, projections []*projection) error
 		c.linkers[p.kind].finish(p, &c.links[p.kind])
 	}
 	for k := range kinds {
-		c.record = c.links[k].cells.encode(c.links[k].rows.encode(c.record))
+		c.record = c.links[k].rows.encode(c.record)
+		c.record = c.links[k].cells.encode(c.record)
 	}
 	return nil
 }
 
 // readAll reads the items of a batch.
-func (c *compiler) readAll(group []*sequence) (err error) {
-	c.items, c.buffers = vec.Resize(c.items, len(group)), vec.Resize(c.buffers, len(group))
-	for s := 0; s < len(group) && err == nil; s++ {
-		c.items[s], err = c.read(group[s], &c.buffers[s])
+func (c *compiler) readAll(sequences []*sequence) error {
+	c.items, c.buffers = vec.Resize(c.items, len(sequences)), vec.Resize(c.buffers, len(sequences))
+	for s, sequence := range sequences {
+		it, err := c.read(sequence, &c.buffers[s])
+		if err != nil {
+			return err
+		}
+		c.items[s] = it
 	}
-	return err
+	return nil
 }
 
-func (c *compiler) pack(group []*sequence) batch {
-	b := batch{weights: make([]float32, len(group))}
-	lengths := make([]int, len(group))
-	for s, sequence := range group {
+// pack returns the batch of the sequences that readAll has read.
+func (c *compiler) pack(sequences []*sequence) batch {
+	b := batch{weights: make([]float32, len(sequences))}
+	lengths := make([]int, len(sequences))
+	for s, sequence := range sequences {
 		lengths[s], b.weights[s] = sequence.length, sequence.weight
 	}
 	b.packing = pack(nil, lengths...)
@@ -114,7 +122,7 @@ func (c *compiler) pack(group []*sequence) batch {
 			b.allowed.end()
 		}
 	}
-	if group[0].gold {
+	if sequences[0].gold {
 		b.gold, b.allowed = b.allowed.all, lists[int32]{}
 	}
 	return b

@@ -135,7 +135,8 @@ func (p *scaledPass) logZ(s int) float64 {
 		row := p.row(s, t)
 		sum += float64(p.shifts[row])
 		// A logarithm is slow, so take one only when the product nears its range.
-		if product *= float64(p.inverse[row]); product > 1e200 || product < 1e-200 {
+		product *= float64(p.inverse[row])
+		if product > 1e200 || product < 1e-200 {
 			sum, product = sum-math.Log(product), 1
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/chaintag/chaintag/internal/spool"
 )
 
-// A kind tells attributes of one label from those of a pair of labels.
+// A kind tells attributes that score one label (a node) from those that score a pair.
 type kind int
 
 const (
@@ -15,7 +15,7 @@ const (
 	kinds
 )
 
-// A sequence is what a dataset keeps in memory of each, whatever its limit.
+// A sequence is the header of a training sequence. It stays in memory, while its items may be in a file.
 type sequence struct {
 	length int
 	weight float32
@@ -48,7 +48,7 @@ func (it *items) set(sequence []Item) {
 		it.valued[k].reset()
 	}
 	for t, item := range sequence {
-		if t == 0 {
+		if t == 0 { // no label comes before it
 			item.Pairs = nil
 		}
 		it.add(nodeKind, item.Attributes)
@@ -70,9 +70,11 @@ func (it *items) add(k kind, attributes []Attribute) {
 }
 
 func (it *items) encode(r spool.Record) spool.Record {
-	r = it.labels.encode(it.bundles.encode(r))
+	r = it.bundles.encode(r)
+	r = it.labels.encode(r)
 	for k := range kinds {
-		r = it.valued[k].encode(it.plain[k].encode(r))
+		r = it.plain[k].encode(r)
+		r = it.valued[k].encode(r)
 	}
 	return r
 }
@@ -111,41 +113,5 @@ func (it *items) attributesAt(k kind, t int) iter.Seq[Attribute] {
 				return
 			}
 		}
-	}
-}
-
-// lists holds many short lists in one slice: list t is all[ends[t]:ends[t+1]].
-type lists[T any] struct {
-	ends []int32
-	all  []T
-}
-
-func (l *lists[T]) len() int { return len(l.ends) - 1 }
-
-func (l *lists[T]) at(t int) []T {
-	if l.all == nil {
-		return nil
-	}
-	return l.all[l.ends[t]:l.ends[t+1]]
-}
-
-func (l *lists[T]) reset() { l.ends, l.all = append(l.ends[:0], 0), l.all[:0] }
-
-// end makes a list of what has been appended to all since the last.
-func (l *lists[T]) end() { l.ends = append(l.ends, int32(len(l.all))) }
-
-// encode leaves out the ends of lists that are all empty.
-func (l *lists[T]) encode(r spool.Record) spool.Record {
-	r = spool.Append(r, l.all)
-	if len(l.all) == 0 {
-		return r
-	}
-	return spool.Append(r, l.ends)
-}
-
-func (l *lists[T]) decode(r *spool.Record) {
-	l.all = spool.Next[T](r)
-	if l.all != nil {
-		l.ends = spool.Next[int32](r)
 	}
 }

@@ -11,21 +11,21 @@ import (
 // label a sequence.
 var ErrNoPath = errors.New("no label sequence obeys the constraints")
 
-// A Lattice holds the scores of one sequence and answers questions about its
-// labels. Call Reset, describe the items, then ask. It reuses its memory from
-// one sequence to the next, and is not safe for concurrent use.
+// A Lattice holds the scores of one sequence, and infers its labels and their
+// probabilities. Call Reset, add the items' attributes, then query it. It reuses
+// its memory from one sequence to the next, and is not safe for concurrent use.
 //
 // Probabilities are accurate to about 1e-6, whatever the length and weights.
 type Lattice struct {
-	model     *Model
-	chains    chains
-	best      vec.Matrix
-	scaled    scaledPass
-	exact     logPass
-	posterior posterior // nil until it is needed
-	logZ      float64
-	mass      [2][]float64 // for Probability
-	bare      *transitions // for Posterior: the constraint without weights
+	model      *Model
+	chains     chains
+	best       vec.Matrix
+	scaled     scaledPass
+	exact      logPass
+	posterior  posterior // nil until it is needed
+	logZ       float64
+	mass       [2][]float64 // for Probability
+	unweighted *transitions // for Posterior: the constraint without weights
 }
 
 // A posterior is a finished forward-backward pass.
@@ -51,35 +51,33 @@ func (l *Lattice) Reset(n int) {
 // Len returns the number of items.
 func (l *Lattice) Len() int { return l.chains.steps() }
 
-// Add gives item t an attribute that speaks of its label.
+// Add gives item t an attribute that scores its label.
 func (l *Lattice) Add(t, attribute int, value float32) {
 	l.model.nodes.addTo(l.chains.nodes.Row(t), attribute, value)
 	l.posterior = nil
 }
 
-// AddPair gives item t an attribute that speaks of its label and the one before.
+// AddPair gives item t an attribute that scores its label together with the one before.
 func (l *Lattice) AddPair(t, attribute int, value float32) {
-	if l.chains.pairs.Rows == 0 {
-		l.chains.resetPairs(l.Len())
-	}
+	l.ensurePairs()
 	l.model.pairs.addTo(l.chains.pairs.Row(t), attribute, value)
 	l.posterior = nil
 }
 
 // Scores returns the lattice's own table, in which label y of item t has the
 // score scores[t·stride + y]. The caller may add to those scores, such as a
-// bias or sums from [Model.AddScores], until it asks the next question.
+// bias or sums from [Model.AddScores], until its next query.
 func (l *Lattice) Scores() (scores []float32, stride int) {
 	l.posterior = nil
 	return l.chains.nodes.Data, l.chains.nodes.Stride
 }
 
-// PairScores is like Scores for pairs of labels: moving into label y of item t
-// from label i has the score scores[(t·labels + i)·stride + y].
+// PairScores is like [Lattice.Scores] for pairs of labels: moving into label y of
+// item t from label i has the score scores[(t·labels + i)·stride + y], where
+// labels is [Model.Labels]. The scores include the transitions, and those of
+// item 0 are not read. Like AddPair, it slows inference until the next Reset.
 func (l *Lattice) PairScores() (scores []float32, stride int) {
-	if l.chains.pairs.Rows == 0 {
-		l.chains.resetPairs(l.Len())
-	}
+	l.ensurePairs()
 	l.posterior = nil
 	return l.chains.pairs.Data, l.model.stride
 }
@@ -93,24 +91,34 @@ func (l *Lattice) Allow(t int, labels ...int) {
 // AllowPairs limits items t−1 and t to the pairs of labels that allowed accepts.
 // Before item 0 stands [None].
 func (l *Lattice) AllowPairs(t int, allowed Constraint) {
-	if t > 0 && l.chains.pairs.Rows == 0 {
-		l.chains.resetPairs(l.Len())
-	}
-	for y := range l.model.labels {
-		if t == 0 && !allowed(None, y) {
-			l.chains.nodes.Row(0)[y] = impossible
+	l.posterior = nil
+	if t == 0 {
+		for y := range l.model.labels {
+			if !allowed(None, y) {
+				l.chains.nodes.Row(0)[y] = impossible
+			}
 		}
-		for previous := 0; t > 0 && previous < l.model.labels; previous++ {
+		return
+	}
+	l.ensurePairs()
+	for y := range l.model.labels {
+		for previous := range l.model.labels {
 			if !allowed(previous, y) {
 				l.chains.pair(t).Row(previous)[y] = impossible
 			}
 		}
 	}
-	l.posterior = nil
+}
+
+// ensurePairs gives each item its own copy of the transitions, if it has none yet.
+func (l *Lattice) ensurePairs() {
+	if l.chains.pairs.Rows == 0 {
+		l.chains.resetPairs(l.Len())
+	}
 }
 
 // Best returns the most probable labels, in the memory of path if it is large
-// enough. Its only error is [ErrNoPath], after which no other answer has meaning.
+// enough. Its only error is [ErrNoPath], after which no other result has meaning.
 func (l *Lattice) Best(path []int) ([]int, error) {
 	path = vec.Resize(path, l.Len())
 	if !l.chains.viterbi(path, &l.best) {
@@ -134,6 +142,7 @@ func (l *Lattice) Score(path []int) (score float64) {
 	return score
 }
 
+// infer runs forward-backward, unless it has run on these scores.
 func (l *Lattice) infer() posterior {
 	switch {
 	case l.posterior != nil:
@@ -148,7 +157,8 @@ func (l *Lattice) infer() posterior {
 
 // LogZ returns the logarithm of the sum of exp(score) over all paths.
 func (l *Lattice) LogZ() float64 {
-	if l.infer(); !isPossible(l.logZ) {
+	l.infer()
+	if !isPossible(l.logZ) {
 		return math.Inf(-1)
 	}
 	return l.logZ
@@ -163,7 +173,8 @@ func (l *Lattice) PairMarginal(t, previous, label int) float64 {
 }
 
 // PartProbability returns the probability that the items from first on have
-// these labels, whatever the others have.
+// these labels, whatever the others have. It takes one step for each of them,
+// where [Lattice.Probability] tries every pair of labels.
 func (l *Lattice) PartProbability(first int, labels []int) float64 {
 	p, probability := l.infer(), 1.0
 	for i, y := range labels {
@@ -187,7 +198,8 @@ func (l *Lattice) Probability(first, last int, holds func(t, previous, label int
 	l.mass = [2][]float64{mass, next}
 	start := max(first-1, 0)
 	for y := range mass {
-		if mass[y] = p.marginal(start, y); first == 0 && !holds(0, None, y) {
+		mass[y] = p.marginal(start, y)
+		if first == 0 && !holds(0, None, y) {
 			mass[y] = 0
 		}
 	}
@@ -221,12 +233,13 @@ func (l *Lattice) Posterior(path []int) ([]int, error) {
 	if math.IsInf(l.LogZ(), -1) {
 		return path[:0], ErrNoPath
 	}
-	g := l.model.grammar
-	if l.bare == nil {
-		l.bare = new(newTransitions(g))
-		l.bare.update()
+	ls := l.model.labelSet
+	if l.unweighted == nil {
+		l.unweighted = new(newTransitions(ls))
+		l.unweighted.update()
 	}
-	gains := chains{transitions: l.bare, packing: l.chains.packing}
+	// Viterbi finds it, with the marginals as scores and all else as a constraint.
+	gains := chains{transitions: l.unweighted, packing: l.chains.packing}
 	gains.reset(l.chains.pairs.Rows)
 	for cell := range gains.pairs.Rows * gains.pairs.Stride {
 		if !isPossible(float64(l.chains.pairs.Data[cell])) {
@@ -234,10 +247,11 @@ func (l *Lattice) Posterior(path []int) ([]int, error) {
 		}
 	}
 	for t := range l.Len() {
-		for y, score := range l.chains.nodes.Row(t)[:g.labels] {
-			if gains.nodes.Row(t)[y] = score; isPossible(float64(score)) {
-				gains.nodes.Row(t)[y] = float32(l.Marginal(t, y))
+		for y, score := range l.chains.nodes.Row(t)[:ls.labels] {
+			if isPossible(float64(score)) {
+				score = float32(l.Marginal(t, y))
 			}
+			gains.nodes.Row(t)[y] = score
 		}
 	}
 	path = vec.Resize(path, l.Len())

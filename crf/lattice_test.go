@@ -34,7 +34,7 @@ type toy struct {
 
 const toyAttributes = 6
 
-func randomToy(rng *rand.Rand, spread float64) toy {
+func randomToy(rng *rand.Rand, scale float64) toy {
 	m := toy{labels: 2 + rng.IntN(3)}
 	if rng.IntN(2) == 0 { // like "I follows only B or I"
 		m.allowed = func(previous, label int) bool { return label != 1 || previous == 0 || previous == 1 }
@@ -43,7 +43,7 @@ func randomToy(rng *rand.Rand, spread float64) toy {
 		for previous := None; previous < m.labels; previous++ {
 			for y := range m.labels {
 				if (a != None || previous != None) && rng.IntN(4) > 0 {
-					m.weights = append(m.weights, Weight{a, previous, y, float32(spread * rng.NormFloat64())})
+					m.weights = append(m.weights, Weight{a, previous, y, float32(scale * rng.NormFloat64())})
 				}
 			}
 		}
@@ -60,7 +60,8 @@ func randomItems(rng *rand.Rand, n int, withPairs bool) []Item {
 	}
 	items := make([]Item, n)
 	for t := range items {
-		if items[t].Attributes = some(); withPairs {
+		items[t].Attributes = some()
+		if withPairs {
 			items[t].Pairs = some()
 		}
 	}
@@ -138,12 +139,12 @@ func TestInferenceAgainstEnumeration(t *testing.T) {
 	fallbacks := 0
 	for seed := range uint64(240) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		spread := []float64{1, 1, 8, 300}[seed%4]
-		m, items := randomToy(rng, spread), randomItems(rng, 1+rng.IntN(4), seed%3 == 0)
+		scale := []float64{1, 1, 8, 300}[seed%4]
+		m, items := randomToy(rng, scale), randomItems(rng, 1+rng.IntN(4), seed%3 == 0)
 		if seed%5 == 0 {
 			items[rng.IntN(len(items))].Labels = []int{0, m.labels - 1}
 		}
-		l, tolerance := m.lattice(t, items), 3e-6*spread
+		l, tolerance := m.lattice(t, items), 3e-6*scale
 		logZ := m.logSum(items, func(path []int) bool { return obeys(items, path) })
 		probability := func(holds func([]int) bool) float64 {
 			return math.Exp(m.logSum(items, func(path []int) bool { return obeys(items, path) && holds(path) }) - logZ)

@@ -6,58 +6,21 @@ import "slices"
 // trained: those of single labels by attribute, then those of label pairs by
 // attribute, then the transitions.
 type layout struct {
-	*grammar
+	*labelSet
 	ends            [kinds][]uint32 // attribute a has the weights from ends[a] to ends[a+1]
 	firstTransition int
 	cells           []uint32 // by weight, ascending within an attribute
 }
 
+// span returns the range of the weights that an attribute has.
 func (l *layout) span(k kind, attribute int32) (from, to uint32) {
 	return l.ends[k][attribute], l.ends[k][attribute+1]
 }
 
-// width returns the length of a row of scores.
-func (g *grammar) width(k kind) int {
-	if k == pairKind {
-		return g.labels * g.stride
-	}
-	return g.stride
-}
-
-// allCells lists the cells of an attribute that has every weight.
-func (g *grammar) allCells(k kind) (cells []uint32) {
-	for y := range g.labels {
-		if k == nodeKind {
-			cells = append(cells, uint32(y))
-		} else {
-			cells = append(cells, g.cellsAfter(y)...)
-		}
-	}
-	return cells
-}
-
-// cellsAfter lists those of the pairs that may start with a label.
-func (g *grammar) cellsAfter(previous int) (cells []uint32) {
-	for cell := previous * g.stride; cell < (previous+1)*g.stride; cell++ {
-		if g.mask[cell] == 1 {
-			cells = append(cells, uint32(cell))
-		}
-	}
-	return cells
-}
-
-// cell returns where a weight adds to a row of scores.
-func (g *grammar) cell(w Weight) (kind, uint32) {
-	if w.Previous == None {
-		return nodeKind, uint32(w.Label)
-	}
-	return pairKind, uint32(w.Previous*g.stride + w.Label)
-}
-
-// arrange returns the layout, and how often each weight's feature was seen.
-// It uses up the sightings.
-func (c *census) arrange() (l *layout, counts []float32) {
-	l = &layout{grammar: c.grammar}
+// newLayout returns the layout, and how often each weight's feature occurs.
+// It frees the census's co-occurrences.
+func newLayout(c *census) (l *layout, counts []float32) {
+	l = &layout{labelSet: c.labelSet}
 	for k := range kinds {
 		l.ends[k] = append(make([]uint32, 0, len(c.sizes[k])+1), uint32(l.firstTransition))
 		for _, size := range c.sizes[k] {
@@ -67,43 +30,43 @@ func (c *census) arrange() (l *layout, counts []float32) {
 	}
 	l.cells = make([]uint32, 0, l.firstTransition+c.labels*c.labels)
 	counts = make([]float32, 0, cap(l.cells))
-	var seen []sighting
-	// add appends the weights of one source: those seen, or else all that are given.
-	add := func(from *sightings, source int, all []uint32) {
-		seen = from.appendSorted(seen[:0], source)
-		rest := seen
-		for _, cell := range all {
-			l.cells, counts = append(l.cells, cell), append(counts, 0)
+	var observed []cooccurrence
+	// add appends the weights of one key: one for each of the dense cells or,
+	// if there are none, for each cell that the key occurs with.
+	add := func(from *cooccurrences, key int, dense []uint32) {
+		observed = from.appendSorted(observed[:0], key)
+		rest := observed
+		for _, cell := range dense {
+			var count float32
 			if len(rest) > 0 && rest[0].cell == cell {
-				counts[len(counts)-1], rest = rest[0].count, rest[1:]
+				count, rest = rest[0].count, rest[1:]
 			}
+			l.cells, counts = append(l.cells, cell), append(counts, count)
 		}
-		for _, s := range rest {
-			l.cells, counts = append(l.cells, s.cell), append(counts, s.count)
+		for _, entry := range rest {
+			l.cells, counts = append(l.cells, entry.cell), append(counts, entry.count)
 		}
 	}
 	for k := range kinds {
 		all := c.allCells(k)
 		for a, uses := range c.uses[k] {
 			if c.isDense(uses) {
-				add(&c.seen[k], a, all)
+				add(&c.observed[k], a, all)
 			} else {
-				add(&c.seen[k], a, nil)
+				add(&c.observed[k], a, nil)
 			}
 		}
 	}
-	switch {
-	case c.options.NoTransitions:
-	case c.options.DenseCount > 0:
+	if !c.options.NoTransitions {
 		for previous := range c.labels {
-			add(&c.transitions, previous, c.cellsAfter(previous))
-		}
-	default:
-		for previous := range c.labels {
-			add(&c.transitions, previous, nil)
+			if c.options.DenseCount > 0 {
+				add(&c.transitions, previous, c.cellsAfter(previous))
+			} else {
+				add(&c.transitions, previous, nil)
+			}
 		}
 	}
-	c.seen = [kinds]sightings{}
+	c.observed = [kinds]cooccurrences{}
 	return l, counts
 }
 
@@ -132,7 +95,7 @@ func (l *layout) weightsFrom(m *Model) []float32 {
 
 // model returns the model that has the given weights.
 func (l *layout) model(weights []float32) (*Model, error) {
-	return newModel(l.grammar, func(yield func(Weight) bool) {
+	return newModel(l.labelSet, func(yield func(Weight) bool) {
 		emit := func(k kind, attribute int, from, to uint32) bool {
 			for i := from; i < to; i++ {
 				w := Weight{attribute, None, int(l.cells[i]), weights[i]}
@@ -145,11 +108,14 @@ func (l *layout) model(weights []float32) (*Model, error) {
 			}
 			return true
 		}
-		more := emit(pairKind, None, uint32(l.firstTransition), uint32(len(l.cells)))
-		for a := range max(len(l.ends[nodeKind]), len(l.ends[pairKind])) - 1 {
+		if !emit(pairKind, None, uint32(l.firstTransition), uint32(len(l.cells))) {
+			return
+		}
+		attributes := max(len(l.ends[nodeKind]), len(l.ends[pairKind])) - 1
+		for a := range attributes {
 			for k := range kinds {
-				if more && a+1 < len(l.ends[k]) {
-					more = emit(k, a, l.ends[k][a], l.ends[k][a+1])
+				if a+1 < len(l.ends[k]) && !emit(k, a, l.ends[k][a], l.ends[k][a+1]) {
+					return
 				}
 			}
 		}

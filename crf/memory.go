@@ -24,12 +24,12 @@ const floatBytes = 4
 // spareMemory estimates what training allocates apart from the blocks, before it
 // allocates any of it. It returns the bytes of blocks that may stay in memory,
 // or 0 for all.
-func (c *census) spareMemory(f *objective, groups [][][]*sequence) (int64, error) {
+func (c *census) spareMemory(f *objective, plans []blockPlan) (int64, error) {
 	const (
 		linkBytes, sequenceBytes = 8, 128
 		maxIndex                 = math.MaxUint32 // of a weight, or a cell of a block
 	)
-	vectors := int64(lbfgs.Vectors)
+	vectors := int64(lbfgs.Vectors) // as long as the weights
 	if c.options.Algorithm != LBFGS {
 		vectors = 6
 	}
@@ -37,7 +37,7 @@ func (c *census) spareMemory(f *objective, groups [][][]*sequence) (int64, error
 		vectors += 4
 	}
 	perWeight := floatBytes * (vectors + 3) // also its cell, and the model
-	var weights, width, rows int64
+	var weights, width, rows int64          // the last two of the scores of the largest block
 	e := &MemoryError{Limit: c.options.MemoryLimit, Costs: make([]int64, c.attributes)}
 	e.Need = sequenceBytes * int64(c.Len())
 	charge := func(attribute int, cost int64) {
@@ -69,14 +69,14 @@ func (c *census) spareMemory(f *objective, groups [][][]*sequence) (int64, error
 			}
 		}
 	}
-	for _, block := range groups {
+	for _, block := range plans {
 		items := 0
 		for _, s := range slices.Concat(block...) {
 			items += s.length
 		}
 		rows = max(rows, int64(items))
 	}
-	matrices := min(f.roundSize(), len(groups)) + 4*min(f.threads, len(groups))
+	matrices := min(f.roundSize(), len(plans)) + 4*min(f.threads, len(plans))
 	e.Need += floatBytes * int64(matrices) * (rows*width + int64(c.width(pairKind)))
 	if weights+int64(c.width(pairKind)) > maxIndex || rows*width > maxIndex {
 		return 0, fmt.Errorf("training needs %d weights and %d scores at once, and can address %d of each; use fewer features or shorter sequences",

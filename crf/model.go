@@ -5,7 +5,7 @@
 //
 //	score(y) = Σ_t Σ_a value(a,t)·(w[a, y_t] + w[a, y_t−1, y_t]) + Σ_t w[y_t−1, y_t]
 //
-// Collect examples in a [Dataset], call [Train], and ask questions of the
+// Collect examples in a [Dataset], call [Train], and query the
 // resulting [Model] through a [Lattice].
 package crf
 
@@ -49,21 +49,21 @@ type Model struct {
 // NewModel returns the model with the given weights, which must come in order
 // of attribute. Those that are zero are dropped.
 func NewModel(labels int, allowed Constraint, weights iter.Seq[Weight]) (*Model, error) {
-	g, err := newGrammar(labels, allowed)
+	ls, err := newLabelSet(labels, allowed)
 	if err != nil {
 		return nil, err
 	}
-	return newModel(g, weights)
+	return newModel(ls, weights)
 }
 
-func newModel(g *grammar, weights iter.Seq[Weight]) (*Model, error) {
-	m := &Model{newTransitions(g), weightTable{width: g.width(nodeKind)}, weightTable{width: g.width(pairKind)}}
+func newModel(ls *labelSet, weights iter.Seq[Weight]) (*Model, error) {
+	m := &Model{newTransitions(ls), weightTable{width: ls.width(nodeKind)}, weightTable{width: ls.width(pairKind)}}
 	last := None
 	for w := range weights {
 		switch {
-		case w.Label < 0 || w.Label >= g.labels || w.Previous < None || w.Previous >= g.labels,
+		case w.Label < 0 || w.Label >= ls.labels || w.Previous < None || w.Previous >= ls.labels,
 			w.Attribute == None && w.Previous == None:
-			return nil, fmt.Errorf("crf: weight %v does not name labels from 0 to %d", w, g.labels-1)
+			return nil, fmt.Errorf("crf: weight %v does not name labels from 0 to %d", w, ls.labels-1)
 		case w.Attribute < last || w.Attribute >= math.MaxInt32:
 			return nil, fmt.Errorf("crf: weight %v follows attribute %d; sort the weights by attribute", w, last)
 		case !inRange(float64(w.Value)):
@@ -74,7 +74,7 @@ func newModel(g *grammar, weights iter.Seq[Weight]) (*Model, error) {
 		case w.Previous == None:
 			m.nodes.append(w.Attribute, entry{uint32(w.Label), w.Value})
 		default:
-			m.pairs.append(w.Attribute, entry{uint32(w.Previous*g.stride + w.Label), w.Value})
+			m.pairs.append(w.Attribute, entry{uint32(w.Previous*ls.stride + w.Label), w.Value})
 		}
 		last = w.Attribute
 	}
@@ -132,8 +132,8 @@ type Hit = struct {
 	Value  float32
 }
 
-// AddScores adds to scores[h.At·stride + y] what each hit says for each label y.
-// An attribute that the model does not know says nothing.
+// AddScores adds to scores[h.At·stride + y] each hit's value times its weight for
+// label y. An attribute that the model does not know adds nothing.
 func (m *Model) AddScores(scores []float32, stride int, hits ...Hit) {
 	for hits := range slices.Chunk(hits, hitsAtOnce) {
 		m.nodes.addAll(vec.Matrix{Data: scores, Rows: len(scores) / stride, Stride: stride}, hits)

@@ -11,9 +11,9 @@ import (
 // only when asked, so stop after as many as are wanted. Time and memory grow
 // with the length of the paths that have been yielded.
 //
-// Viterbi's scores give the best beginning for every ending. So each path but
+// Viterbi's scores give the best prefix for every suffix. So each path but
 // the first is an earlier one up to a detour, read from the end, and the best
-// beginning from there. Only the best untaken detour of each path waits in a heap.
+// prefix from there. Only the best untaken detour of each path waits in a heap.
 func (l *Lattice) Paths() iter.Seq2[[]int, float64] {
 	return func(yield func([]int, float64) bool) {
 		if l.Len() == 0 {
@@ -21,7 +21,7 @@ func (l *Lattice) Paths() iter.Seq2[[]int, float64] {
 			return
 		}
 		s := pathSearch{chains: &l.chains}
-		s.findBeginnings()
+		s.scorePrefixes()
 		labels := make([]int, l.Len())
 		s.complete(labels, l.Len())
 		last := l.Len() - 1
@@ -38,7 +38,7 @@ func (l *Lattice) Paths() iter.Seq2[[]int, float64] {
 	}
 }
 
-// A foundPath has the best beginning for its ending, which starts at step free.
+// A foundPath has the best prefix for its suffix, which starts at step free.
 type foundPath struct {
 	labels []int
 	score  float64
@@ -52,8 +52,8 @@ type detour struct {
 	loss        float64 // of score
 }
 
-// follows orders the detours from one path by loss, and then by place.
-func (d detour) follows(other detour) bool {
+// comesAfter orders the detours from one path by loss, and then by place.
+func (d detour) comesAfter(other detour) bool {
 	if d.loss != other.loss {
 		return d.loss > other.loss
 	}
@@ -64,11 +64,11 @@ func (d detour) score() float64 { return d.from.score - d.loss }
 
 type pathSearch struct {
 	*chains
-	best    [][]float64 // [t][y]: the score of the best beginning that has y at t
+	best    [][]float64 // [t][y]: the score of the best prefix that has y at t
 	waiting detours
 }
 
-func (s *pathSearch) findBeginnings() {
+func (s *pathSearch) scorePrefixes() {
 	for t := range s.steps() {
 		best := make([]float64, s.labels)
 		for y := range best {
@@ -84,7 +84,7 @@ func (s *pathSearch) findBeginnings() {
 	}
 }
 
-// through returns the score of the best beginning that has y at t, with the
+// through returns the score of the best prefix that has y at t, with the
 // transition to the next of the labels.
 func (s *pathSearch) through(t, y int, labels []int) float64 {
 	if t+1 == len(labels) {
@@ -93,7 +93,7 @@ func (s *pathSearch) through(t, y int, labels []int) float64 {
 	return s.best[t][y] + float64(s.pair(t + 1).Row(y)[labels[t+1]])
 }
 
-// complete sets the first n labels to the best beginning for the rest.
+// complete sets the first n labels to the best prefix for the rest.
 func (s *pathSearch) complete(labels []int, n int) {
 	for t := n - 1; t >= 0; t-- {
 		best := math.Inf(-1)
@@ -113,7 +113,7 @@ func (s *pathSearch) queueNext(previous detour) {
 		best := s.through(t, taken, p.labels)
 		for y := range s.labels {
 			d := detour{p, t, y, best - s.through(t, y, p.labels)}
-			if y != taken && d.follows(previous) && (next.from == nil || next.follows(d)) && isPossible(d.score()) {
+			if y != taken && d.comesAfter(previous) && (next.from == nil || next.comesAfter(d)) && isPossible(d.score()) {
 				next = d
 			}
 		}

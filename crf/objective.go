@@ -7,25 +7,25 @@ import (
 
 	"github.com/chaintag/chaintag/internal/parallel"
 	"github.com/chaintag/chaintag/internal/spool"
-	"github.com/chaintag/chaintag/internal/vec"
 )
 
 // An objective is the negative log-likelihood of a dataset.
 type objective struct {
 	*layout
 	projections []*projection
-	blocks      []spool.Place
+	blocks      []spool.Place // in the store
 	store       *spool.Store
 	threads     int
 	warm        bool // whether the first weights come from SGD
 
 	transitions        transitions
 	transitionGradient []float32
-	workers            []worker
+	workers            []worker              // by thread
 	round              []evaluation          // of the blocks in progress
 	failure            atomic.Pointer[error] // to read a block back
 }
 
+// An evaluation is a block with its scores, which then become its residuals.
 type evaluation struct {
 	block
 	residuals
@@ -38,12 +38,12 @@ func newObjective(ctx context.Context, d *Dataset, o *Options) (f *objective, we
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	f, groups := planObjective(c, o.Algorithm)
-	spare, err := c.spareMemory(f, groups)
+	f, plans := planObjective(c, o.Algorithm)
+	spare, err := c.spareMemory(f, plans)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	l, counts := c.arrange()
+	l, counts := newLayout(c)
 	weights = l.weightsFrom(o.Start)
 	f.warm = wantsWarmUp(c)
 	if f.warm {
@@ -51,15 +51,15 @@ func newObjective(ctx context.Context, d *Dataset, o *Options) (f *objective, we
 			return nil, nil, nil, err
 		}
 	}
-	c.sequences = nil // the groups have them
+	c.sequences = nil // the plans have them
 	f.allocate(l, &c.bundles)
 	f.store.Limit(spare)
-	return f, weights, counts, f.compile(ctx, c.Dataset, groups, parallel.Threads(o.Threads))
+	return f, weights, counts, f.compile(ctx, c.Dataset, plans, parallel.Threads(o.Threads))
 }
 
-// planObjective decides, without any large allocation, what gets a row and which
-// sequences make each batch of each block.
-func planObjective(c *census, algorithm Algorithm) (f *objective, groups [][][]*sequence) {
+// planObjective decides, without any large allocation, what gets a weight row and
+// which sequences make each batch of each block.
+func planObjective(c *census, algorithm Algorithm) (f *objective, plans []blockPlan) {
 	f = &objective{threads: parallel.Threads(c.options.Threads), store: spool.NewStore()}
 	if algorithm != LBFGS { // the weights change after every block
 		f.threads = 1
@@ -69,7 +69,7 @@ func planObjective(c *census, algorithm Algorithm) (f *objective, groups [][][]*
 			f.projections = append(f.projections, planProjection(c, k, algorithm == LBFGS))
 		}
 	}
-	return f, c.groupSizes(algorithm).group(slices.Clone(c.sequences))
+	return f, chooseBatching(c, algorithm).plan(slices.Clone(c.sequences))
 }
 
 func (f *objective) allocate(l *layout, bundles *lists[Attribute]) {
@@ -77,7 +77,7 @@ func (f *objective) allocate(l *layout, bundles *lists[Attribute]) {
 	for _, p := range f.projections {
 		p.allocate(l, bundles, f.threads)
 	}
-	f.transitions = newTransitions(f.grammar)
+	f.transitions = newTransitions(f.labelSet)
 	f.transitionGradient = make([]float32, f.width(pairKind))
 	f.workers, f.round = make([]worker, f.threads), make([]evaluation, f.roundSize())
 }
@@ -114,80 +114,4 @@ func (f *objective) err() error {
 		return *err
 	}
 	return nil
-}
-
-// roundSize returns how many blocks are evaluated before their residuals are
-// passed on. One thread does best to pass each on while it is in the cache;
-// several need enough work to make waiting for each other cheap.
-func (f *objective) roundSize() int {
-	switch {
-	case f.threads == 1:
-		return 1
-	case slices.ContainsFunc(f.projections, func(p *projection) bool { return p.kind == pairKind }): // whose blocks are large
-		return 2 * f.threads
-	}
-	return 6 * f.threads
-}
-
-// setTransitions takes the transitions from the end of the weights.
-func (f *objective) setTransitions(weights []float32, scale float32) {
-	for i := f.firstTransition; i < len(weights); i++ {
-		f.transitions.weights.Data[f.cells[i]] = scale * weights[i]
-	}
-	f.transitions.update()
-}
-
-// addTransitions adds a matrix to the transitions at the end of x.
-func (f *objective) addTransitions(x, matrix []float32) {
-	for i := f.firstTransition; i < len(x); i++ {
-		x[i] += matrix[f.cells[i]]
-	}
-}
-
-// loss returns the objective, and adds its gradient to a vector of zeros.
-//
-// In each round the threads first share out the blocks, to find their
-// residuals, and then share out the weights, to sum those into the gradient.
-func (f *objective) loss(weights, gradient []float32) (loss float64) {
-	f.setTransitions(weights, 1)
-	clear(f.transitionGradient)
-	for _, p := range f.projections {
-		p.begin(weights, f.threads)
-	}
-	var first int // block of the round
-	var round []evaluation
-	evaluate := func(worker, i int) {
-		w, e := &f.workers[worker], &round[i]
-		f.load(&e.block, first+i)
-		e.score(&e.block, f, weights)
-		w.each(&e.block, &f.transitions, &e.residuals, 1, w.likelihood)
-	}
-	gather := func(_, shard int) {
-		n := len(f.transitionGradient)
-		from, to := shard*n/f.threads, (shard+1)*n/f.threads
-		for i := range round {
-			e := &round[i]
-			for _, p := range f.projections {
-				residuals := e.of(p.kind)
-				if f.threads > 1 && p.kind == nodeKind { // one read in order fetches them from another core faster than many at random
-					vec.Dot(residuals.Data, residuals.Data)
-				}
-				e.links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, residuals)
-			}
-			vec.Axpy(f.transitionGradient[from:to], 1, e.transitions.Data[from:to])
-		}
-	}
-	for ; first < len(f.blocks); first += len(round) {
-		round = f.round[:min(len(f.round), len(f.blocks)-first)]
-		parallel.For(f.threads, len(round), evaluate)
-		parallel.For(f.threads, f.threads, gather)
-		for i := range round {
-			loss += round[i].loss
-		}
-	}
-	for _, p := range f.projections {
-		p.end(gradient, f.threads)
-	}
-	f.addTransitions(gradient, f.transitionGradient)
-	return loss
 }

@@ -8,8 +8,8 @@ import (
 )
 
 // A perceptron labels one sequence at a time. After a mistake it moves the
-// weights along Δ: the features of the right labels, less those of its guess.
-// With the margin m = score(guess) − score(right), and d wrong labels, it adds
+// weights along Δ: the features of the gold labels, less those of the predicted.
+// With the margin m = score(predicted) − score(gold), and d wrong labels, it adds
 //
 //	Perceptron          Δ                            (Collins 2002)
 //	PassiveAggressive   Δ·min(1, (m + √d)/‖Δ‖²)      (Crammer et al. 2006)
@@ -21,61 +21,61 @@ import (
 // sequences before it.
 type perceptron struct {
 	online
-	algorithm    Algorithm
-	lag, delta   spread // delta is zero between updates
-	variance     spread // for AROW
-	seen         int
-	perfect      bool
-	best         vec.Matrix
-	average      []float32
-	path         []int
-	guess, right []int32
-	wrong        int // labels of the last sequence
+	algorithm       Algorithm
+	lag, delta      hybridVector // delta is zero between updates
+	variance        hybridVector // for AROW
+	seen            int          // sequences
+	converged       bool         // the last pass made no mistake
+	best            vec.Matrix
+	average         []float32
+	path            []int
+	predicted, gold []int32
+	wrong           int // labels of the last sequence
 }
 
 func newPerceptron(f *objective, weights []float32, o *Options) *perceptron {
 	p := &perceptron{online: newOnline(f, f, weights, o.Seed), algorithm: o.Algorithm}
-	p.lag, p.delta = f.spread(make([]float32, len(weights))), f.spread(make([]float32, len(weights)))
+	p.lag, p.delta = f.newHybrid(make([]float32, len(weights))), f.newHybrid(make([]float32, len(weights)))
 	if o.Algorithm == AROW {
-		p.variance = f.spread(slices.Repeat([]float32{1}, len(weights)))
+		p.variance = f.newHybrid(slices.Repeat([]float32{1}, len(weights)))
 	}
 	return p
 }
 
 func (p *perceptron) step() bool {
-	if p.perfect {
+	if p.converged {
 		return false
 	}
 	p.shuffle()
 	p.value = 0
 	p.blocks.each(p.order, &p.block, func() {
 		p.wrong = 0
-		p.learn(1, p.mistakes)
+		p.evaluate(1, p.margin)
 		if p.wrong > 0 {
 			weight := p.block.batches[0].weights[0]
 			p.value += float64(weight) * float64(p.wrong)
-			p.add(&p.delta, -1)
+			p.addGradient(&p.delta, -1)
 			p.update(weight * p.stepSize())
 		}
 		p.seen++
 	})
-	p.perfect = p.value == 0
+	p.converged = p.value == 0
 	return true
 }
 
-// mistakes sets the residuals of one sequence to −Δ, and their loss to the margin.
-func (p *perceptron) mistakes(b *batch, r *residuals) {
+// margin sets the residuals of one sequence to −Δ, and their loss to the margin.
+func (p *perceptron) margin(b *batch, r *residuals) {
 	unweighted := []float32{1}
-	p.guess = p.decode(p.guess)
-	r.addPaths(&p.chains, p.guess, unweighted, 1)
-	p.right = append(p.right[:0], b.gold...)
+	p.predicted = p.decode(p.predicted)
+	r.addPaths(&p.chains, p.predicted, unweighted, 1)
+	p.gold = append(p.gold[:0], b.gold...)
 	if b.gold == nil {
 		p.restrictTo(b.allowed)
-		p.right = p.decode(p.right)
+		p.gold = p.decode(p.gold)
 	}
-	r.addPaths(&p.chains, p.right, unweighted, -1)
-	for t, y := range p.guess {
-		if y != p.right[t] {
+	r.addPaths(&p.chains, p.gold, unweighted, -1)
+	for t, y := range p.predicted {
+		if y != p.gold[t] {
 			p.wrong++
 		}
 	}
@@ -95,13 +95,13 @@ func (p *perceptron) stepSize() float32 {
 		return 1
 	}
 	var norm float32 // ‖Δ‖², or Σ σ∘Δ²
-	for at := range p.touched {
-		delta := p.delta.at(at)
+	for seg := range p.touched {
+		delta := p.delta.at(seg)
 		if p.algorithm == PassiveAggressive {
 			norm += vec.Dot(delta, delta)
 			continue
 		}
-		for i, variance := range p.variance.at(at) {
+		for i, variance := range p.variance.at(seg) {
 			norm += variance * delta[i] * delta[i]
 		}
 	}
@@ -114,13 +114,13 @@ func (p *perceptron) stepSize() float32 {
 
 // update takes a step along delta, and clears it.
 func (p *perceptron) update(size float32) {
-	for at := range p.touched {
-		delta := p.delta.at(at)
+	for seg := range p.touched {
+		delta := p.delta.at(seg)
 		if p.algorithm == AROW {
-			applyVariance(delta, p.variance.at(at))
+			applyVariance(delta, p.variance.at(seg))
 		}
-		vec.Axpy(p.current.at(at), size, delta)
-		vec.Axpy(p.lag.at(at), size*float32(p.seen), delta)
+		vec.Axpy(p.current.at(seg), size, delta)
+		vec.Axpy(p.lag.at(seg), size*float32(p.seen), delta)
 		clear(delta)
 	}
 }
@@ -136,7 +136,7 @@ func applyVariance(delta, variance []float32) {
 }
 
 func (p *perceptron) weights() []float32 {
-	p.average = append(p.average[:0], p.flatten(&p.current)...)
-	vec.Axpy(p.average, -1/float32(max(p.seen, 1)), p.flatten(&p.lag))
+	p.average = append(p.average[:0], p.f.flatten(&p.current)...)
+	vec.Axpy(p.average, -1/float32(max(p.seen, 1)), p.f.flatten(&p.lag))
 	return p.average
 }

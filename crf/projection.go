@@ -7,109 +7,111 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A projection is the linear map from the weights of one kind to the scores of
-// items. Its transpose maps the items' residuals to the gradient.
+// A projection is X of gradient.go for one kind of attribute: the linear map
+// from the weights to the scores of items.
 //
 // A rare attribute adds its few weights to single cells. A frequent one is
-// unpacked once an evaluation into a whole row, which vector kernels add. A
-// frequent bundle is likewise summed once into a row.
+// scattered once an evaluation into a weight row, as wide as a row of scores,
+// which vector kernels add. A frequent bundle is likewise summed once into one.
 type projection struct {
 	*layout
-	kind                     kind
-	attributeRows            []int32 // by attribute: its row, or None
-	bundleRows               []int32 // by bundle
-	unpacked                 []int32 // the attribute in each of the first rows
-	bundled                  []links // the rows after those, in groups of groupSize
-	rows                     vec.Matrix
-	rowGradients             vec.Matrix
-	itemShards, bundleShards []shard
+	kind          kind
+	attributeRows []int32 // by attribute: its weight row, or None
+	bundleRows    []int32 // likewise by bundle
+
+	rows         vec.Matrix // the weight rows: first those of attributes, then those of bundles
+	rowGradients vec.Matrix
+	frequent     []int32 // the attribute in each of the first rows
+	bundleLinks  []links // make the other rows, by chunk
+
+	itemShards, bundleShards []shard // by thread
 }
 
-const (
-	groupSize  = 512
-	sampleStep = 64 // one link in so many decides the shards
-)
+// chunkRows is how many weight rows a thread takes at once.
+const chunkRows = 512
 
-// planProjection decides what gets a row.
+// planProjection decides which attributes and bundles get a weight row.
 func planProjection(c *census, k kind, withBundles bool) *projection {
-	p := &projection{kind: k, attributeRows: make([]int32, len(c.uses[k]))}
+	p := &projection{kind: k, attributeRows: slices.Repeat([]int32{None}, len(c.uses[k]))}
 	if k == nodeKind {
 		p.bundleRows = slices.Repeat([]int32{None}, len(c.bundleUses))
 	}
-	// Costs count additions to single cells. A row costs its width to build.
-	width := c.width(k)
-	rowCost := width / 12
-	rows := int32(0)
-	assign := func(uses uint32, cost int) int32 {
-		if (int(uses)-1)*(cost-rowCost) < 4*width {
-			return None
-		}
-		rows++
-		return rows - 1
+	// Costs count additions to single cells. A row is worth having if its uses
+	// after the first save as much as it costs to build.
+	rowCost, buildCost := c.width(k)/12, 4*c.width(k)
+	isWorthARow := func(uses uint32, cost int) bool {
+		return uses > 1 && (int(uses)-1)*(cost-rowCost) >= buildCost
 	}
 	for a, uses := range c.uses[k] {
-		if p.attributeRows[a] = assign(max(uses, 1), int(c.sizes[k][a])); p.attributeRows[a] != None {
-			p.unpacked = append(p.unpacked, int32(a))
+		if isWorthARow(uses, int(c.sizes[k][a])) {
+			p.attributeRows[a] = int32(p.rows.Rows)
+			p.frequent = append(p.frequent, int32(a))
+			p.rows.Rows++
 		}
 	}
-	for b := 0; b < len(p.bundleRows) && withBundles; b++ {
+	if !withBundles {
+		return p
+	}
+	for b := range p.bundleRows {
 		cost := 0
 		for _, a := range c.bundles.at(b) {
 			cost += min(int(c.sizes[k][a.ID]), 2*rowCost+1)
 		}
-		p.bundleRows[b] = assign(max(c.bundleUses[b], 1), cost)
+		if isWorthARow(c.bundleUses[b], cost) {
+			p.bundleRows[b] = int32(p.rows.Rows)
+			p.rows.Rows++
+		}
 	}
-	p.rows.Rows = int(rows)
 	return p
 }
 
 // allocate makes the rows, and links each bundle's row to its attributes.
 func (p *projection) allocate(l *layout, bundles *lists[Attribute], threads int) {
 	p.layout = l
-	p.rows, p.rowGradients = vec.NewMatrix(p.rows.Rows, l.width(p.kind)), vec.NewMatrix(p.rows.Rows, l.width(p.kind))
+	p.rows = vec.NewMatrix(p.rows.Rows, l.width(p.kind))
+	p.rowGradients = vec.NewMatrix(p.rows.Rows, l.width(p.kind))
 	var members [][]Attribute
 	for b, row := range p.bundleRows {
 		if row != None {
 			members = append(members, bundles.at(b))
 		}
 	}
-	p.bundled = make([]links, (len(members)+groupSize-1)/groupSize)
+	p.bundleLinks = make([]links, (len(members)+chunkRows-1)/chunkRows)
 	linkers := make([]linker, threads)
-	parallel.For(threads, len(p.bundled), func(worker, g int) {
-		k := &linkers[worker]
-		for row, attributes := range members[g*groupSize : min((g+1)*groupSize, len(members))] {
+	parallel.For(threads, len(p.bundleLinks), func(worker, c int) {
+		for row, attributes := range members[c*chunkRows : min((c+1)*chunkRows, len(members))] {
 			for _, a := range attributes {
-				k.addAttribute(p, row, a)
+				linkers[worker].addAttribute(p, row, a)
 			}
 		}
-		k.finish(p, &p.bundled[g])
+		linkers[worker].finish(p, &p.bundleLinks[c])
 	})
 	var sample linkSample
-	for g := range p.bundled {
-		sample.add(&p.bundled[g], sampleStep)
+	for c := range p.bundleLinks {
+		sample.add(&p.bundleLinks[c])
 	}
 	p.bundleShards = sample.divide(threads)
 }
 
-// group returns the rows of m that belong to a group of bundles.
-func (p *projection) group(m vec.Matrix, g int) vec.Matrix {
-	from := len(p.unpacked) + g*groupSize
-	return m.Slice(from, min(from+groupSize, m.Rows))
+// chunk returns the rows of m that bundleLinks[c] makes.
+func (p *projection) chunk(m vec.Matrix, c int) vec.Matrix {
+	from := len(p.frequent) + c*chunkRows
+	return m.Slice(from, min(from+chunkRows, m.Rows))
 }
 
-// eachUnpacked calls do for each attribute's row, with the span of its weights.
-func (p *projection) eachUnpacked(threads int, do func(row int, from, to uint32)) {
-	parallel.For(threads, (len(p.unpacked)+groupSize-1)/groupSize, func(_, g int) {
-		for row := g * groupSize; row < min((g+1)*groupSize, len(p.unpacked)); row++ {
-			from, to := p.span(p.kind, p.unpacked[row])
+// eachAttributeRow calls do for each attribute's row, with the span of its weights.
+func (p *projection) eachAttributeRow(threads int, do func(row int, from, to uint32)) {
+	parallel.For(threads, (len(p.frequent)+chunkRows-1)/chunkRows, func(_, c int) {
+		for row := c * chunkRows; row < min((c+1)*chunkRows, len(p.frequent)); row++ {
+			from, to := p.span(p.kind, p.frequent[row])
 			do(row, from, to)
 		}
 	})
 }
 
-// unpack fills the attributes' rows of m from a vector like the weights.
-func (p *projection) unpack(m vec.Matrix, x []float32, threads int) {
-	p.eachUnpacked(threads, func(row int, from, to uint32) {
+// scatter fills the attributes' rows of m from a vector like the weights.
+func (p *projection) scatter(m vec.Matrix, x []float32, threads int) {
+	p.eachAttributeRow(threads, func(row int, from, to uint32) {
 		out := m.Row(row)
 		for i, cell := range p.cells[from:to] {
 			out[cell] = x[int(from)+i]
@@ -117,9 +119,9 @@ func (p *projection) unpack(m vec.Matrix, x []float32, threads int) {
 	})
 }
 
-// pack is the reverse of unpack.
-func (p *projection) pack(x []float32, m vec.Matrix, threads int) {
-	p.eachUnpacked(threads, func(row int, from, to uint32) {
+// gather is the reverse of scatter.
+func (p *projection) gather(x []float32, m vec.Matrix, threads int) {
+	p.eachAttributeRow(threads, func(row int, from, to uint32) {
 		in := m.Row(row)
 		for i, cell := range p.cells[from:to] {
 			x[int(from)+i] = in[cell]
@@ -129,21 +131,21 @@ func (p *projection) pack(x []float32, m vec.Matrix, threads int) {
 
 // begin starts an evaluation: it builds the rows from the weights.
 func (p *projection) begin(weights []float32, threads int) {
-	p.unpack(p.rows, weights, threads)
+	p.scatter(p.rows, weights, threads)
 	clear(p.rowGradients.Data)
-	parallel.For(threads, len(p.bundled), func(_, g int) {
-		rows := p.group(p.rows, g)
+	parallel.For(threads, len(p.bundleLinks), func(_, c int) {
+		rows := p.chunk(p.rows, c)
 		clear(rows.Data)
-		p.bundled[g].forward(rows, p.rows, weights)
+		p.bundleLinks[c].forward(rows, p.rows, weights)
 	})
 }
 
 // end finishes an evaluation: it passes the rows' gradients on to the weights.
 func (p *projection) end(gradient []float32, threads int) {
 	parallel.For(threads, threads, func(_, shard int) {
-		for g := range p.bundled {
-			p.bundled[g].backward(p.bundleShards[shard], p.rowGradients, gradient, p.group(p.rowGradients, g))
+		for c := range p.bundleLinks {
+			p.bundleLinks[c].backward(p.bundleShards[shard], p.rowGradients, gradient, p.chunk(p.rowGradients, c))
 		}
 	})
-	p.pack(gradient, p.rowGradients, threads)
+	p.gather(gradient, p.rowGradients, threads)
 }

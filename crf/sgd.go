@@ -17,10 +17,10 @@ type sgd struct {
 	options   *Options
 	firstRate float64
 	lastStep  int // if set, the rate falls in a straight line to 0 there
-	seen      int
+	updates   int
 	scale     float64
-	owed      float32 // the L1 shrinkage that every weight is due, in units of current
-	paid      spread  // the signed shrinkage that each has had
+	owed      float32      // the L1 shrinkage that every weight is due, in units of current
+	paid      hybridVector // the signed shrinkage that each has had
 }
 
 // sgdBatch returns how many sequences make one step. A few together keep the
@@ -30,7 +30,7 @@ func sgdBatch(sequences int) int { return min(max(sequences/1000, 1), 8) }
 func newSGD(f *objective, blocks blockSource, weights []float32, o *Options) *sgd {
 	s := &sgd{online: newOnline(f, blocks, weights, o.Seed), options: o, scale: 1}
 	if o.C1 > 0 {
-		s.paid = f.spread(make([]float32, len(weights)))
+		s.paid = f.newHybrid(make([]float32, len(weights)))
 	}
 	s.calibrate()
 	return s
@@ -42,7 +42,7 @@ func newSGD(f *objective, blocks blockSource, weights []float32, o *Options) *sg
 func (s *sgd) calibrate() {
 	const sampleSize, maxTrials = 200, 30
 	sample := s.order[:min(sampleSize, len(s.order))]
-	start := s.f.spread(slices.Clone(s.current.flat))
+	start := s.f.newHybrid(slices.Clone(s.current.flat))
 	try := func(rate float64) float64 {
 		s.firstRate = rate
 		for _, part := range s.current.parts() {
@@ -53,7 +53,7 @@ func (s *sgd) calibrate() {
 			copy(part, start.parts()[i])
 			clear(s.paid.parts()[i])
 		}
-		s.seen, s.owed = 0, 0
+		s.updates, s.owed = 0, 0
 		if math.IsNaN(value) {
 			return math.Inf(1)
 		}
@@ -64,7 +64,8 @@ func (s *sgd) calibrate() {
 	for _, factor := range []float64{2, 0.5} {
 		for range maxTrials {
 			value := try(rate * factor)
-			if value >= best && !math.IsInf(best, 1) || value > best {
+			isBetter := value < best || math.IsInf(best, 1) // while every rate diverges, go on
+			if !isBetter {
 				break
 			}
 			rate, best = rate*factor, value
@@ -84,34 +85,35 @@ func (s *sgd) step() bool {
 func (s *sgd) pass(order []int) (loss float64) {
 	n := float64(len(s.order))
 	lambda := 2 * s.options.C2 / n
-	// The rate falls as 1/(λt), which is best for L2, but never so slowly that a weak penalty leaves it noisy.
-	slowing := max(lambda*s.firstRate, 0.5/n)
+	// The rate falls as 1/(λt), which is best for L2, but never so slowly that
+	// a weak penalty leaves it noisy.
+	decay := max(lambda*s.firstRate, 0.5/n)
 	s.blocks.each(order, &s.block, func() {
-		rate := s.firstRate / (1 + slowing*float64(s.seen))
+		rate := s.firstRate / (1 + decay*float64(s.updates))
 		if s.lastStep > 0 {
-			rate = s.firstRate * (1 - float64(s.seen)/float64(s.lastStep))
+			rate = s.firstRate * (1 - float64(s.updates)/float64(s.lastStep))
 		}
-		s.learn(float32(s.scale), s.likelihood)
+		s.evaluate(float32(s.scale), s.likelihood)
 		loss += s.residuals.loss
-		s.add(&s.current, float32(-rate/s.scale))
+		s.addGradient(&s.current, float32(-rate/s.scale))
 		if s.options.C1 > 0 {
 			s.owed += float32(rate * s.options.C1 / n / s.scale)
-			for at := range s.touched {
-				s.shrink(s.current.at(at), s.paid.at(at))
+			for seg := range s.touched {
+				s.shrink(s.current.at(seg), s.paid.at(seg))
 			}
 		}
-		s.seen++
+		s.updates++
 		s.scale /= 1 + rate*lambda
 		if s.scale < 1e-6 {
-			s.settle()
+			s.applyPenalties()
 		}
 	})
-	s.settle()
+	s.applyPenalties()
 	return loss + s.options.penalty(s.weights())*float64(len(order))/n
 }
 
-// settle applies the pending penalties to every weight.
-func (s *sgd) settle() {
+// applyPenalties brings every weight up to date with both lazy penalties.
+func (s *sgd) applyPenalties() {
 	for i, part := range s.current.parts() {
 		paid := s.paid.parts()[i]
 		s.shrink(part[:len(paid)], paid)
@@ -133,4 +135,4 @@ func (s *sgd) shrink(weights, paid []float32) {
 	}
 }
 
-func (s *sgd) weights() []float32 { return s.flatten(&s.current) }
+func (s *sgd) weights() []float32 { return s.f.flatten(&s.current) }

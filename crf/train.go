@@ -107,7 +107,8 @@ func iterate(ctx context.Context, t trainer, f *objective, o *Options) (kept []f
 		case r.Iterations == o.MaxIterations:
 			r.Stop = IterationLimit
 		}
-		if p.Done = max(trend.done, float64(r.Iterations)/float64(o.MaxIterations)); o.Progress != nil {
+		if o.Progress != nil {
+			p.Done = max(trend.done, float64(r.Iterations)/float64(o.MaxIterations))
 			o.Progress(p)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 )
 
-// A toyData is a dataset, and the same sequences with their bundles spelled out.
+// A toyData is a dataset, and the same sequences with their bundles expanded.
 type toyData struct {
 	*Dataset
 	toy
@@ -36,11 +36,13 @@ func randomData(t *testing.T, seed uint64, sequences int) toyData {
 		rank := rng.IntN(5) / 3
 		for path := range d.lattice(t, items).Paths() {
 			for i, y := range path {
-				if items[i].Labels = []int{y}; seed%3 == 0 {
+				items[i].Labels = []int{y}
+				if seed%3 == 0 {
 					items[i].Labels = [][]int{{y}, {y}, {y, (y + 1) % d.labels}, nil}[rng.IntN(4)]
 				}
 			}
-			if rank--; rank < 0 {
+			rank--
+			if rank < 0 {
 				break
 			}
 		}
@@ -82,13 +84,13 @@ func TestLossAndGradientAgainstEnumeration(t *testing.T) {
 		d := randomData(t, seed, []int{4, 40}[seed/2%2])
 		f, list := compile(t, d.Dataset, Options{Threads: 1 + int(seed%3), DenseCount: int(seed / 6)})
 		if len(d.items) == 40 {
-			require.NotEmpty(t, f.projections[0].bundled, "the bundle must get a row")
+			require.NotEmpty(t, f.projections[0].bundleLinks, "the bundle must get a row")
 		}
 		rng := rand.New(rand.NewPCG(seed, 2))
-		spread := []float64{1, 1, 1, 1, 50}[seed%5]
+		scale := []float64{1, 1, 1, 1, 50}[seed%5]
 		w, gradient := make([]float32, len(f.cells)), make([]float32, len(f.cells))
 		for i := range w {
-			w[i] = float32(math.Round(64*spread*rng.NormFloat64()) / 64)
+			w[i] = float32(math.Round(64*scale*rng.NormFloat64()) / 64)
 		}
 		require.InEpsilon(t, d.loss(list(w)), f.loss(w, gradient), 1e-6, "seed %d", seed)
 		for range 12 {

@@ -26,15 +26,15 @@ func warmUp(ctx context.Context, c *census, l *layout, weights []float32) error 
 	const (
 		passes      = 4
 		keptVectors = 12  // the memory for blocks, which L-BFGS will need anyway
-		boldness    = 1.5 // since the rate falls at once
+		rateFactor  = 1.5 // over the calibrated rate, since this one falls at once
 	)
-	f, groups := planObjective(c, SGD)
+	f, plans := planObjective(c, SGD)
 	f.allocate(l, &c.bundles)
-	blocks := &passingBlocks{ctx: ctx, census: c, projections: f.projections, groups: groups}
-	blocks.kept, blocks.room = make([]spool.Record, len(groups)), keptVectors*len(weights)
+	blocks := &lazyBlocks{ctx: ctx, census: c, projections: f.projections, plans: plans}
+	blocks.kept, blocks.room = make([]spool.Record, len(plans)), keptVectors*len(weights)
 	s := newSGD(f, blocks, weights, c.options)
-	s.firstRate *= boldness
-	s.lastStep = passes * len(groups)
+	s.firstRate *= rateFactor
+	s.lastStep = passes * len(plans)
 	for range passes {
 		s.step()
 	}
@@ -46,65 +46,73 @@ func warmUp(ctx context.Context, c *census, l *layout, weights []float32) error 
 	return blocks.err
 }
 
-// passingBlocks compiles each block just before it is wanted, on the cores that
-// SGD leaves idle. It keeps only some, as all would take more memory than all else.
-type passingBlocks struct {
+// lazyBlocks compiles each block just before it is wanted, on the cores that
+// SGD leaves idle. It keeps only some, since all of them would be most of training's memory.
+type lazyBlocks struct {
 	*census
 	ctx         context.Context
 	projections []*projection
-	groups      [][][]*sequence
+	plans       []blockPlan
 	kept        []spool.Record // by block
 	room        int            // for more, in 32-bit words
 	err         error
 }
 
-func (p *passingBlocks) count() int { return len(p.groups) }
+func (l *lazyBlocks) count() int { return len(l.plans) }
 
-func (p *passingBlocks) each(order []int, b *block, do func()) {
-	const bytesPerItem = 8 // such that a thread takes a few thousand at once
+func (l *lazyBlocks) each(order []int, b *block, do func()) {
+	const bytesPerItem = 8 // such that a thread takes a few thousand items at once
 	numbers := func(yield func(int, error) bool) {
 		for _, i := range order {
-			if !yield(i, p.ctx.Err()) {
+			if !yield(i, l.ctx.Err()) {
 				return
 			}
 		}
 	}
-	size := func(i int) int { return bytesPerItem * len(p.groups[i][0]) * p.groups[i][0][0].length }
-	p.err = cmp.Or(p.err, parallel.Ordered(p.options.Threads, numbers, size, func() parallel.Worker[int] {
-		c, fresh := compiler{Dataset: p.Dataset}, spool.Record{}
-		return func(some []int, awaitTurn func() error) error {
-			fresh = fresh[:0]
-			for _, i := range some {
-				if p.kept[i] != nil {
-					continue
-				}
-				if err := c.encode(p.groups[i], p.projections); err != nil {
-					return err
-				}
-				fresh = spool.Append(fresh, c.record)
+	size := func(i int) int {
+		sequences := l.plans[i][0] // SGD's blocks have one batch
+		return bytesPerItem * len(sequences) * sequences[0].length
+	}
+	newWorker := func() parallel.Worker[int] { return l.newWorker(b, do) }
+	l.err = cmp.Or(l.err, parallel.Ordered(l.options.Threads, numbers, size, newWorker))
+}
+
+// newWorker returns a worker that compiles some blocks, waits for its turn, and
+// then makes b a view of each and calls do.
+func (l *lazyBlocks) newWorker(b *block, do func()) parallel.Worker[int] {
+	c, fresh := compiler{Dataset: l.Dataset}, spool.Record{}
+	return func(some []int, awaitTurn func() error) error {
+		fresh = fresh[:0]
+		for _, i := range some {
+			if l.kept[i] != nil {
+				continue
 			}
-			if err := awaitTurn(); err != nil {
+			if err := c.encode(l.plans[i], l.projections); err != nil {
 				return err
 			}
-			rest := fresh
-			for _, i := range some {
-				b.decode(p.take(i, &rest))
-				do()
-			}
-			return nil
+			fresh = spool.Append(fresh, c.record)
 		}
-	}))
+		if err := awaitTurn(); err != nil {
+			return err
+		}
+		rest := fresh
+		for _, i := range some {
+			b.decode(l.take(i, &rest))
+			do()
+		}
+		return nil
+	}
 }
 
 // take returns the record of block i: the one that is kept, or else the next of the fresh ones.
-func (p *passingBlocks) take(i int, fresh *spool.Record) spool.Record {
-	if p.kept[i] != nil {
-		return p.kept[i]
+func (l *lazyBlocks) take(i int, fresh *spool.Record) spool.Record {
+	if l.kept[i] != nil {
+		return l.kept[i]
 	}
 	record := spool.Next[uint32](fresh)
-	if len(record) <= p.room {
-		p.kept[i] = slices.Clone(record)
-		p.room -= len(record)
+	if len(record) <= l.room {
+		l.kept[i] = slices.Clone(record)
+		l.room -= len(record)
 	}
 	return record
 }

@@ -2,71 +2,18 @@ package crf
 
 import "github.com/chaintag/chaintag/internal/vec"
 
-// residuals are the gradient of a loss with respect to the scores: what the
-// model expects of each label, less what the data says. Before that, nodes and
-// pairs hold what the attributes add to the scores.
-type residuals struct {
-	nodes, pairs, transitions vec.Matrix
-	loss                      float64
-}
-
-// score starts on a block, with the attributes' weights.
-func (r *residuals) score(b *block, f *objective, weights []float32) {
-	r.nodes.Resize(b.rows[nodeKind], f.labels)
-	r.pairs.Resize(b.rows[pairKind], f.width(pairKind))
-	r.transitions.Resize(f.labels, f.labels)
-	clear(r.nodes.Data)
-	clear(r.pairs.Data)
-	clear(r.transitions.Data)
-	r.loss = 0
-	for _, p := range f.projections {
-		b.links[p.kind].forward(r.of(p.kind), p.rows, weights)
-	}
-}
-
-func (r *residuals) of(k kind) vec.Matrix { return [kinds]vec.Matrix{r.nodes, r.pairs}[k] }
-
-func (r *residuals) addPair(context, cell int, amount float32) {
-	r.transitions.Data[cell] += amount
-	if r.pairs.Rows > 0 {
-		r.pairs.Data[context*r.pairs.Stride+cell] += amount
-	}
-}
-
-// addPaths adds sign times the features and the score of the given labels, by row.
-func (r *residuals) addPaths(c *chains, labels []int32, weights []float32, sign float32) {
-	loss, stride, before := 0.0, c.stride, 0
-	for t := range c.steps() {
-		first := c.row(0, t)
-		for s, weight := range weights[:c.count(t)] {
-			row := first + s
-			y := int(labels[row])
-			r.nodes.Data[row*stride+y] += sign * weight
-			score := float64(c.nodes.Data[row*stride+y])
-			if t > 0 {
-				cell := int(labels[before+s])*stride + y
-				r.addPair(c.context(row), cell, sign*weight)
-				score += float64(c.pairScores(row)[cell])
-			}
-			loss += float64(weight) * score
-		}
-		before = first
-	}
-	r.loss += float64(sign) * loss
-}
-
 // A worker is one thread's memory for evaluating batches.
 type worker struct {
 	chains
 	scaled  scaledPass
 	exact   logPass
-	part    residuals
-	weights []float32
+	part    residuals // a view of the current batch's rows
+	weights []float32 // by sequence, with a sign
 }
 
-// each turns the scores of a block into its residuals. For each batch it moves
-// scale times the scores into the chains, and has learn fill their place.
-func (w *worker) each(b *block, t *transitions, r *residuals, scale float32, learn func(*batch, *residuals)) {
+// eachBatch turns the scores of a block into its residuals. For each batch it moves
+// scale times the scores into the chains, and loss puts the residuals in their place.
+func (w *worker) eachBatch(b *block, t *transitions, r *residuals, scale float32, loss func(*batch, *residuals)) {
 	var from [kinds]int
 	for i := range b.batches {
 		batch := &b.batches[i]
@@ -80,7 +27,7 @@ func (w *worker) each(b *block, t *transitions, r *residuals, scale float32, lea
 		vec.Axpy(w.nodes.Data, scale, w.part.nodes.Data)
 		clear(w.part.nodes.Data)
 		w.takePairs(scale)
-		learn(batch, &w.part)
+		loss(batch, &w.part)
 		r.loss += w.part.loss
 		from = to
 	}
@@ -98,7 +45,7 @@ func (w *worker) takePairs(scale float32) {
 }
 
 // likelihood adds to r the negative log-likelihood of a batch: log Z less the
-// score of the right labels, or less log Z of the allowed ones.
+// score of the gold labels, or less log Z of the allowed ones.
 func (w *worker) likelihood(b *batch, r *residuals) {
 	w.addLogZ(r, b.weights, 1)
 	if b.gold != nil {

@@ -7,10 +7,10 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A weightTable lists the weights of each attribute. A cell is the index of a
-// score: a label, or previous·stride + label.
+// A weightTable holds a model's weights of one kind, by attribute: as a list of
+// entries if it has few, and otherwise as a whole row.
 type weightTable struct {
-	width   int
+	width   int    // of a row
 	spans   []span // by attribute
 	entries []entry
 	rows    []float32 // of the attributes with many weights
@@ -37,7 +37,8 @@ func (t *weightTable) append(attribute int, e entry) {
 		return
 	}
 	t.entries = push(t.entries, e)
-	if s.count++; int(s.count) > 4+t.width/4 { // from here a vector addition is faster
+	s.count++
+	if int(s.count) > 4+t.width/4 { // from here a vector addition is faster
 		entries := t.entries[s.from:]
 		t.entries, *s = t.entries[:s.from], span{uint32(len(t.rows)), wholeRow}
 		t.rows = extend(t.rows, t.width)
@@ -58,6 +59,7 @@ func extend[T any](s []T, n int) []T {
 	return s
 }
 
+// push is append with the growth of extend.
 func push[T any](s []T, x T) []T {
 	if len(s) == cap(s) {
 		s = extend(s, 1)[:len(s)]
