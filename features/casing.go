@@ -15,20 +15,20 @@ const (
 	titleCase
 	upperCase
 	singleLetter
-	opening
+	opening // title case where a sentence or a quotation starts
 	allLower
 	allUpper
 	headline
 )
 
-// What else a word's note holds, beside its case.
+// A word's note, as extract.Marker calls it, is its own case and two flags.
 const (
-	caseBits  = 7
-	isLong    = 8  // headlines leave short words small
-	opensNext = 16 // a capital after it says little
+	caseBits  = 7  // the mask of the case
+	isLong    = 8  // over three bytes; headlines leave shorter words small
+	opensNext = 16 // punctuation after which any word may have a capital
 )
 
-// casingMarker says what each token's case is worth. A capital means much in
+// casingMarker marks each token's case in its context. A capital means much in
 // running text, little at the start, and nothing in a headline, so a sentence
 // that is written all one way gives its own style to all its words.
 var casingMarker = extract.Marker{
@@ -47,18 +47,20 @@ func noteCase(word string) uint32 {
 	note := caseOf(word)
 	if len(word) > 3 {
 		return note | isLong
-	} else if note == uncased && strings.ContainsAny(word, `.!?:"“`) {
+	}
+	if note == uncased && strings.ContainsAny(word, `.!?:"“`) {
 		return note | opensNext
 	}
 	return note
 }
 
-// caseOf judges a word by its first two characters.
+// caseOf classifies a word by its first two characters.
 func caseOf(word string) uint32 {
 	first, size := utf8.DecodeRuneInString(word)
 	if unicode.IsLower(first) {
 		return lowerCase
-	} else if !isCapital(first) {
+	}
+	if !isCapital(first) {
 		return uncased
 	}
 	switch second, _ := utf8.DecodeRuneInString(word[size:]); {
@@ -70,6 +72,7 @@ func caseOf(word string) uint32 {
 	return singleLetter
 }
 
+// markCasing marks the tokens of one sentence.
 func markCasing(marks, words []int32, notes []uint32) {
 	var counts [2 * opensNext]int // by note
 	atOpening := true

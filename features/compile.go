@@ -33,8 +33,9 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 	}
 	for i := range t.list {
 		for _, template := range c.expand(&t.list[i]) {
-			if err := c.check(template); err == nil {
-				program.Rules = append(program.Rules, c.bind(template))
+			err := c.check(template)
+			if err == nil {
+				program.Rules = append(program.Rules, c.rule(template))
 			} else if !template.optional {
 				return nil, err
 			}
@@ -44,7 +45,8 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 	return c.Plan, nil
 }
 
-// A compiler computes each expression once. Its maps go by their names.
+// A compiler turns templates into a program that has each expression once.
+// The keys of its maps are the names of expressions.
 type compiler struct {
 	*Plan
 	program *extract.Program
@@ -65,8 +67,10 @@ func (c *compiler) expand(t *template) (list []*template) {
 		for i, x := range t.terms {
 			if unnamed(x) {
 				e := *x.expr
-				e.text, e.name = g.Name, strings.TrimSuffix(x.name, ")")+`,"`+g.Name+`")`
-				named.terms[i].expr, named.literals[0] = &e, strings.ReplaceAll(named.literals[0], x.name, e.name)
+				e.text = g.Name
+				e.name = strings.TrimSuffix(x.name, ")") + `,"` + g.Name + `")`
+				named.terms[i].expr = &e
+				named.literals[0] = strings.ReplaceAll(named.literals[0], x.name, e.name)
 			}
 		}
 		list = append(list, &named)
@@ -78,20 +82,7 @@ func (c *compiler) expand(t *template) (list []*template) {
 func (c *compiler) check(t *template) error {
 	for _, x := range t.terms {
 		for e := x.expr; e != nil; e = e.argument {
-			var err error
-			switch {
-			case e.function == nil && c.env.CheckColumn != nil:
-				err = c.env.CheckColumn(e.column)
-			case e.function == nil && t.optional && e.column != "word":
-				err = errors.New("the column is not known to exist")
-			case e.isListed():
-				_, err = c.gazetteer(e.text)
-			case e.function != nil && e.function.document && t.optional && !c.env.Documents:
-				err = errors.New("there are no documents")
-			case e.function != nil && !e.readsSentence():
-				_, err = c.node(e)
-			}
-			if err != nil {
+			if err := c.checkExpr(e, t.optional); err != nil {
 				return c.templates.errorf(e.at, "%w", err)
 			}
 		}
@@ -99,12 +90,32 @@ func (c *compiler) check(t *template) error {
 	return nil
 }
 
+// checkExpr checks an expression without its argument, and binds its function.
+func (c *compiler) checkExpr(e *expr, optional bool) (err error) {
+	switch {
+	case e.function == nil && c.env.CheckColumn != nil:
+		err = c.env.CheckColumn(e.column)
+	case e.function == nil:
+		if optional && e.column != "word" {
+			err = errors.New("the column is not known to exist")
+		}
+	case e.isListed():
+		_, err = c.gazetteer(e.text)
+	case e.function.document && optional && !c.env.Documents:
+		err = errors.New("there are no documents")
+	case !e.isMarker():
+		err = c.bind(e)
+	}
+	return err
+}
+
 func (c *compiler) gazetteer(name string) (Gazetteer, error) {
 	var names []string
 	for _, g := range c.env.Gazetteers {
-		if names = append(names, g.Name); g.Name == name {
+		if g.Name == name {
 			return g, nil
 		}
+		names = append(names, g.Name)
 	}
 	if names == nil {
 		return Gazetteer{}, errors.New("this needs a gazetteer; give one with Environment.Gazetteers")
@@ -112,20 +123,21 @@ func (c *compiler) gazetteer(name string) (Gazetteer, error) {
 	return Gazetteer{}, fmt.Errorf("there is no gazetteer %q, only %q", name, names)
 }
 
-// node binds a function to the environment.
-func (c *compiler) node(e *expr) (n extract.Node, err error) {
-	if n, ok := c.nodes[e.name]; ok {
-		return n, nil
+// bind binds a function to the environment, once, and keeps the node for addNode.
+func (c *compiler) bind(e *expr) error {
+	if _, bound := c.nodes[e.name]; bound {
+		return nil
 	}
-	n, err = e.function.bind(e, c.env)
-	if err == nil {
-		c.nodes[e.name] = n
+	node, err := e.function.bind(e, c.env)
+	if err != nil {
+		return err
 	}
-	return n, err
+	c.nodes[e.name] = node
+	return nil
 }
 
-// bind makes the rule for a template that has passed the check.
-func (c *compiler) bind(t *template) *extract.Rule {
+// rule makes the rule for a template that has passed the check.
+func (c *compiler) rule(t *template) *extract.Rule {
 	isSingle := len(t.terms) == 1
 	r := &extract.Rule{
 		Literals: t.literals, Pair: t.pair, Line: t.line,
@@ -147,7 +159,7 @@ func (c *compiler) term(e *expr) extract.Term {
 	case ok:
 	case e.function == nil:
 		term = c.addSource(&extract.Source{Column: extract.Keep(&c.program.Columns, e.column)})
-	case e.readsSentence():
+	case e.isMarker():
 		term = c.addSource(&extract.Source{Marker: c.marker(e)})
 	default:
 		term = c.addNode(e)
@@ -189,7 +201,7 @@ func (c *compiler) marker(e *expr) *extract.Marker {
 	return &marker
 }
 
-// phraseIndex returns an index of phrases, as the argument spells them, that has room for a list.
+// phraseIndex returns an index of phrases over the argument's values that has room for a gazetteer.
 func (c *compiler) phraseIndex(argument extract.Term) *extract.PhraseIndex {
 	for _, index := range c.program.Indexes {
 		if index.Source == argument.Source && index.Node == argument.Node && len(index.Lists) < extract.MaxLists {

@@ -1,6 +1,8 @@
 package features
 
 import (
+	"iter"
+
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/extract"
 )
@@ -8,9 +10,7 @@ import (
 // A Dictionary numbers the names of attributes from 0.
 //
 // Deprecated: It serves only an [Extractor]. Use a map.
-type Dictionary struct{ dictionary }
-
-type dictionary = extract.Dictionary
+type Dictionary struct{ names extract.Dictionary }
 
 // NewDictionary returns a dictionary that starts with the given names.
 //
@@ -23,10 +23,28 @@ func NewDictionary(names ...string) *Dictionary {
 	return d
 }
 
+// Len returns the number of names.
+func (d *Dictionary) Len() int { return d.names.Len() }
+
+// ID returns the number of a name, or −1.
+func (d *Dictionary) ID(name string) int { return d.names.ID(name) }
+
+// Add returns the number of a name, which it adds if it is new.
+func (d *Dictionary) Add(name string) int { return d.names.Add(name) }
+
+// Names yields the names in order of number.
+func (d *Dictionary) Names() iter.Seq[string] { return d.names.Names() }
+
+// MarshalBinary returns the names as [Dictionary.UnmarshalBinary] reads them.
+func (d *Dictionary) MarshalBinary() ([]byte, error) { return d.names.MarshalBinary() }
+
+// UnmarshalBinary replaces the dictionary.
+func (d *Dictionary) UnmarshalBinary(data []byte) error { return d.names.UnmarshalBinary(data) }
+
 // Sorted returns a dictionary of the names that keep accepts, in sorted order,
 // and the number that each had in d.
 func (d *Dictionary) Sorted(keep func(id int) bool) (sorted *Dictionary, ids []int32) {
-	names, ids := extract.SortedNames(&d.dictionary, keep)
+	names, ids := extract.SortedNames(&d.names, keep)
 	return NewDictionary(names...), ids
 }
 
@@ -47,8 +65,8 @@ type Extraction struct {
 	Members []Hit
 
 	Sets    []int32
-	Singles []Hit // attributes that speak of token At's label
-	Pairs   []Hit // attributes that speak of its label and the one before
+	Singles []Hit // attributes that score token At's label
+	Pairs   []Hit // attributes that score its label with the one before
 }
 
 // ExtractorOptions configure an [Extractor].

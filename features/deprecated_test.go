@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestExtractorNumbersWhatThePlanSpellsOut(t *testing.T) {
+func TestExtractorNumbersThePlansAttributes(t *testing.T) {
 	plan, dictionary := compile(t, "lower(word)\npair: length(word, 3)", Environment{}), NewDictionary("lower(word)[0]=b")
 	found, err := plan.NewExtractor(dictionary, ExtractorOptions{}).Extract([][]string{{"A", "B"}}, 2)
 	require.NoError(t, err)

@@ -22,7 +22,8 @@ func (s *scanner) crfppLine() {
 
 func (s *scanner) wapitiLine() {
 	s.text, _, _ = strings.Cut(s.text, "#")
-	if s.text = strings.TrimRight(s.text, " \t\r"); s.text == "" {
+	s.text = strings.TrimRight(s.text, " \t\r")
+	if s.text == "" {
 		return
 	}
 	s.text = lowerASCII(s.text[:1]) + s.text[1:]
@@ -33,22 +34,28 @@ func (s *scanner) wapitiLine() {
 	}
 }
 
+// addForeign adds a template for single labels, for pairs, or for both.
 func (s *scanner) addForeign(t template, single, pair bool) {
 	if single {
 		s.add(t)
 	}
-	if t.pair = true; pair && len(t.terms) == 0 {
-		s.settings.Transitions = true
-	} else if pair {
-		s.add(t)
+	if !pair {
+		return
 	}
+	if len(t.terms) == 0 { // a bare B
+		s.settings.Transitions = true
+		return
+	}
+	t.pair = true
+	s.add(t)
 }
 
 // macros splits the line at each %, after which macro reads a term.
 func (s *scanner) macros(macro func(at position) term) (t template) {
 	for len(t.terms) <= maxTerms {
 		literal, _, more := strings.Cut(s.rest(), "%")
-		if t.literals = append(t.literals, literal); !more {
+		t.literals = append(t.literals, literal)
+		if !more {
 			break
 		}
 		s.offset += len(literal)
@@ -84,11 +91,12 @@ func (s *scanner) wapitiMacro(at position) (t term) {
 	s.expect(",")
 	t.expr = columnExpr(s.integer("a column", 10, 0, maxColumn), at)
 	wrap := func(name string, f func(string) string) {
-		t.expr = &expr{name: name + t.name, function: plain(f), argument: t.expr, at: at}
+		t.expr = &expr{name: name + t.name, function: stringFunction(f), argument: t.expr, at: at}
 	}
 	if kind := lowerASCII(command[1:2]); kind != "x" {
 		s.expect(",")
-		patternAt, pattern := s.here(), s.quoted()
+		patternAt := s.here()
+		pattern := s.quoted()
 		find, err := wapitiRegexp(pattern)
 		if err != nil {
 			s.failf(patternAt, "%w", err)
@@ -101,7 +109,7 @@ func (s *scanner) wapitiMacro(at position) (t term) {
 			return match
 		})
 	}
-	if command[1] < 'a' {
+	if command[1] < 'a' { // %X, %T and %M give small letters
 		wrap("lower ", lowerASCII)
 	}
 	s.closeMacro()

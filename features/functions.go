@@ -14,13 +14,13 @@ import (
 	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
-// A function maps a string to a string, where the empty one means "nothing to
-// say", or to real numbers. It is bound once, at compile time.
+// A function maps a string to a string, where the empty one means that it has no
+// value, or to real numbers. It is bound once, at compile time.
 type function struct {
 	parameter string          // what a second argument is, if there is one
 	limit     int             // its greatest value, if it is a number
-	listed    bool            // looks phrases up in a gazetteer, so it reads the whole sentence
 	named     bool            // a name in quotes may stand for that number
+	listed    bool            // looks phrases up in a gazetteer, so it reads the whole sentence
 	marker    *extract.Marker // reads the whole window
 	document  bool            // that marker looks beyond a sentence
 	via       *function       // if set, is applied to the argument first, once for all functions that name it
@@ -29,16 +29,16 @@ type function struct {
 }
 
 var functions = map[string]*function{
-	"lower":      appending(lower, appendLower),
-	"capitalize": appending(capitalize, appendCapitalized),
-	"unaccent":   plain(unaccent),
-	"straight":   plain(straighten),
-	"zero":       plain(zeroDigits),
-	"shape":      plain(shape),
-	"longshape":  plain(func(s string) string { return strings.Map(class, s) }),
-	"script":     plain(script),
-	"prefix":     sized(prefix),
-	"suffix":     sized(suffix),
+	"lower":      batchedFunction(lower, appendLower),
+	"capitalize": batchedFunction(capitalize, appendCapitalized),
+	"unaccent":   stringFunction(unaccent),
+	"straight":   stringFunction(straighten),
+	"zero":       stringFunction(zeroDigits),
+	"shape":      stringFunction(shape),
+	"longshape":  stringFunction(func(s string) string { return strings.Map(charClass, s) }),
+	"script":     stringFunction(script),
+	"prefix":     affixFunction(prefix),
+	"suffix":     affixFunction(suffix),
 	"length":     {parameter: "a length", limit: maxLength, bind: length},
 
 	"title": predicate(isTitle),
@@ -51,8 +51,8 @@ var functions = map[string]*function{
 	"hasdigit":  predicate(func(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }),
 	"hashyphen": predicate(func(s string) bool { return strings.ContainsFunc(s, isDash) }),
 
-	"match": matching(firstGroup),
-	"test":  matching(func(re *regexp.Regexp) extract.Node { return truthOf(re.MatchString) }),
+	"match": regexpFunction(firstGroup),
+	"test":  regexpFunction(func(re *regexp.Regexp) extract.Node { return predicateNode(re.MatchString) }),
 
 	"class":  {parameter: "a number of classes or the name of a level", limit: wordtable.MaxClasses, named: true, bind: wordClass, via: wordClasses},
 	"vector": {real: true, bind: wordVector},
@@ -68,15 +68,19 @@ var functions = map[string]*function{
 // points reports whether the function gives another token's word.
 func (f *function) points() bool { return f.marker != nil && f.marker.Points() }
 
+// always returns a bind that needs nothing of the environment.
 func always(n extract.Node) func(*expr, *Environment) (extract.Node, error) {
 	return func(*expr, *Environment) (extract.Node, error) { return n, nil }
 }
 
-func plain(f func(string) string) *function { return &function{bind: always(extract.Node{String: f})} }
+func stringFunction(f func(string) string) *function {
+	return &function{bind: always(extract.Node{String: f})}
+}
 
-// appending is plain for a function that often makes a new string. For a batch,
-// one allocation holds all that appendASCII makes of the arguments in ASCII.
-func appending(f func(string) string, appendASCII func(dst []byte, s string) []byte) *function {
+// batchedFunction is stringFunction for a function that often allocates. In a batch,
+// the values of all ASCII arguments share one buffer. appendASCII must append
+// f(s), and that must be as long as s.
+func batchedFunction(f func(string) string, appendASCII func(dst []byte, s string) []byte) *function {
 	return &function{bind: always(extract.Node{String: f, Strings: func(values, arguments []string) {
 		size := 0
 		for _, s := range arguments {
@@ -94,17 +98,19 @@ func appending(f func(string) string, appendASCII func(dst []byte, s string) []b
 	}})}
 }
 
-func predicate(f func(string) bool) *function { return &function{bind: always(truthOf(f))} }
+func predicate(f func(string) bool) *function { return &function{bind: always(predicateNode(f))} }
 
-// truthOf returns a node whose value is 1 where f holds, and else empty.
-func truthOf(f func(string) bool) extract.Node {
+// predicateNode returns a node whose value is 1 where f holds, and else empty.
+func predicateNode(f func(string) bool) extract.Node {
 	number := func(s string) int {
 		if f(s) {
 			return 1
 		}
 		return 0
 	}
-	return extract.Range{Size: 2, Number: number, Value: func(number int) string { return "1"[:number] }}.Node()
+	values := [...]string{"", "1"}
+	value := func(number int) string { return values[number] }
+	return extract.Range{Size: len(values), Number: number, Value: value}.Node()
 }
 
 func all(f func(rune) bool) func(string) bool {
@@ -113,7 +119,7 @@ func all(f func(rune) bool) func(string) bool {
 
 const maxLength = 100
 
-func sized(f func(string, int) string) *function {
+func affixFunction(f func(string, int) string) *function {
 	return &function{parameter: "a length", limit: maxLength, bind: func(e *expr, _ *Environment) (extract.Node, error) {
 		return extract.Node{String: func(s string) string { return f(s, e.number) }}, nil
 	}}
@@ -124,7 +130,7 @@ func length(e *expr, _ *Environment) (extract.Node, error) {
 	return extract.Range{Size: e.number + 1, Number: number, Value: strconv.Itoa}.Node(), nil
 }
 
-func matching(node func(*regexp.Regexp) extract.Node) *function {
+func regexpFunction(node func(*regexp.Regexp) extract.Node) *function {
 	return &function{parameter: "a regular expression", bind: func(e *expr, _ *Environment) (extract.Node, error) {
 		re, err := regexp.Compile(e.text)
 		return node(re), err

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/chaintag/chaintag/corpus"
 )
 
 // chaintagLine parses a line of our own language:
@@ -26,7 +24,7 @@ func (s *scanner) chaintagLine() {
 	case s.accept("set "):
 		s.setting()
 	default:
-		s.conjunction()
+		s.templateLine()
 	}
 	if !s.atEnd() {
 		s.want(`"&" or the end of the line`)
@@ -43,57 +41,41 @@ var (
 	valuePattern = regexp.MustCompile(`^[^\s#]+`)
 )
 
-func (s *scanner) setting() {
-	at := s.here()
-	name := s.take(namePattern, "the name of a setting")
-	s.expect("=")
-	switch valueAt := s.here(); name {
-	case "c1", "c2", "agreement":
-		text := s.take(valuePattern, "a number")
-		x, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(x >= 0 && x <= 1e9) {
-			s.failf(valueAt, "%s is %q; give a number from 0 up, such as 0.1", name, text)
-		}
-		*map[string]*float64{"c1": &s.settings.C1, "c2": &s.settings.C2, "agreement": &s.settings.Agreement}[name] = x
-	case "min_count":
-		s.settings.MinCount = s.integer("a count", 10, 0, 1e9)
-	case "dense_count":
-		s.settings.DenseCount = s.integer("a count", 10, 0, 1e9)
-	case "scheme":
-		text, scheme := s.take(valuePattern, "a scheme"), &s.settings.Scheme
-		if scheme.UnmarshalText([]byte(text)) != nil || *scheme != corpus.BIOES && *scheme != corpus.IOB2 {
-			s.failf(valueAt, "the scheme is %q; choose bioes or iob2", text)
-		}
-	default:
-		s.failf(at, "unknown setting %q; there are c1, c2, min_count, dense_count, scheme and agreement", name)
-	}
-}
-
-// optionalSetting reads the one setting that needs something: documents.
-func (s *scanner) optionalSetting() {
-	if s.skipSpace(); !strings.HasPrefix(s.rest(), "agreement") {
-		s.failf(s.here(), `only the setting agreement can be optional; leave out "optional:"`)
-	}
-	s.agreementIsOptional = true
-	s.setting()
-}
-
-func (s *scanner) conjunction() {
-	var t template
-	for more := true; more; {
-		pair, optional := s.accept("pair:"), s.accept("optional:")
-		t.pair, t.optional, more = t.pair || pair, t.optional || optional, pair || optional
-	}
-	if t.optional && !t.pair && s.accept("set ") {
+// templateLine reads a line of templates, or an optional setting.
+func (s *scanner) templateLine() {
+	t := s.modifiers()
+	switch {
+	case t.optional && !t.pair && s.accept("set "):
 		s.optionalSetting()
-		return
-	}
-	if s.accept("bias") {
-		if t.literals = []string{"bias"}; !t.pair { // the transitions are the bias of pairs
+	case s.accept("bias"):
+		if !t.pair { // the transitions are the bias of pairs
+			t.literals = []string{"bias"}
 			s.add(t)
 		}
-		return
+	default:
+		for _, terms := range s.conjunction() {
+			t.terms = terms
+			s.addNamed(t)
+		}
 	}
+}
+
+// modifiers reads "pair:" and "optional:" in any order, into a template without terms.
+func (s *scanner) modifiers() (t template) {
+	for {
+		switch {
+		case s.accept("pair:"):
+			t.pair = true
+		case s.accept("optional:"):
+			t.optional = true
+		default:
+			return t
+		}
+	}
+}
+
+// conjunction reads terms joined by "&", and returns each combination of their ranges.
+func (s *scanner) conjunction() [][]term {
 	combinations := [][]term{nil}
 	for more := true; more && s.err == nil; more = s.accept("&") {
 		choices := s.term()
@@ -101,7 +83,7 @@ func (s *scanner) conjunction() {
 			s.failf(position{s.line, 1}, "this line makes more than %d templates or has more than %d parts; narrow it", maxTemplates, maxTerms)
 		}
 		if s.err != nil {
-			return
+			return nil
 		}
 		var longer [][]term
 		for _, terms := range combinations {
@@ -111,9 +93,7 @@ func (s *scanner) conjunction() {
 		}
 		combinations = longer
 	}
-	for _, t.terms = range combinations {
-		s.addNamed(t)
-	}
+	return combinations
 }
 
 // addNamed adds a template whose attributes are named like a[-1]&b[0]=x|y.
@@ -133,8 +113,10 @@ func (s *scanner) addNamed(t template) {
 	s.add(t)
 }
 
+// term returns the terms that the text stands for.
 func (s *scanner) term() (choices []term) {
-	exprs, offsets := s.expr(0), []int{0}
+	exprs := s.expr(0)
+	offsets := []int{0}
 	if s.accept("[") {
 		offsets = s.numbers("an offset", -maxOffset, maxOffset)
 		s.expect("]")
@@ -147,12 +129,14 @@ func (s *scanner) term() (choices []term) {
 	return choices
 }
 
+// numbers reads a range, and returns all of its numbers.
 func (s *scanner) numbers(what string, low, high int) (list []int) {
 	at := s.here()
 	first := s.integer(what, 10, low, high)
 	last := first
 	if s.accept("..") {
-		if last = s.integer(what, 10, low, high); last < first || last-first > 2*maxOffset {
+		last = s.integer(what, 10, low, high)
+		if last < first || last-first > 2*maxOffset {
 			s.failf(at, "%d..%d is not a range; write the lower number first, at most %d below the other", first, last, 2*maxOffset)
 			return nil
 		}
@@ -182,14 +166,15 @@ func (s *scanner) expr(depth int) (exprs []*expr) {
 		return nil
 	}
 	s.expect("(")
-	arguments, variants := s.expr(depth+1), s.parameter(name, f)
+	arguments := s.expr(depth + 1)
+	variants := s.parameter(name, f)
 	s.expect(")")
 	if len(arguments)*len(variants) > maxTemplates {
 		s.failf(at, "this makes more than %d templates; narrow the ranges", maxTemplates)
 		return nil
 	}
 	for _, argument := range arguments {
-		if argument.isReal() || argument.readsSentence() && !argument.function.points() {
+		if argument.isReal() || argument.isMarker() && !argument.function.points() {
 			s.failf(at, "%s cannot take %s, which must be the outermost function", name, argument.name)
 		} else if f.points() && argument.function != nil {
 			s.failf(at, "%s takes a column; put other functions around it, as in lower(%[1]s(word))", name)
@@ -199,7 +184,8 @@ func (s *scanner) expr(depth int) (exprs []*expr) {
 			input = &expr{name: "for " + name + " " + argument.name, function: f.via, argument: argument, at: at}
 		}
 		for _, e := range variants {
-			e.name, e.function, e.argument, e.at = name+"("+argument.name+e.name+")", f, input, at
+			e.name = name + "(" + argument.name + e.name + ")"
+			e.function, e.argument, e.at = f, input, at
 			exprs = append(exprs, &e)
 		}
 	}
@@ -218,13 +204,15 @@ func (s *scanner) parameter(name string, f *function) (variants []expr) {
 		}
 		s.want(fmt.Sprintf("a comma and %s, which %s needs", f.parameter, name))
 	}
-	if isName := f.named && strings.HasPrefix(s.rest(), `"`); f.limit > 0 && !isName {
+	isName := f.named && strings.HasPrefix(s.rest(), `"`)
+	if f.limit > 0 && !isName {
 		for _, n := range s.numbers(f.parameter, 1, f.limit) {
 			variants = append(variants, expr{name: fmt.Sprint(",", n), number: n})
 		}
 		return variants
 	}
-	at, text := s.here(), s.quoted()
+	at := s.here()
+	text := s.quoted()
 	if !f.listed && !f.named {
 		if _, err := regexp.Compile(text); err != nil {
 			s.failf(at, "%w", err)
@@ -237,7 +225,8 @@ func (s *scanner) column(at position) []*expr {
 	s.expect("(")
 	e := &expr{at: at}
 	if strings.HasPrefix(s.rest(), `"`) {
-		if e.column = s.quoted(); e.column == "" {
+		e.column = s.quoted()
+		if e.column == "" {
 			s.failf(at, "the column has no name")
 		}
 		e.name = `column("` + e.column + `")`
@@ -257,6 +246,7 @@ func columnExpr(n int, at position) *expr {
 func (e *expr) isReal() bool   { return e.function != nil && e.function.real }
 func (e *expr) isListed() bool { return e.function != nil && e.function.listed }
 
-func (e *expr) readsSentence() bool {
+// isMarker reports whether the value depends on other tokens than its own.
+func (e *expr) isMarker() bool {
 	return e.isListed() || e.function != nil && e.function.marker != nil
 }

@@ -34,6 +34,7 @@ type Plan struct {
 	vectors   bool       // whether its vectors are
 }
 
+// handle lets package tagger reach the program, without making it public.
 type handle = extract.Handle
 
 // Templates returns what the plan was compiled from.
@@ -83,9 +84,9 @@ type ValueError struct {
 func (e *ValueError) Error() string { return (*extract.ValueError)(e).Error() }
 func (e *ValueError) Unwrap() error { return e.Err }
 
-// Attributes spells out what the plan makes at each of the n tokens of a
-// sentence: the attributes that speak of one label, and those that speak of a
-// pair. columns[c][t] is token t in the column that [Plan.Columns] names in place c.
+// Attributes returns the attributes of each of the n tokens of a sentence: those
+// that score one label, and those that score a pair of labels. columns[c][t] is
+// token t in the column that [Plan.Columns] names in place c.
 func (p *Plan) Attributes(columns [][]string, n int) (singles, pairs [][]corpus.Attribute, err error) {
 	program := extract.ProgramOf(p)
 	window := extract.Window{Ends: []int{n}}

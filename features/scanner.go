@@ -46,7 +46,8 @@ func (s *scanner) skipSpace() {
 
 // accept moves past text, and any space around it, if it comes next.
 func (s *scanner) accept(text string) bool {
-	if s.skipSpace(); !strings.HasPrefix(s.rest(), text) {
+	s.skipSpace()
+	if !strings.HasPrefix(s.rest(), text) {
 		return false
 	}
 	s.offset += len(text)
@@ -64,7 +65,8 @@ func (s *scanner) expect(text string) {
 func (s *scanner) take(pattern *regexp.Regexp, what string) string {
 	s.skipSpace()
 	match := pattern.FindString(s.rest())
-	if s.offset += len(match); match == "" {
+	s.offset += len(match)
+	if match == "" {
 		s.want(what)
 	}
 	return match

@@ -2,7 +2,7 @@
 //
 // [Parse] reads and checks a template file, in chaintag's language or that of
 // CRF++ or Wapiti. [Templates.Compile] binds it to word tables and gazetteers
-// and gives a [Plan], and [Plan.Attributes] spells out what that makes of a
+// and gives a [Plan], and [Plan.Attributes] lists the attributes of a
 // sentence. Package tagger compiles a plan and its weights further, for speed.
 //
 // The language has one template on a line:
@@ -17,13 +17,11 @@
 package features
 
 import (
-	"embed"
 	"fmt"
 	"io"
 	"regexp"
 	"strings"
 
-	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -56,21 +54,6 @@ type Templates struct {
 	agreementIsOptional bool
 }
 
-// Settings are what a template file says about training and tagging.
-type Settings struct {
-	C1, C2               float64 // the penalties; by default 0 and 1
-	MinCount, DenseCount int     // as in crf.Options
-	// Scheme, if not None, is how spans are labelled inside the model, which
-	// then never gives an ill-formed sequence.
-	Scheme corpus.Scheme
-	// Transitions says whether label pairs have weights of their own. They do
-	// unless a CRF++ or Wapiti file lacks a bare B.
-	Transitions bool
-	// Agreement is added to the score of giving a name the type that its
-	// mentions in the document favour on the whole.
-	Agreement float64
-}
-
 // A template makes one attribute at a token. The attribute's name is the
 // values of the terms with the literals before, between and after them.
 type template struct {
@@ -90,12 +73,12 @@ type term struct {
 
 // An expr is a column, or a function of another expr.
 type expr struct {
-	name     string // in a canonical spelling, so equal names are computed once
-	column   string
+	name     string // in canonical form, so that equal expressions are computed once
+	column   string // if there is no function
 	function *function
 	argument *expr
-	number   int
-	text     string
+	number   int    // the function's parameter, if it is a number
+	text     string // or if it is in quotes
 	at       position
 }
 
@@ -127,8 +110,10 @@ func Read(r io.Reader, name, encoding string) (*Templates, error) {
 }
 
 var (
+	// foreignLine matches a line of CRF++ or Wapiti: one with a macro, or a bare U, B or *.
 	foreignLine = regexp.MustCompile(`(?m)^([uUbB*][^("#\n]*%[xXtTmM]\[|[uUbB*][0-9]*:?\s*(#.*)?$)`)
-	wapitiLine  = regexp.MustCompile(`(?m)^([ub*]|[UB].*%([XtTmM]\[|x\[[@+]))`)
+	// wapitiLine matches what only Wapiti has: its own prefixes, macros and offsets.
+	wapitiLine = regexp.MustCompile(`(?m)^([ub*]|[UB].*%([XtTmM]\[|x\[[@+]))`)
 )
 
 // Parse parses a template file in the dialect that its lines suggest, without
@@ -148,12 +133,16 @@ func Parse(name, source string) (*Templates, error) {
 	}
 }
 
+var lineParsers = map[Dialect]func(*scanner){
+	Chaintag: (*scanner).chaintagLine,
+	CRFPP:    (*scanner).crfppLine,
+	Wapiti:   (*scanner).wapitiLine,
+}
+
 // ParseAs parses source exactly as it stands, in the given dialect.
 func ParseAs(dialect Dialect, name, source string) (*Templates, error) {
 	t := &Templates{name: name, source: source, dialect: dialect, settings: Settings{C2: 1, Transitions: dialect == Chaintag}}
-	parseLine, known := map[Dialect]func(*scanner){
-		Chaintag: (*scanner).chaintagLine, CRFPP: (*scanner).crfppLine, Wapiti: (*scanner).wapitiLine,
-	}[dialect]
+	parseLine, known := lineParsers[dialect]
 	if !known {
 		return nil, fmt.Errorf("%s: unknown dialect %q", name, dialect)
 	}
@@ -162,7 +151,8 @@ func ParseAs(dialect Dialect, name, source string) (*Templates, error) {
 	}
 	for i, line := range strings.Split(source, "\n") {
 		s := &scanner{Templates: t, text: line, line: i + 1}
-		if parseLine(s); s.err != nil {
+		parseLine(s)
+		if s.err != nil {
 			return nil, s.err
 		}
 	}
@@ -183,25 +173,3 @@ func (t *Templates) Dialect() Dialect { return t.dialect }
 
 // Settings returns what the file says about training.
 func (t *Templates) Settings() Settings { return t.settings }
-
-//go:embed presets/*.template
-var presets embed.FS
-
-// Presets lists the names that [Preset] knows.
-func Presets() (names []string) {
-	files, _ := presets.ReadDir("presets")
-	for _, f := range files {
-		names = append(names, strings.TrimSuffix(f.Name(), ".template"))
-	}
-	return names
-}
-
-// Preset returns built-in templates that suit a task in any language: "pos"
-// for parts of speech, "ner" for named entities and "chunk" for phrases.
-func Preset(name string) (*Templates, error) {
-	source, err := presets.ReadFile("presets/" + name + ".template")
-	if err != nil {
-		return nil, fmt.Errorf("there is no preset %q; choose one of %s", name, strings.Join(Presets(), ", "))
-	}
-	return ParseAs(Chaintag, name, string(source))
-}

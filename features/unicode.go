@@ -20,7 +20,7 @@ func isASCII(s string) bool {
 	return true
 }
 
-// isLetters reports whether s has only those of ASCII, as most words do.
+// isLetters reports whether s has only ASCII letters, as most words do.
 func isLetters(s string) bool {
 	for i := range len(s) {
 		if (s[i]|0x20)-'a' >= 26 {
@@ -72,24 +72,23 @@ func isInvisible(r rune) bool {
 
 // lower is Unicode case folding, under which Straße and STRASSE are alike.
 func lower(s string) string {
-	if isASCII(s) {
-		return strings.ToLower(s)
-	}
-	if !strings.ContainsFunc(s, hasOwnFolding) {
+	if isASCII(s) || !strings.ContainsFunc(s, hasOwnFolding) {
 		return strings.ToLower(s)
 	}
 	return cases.Fold().String(s)
 }
 
-// hasOwnFolding is false for the Latin letters and the marks that fold as they lower, which is faster.
+// hasOwnFolding reports whether folding r may differ from lowering it, which is
+// faster. It is false for most Latin letters, punctuation and CJK.
 func hasOwnFolding(r rune) bool {
 	return r == 'µ' || r == 'ß' || r == 'İ' || r == 'ŉ' || r >= 'ſ' && (r < '‐' || r > '›') && (r < '\u3000' || r > '\u9fff')
 }
 
 func appendLower(dst []byte, ascii string) []byte {
 	dst = append(dst, ascii...)
-	for i, added := 0, dst[len(dst)-len(ascii):]; i < len(added); i++ {
-		added[i] = smallLetters[added[i]%utf8.RuneSelf]
+	added := dst[len(dst)-len(ascii):]
+	for i, c := range added {
+		added[i] = smallLetters[c%utf8.RuneSelf] // the remainder saves a bounds check
 	}
 	return dst
 }
@@ -158,9 +157,9 @@ func zeroDigits(s string) string {
 	}, s)
 }
 
-// class maps capitals to X, small letters to x, letters without case to a and
+// charClass maps capitals to X, small letters to x, letters without case to a and
 // digits to d. It drops accents, and keeps all else.
-func class(r rune) rune {
+func charClass(r rune) rune {
 	switch {
 	case 'a' <= r && r <= 'z', unicode.IsLower(r):
 		return 'x'
@@ -179,11 +178,14 @@ func class(r rune) rune {
 // shape is the classes of the characters, with each run written once.
 func shape(s string) string {
 	if len(s) > 1 && isLetters(s[:1]) && isSmallLetters(s[1:]) { // most words
-		return "Xx"[s[0]>>5&1:]
+		if s[0] >= 'a' {
+			return "x"
+		}
+		return "Xx"
 	}
 	classes, last := make([]byte, 0, 32), rune(-1)
 	for _, r := range s {
-		if c := class(r); c != last && c >= 0 {
+		if c := charClass(r); c != last && c >= 0 {
 			classes, last = utf8.AppendRune(classes, c), c
 		}
 	}
@@ -195,11 +197,15 @@ var scripts = slices.Sorted(maps.Keys(unicode.Scripts))
 // script names the writing system of the first letter.
 func script(s string) string {
 	for _, r := range s {
-		if r < utf8.RuneSelf && unicode.IsLetter(r) {
+		if !unicode.IsLetter(r) {
+			continue
+		}
+		if r < utf8.RuneSelf {
 			return "Latin"
-		} else if unicode.IsLetter(r) {
-			if i := slices.IndexFunc(scripts, func(name string) bool { return unicode.Is(unicode.Scripts[name], r) }); i >= 0 {
-				return scripts[i]
+		}
+		for _, name := range scripts {
+			if unicode.Is(unicode.Scripts[name], r) {
+				return name
 			}
 		}
 	}
@@ -222,9 +228,10 @@ func prefix(s string, n int) string {
 	end := 0
 	for ; n > 0; n-- {
 		_, size := utf8.DecodeRuneInString(s[end:])
-		if end += size; size == 0 {
+		if size == 0 {
 			return ""
 		}
+		end += size
 	}
 	return s[:end]
 }
@@ -237,9 +244,10 @@ func suffix(s string, n int) string {
 	}
 	for ; n > 0; n-- {
 		_, size := utf8.DecodeLastRuneInString(s[:start])
-		if start -= size; size == 0 {
+		if size == 0 {
 			return ""
 		}
+		start -= size
 	}
 	return s[start:]
 }
