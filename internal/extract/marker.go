@@ -7,12 +7,14 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A Marker looks at all of a window, and gives each token one of a few marks,
-// or points it to a word that the window has.
+// A Marker is a function whose value at a token depends on other tokens, such as
+// a gazetteer's. It works in two steps. First it sums up each distinct word of a
+// window in 32 bits, its note. From those it gives each token a mark: one of a
+// few strings or, if the marker points, another word of the window.
 type Marker struct {
 	Source, Node int      // what it reads: a node of a column
 	Marks        []string // the first is the empty one; nil if it points
-	// Note says what Mark needs to know of a value. It is asked once for each word.
+	// Note returns what Mark needs to know of a value. It is called once for each word.
 	Note func(value string) uint32
 	// Notes, if set, is a faster Note for the digests of many values.
 	Notes func(notes []uint32, values []polyhash.Digest)
@@ -23,7 +25,7 @@ type Marker struct {
 // Points reports whether the marker gives words and not marks.
 func (m *Marker) Points() bool { return m.Marks == nil }
 
-// NewColumn returns one for [Marker.Run] to fill.
+// NewColumn returns a column for [Marker.Run] to fill.
 func (m *Marker) NewColumn() *Column {
 	if m.Points() {
 		return new(Column)
@@ -39,6 +41,7 @@ func (m *Marker) Run(c, read *Column, in *Noted) {
 	if !m.Points() {
 		return
 	}
+	// Give c only the words that are pointed to, after the empty one.
 	c.Words, c.Keys = append(c.Words[:0], ""), append(c.Keys[:0], maphash.String(seed, ""))
 	places := in.Scratch(len(read.Words) + 1) // in c, by mark
 	for t, mark := range c.IDs {
@@ -50,7 +53,7 @@ func (m *Marker) Run(c, read *Column, in *Noted) {
 	}
 }
 
-// Noted is a window as a [Marker] sees it.
+// Noted is the input of a [Marker]: a window, with a note on each word.
 type Noted struct {
 	IDs     []int32           // by token: the number of its word
 	Notes   []uint32          // by word

@@ -5,9 +5,9 @@ import (
 	"iter"
 )
 
-// Names is a packed list of strings. Each is a byte that counts what it shares
-// with the one before, then the length of the rest as a uvarint, then the rest.
-// Sorted names take about six bytes each.
+// Names is a front-coded list of strings. Each is a byte for the length of the
+// prefix that it shares with the one before, then the length of the rest as a
+// uvarint, then the rest. Sorted names take about six bytes each.
 type Names []byte
 
 const maxShared = 255

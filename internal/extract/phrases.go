@@ -57,6 +57,7 @@ func (p *Program) BuildIndexes() {
 	}
 }
 
+// addPhrase sets the bits of a phrase, and of each prefix of it that a token may end.
 func (p *Program) addPhrase(bits map[uint64]uint32, index *PhraseIndex, phrase string, shift int) {
 	var key uint64
 	for token := range strings.FieldsSeq(phrase) {
@@ -71,6 +72,7 @@ func (p *Program) addPhrase(bits map[uint64]uint32, index *PhraseIndex, phrase s
 	bits[key] |= isPhrase << shift
 }
 
+// evaluate returns a node's value for a token.
 func (p *Program) evaluate(source *Source, node int, token string) string {
 	if node == 0 {
 		return p.Normalise(token)
@@ -94,7 +96,10 @@ const (
 // phrases, from left to right, with B, I and E, or S if they have one token.
 func (x *PhraseIndex) Marker(gazetteer int) *Marker {
 	list := phraseList{x, Keep(&x.Lists, gazetteer) * bitsPerList}
-	return &Marker{Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"}, Note: list.note, Notes: list.notes, Mark: list.mark}
+	return &Marker{
+		Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"},
+		Note: list.note, Notes: list.notes, Mark: list.mark,
+	}
 }
 
 // Phrases yields the ranges of tokens that a source, which is a gazetteer's marker, has found.
@@ -112,15 +117,16 @@ func (s *Speller) Phrases(source int) iter.Seq2[int, int] {
 	}
 }
 
-// A phraseList is one gazetteer's share of an index.
+// A phraseList is one gazetteer's part of an index.
 type phraseList struct {
 	index *PhraseIndex
 	shift int
 }
 
-func (l phraseList) bits(key uint64) uint32 { return l.share(l.index.Table.Get(key)) }
+func (l phraseList) bits(key uint64) uint32 { return l.ownBits(l.index.Table.Get(key)) }
 
-func (l phraseList) share(bits uint32) uint32 { return bits >> l.shift & (startsPhrase | isPhrase) }
+// ownBits picks those of this gazetteer from a value of the table.
+func (l phraseList) ownBits(bits uint32) uint32 { return bits >> l.shift & (startsPhrase | isPhrase) }
 
 func (l phraseList) note(value string) uint32 {
 	if value == "" {
@@ -136,7 +142,7 @@ func (l phraseList) notes(notes []uint32, values []polyhash.Digest) {
 	}
 	l.index.Table.GetAll(notes, keys)
 	for i, value := range values {
-		notes[i] = l.share(notes[i])
+		notes[i] = l.ownBits(notes[i])
 		if value == polyhash.Of("") {
 			notes[i] = 0
 		}
@@ -145,13 +151,14 @@ func (l phraseList) notes(notes []uint32, values []polyhash.Digest) {
 
 func (l phraseList) mark(marks []int32, in *Noted) {
 	for start, end := range Sentences(in.Ends) {
-		words, free := in.IDs[start:end], 0
+		words := in.IDs[start:end]
+		free := 0 // the first token after the last phrase
 		l.findPairs(in, words)
 		for i, t := range in.starts {
 			if t < free {
 				continue
 			}
-			n := l.longest(in, words[t:min(len(words), t+4*MaxPhrase)], l.share(in.pairs[i]))
+			n := l.longest(in, words[t:min(len(words), t+4*MaxPhrase)], l.ownBits(in.pairs[i]))
 			markPhrase(marks[start+t:][:n])
 			free = t + n
 		}

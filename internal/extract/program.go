@@ -1,8 +1,13 @@
 // Package extract is what templates compile to: a [Program] of sources, the
 // functions of their values, and the rules that join those into attributes.
 //
-// A [Speller] runs a program on strings. That defines its meaning, and serves
-// training. Tagging runs it on hashes, in tagger/internal/labeller.
+// The template lower(word)[-1] & shape(word)[0], for example, has one [Source],
+// the column of words, with a [Node] for each of lower and shape. Its [Rule]
+// joins a [Term] that reads the first at offset −1 to one that reads the second at 0.
+//
+// A [Speller] runs a program on a [Window] of sentences, and builds each
+// attribute's name. That defines the program's meaning, and serves training.
+// Tagging runs it on hashes, in tagger/internal/labeller.
 package extract
 
 import (
@@ -62,7 +67,11 @@ func (r Range) Node() Node {
 
 // RangeOf returns the range of a source that has only these strings.
 func RangeOf(values []string) *Range {
-	return &Range{len(values), func(value string) int { return slices.Index(values, value) }, func(number int) string { return values[number] }}
+	return &Range{
+		Size:   len(values),
+		Number: func(value string) int { return slices.Index(values, value) },
+		Value:  func(number int) string { return values[number] },
+	}
 }
 
 // A Rule makes one attribute at a token. Its name is the values of the terms,
@@ -70,7 +79,7 @@ func RangeOf(values []string) *Range {
 type Rule struct {
 	Literals   []string
 	Terms      []Term
-	Pair       bool // it speaks of a label and the one before
+	Pair       bool // it scores a label together with the one before
 	Real       bool // its only term has numbers: it makes an attribute for each, named by its place
 	SkipsEmpty bool // it makes nothing when its only term is empty
 	Line       int
@@ -121,7 +130,8 @@ type ValueError struct {
 func (e *ValueError) Error() string { return fmt.Sprintf("token %d: %v", e.Token+1, e.Err) }
 func (e *ValueError) Unwrap() error { return e.Err }
 
-// A Handle holds a program out of users' sight. A features.Plan embeds one.
+// A Handle carries a program through the public API without exposing it.
+// A features.Plan embeds one.
 type Handle struct{ held *Program }
 
 // Hide returns a handle on a program.

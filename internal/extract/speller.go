@@ -7,15 +7,16 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A Speller spells out the attributes that a program makes. It computes a
-// value only when it is asked for. It is not safe for concurrent use.
+// A Speller builds the names of the attributes that a program makes. It computes
+// each value lazily, once for a word. It is not safe for concurrent use.
 type Speller struct {
 	program *Program
-	sources []spelledSource
+	sources []cachedSource
 	name    []byte
 }
 
-type spelledSource struct {
+// A cachedSource is a source in one window, with the values computed so far.
+type cachedSource struct {
 	*Source
 	column *Column
 	values []string // [word·len(Nodes) + node]
@@ -24,7 +25,7 @@ type spelledSource struct {
 
 // NewSpeller returns a speller that has no window yet.
 func (p *Program) NewSpeller() *Speller {
-	s := &Speller{program: p, sources: make([]spelledSource, len(p.Sources))}
+	s := &Speller{program: p, sources: make([]cachedSource, len(p.Sources))}
 	for i, source := range p.Sources {
 		s.sources[i].Source = source
 		if source.Marker != nil {
@@ -49,7 +50,8 @@ func (s *Speller) Begin(w Window) {
 	}
 }
 
-func (s *Speller) mark(source *spelledSource, w Window) {
+// mark runs the marker of a source, to fill its column.
+func (s *Speller) mark(source *cachedSource, w Window) {
 	marker := source.Marker
 	read := &s.sources[marker.Source]
 	words := len(read.column.Words)
@@ -67,13 +69,15 @@ func (s *Speller) mark(source *spelledSource, w Window) {
 	marker.Run(source.column, read.column, &in)
 }
 
-func (s *Speller) valueOfWord(source *spelledSource, word, node int) string {
+func (s *Speller) valueOfWord(source *cachedSource, word, node int) string {
 	at := word*len(source.Nodes) + node
-	switch n := &source.Nodes[node]; {
-	case source.known[at]:
-	case node == 0:
+	if source.known[at] {
+		return source.values[at]
+	}
+	if node == 0 {
 		source.values[at] = s.program.Normalise(source.column.Words[word])
-	default:
+	} else {
+		n := &source.Nodes[node]
 		source.values[at] = n.String(s.valueOfWord(source, word, n.Argument))
 	}
 	source.known[at] = true
@@ -109,7 +113,7 @@ func (s *Speller) Value(x Term, at Place) (value string, inside bool) {
 // holds only during the call. An error is a *[ValueError].
 func (s *Speller) Spell(r *Rule, at Place, emit func(name []byte, value float32)) error {
 	if r.Real {
-		return s.spellNumbers(r, at, emit)
+		return s.emitReals(r, at, emit)
 	}
 	s.name = append(s.name[:0], r.Literals[0]...)
 	for i, x := range r.Terms {
@@ -117,13 +121,14 @@ func (s *Speller) Spell(r *Rule, at Place, emit func(name []byte, value float32)
 		s.name = append(append(s.name, value...), r.Literals[i+1]...)
 	}
 	isEmpty := r.SkipsEmpty && len(s.name) == len(r.Literals[0])
-	if isFirstPair := r.Pair && at.T == 0; !isEmpty && !isFirstPair {
+	isFirstPair := r.Pair && at.T == 0
+	if !isEmpty && !isFirstPair {
 		emit(s.name, 1)
 	}
 	return nil
 }
 
-func (s *Speller) spellNumbers(r *Rule, at Place, emit func(name []byte, value float32)) error {
+func (s *Speller) emitReals(r *Rule, at Place, emit func(name []byte, value float32)) error {
 	x := r.Terms[0]
 	node := &s.sources[x.Source].Nodes[x.Node]
 	argument, inside := s.Value(Term{Source: x.Source, Node: node.Argument, Offset: x.Offset}, at)

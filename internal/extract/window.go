@@ -45,7 +45,9 @@ type Column struct {
 	Keys  []uint64 // their hashes, which hold for the life of the process
 
 	closed bool
-	slots  []int32 // an open-addressing index of Keys; ids plus 1
+	// slots is an open-addressing index of Keys, with ids plus 1. It is emptied for
+	// each window, and takes 4 bytes a slot where a HashIndex takes 12.
+	slots []int32
 }
 
 var seed = maphash.MakeSeed()

@@ -13,7 +13,7 @@ import (
 //
 // The exponent stays short of 1, as steep weights are also those that overlap most.
 func (m *Minimiser) adaptDiagonal() {
-	flattest := float32(1 / max(2*m.L2, 1e-3))
+	flattest := float32(1 / max(2*m.L2, 1e-3)) // the greatest r, as the penalty alone curves so much
 	m.sum(func(c chunk, _ *sums) {
 		ss, yy := c.a, c.b
 		clear(ss)
@@ -46,7 +46,7 @@ func (m *Minimiser) refreshProducts() {
 	for i := range m.count {
 		totals := m.sum(func(c chunk, total *sums) {
 			vec.Mul(c.a, c.of(m.Diagonal), c.of(m.steps[i].y))
-			total[memory] = vec.Dot(c.a, c.of(m.slope))
+			total[memory] = vec.Dot(c.a, c.of(m.pseudoGradient))
 			for j := i; j < m.count; j++ {
 				total[j-i] = vec.Dot(c.a, c.of(m.steps[j].y))
 			}

@@ -9,18 +9,18 @@ import (
 // history holds the last steps, newest first, and their inner products. With
 // those the two-loop recursion runs on a few numbers, and the long vectors are
 // read only twice an iteration (Chen, Wang and Zhou 2014). D is the diagonal
-// and g the slope.
+// and g the pseudo-gradient.
 type history struct {
 	steps []step // the first count are remembered; the last is also the spare
 	count int
-	gDg   float64
+	gDg   float64 // g·D·g, as of the last restart from steepest descent
 }
 
 // A step is a change s in the weights and the change y in the gradient.
 type step struct {
 	s, y    []float32
-	sg, yDg float64
-	sy, yDy [memory]float64 // this y with the s, and the y, of the step so many before it
+	sg, yDg float64         // s·g and y·D·g
+	sy, yDy [memory]float64 // [k] is this y with the s, or with D·y, of the step k before it
 }
 
 // spare returns the step whose memory the next one takes.
@@ -30,9 +30,9 @@ func (h *history) spare() *step { return &h.steps[memory-1] }
 func (m *Minimiser) forget() {
 	m.count = 0
 	m.gDg = m.sum(func(c chunk, total *sums) {
-		m.updateSlope(c)
-		vec.Mul(c.a, c.of(m.Diagonal), c.of(m.slope))
-		total[0] = vec.Dot(c.a, c.of(m.slope))
+		m.updatePseudoGradient(c)
+		vec.Mul(c.a, c.of(m.Diagonal), c.of(m.pseudoGradient))
+		total[0] = vec.Dot(c.a, c.of(m.pseudoGradient))
 	})[0]
 }
 
@@ -42,12 +42,12 @@ func (m *Minimiser) remember() {
 	copy(m.steps[1:], m.steps)
 	m.steps[0], m.count = newest, min(m.count+1, memory)
 	totals := m.sum(func(c chunk, total *sums) {
-		s, y, g := c.of(newest.s), c.of(newest.y), c.of(m.slope)
+		s, y, g := c.of(newest.s), c.of(newest.y), c.of(m.pseudoGradient)
 		copy(s, c.of(m.Weights))
 		vec.Axpy(s, -1, c.of(m.origin))
 		vec.Scale(y, -1)
 		vec.Axpy(y, 1, c.of(m.gradient))
-		m.updateSlope(c)
+		m.updatePseudoGradient(c)
 		dg, dy := c.a, c.b
 		vec.Mul(dg, c.of(m.Diagonal), g)
 		vec.Mul(dy, c.of(m.Diagonal), y)
@@ -102,11 +102,11 @@ func (h *history) twoLoop() (onS, onY [memory]float64, onG float64) {
 
 // chooseDirection puts the direction and the gradient in the spare step, marks
 // the origin, and returns the slope along the direction and its length.
-func (m *Minimiser) chooseDirection() (descent, norm float64) {
+func (m *Minimiser) chooseDirection() (slope, norm float64) {
 	onS, onY, onG := m.twoLoop()
 	spare := m.spare()
 	totals := m.sum(func(c chunk, total *sums) {
-		d, g, w := c.a, c.of(m.slope), c.of(m.Weights)
+		d, g, w := c.a, c.of(m.pseudoGradient), c.of(m.Weights)
 		copy(d, g)
 		vec.Scale(d, float32(onG))
 		for i := range m.count {

@@ -28,7 +28,7 @@ const (
 	memory    = 6    // steps remembered
 	chunkSize = 2048 // weights handled at once; a few such vectors fit the first-level cache
 	maxTrials = 25   // of one line search
-	armijo    = 1e-4 // share of the promised decrease that a step must deliver
+	armijo    = 1e-4 // share of the predicted decrease that a step must deliver
 	// maxGrowth bounds a step by the one before. The first estimates of curvature
 	// can be far too low, and a loss is often slow to evaluate at wild weights.
 	maxGrowth = 30
@@ -43,14 +43,14 @@ type Minimiser struct {
 	Weights []float32
 	Value   float64
 
-	origin   []float32 // the weights where the line search began
-	gradient []float32 // of the loss and the L2 penalty
-	slope    []float32 // the pseudo-gradient; without L1, the gradient itself
+	origin         []float32 // the weights where the line search began
+	gradient       []float32 // of the loss and the L2 penalty
+	pseudoGradient []float32 // without L1, the gradient itself
 	history
-	taken     int     // steps
-	stride    float64 // the length of the last
-	chunkSums []sums
-	scratch   [][2][chunkSize]float32 // by worker
+	taken      int     // steps
+	lastLength float64 // of the last step
+	chunkSums  []sums
+	scratch    [][2][chunkSize]float32 // by worker
 }
 
 // New returns a minimiser that starts at weights, and takes them over.
@@ -64,9 +64,9 @@ func New(p Problem, weights []float32) *Minimiser {
 		chunkSums: make([]sums, (n+chunkSize-1)/chunkSize),
 		scratch:   make([][2][chunkSize]float32, parallel.Threads(p.Threads)),
 	}
-	m.slope = m.gradient
+	m.pseudoGradient = m.gradient
 	if p.L1 > 0 {
-		m.slope = make([]float32, n)
+		m.pseudoGradient = make([]float32, n)
 	}
 	for range memory {
 		m.steps = append(m.steps, step{s: make([]float32, n), y: make([]float32, n)})
@@ -79,13 +79,15 @@ func New(p Problem, weights []float32) *Minimiser {
 // Step moves to better weights. It returns false, and stays, if it finds none.
 func (m *Minimiser) Step() bool {
 	for !m.search() {
-		remembered := m.count > 0
-		if m.forget(); !remembered {
+		hadHistory := m.count > 0
+		m.forget()
+		if !hadHistory { // even steepest descent has failed
 			return false
 		}
 	}
 	m.remember()
-	if m.taken++; m.taken%memory == 0 && m.taken > memory && m.count == memory {
+	m.taken++
+	if m.taken%memory == 0 && m.taken > memory && m.count == memory {
 		m.adaptDiagonal()
 	}
 	return true
@@ -94,23 +96,23 @@ func (m *Minimiser) Step() bool {
 // search backtracks along the quasi-Newton direction until the objective has
 // fallen enough. The direction and the old gradient wait in the spare step.
 func (m *Minimiser) search() bool {
-	descent, norm := m.chooseDirection()
-	if !(descent < 0) {
+	slope, norm := m.chooseDirection()
+	if !(slope < 0) {
 		return false
 	}
 	spare, length := m.spare(), 1.0
 	if m.count > 0 {
-		length = min(1, maxGrowth*m.stride/norm)
+		length = min(1, maxGrowth*m.lastLength/norm)
 	}
 	for range maxTrials {
-		promised := m.move(spare.s, length)
+		predicted := m.move(spare.s, length)
 		value := m.evaluate()
-		if value < m.Value && value <= m.Value+armijo*promised {
-			m.Value, m.stride = value, length*norm
+		if value < m.Value && value <= m.Value+armijo*predicted {
+			m.Value, m.lastLength = value, length*norm
 			return true
 		}
 		// Go to the minimum of the parabola through what is known, within reason.
-		shrink := -length * descent / (2 * (value - m.Value - length*descent))
+		shrink := -length * slope / (2 * (value - m.Value - length*slope))
 		if !(shrink > 0.1) {
 			shrink = 0.1
 		}
@@ -122,8 +124,8 @@ func (m *Minimiser) search() bool {
 }
 
 // move sets the weights to origin + length·direction, and returns the change
-// in the objective that the slope promises. With L1, no weight may cross zero.
-func (m *Minimiser) move(direction []float32, length float64) (promised float64) {
+// in the objective that the pseudo-gradient predicts. With L1, no weight may cross zero.
+func (m *Minimiser) move(direction []float32, length float64) (predicted float64) {
 	oldGradient := m.spare().y
 	return m.sum(func(c chunk, total *sums) {
 		w, origin, d := c.of(m.Weights), c.of(m.origin), c.of(direction)
@@ -134,11 +136,11 @@ func (m *Minimiser) move(direction []float32, length float64) (promised float64)
 			total[0] = float32(length) * vec.Dot(c.of(oldGradient), d)
 			return
 		}
-		for i, slope := range c.of(m.slope) {
+		for i, g := range c.of(m.pseudoGradient) {
 			if w[i]*origin[i] < 0 {
 				w[i] = 0
 			}
-			total[0] += slope * (w[i] - origin[i])
+			total[0] += g * (w[i] - origin[i])
 		}
 	})[0]
 }
@@ -161,26 +163,26 @@ func (m *Minimiser) evaluate() float64 {
 	return loss + m.L2*norms[0] + m.L1*norms[1]
 }
 
-// updateSlope sets the pseudo-gradient: the steepest slope of the objective,
+// updatePseudoGradient sets the pseudo-gradient: the steepest slope of the objective,
 // which is zero where the L1 penalty holds a weight at zero.
-func (m *Minimiser) updateSlope(c chunk) {
+func (m *Minimiser) updatePseudoGradient(c chunk) {
 	if m.L1 == 0 {
 		return
 	}
-	w, slope, l1 := c.of(m.Weights), c.of(m.slope), float32(m.L1)
+	w, pseudo, l1 := c.of(m.Weights), c.of(m.pseudoGradient), float32(m.L1)
 	for i, g := range c.of(m.gradient) {
 		switch {
 		case w[i] > 0, w[i] == 0 && g < -l1:
-			slope[i] = g + l1
+			pseudo[i] = g + l1
 		case w[i] < 0, g > l1:
-			slope[i] = g - l1
+			pseudo[i] = g - l1
 		default:
-			slope[i] = 0
+			pseudo[i] = 0
 		}
 	}
 }
 
-// A chunk is a stretch of the weights, with two spare vectors of its length.
+// A chunk is a range of the weights, with two scratch vectors of its length.
 type chunk struct {
 	from, to int
 	a, b     []float32
@@ -188,6 +190,7 @@ type chunk struct {
 
 func (c chunk) of(x []float32) []float32 { return x[c.from:c.to] }
 
+// maxSums allows for the four inner products that remember takes with each step.
 const maxSums = 4 * memory
 
 type sums [maxSums]float32

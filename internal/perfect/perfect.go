@@ -4,6 +4,9 @@
 // buckets, and each bucket has a pilot, chosen so that its keys land in slots of
 // their own. A look-up is two reads and takes no branch. A slot keeps 32 bits of
 // its key, so an absent key is taken for a present one once in 2³² times.
+//
+// A model can thus be used as soon as it is read, but all keys must be known at
+// the start. For a table that grows, see extract.HashIndex.
 package perfect
 
 import (
@@ -46,12 +49,14 @@ func slotOf(hash uint64, pilot uint16, slots int) int {
 	return reduce((hash^uint64(pilot)*multiplier)*multiplier, slots)
 }
 
+// find returns the only slot that can have a hash.
 func (t *Table) find(hash uint64) int {
 	pilot := binary.LittleEndian.Uint16(t.pilots[pilotSize*reduce(hash, len(t.pilots)/pilotSize):])
 	return slotOf(hash, pilot, len(t.slots)/slotSize)
 }
 
-func read(slots []byte, slot int, hash uint64) uint32 {
+// valueAt returns the value in a slot, or 0 if its fingerprint is not that of the hash.
+func valueAt(slots []byte, slot int, hash uint64) uint32 {
 	stored := binary.LittleEndian.Uint64(slots[slotSize*slot : slotSize*slot+slotSize])
 	value := uint32(stored)
 	if uint32(stored>>32) != uint32(hash) {
@@ -63,13 +68,13 @@ func read(slots []byte, slot int, hash uint64) uint32 {
 // Get returns the value of a key, or 0.
 func (t *Table) Get(key uint64) uint32 {
 	hash := mix(key)
-	return read(t.slots, t.find(hash), hash)
+	return valueAt(t.slots, t.find(hash), hash)
 }
 
 // GetAll sets values[i] = Get(keys[i]), and overwrites the keys. It takes all
 // through each step together, so that their reads of memory overlap.
 func (t *Table) GetAll(values []uint32, keys []uint64) {
-	values = values[:len(keys)]
+	values = values[:len(keys)] // holds buckets, then slots, and then the values
 	pilots, slots := t.pilots, t.slots
 	for i, key := range keys {
 		hash := mix(key)
@@ -82,7 +87,7 @@ func (t *Table) GetAll(values []uint32, keys []uint64) {
 	}
 	vec.Prefetch(slots, values, slotSize)
 	for i, hash := range keys {
-		values[i] = read(slots, int(values[i]), hash)
+		values[i] = valueAt(slots, int(values[i]), hash)
 	}
 }
 
@@ -90,14 +95,15 @@ func (t *Table) GetAll(values []uint32, keys []uint64) {
 // it does not depend on their order.
 func New(keys []uint64, values []uint32) *Table {
 	for room := len(keys); ; room += room/4 + 1 {
-		t := &Table{make([]byte, pilotSize*(room/keysPerBucket+1)), make([]byte, slotSize*(room+room/16+1))}
+		buckets, slots := room/keysPerBucket+1, room+room/16+1
+		t := &Table{pilots: make([]byte, pilotSize*buckets), slots: make([]byte, slotSize*slots)}
 		if t.fill(keys, values) {
 			return t
 		}
 	}
 }
 
-// fill reports whether every bucket has a pilot that suits it.
+// fill stores the keys. It reports false if no pilot suits one of the buckets.
 func (t *Table) fill(keys []uint64, values []uint32) bool {
 	buckets, slots := len(t.pilots)/pilotSize, len(t.slots)/slotSize
 	hashes, starts := groupByBucket(keys, buckets)

@@ -17,7 +17,7 @@ import (
 // Separators lists the bytes that may stand between cells.
 const Separators = "\t,;|"
 
-// Separator returns the one that makes the most cells of a row of headings.
+// Separator returns the one of [Separators] that splits a row of headings into the most cells.
 func Separator(line string) byte {
 	best, most := byte(','), 1
 	for _, separator := range []byte(Separators) {
@@ -40,7 +40,8 @@ func Split(line string, separator byte, width int) []string {
 	if err == nil && len(cells) >= width {
 		return cells
 	}
-	// Two quotation marks that are words may look like a pair.
+	// The line is not valid CSV, or has too few cells, as when two quotation marks
+	// that are words look like a pair. Split it at every separator instead.
 	plain := strings.Split(line, string(separator))
 	if err == nil && (len(plain) != width || separator != '\t') {
 		return cells
@@ -61,7 +62,9 @@ func parse(line string, separator byte, lazy bool) ([]string, error) {
 
 func newCSV(r io.Reader, separator byte) *csv.Reader {
 	reader := csv.NewReader(r)
-	reader.Comma, reader.TrimLeadingSpace, reader.FieldsPerRecord = rune(separator), separator != '\t', -1
+	reader.Comma = rune(separator)
+	reader.TrimLeadingSpace = separator != '\t'
+	reader.FieldsPerRecord = -1 // any number
 	return reader
 }
 
@@ -122,16 +125,17 @@ func (r *Reader) Next() (row Row, ok bool) {
 		return row, ok
 	}
 	row.Cells = Split(first.Text, r.Separator, r.Width)
-	if isWhole := r.Width > 0 && len(row.Cells) >= r.Width; !isWhole && strings.Contains(first.Text, `"`) {
-		r.readOn(&row, first)
+	isWhole := r.Width > 0 && len(row.Cells) >= r.Width
+	if !isWhole && strings.Contains(first.Text, `"`) {
+		r.readMultiline(&row, first)
 	}
 	return row, true
 }
 
 var errUnclosed = errors.New("a quotation mark opens a cell and none closes it; double those that are text, and put the cell in quotation marks")
 
-// readOn replaces the cells of a row if one of them holds line breaks.
-func (r *Reader) readOn(row *Row, first Line) {
+// readMultiline replaces the cells of a row if one of them holds line breaks.
+func (r *Reader) readMultiline(row *Row, first Line) {
 	if _, err := parse(first.Text, r.Separator, false); !errors.Is(err, csv.ErrQuote) {
 		return
 	}
