@@ -1,22 +1,16 @@
 package tokenize
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
-
-	"github.com/chaintag/chaintag/corpus"
 )
 
 // Limits on a contraction.
 const maxContractionBytes, maxContractionWords = 64, 8
-
-// minStems is how many words an ending must have followed to be trusted after others.
-const minStems = 3
 
 // contractions says how to take a token of several words apart. All its
 // strings are folded.
@@ -35,8 +29,8 @@ func newContractions(whole, suffixes map[string][]string) *contractions {
 	return c
 }
 
-// usable reports whether the words are fit to stand for a token.
-func usable(token string, words []string) bool {
+// isValidContraction reports whether the words are fit to stand for a token.
+func isValidContraction(token string, words []string) bool {
 	return len(token) <= maxContractionBytes && 0 < len(words) && len(words) <= maxContractionWords &&
 		!slices.ContainsFunc(words, func(word string) bool {
 			return word == "" || len(word) > maxContractionBytes || !utf8.ValidString(word) || strings.ContainsFunc(word, isSpace)
@@ -80,9 +74,12 @@ func (c *contractions) expand(dst []Word, token Word) []Word {
 		}
 	}
 	for i := 1; i < len(folded); i++ {
-		if words, ok := c.suffixes[string(folded[i:])]; ok && spells(words, folded[i:]) {
+		suffix := folded[i:]
+		words, ok := c.suffixes[string(suffix)]
+		switch {
+		case ok && spells(words, suffix):
 			return cutOff(dst, token, words)
-		} else if ok && isHyphenated(words, string(folded[i:])) {
+		case ok && isHyphenated(words, string(suffix)):
 			return cutAtHyphens(dst, token, len(words))
 		}
 	}
@@ -147,47 +144,4 @@ func (c *contractions) substitute(dst []Word, token Word, words []string) []Word
 		dst = append(dst, Word{word, token.Start, token.End, i > 0})
 	}
 	return dst
-}
-
-// learnContractions keeps each ending that follows several words, and the
-// commonest reading of each token that those endings do not explain.
-func learnContractions(sentences []*corpus.Sentence) *contractions {
-	const separator = " "
-	readings := map[string]map[string]int{}
-	for _, s := range sentences {
-		for _, token := range s.Tokens() {
-			if token.End-token.Start < 2 {
-				continue
-			}
-			var words []string
-			for _, word := range s.Words()[token.Start:token.End] {
-				words = append(words, string(appendFolded(nil, word)))
-			}
-			if form := string(appendFolded(nil, token.Form)); usable(form, words) {
-				if readings[form] == nil {
-					readings[form] = map[string]int{}
-				}
-				readings[form][strings.Join(words, separator)]++
-			}
-		}
-	}
-
-	whole, suffixes, stems := map[string][]string{}, map[string][]string{}, map[string]int{}
-	for _, form := range slices.Sorted(maps.Keys(readings)) {
-		counts := readings[form]
-		best := slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] })
-		words := strings.Split(best, separator)
-		whole[form] = words
-		if ending, ok := strings.CutPrefix(form, words[0]); ok && (spells(words[1:], []byte(ending)) || isHyphenated(words[1:], ending)) {
-			if stems[ending]++; stems[ending] == minStems {
-				suffixes[ending] = words[1:]
-			}
-		}
-	}
-	byEnding := newContractions(nil, suffixes)
-	maps.DeleteFunc(whole, func(form string, words []string) bool {
-		found := byEnding.expand(nil, Word{Text: form, End: len(form)})
-		return slices.EqualFunc(found, words, func(w Word, text string) bool { return w.Text == text })
-	})
-	return newContractions(whole, suffixes)
 }

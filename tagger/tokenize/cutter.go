@@ -12,17 +12,14 @@ type spacing struct {
 	last  rune // its last character
 }
 
-func (s *spacing) add(r rune) {
-	if isSpace(r) {
-		*s = spacing{s.lines + lineEnds(s.last, r), r}
-	} else {
-		*s = spacing{}
-	}
-}
-
+// after returns the spacing once text has been read too.
 func (s spacing) after(text string) spacing {
 	for _, r := range text {
-		s.add(r)
+		if isSpace(r) {
+			s = spacing{s.lines + lineEnds(s.last, r), r}
+		} else {
+			s = spacing{}
+		}
 	}
 	return s
 }
@@ -41,8 +38,8 @@ type Piece struct {
 // A Cutter cuts one text into pieces whose edges depend on the text alone. The
 // zero value stands at the start of a text.
 type Cutter struct {
-	started bool    // by a visible character
-	before  spacing // the next piece
+	started bool    // a visible character has been cut
+	before  spacing // the white space that ends what has been cut
 }
 
 // Cut returns the next piece, which rest starts with. Rest is all that is left
@@ -59,7 +56,8 @@ func (c *Cutter) Cut(rest string) Piece {
 		rest = rest[:end]
 	}
 	start, _ := skipSpace(rest, 0)
-	piece := Piece{rest, !c.started || c.before.after(rest[:start]).lines > 1}
+	afterBlankLine := c.before.after(rest[:start]).lines > 1
+	piece := Piece{Text: rest, NewParagraph: !c.started || afterBlankLine}
 	visible := strings.TrimRightFunc(rest, isSpace)
 	if visible != "" {
 		*c = Cutter{started: true}
@@ -101,45 +99,56 @@ func endsLikeSentence(text string) bool {
 	})
 	r, size := utf8.DecodeLastRuneInString(text)
 	if r != '.' {
-		return markKind(r) == stop
+		return markKind(r) == strongStop
 	}
 	text = text[:len(text)-size]
 	word := text[len(strings.TrimRightFunc(text, unicode.IsLetter)):]
-	return utf8.RuneCountInString(word) != 1 && wordClass(word)&abbreviation == 0
+	return utf8.RuneCountInString(word) != 1 && classOf(word)&abbreviation == 0
 }
 
-// bestCut returns the best place to cut in the second half of text, short of its end.
+// A cutQuality ranks the places at which a paragraph can be cut, the worst first.
+type cutQuality int
+
+const (
+	anywhere cutQuality = iota
+	atClusterEnd
+	atSpace
+	atLineEnd
+	atSentenceEnd
+	atLineAndSentenceEnd
+)
+
+// bestCut returns the last of the best places to cut in the second half of text,
+// short of its end.
 func bestCut(text string) int {
-	const (
-		anywhere = iota
-		atCluster
-		atSpace
-		atLineEnd
-		atSentenceEnd
-		atBothEnds
-	)
 	limit := runeBoundary(text, len(text)-utf8.UTFMax)
 	best, quality := limit, anywhere
-	for i := limit; i > len(text)/2 && quality < atBothEnds; {
+	for i := limit; i > len(text)/2 && quality < atLineAndSentenceEnd; {
 		r, size := utf8.DecodeLastRuneInString(text[:i])
-		q := anywhere
-		switch endsLine := lineEnds(0, r) > 0; {
-		case endsLine && endsLikeSentence(text[:i]):
-			q = atBothEnds
-		case endsLine:
-			q = atLineEnd
-		case quality >= atSentenceEnd:
-		case r == '。', r == ' ' && text[i] > ' ' && !isLower(text[i]) && endsLikeSentence(text[:i]):
-			q = atSentenceEnd
-		case isSpace(r):
-			q = atSpace
-		case quality == anywhere && r != joiner && clusterEnd(text[:i+utf8.UTFMax], i) == i:
-			q = atCluster
-		}
-		if q > quality {
+		if q := rateCut(text, i, r, quality); q > quality {
 			best, quality = i, q
 		}
 		i -= size
 	}
 	return best
+}
+
+// rateCut rates a cut at byte i, after the character r. It skips the dearer
+// tests where they could not beat the best so far.
+func rateCut(text string, i int, r rune, best cutQuality) cutQuality {
+	switch endsLine := lineEnds(0, r) > 0; {
+	case endsLine && endsLikeSentence(text[:i]):
+		return atLineAndSentenceEnd
+	case endsLine:
+		return atLineEnd
+	case best >= atSentenceEnd:
+		return anywhere
+	case r == '。', r == ' ' && text[i] > ' ' && !isLower(text[i]) && endsLikeSentence(text[:i]):
+		return atSentenceEnd
+	case isSpace(r):
+		return atSpace
+	case best == anywhere && r != zeroWidthJoiner && clusterEnd(text[:i+utf8.UTFMax], i) == i:
+		return atClusterEnd
+	}
+	return anywhere
 }

@@ -9,74 +9,94 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A lexicon lists words of 2 to longestListed characters, for scripts without
-// spaces. It has each one's band of frequency, from 1 for the commonest.
+// A lexicon serves scripts without spaces, where a segment is a character. It
+// maps the hash of each of its words to the word's band of frequency.
 const (
-	longestListed = 5
-	bands         = 6 // with 0 for a text that is not listed
+	minLexiconLength, maxLexiconLength = 2, 5 // of a word, in characters
+
+	frequencyBands = 6 // 1 is the commonest, and 0 means not in the lexicon
 )
 
 // newLexicon takes words that come commonest first. It returns nil if none is of use.
 func newLexicon(words []string) *perfect.Table {
 	var keys []uint64
-	var values []uint32
+	var bands []uint32
 	seen := map[string]bool{}
 	for rank, word := range words {
-		first, _ := utf8.DecodeRuneInString(word)
-		if n := utf8.RuneCountInString(word); n > 1 && n <= longestListed && first >= utf8.RuneSelf && !seen[word] {
-			seen[word] = true
-			keys, values = append(keys, polyhash.Sum(word)), append(values, uint32(min(1+bits.Len(uint(rank/2000))*2/3, bands-1)))
+		length := utf8.RuneCountInString(word)
+		if length < minLexiconLength || length > maxLexiconLength || word[0] < utf8.RuneSelf || seen[word] {
+			continue
 		}
+		seen[word] = true
+		keys = append(keys, polyhash.Sum(word))
+		bands = append(bands, frequencyBand(rank))
 	}
 	if keys == nil {
 		return nil
 	}
-	return perfect.New(keys, values)
+	return perfect.New(keys, bands)
 }
 
-// A listing is what a lexicon says of the place before an atom: the lengths of
-// the longest words that start there, end there and cross it, and the band of
-// the two atoms that follow.
-type listing struct{ starts, ends, crosses, pair int32 }
-
-// A lexiconSearch is working memory.
-type lexiconSearch struct {
-	listings []listing // by atom
-	keys     []uint64
-	found    []uint32
+// frequencyBand starts new bands at the ranks 4,000, 8,000, 32,000 and 64,000.
+func frequencyBand(rank int) uint32 {
+	return uint32(min(1+bits.Len(uint(rank/2000))*2/3, frequencyBands-1))
 }
 
-func (s *lexiconSearch) run(lexicon *perfect.Table, p paragraph) []listing {
-	const lengths = longestListed - 1
-	s.keys, s.found = vec.Resize(s.keys, lengths*len(p.atoms)), vec.Resize(s.found, lengths*len(p.atoms))
-	clear(s.keys)
-	for last := range p.atoms {
-		digest := polyhash.Of(p.word(last))
-		for n := longestListed; n > 2; n-- {
-			if first := last - n + 1; first >= 0 {
-				s.keys[first*lengths+n-2] = digest.After(s.keys[first*lengths+n-3])
+// A lexiconMatch is what a lexicon says of the boundary before a segment.
+type lexiconMatch struct {
+	starts, ends, crosses int32 // the length of the longest word that does so there
+	pair                  int32 // the frequency band of the two segments that follow
+}
+
+// A lexiconMatcher finds a lexicon's words in a block. It is working memory.
+type lexiconMatcher struct {
+	hashes  []uint64       // by ngramIndex
+	bands   []uint32       // likewise
+	matches []lexiconMatch // by segment
+}
+
+const ngramsPerSegment = maxLexiconLength - minLexiconLength + 1
+
+// ngramIndex numbers the run of n segments that starts at segment first.
+func ngramIndex(first, n int) int { return first*ngramsPerSegment + n - minLexiconLength }
+
+// match returns a match for each segment.
+func (m *lexiconMatcher) match(lexicon *perfect.Table, p paragraph) []lexiconMatch {
+	m.hashNgrams(p)
+	m.bands = vec.Resize(m.bands, len(m.hashes))
+	lexicon.GetAll(m.bands, m.hashes)
+
+	m.matches = vec.Resize(m.matches, len(p.segments)+1)
+	clear(m.matches)
+	for first := range p.segments {
+		for n := minLexiconLength; n <= maxLexiconLength && p.attached(first+n-1); n++ {
+			if band := m.bands[ngramIndex(first, n)]; band > 0 {
+				m.addWord(first, int32(n), int32(min(band, frequencyBands-1)))
 			}
 		}
-		if last > 0 {
-			s.keys[(last-1)*lengths] = digest.After(polyhash.Sum(p.word(last - 1)))
-		}
 	}
-	lexicon.GetAll(s.found, s.keys)
-	s.listings = vec.Resize(s.listings, len(p.atoms)+1)
-	clear(s.listings)
-	for first := range p.atoms {
-		for n := 2; n <= min(longestListed, len(p.atoms)-first) && p.atoms[first+n-1].gap == noGap; n++ {
-			if band := s.found[first*lengths+n-2]; band > 0 {
-				s.note(first, int32(n), int32(min(band, bands-1)))
-			}
-		}
-	}
-	return s.listings
+	return m.matches
 }
 
-func (s *lexiconSearch) note(first int, n, band int32) {
-	span := s.listings[first:][:n+1]
-	span[0].starts, span[n].ends = n, max(span[n].ends, n)
+// hashNgrams hashes each run of segments, by extending the run that is one shorter.
+func (m *lexiconMatcher) hashNgrams(p paragraph) {
+	m.hashes = vec.Resize(m.hashes, ngramsPerSegment*len(p.segments))
+	clear(m.hashes)
+	for last := 1; last < len(p.segments); last++ {
+		digest := polyhash.Of(p.textOf(last))
+		m.hashes[ngramIndex(last-1, 2)] = digest.After(polyhash.Sum(p.textOf(last - 1)))
+		for n := 3; n <= min(maxLexiconLength, last+1); n++ {
+			first := last - n + 1
+			m.hashes[ngramIndex(first, n)] = digest.After(m.hashes[ngramIndex(first, n-1)])
+		}
+	}
+}
+
+// addWord records a word of n segments. At each start, shorter words come first.
+func (m *lexiconMatcher) addWord(first int, n, band int32) {
+	span := m.matches[first:][:n+1]
+	span[0].starts = n
+	span[n].ends = max(span[n].ends, n)
 	if n == 2 {
 		span[0].pair = band
 	}

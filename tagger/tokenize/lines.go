@@ -8,55 +8,72 @@ import (
 // Prose is wrapped at a width between these, in characters.
 const narrowestWrap, widestWrap = 50, 132
 
-// A line is the atoms from first to last, inclusive.
+// A line is the segments from first to last, inclusive.
 type line struct {
 	first, last int
 	width       int
+}
+
+// A lineStyle describes the lines of a paragraph as a whole.
+type lineStyle struct {
+	wrapped    bool // they look like prose that was wrapped at one width
+	punctuated bool // some line ends in a stop
 }
 
 // resolveLineEnds decides which line ends only wrap a sentence, and which
 // close a heading, a list item or a message. Treebanks do not record line
 // ends, so this is never learned. It returns its working memory.
 func (p paragraph) resolveLineEnds(lines []line) []line {
-	lines = append(lines[:0], line{})
-	for i := range p.atoms {
-		if p.atoms[i].gap == lineEnd {
-			lines[len(lines)-1].last = i - 1
-			lines = append(lines, line{first: i})
-		}
-	}
+	lines = p.appendLines(lines[:0])
 	if len(lines) == 1 {
 		return lines
 	}
-	lines[len(lines)-1].last = len(p.atoms) - 1
-
-	widest, full, punctuated := 0, 0, false
 	for i, l := range lines {
 		lines[i].width = p.width(l.first, l.last)
-		widest = max(widest, lines[i].width)
-		punctuated = punctuated || p.endsInStop(l.last)
 	}
-	for i := range lines[1:] {
-		if p.isFull(lines, i) {
-			full++
-		}
-	}
-	// The stop of "Inc." does not make a signature prose.
-	wrapped := 2*full >= len(lines)-1 && (widest >= narrowestWrap || punctuated && !p.isGreeting(lines[0]))
-
+	style := p.styleOf(lines)
 	for i, next := range lines[1:] {
-		p.atoms[next.first].gap = space
-		if p.breaksAfter(lines, i, wrapped, punctuated) {
-			p.atoms[next.first].gap = hardBreak
+		p.segments[next.first].gap = space
+		if p.breaksAfter(lines, i, style) {
+			p.segments[next.first].gap = hardBreak
 		}
 	}
 	return lines
 }
 
-// width counts the characters from one atom to another, until it is plainly
-// more than a wrapped line holds.
+// appendLines appends the paragraph's lines, as yet without their widths.
+func (p paragraph) appendLines(lines []line) []line {
+	first := 0
+	for i := range p.segments {
+		if p.segments[i].gap == lineEnd {
+			lines = append(lines, line{first: first, last: i - 1})
+			first = i
+		}
+	}
+	return append(lines, line{first: first, last: len(p.segments) - 1})
+}
+
+func (p paragraph) styleOf(lines []line) lineStyle {
+	widest, punctuated := 0, false
+	for _, l := range lines {
+		widest = max(widest, l.width)
+		punctuated = punctuated || p.endsInStop(l.last)
+	}
+	full, ends := 0, len(lines)-1
+	for i := range ends {
+		if p.isFull(lines, i) {
+			full++
+		}
+	}
+	// The period of "Inc." does not make a signature prose.
+	isProse := widest >= narrowestWrap || punctuated && !p.isGreeting(lines[0])
+	return lineStyle{wrapped: isProse && 2*full >= ends, punctuated: punctuated}
+}
+
+// width counts the characters from one segment to another. Where they are
+// plainly more than a wrapped line holds, it counts bytes, which is quicker.
 func (p paragraph) width(first, last int) int {
-	text := p.text[p.atoms[first].start:p.atoms[last].end]
+	text := p.text[p.segments[first].start:p.segments[last].end]
 	if len(text) > 3*widestWrap {
 		return len(text)
 	}
@@ -64,22 +81,23 @@ func (p paragraph) width(first, last int) int {
 }
 
 // breaksAfter reports whether no sentence runs on from line i to the next.
-func (p paragraph) breaksAfter(lines []line, i int, wrapped, punctuated bool) bool {
+func (p paragraph) breaksAfter(lines []line, i int, style lineStyle) bool {
 	l, next := lines[i], lines[i+1]
-	full, small := p.isFull(lines, i), p.kind(next.first) == lower
+	full, narrow := p.isFull(lines, i), l.width < narrowestWrap
+	last, nextIsLower := p.kind(l.last), p.kind(next.first) == lower
 	switch {
 	case p.standsAlone(l) || p.standsAlone(next) || p.startsItem(next.first):
 		return true
-	case p.kind(l.last) == comma:
-		return p.isGreeting(l) && !small && (!full || !wrapped && i == 0)
-	case p.kind(l.last) == hyphen || p.kind(l.last) == lower && wordClass(p.word(l.last))&connective != 0:
+	case last == comma:
+		return p.isGreeting(l) && !nextIsLower && (!full || !style.wrapped && i == 0)
+	case last == hyphen, last == lower && classOf(p.textOf(l.last))&connective != 0:
 		return false
-	case small:
+	case nextIsLower:
 		// Messages, unlike prose, may start with a small letter.
-		casual := !punctuated || p.kind(0) == lower || p.endsInStop(l.last)
-		return casual && !wrapped && (!full || l.width < narrowestWrap)
+		casual := !style.punctuated || p.kind(0) == lower || p.endsInStop(l.last)
+		return casual && !style.wrapped && (!full || narrow)
 	}
-	return !full || !wrapped && l.width < narrowestWrap
+	return !full || !style.wrapped && narrow
 }
 
 // isGreeting reports whether a line is like "Thanks," or "Dear Ms Reed,".
@@ -104,42 +122,33 @@ func (p paragraph) isFull(lines []line, i int) bool {
 // standsAlone recognises a Markdown heading, table row, rule or fence, a line of
 // markup, and a header of an e-mail.
 func (p paragraph) standsAlone(l line) bool {
-	switch word := p.word(l.first); word[0] {
+	switch word := p.textOf(l.first); word[0] {
 	case '#':
 		return p.kind(l.first) == symbol && !p.attached(l.first+1)
 	case '|':
 		return true
 	case '<':
-		return paragraph{p.text, p.atoms[l.first : l.last+1]}.isMarkup()
+		return paragraph{p.text, p.segments[l.first : l.last+1]}.isMarkup()
 	case '`', '~':
 		return len(word) >= len("```")
 	case '=', '-', '_', '*':
 		return l.first == l.last
 	default:
-		return p.word(l.first+1) == ":" && wordClass(word)&header != 0 && p.kind(l.first) == title
+		return p.textOf(l.first+1) == ":" && classOf(word)&header != 0 && p.kind(l.first) == title
 	}
 }
 
-// startsItem reports whether atom i is a bullet or a list item's number.
+// startsItem reports whether segment i is a bullet or a list item's number.
 func (p paragraph) startsItem(i int) bool {
-	word := p.word(i)
-	if p.kind(i) == number {
-		return len(word) <= 2 && p.attached(i+1) && (p.word(i+1) == "." || p.word(i+1) == ")") &&
-			!p.attached(i+2) && i+2 < len(p.atoms) && p.atoms[i+2].gap == space
+	if p.isItemNumber(i) {
+		mark := p.textOf(i + 1)
+		return (mark == "." || mark == ")") && p.attached(i+1) && p.spaced(i+2)
 	}
-	return utf8.RuneCountInString(word) == 1 && strings.Contains("-*+•◦‣▪●", word) && !p.attached(i+1)
+	bullet := p.textOf(i)
+	return utf8.RuneCountInString(bullet) == 1 && strings.Contains("-*+•◦‣▪●", bullet) && !p.attached(i+1)
 }
 
-// endsInStop reports whether atom i is a stop, or closes a quotation after one.
-func (p paragraph) endsInStop(i int) bool {
-	const maxClosers = 4
-	for n := 0; n < maxClosers && p.kind(i).mayClose(); n++ {
-		i--
-	}
-	return p.kind(i).isTerminal()
-}
-
-// isMarkup reports whether the atoms start with an HTML or XML tag and end with one.
+// isMarkup reports whether the segments start with an HTML or XML tag and end with one.
 func (p paragraph) isMarkup() bool {
-	return p.word(0) == "<" && p.attached(1) && (p.kind(1) == lower || p.word(1) == "/") && p.word(len(p.atoms)-1) == ">"
+	return p.textOf(0) == "<" && p.attached(1) && (p.kind(1) == lower || p.textOf(1) == "/") && p.textOf(len(p.segments)-1) == ">"
 }

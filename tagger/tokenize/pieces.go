@@ -41,25 +41,19 @@ func Pieces(r io.Reader) iter.Seq2[Piece, error] {
 
 		var cutter Cutter
 		var pending []byte
-		give := func(n int) bool {
+		yieldPiece := func(n int) bool {
 			piece := cutter.Cut(string(pending[:n]))
 			pending = pending[len(piece.Text):]
 			return yield(piece, nil)
 		}
 		for {
-			var next read
-			finished := 0
-			if mayIdle {
-				next, finished = awaitMore(reads, pending)
-			} else {
-				next = <-reads
-			}
-			if finished > 0 && !give(finished) {
+			next, finished := awaitMore(reads, pending, mayIdle)
+			if finished > 0 && !yieldPiece(finished) {
 				return
 			}
 			pending = append(pending, next.data...)
 			for len(pending) > MaxPieceBytes || next.err != nil && len(pending) > 0 {
-				if !give(min(len(pending), MaxPieceBytes+1)) {
+				if !yieldPiece(min(len(pending), MaxPieceBytes+1)) {
 					return
 				}
 			}
@@ -75,8 +69,8 @@ func Pieces(r io.Reader) iter.Seq2[Piece, error] {
 
 // awaitMore returns the next read or, if the input falls idle first, how much
 // of the pending text to give out.
-func awaitMore(reads <-chan read, pending []byte) (next read, finished int) {
-	if len(pending) == 0 || len(reads) > 0 {
+func awaitMore(reads <-chan read, pending []byte, mayIdle bool) (next read, finished int) {
+	if !mayIdle || len(pending) == 0 || len(reads) > 0 {
 		return <-reads, 0
 	}
 	if next, ok := await(reads, idleAfterParagraph); ok {
@@ -94,7 +88,7 @@ func awaitMore(reads <-chan read, pending []byte) (next read, finished int) {
 
 // finishedPart returns how much of text may be given out early, and after how long.
 func finishedPart(text string) (n int, patience time.Duration) {
-	line, paragraph := lastLineEnd(text), lastParagraphEnd(text)
+	line, paragraph := lastLineEnd(text), lastParagraphEnd(text) // where each ends
 	visible := strings.TrimRightFunc(text, isSpace)
 	lastWord := visible[len(strings.TrimRightFunc(visible, unicode.IsLetter)):]
 	initial, _ := utf8.DecodeRuneInString(lastWord)
@@ -122,11 +116,15 @@ type read struct {
 func readAhead(r io.Reader, reads chan<- read, done <-chan struct{}) {
 	const maxEmptyReads = 100
 	buffer := make([]byte, MaxPieceBytes/2)
-	for empty := 0; ; {
+	emptyReads := 0 // in a row
+	for {
 		n, err := r.Read(buffer)
 		if n > 0 {
-			empty = 0
-		} else if empty++; err == nil && empty >= maxEmptyReads {
+			emptyReads = 0
+		} else {
+			emptyReads++
+		}
+		if err == nil && emptyReads >= maxEmptyReads {
 			err = io.ErrNoProgress
 		}
 		select {

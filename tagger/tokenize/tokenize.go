@@ -1,12 +1,3 @@
-// Package tokenize cuts raw text into sentences and words.
-//
-// [Split] needs no training and suits most languages that are written with
-// spaces. [Train] learns a treebank's own conventions, for any script. [Pieces]
-// cuts a stream into parts that can be split on their own.
-//
-// No byte is lost or rewritten: all that lies between words is white space or
-// a byte-order mark, even where the text is not valid UTF-8. Time and memory
-// grow linearly with the text.
 package tokenize
 
 import "github.com/chaintag/chaintag/corpus"
@@ -46,11 +37,11 @@ type Tokenizer struct {
 // A Buffer holds the results and working memory of [Tokenizer.SplitInto].
 // The zero value is ready to use. Keep one for each goroutine.
 type Buffer struct {
-	scanner   scanner
-	lines     []line
-	judge     judge
-	words     []Word
-	sentences []Sentence
+	scanner    scanner
+	lines      []line
+	classifier classifier
+	words      []Word
+	sentences  []Sentence
 }
 
 // Split returns the sentences of text, by rules alone.
@@ -61,13 +52,13 @@ func (t *Tokenizer) Split(text string) []Sentence {
 	if t == nil || t.model == nil {
 		return t.SplitInto(new(Buffer), text)
 	}
-	// The words that a buffer has met are worth keeping.
+	// Buffers are pooled for their classifiers, which are costly to set up.
 	b, ok := t.model.buffers.Get().(*Buffer)
 	if !ok {
 		b = new(Buffer)
 	}
 	sentences := t.SplitInto(b, text)
-	*b = Buffer{judge: b.judge}
+	*b = Buffer{classifier: b.classifier} // the caller keeps the results
 	t.model.buffers.Put(b)
 	return sentences
 }
@@ -77,51 +68,63 @@ func (t *Tokenizer) Split(text string) []Sentence {
 // that it has not met, and for decomposed accents.
 func (t *Tokenizer) SplitInto(b *Buffer, text string) []Sentence {
 	b.words, b.sentences = b.words[:0], b.sentences[:0]
-	for b.scanner.reset(text); b.scanner.nextParagraph(); {
+	b.scanner.reset(text)
+	for b.scanner.nextParagraph() {
 		p := b.scanner.paragraph
 		b.lines = p.resolveLineEnds(b.lines)
 		p.applyRules()
 		contractions := englishClitics
 		if t != nil && t.model != nil {
-			b.judge.revise(t.model, p)
+			b.classifier.relabel(t.model, p)
 			contractions = t.model.contractions
 		}
 		b.collect(p, contractions)
 	}
-	// The words may have moved as they grew.
+	// b.words may have moved as it grew, so point the sentences at it again.
 	rest := b.words
 	for i := range b.sentences {
 		n := len(b.sentences[i].Words)
-		b.sentences[i].Words, rest = rest[:n:n], rest[n:]
+		b.sentences[i].Words = rest[:n:n]
+		rest = rest[n:]
 	}
 	return b.sentences
 }
 
-// collect turns the labelled atoms of a paragraph into words and sentences.
+// collect turns the labelled segments of a paragraph into words and sentences.
 func (b *Buffer) collect(p paragraph, c *contractions) {
-	first, opening := len(b.words), true
-	finish := func(end int) {
-		words := b.words[first:end]
-		b.sentences = append(b.sentences, Sentence{words[0].Start, words[len(words)-1].End, words, opening})
-		first, opening = end, false
+	sentenceStart, newParagraph := len(b.words), true
+	endSentence := func(end int) {
+		words := b.words[sentenceStart:end]
+		b.sentences = append(b.sentences, Sentence{words[0].Start, words[len(words)-1].End, words, newParagraph})
+		sentenceStart, newParagraph = end, false
 	}
-	for i := 0; i < len(p.atoms); i++ {
-		head, before := &p.atoms[i], len(b.words)
-		for i+1 < len(p.atoms) && p.atoms[i+1].role == continues && p.atoms[i+1].end-head.start <= maxWordBytes {
-			i++
-		}
-		tail := &p.atoms[i]
-		token := Word{Text: p.text[head.start:tail.end], Start: head.start, End: tail.end}
-		if tail.contracted {
+	for i := 0; i < len(p.segments); {
+		next := p.tokenEnd(i)
+		first, last := &p.segments[i], &p.segments[next-1]
+		token := Word{Text: p.text[first.start:last.end], Start: first.start, End: last.end}
+		tokenStart := len(b.words)
+		if last.contracted {
 			b.words = c.expand(b.words, token)
 		} else {
 			b.words = append(b.words, token)
 		}
-		if before > first && (head.role == startsSentence || len(b.words)-first > maxSentenceWords) {
-			finish(before)
+		tooLong := len(b.words)-sentenceStart > maxSentenceWords
+		if tokenStart > sentenceStart && (first.role == startsSentence || tooLong) {
+			endSentence(tokenStart)
 		}
+		i = next
 	}
-	finish(len(b.words))
+	endSentence(len(b.words))
+}
+
+// tokenEnd returns the segment after the token that starts at segment i.
+func (p paragraph) tokenEnd(i int) int {
+	limit := p.segments[i].start + maxWordBytes
+	end := i + 1
+	for end < len(p.segments) && p.segments[end].role == continues && p.segments[end].end <= limit {
+		end++
+	}
+	return end
 }
 
 // Sentences is [Split] in the form that [corpus.Options] needs to read files

@@ -13,6 +13,8 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
+// A model stores its templates whole, so even their comments are part of its
+// bytes. They say "atom" for a segment.
 var (
 	//go:embed templates/common.tpl
 	commonTemplates string
@@ -29,8 +31,8 @@ var (
 type Options struct {
 	Threads int    // default all cores; the result does not depend on it
 	Seed    uint64 // of the variations that are made of the text
-	// Words are any of the language, the commonest first. They help where the
-	// script has no spaces, and are then stored, at 9 bytes each.
+	// Words is a word list for the language, the commonest first. It is used
+	// only where the script has no spaces, and is then stored, at 9 bytes a word.
 	Words []string
 	// C1 is the L1 penalty; default 0.2. A larger one makes a smaller model.
 	C1       float64
@@ -52,7 +54,7 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*To
 	}
 	m := &model{
 		templates:    commonTemplates,
-		gate:         learnGate(examples),
+		filter:       learnFilter(examples),
 		contractions: learnContractions(sentences),
 		spacedWords:  slices.ContainsFunc(sentences, hasSpacedWord),
 		punctuated:   mostlyPunctuated(examples),
@@ -66,7 +68,10 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*To
 	if m.lexicon != nil {
 		m.templates += lexiconTemplates
 	}
-	builder, err := m.newDataset(ctx, examples)
+	if err := m.compile(); err != nil {
+		return nil, err
+	}
+	builder, err := m.extractAttributes(ctx, examples)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +81,8 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*To
 	if err != nil {
 		return nil, err
 	}
-	if m.labeller, err = builder.Finish(weights); err != nil {
+	m.labeller, err = builder.Finish(weights)
+	if err != nil {
 		return nil, err
 	}
 	return &Tokenizer{m}, nil
@@ -93,11 +99,12 @@ func hasSpacedWord(s *corpus.Sentence) bool {
 func mostlyPunctuated(examples []example) bool {
 	all, found := 0, 0
 	for _, e := range examples {
-		for i, label := range e.labels[1:] {
-			if role(label)%roles != startsSentence {
+		for i := 1; i < len(e.gold); i++ {
+			if r, _ := splitLabel(e.gold[i]); r != startsSentence {
 				continue
 			}
-			if all++; e.endsInStop(i) {
+			all++
+			if e.endsInStop(i - 1) {
 				found++
 			}
 		}
@@ -105,12 +112,13 @@ func mostlyPunctuated(examples []example) bool {
 	return 3*found > 2*all
 }
 
-// oftenUnspaced reports whether a tenth of the atoms are of scripts without spaces.
+// oftenUnspaced reports whether a tenth of the segments are of scripts without spaces.
 func oftenUnspaced(examples []example) bool {
 	all, found := 0, 0
 	for _, e := range examples {
-		for _, a := range e.atoms {
-			if all++; a.kind == unspaced {
+		all += len(e.segments)
+		for _, s := range e.segments {
+			if s.kind == unspaced {
 				found++
 			}
 		}
@@ -118,27 +126,26 @@ func oftenUnspaced(examples []example) bool {
 	return 10*found > all
 }
 
-func (m *model) newDataset(ctx context.Context, examples []example) (*labeller.Builder, error) {
-	if err := m.compile(); err != nil {
-		return nil, err
-	}
+// extractAttributes builds the CRF's dataset. It has all segments, not just the
+// candidates. The examples are left with the filter's roles.
+func (m *model) extractAttributes(ctx context.Context, examples []example) (*labeller.Builder, error) {
 	builder, err := labeller.NewBuilder(m.spec())
 	if err != nil {
 		return nil, err
 	}
-	var t table
-	t.bind(m)
+	var c columns
+	c.bind(m)
 	for _, e := range examples {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		m.gate.settle(nil, e.paragraph)
-		all, gold := make([]int, len(e.atoms)), make([][]int, len(e.atoms))
-		for i := range all {
-			all[i], gold[i] = i, e.labels[i:i+1]
+		m.filter.apply(nil, e.paragraph)
+		positions, gold := make([]int, len(e.segments)), make([][]int, len(e.segments))
+		for i := range positions {
+			positions[i], gold[i] = i, e.gold[i:i+1]
 		}
-		builder.Begin(t.describe(e.paragraph, all))
-		if err := builder.Add(0, len(all), gold, 1); err != nil {
+		builder.Begin(c.fill(e.paragraph, positions))
+		if err := builder.Add(0, len(positions), gold, 1); err != nil {
 			return nil, err
 		}
 	}

@@ -7,37 +7,29 @@ import (
 	"unicode/utf8"
 )
 
-// url measures the web address that text starts with, or returns 0. In a bare
-// one, such as "example.org/page", it starts at the last part of the host.
-func (s *scanner) url(text string, before gap) int {
+// startsURL reports whether text starts with a web address. A bare one, such as
+// "example.org/page", is recognised at the last part of its host, after a period.
+func startsURL(text string, afterPeriod bool) bool {
 	n := 0
-	for isLetter(at(text, n)) {
+	for isLetter(byteAt(text, n)) {
 		n++
 	}
 	head, rest := text[:n], text[n:]
-	switch at(rest, 0) {
+	switch byteAt(rest, 0) {
 	case ':':
-		if !strings.HasPrefix(rest, "://") && (head != "mailto" || !isAlphanumeric(at(rest, 1))) {
-			return 0
-		}
+		return strings.HasPrefix(rest, "://") || head == "mailto" && isAlphanumeric(byteAt(rest, 1))
 	case '.':
-		if !strings.EqualFold(head, "www") || !isAlphanumeric(at(rest, 1)) {
-			return 0
-		}
+		return strings.EqualFold(head, "www") && isAlphanumeric(byteAt(rest, 1))
 	case '/':
-		if before != noGap || s.kind(len(s.atoms)-1) != period || !slices.Contains(topDomains, head) {
-			return 0
-		}
-	default:
-		return 0
+		return afterPeriod && slices.Contains(topDomains, head)
 	}
-	return urlLength(text)
+	return false
 }
 
 var topDomains = []string{"com", "org", "net", "edu", "gov", "io", "co", "ly", "be", "dev", "uk", "de"}
 
-// urlLength leaves out the punctuation after an address, and any bracket that
-// it did not open.
+// urlLength measures a web address, without the punctuation after it or any
+// bracket that it did not open.
 func urlLength(text string) (end int) {
 	depth := 0
 	for i, r := range text {
@@ -46,7 +38,8 @@ func urlLength(text string) (end int) {
 			depth++
 			continue
 		case r == ')' || r == ']':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return end
 			}
 		case strings.ContainsRune(".,;:!?'*", r):
@@ -60,35 +53,47 @@ func urlLength(text string) (end int) {
 	return end
 }
 
-// addAddress makes one atom of the e-mail address whose "@" is at i and starts
-// rest. It reports whether there is one.
-func (s *scanner) addAddress(i int, rest string) bool {
-	const maxLocalBytes, maxHostBytes = 64, 255
-	host := 0
-	for n := 1; n <= maxHostBytes; n++ {
-		if c := at(rest, n); isAlphanumeric(c) {
-			host = n + 1
-		} else if host != n || c != '.' && c != '-' {
-			break
-		}
+// Limits on the two parts of an e-mail address.
+const maxLocalBytes, maxHostBytes = 64, 255
+
+// findEmail looks for an e-mail address whose "@" is at byte i and starts rest.
+// It returns the segment, already scanned, that starts it, and the byte that ends it.
+func (s *scanner) findEmail(i int, rest string) (first, end int, ok bool) {
+	first, host := s.localPartStart(i), hostLength(rest)
+	if first == len(s.segments) || host == 0 {
+		return 0, 0, false
 	}
-	first := len(s.atoms)
-	for j := first - 1; j >= 0 && i-s.atoms[j].start <= maxLocalBytes; j-- {
-		if s.atoms[j].kind.isAlphanumeric() {
+	return first, i + clusterEnd(rest[:min(len(rest), 2*maxHostBytes)], host), true
+}
+
+// localPartStart returns the first segment of the name before the "@" at byte i,
+// or the number of segments if there is no name.
+func (s *scanner) localPartStart(i int) int {
+	first := len(s.segments)
+	for j := first - 1; j >= 0 && i-s.segments[j].start <= maxLocalBytes; j-- {
+		if s.segments[j].kind.isAlphanumeric() {
 			first = j
-		} else if word := s.word(j); !strings.Contains("..._-+%", word) {
+		} else if !strings.Contains("..._-+%", s.textOf(j)) {
 			break
 		}
 		if !s.attached(j) {
 			break
 		}
 	}
-	if host == 0 || first == len(s.atoms) {
-		return false
+	return first
+}
+
+// hostLength measures an "@" and the host after it, or returns 0.
+func hostLength(text string) (end int) {
+	for i := 1; i <= maxHostBytes; i++ {
+		switch c := byteAt(text, i); {
+		case isAlphanumeric(c):
+			end = i + 1
+		case i > end || c != '.' && c != '-':
+			return end
+		}
 	}
-	s.atoms = s.atoms[:first+1]
-	s.atoms[first].end, s.atoms[first].kind = i+clusterEnd(rest[:min(len(rest), 2*maxHostBytes)], host), link
-	return true
+	return end
 }
 
 // handleLength measures "@name" or "#topic", or returns 0.
@@ -116,21 +121,7 @@ func entityLength(text string) int {
 func emoticonLength(text string, afterWord bool) (n int) {
 	switch text[0] {
 	case ':', ';', '=':
-		n = 1
-		if c := at(text, n); c == '-' || c == '\'' {
-			n++
-		}
-		mouths := ")(DPpO/|]*"
-		if afterWord {
-			mouths = ")(DP"
-		}
-		mouth := at(text, n)
-		if strings.IndexByte(mouths, mouth) < 0 {
-			return 0
-		}
-		for n++; (mouth == ')' || mouth == '(') && at(text, n) == mouth; {
-			n++
-		}
+		n = smileyLength(text, afterWord)
 	case '<', '^', '-', '>':
 		for _, face := range []string{"<3", "^_^", "-_-", ">_<", ">.<"} {
 			if !afterWord && strings.HasPrefix(text, face) {
@@ -138,11 +129,36 @@ func emoticonLength(text string, afterWord bool) (n int) {
 			}
 		}
 	}
-	if n == 0 || isAlphanumeric(at(text, n)) || at(text, n) == '/' || isDigit(text[n-1]) && isDigit(at(text, n+1)) {
+	if n == 0 {
 		return 0
 	}
-	if r, _ := utf8.DecodeRuneInString(text[n:]); unicode.IsLetter(r) {
+	next, _ := utf8.DecodeRuneInString(text[n:])
+	runsOn := unicode.IsLetter(next) || isDigit(byteAt(text, n)) || next == '/'
+	isNumber := isDigit(text[n-1]) && isDigit(byteAt(text, n+1)) // "<3.5"
+	if runsOn || isNumber {
 		return 0
+	}
+	return n
+}
+
+// smileyLength measures the eyes that text starts with, any nose, and a mouth.
+// It returns 0 if there is no mouth.
+func smileyLength(text string, afterWord bool) int {
+	n := 1
+	if nose := byteAt(text, n); nose == '-' || nose == '\'' {
+		n++
+	}
+	mouths := ")(DPpO/|]*"
+	if afterWord {
+		mouths = ")(DP"
+	}
+	mouth := byteAt(text, n)
+	if strings.IndexByte(mouths, mouth) < 0 {
+		return 0
+	}
+	n++
+	for (mouth == ')' || mouth == '(') && byteAt(text, n) == mouth {
+		n++
 	}
 	return n
 }

@@ -10,20 +10,20 @@ import (
 type class uint16
 
 const (
-	leading      class = 1 << iota // an abbreviation that never ends a sentence: "Dr."
-	trailing                       // one that may: "Inc."
-	numbering                      // one only before a number: "No. 5"
-	honorific                      // one only with a capital, before a name: "Gen. Lee"
+	nonFinal     class = 1 << iota // an abbreviation that never ends a sentence: "Dr."
+	maybeFinal                     // one that may: "Inc."
+	beforeNumber                   // an abbreviation only before a number: "No. 5"
+	honorific                      // an abbreviation only with a capital, before a name: "Gen. Lee"
 	starter                        // with a capital, it very likely starts a sentence
 	connective                     // a sentence very seldom ends with it
 	header                         // of an e-mail
 	elided                         // a word before an apostrophe: "l'eau"
 	subject                        // a pronoun that may start a sentence even without a capital
-	preposition                    // one that may open a sentence with a time: "At 7 p.m."
+	preposition                    // it may open a sentence with a time: "At 7 p.m."
 	calendar                       // a word that may follow a time: "7 p.m. Friday"
-	clipped                        // with a capital and a stop, it is an abbreviation: "Natl. Bank"
-	citing                         // a word too, and one only within a citation: "Fed. R. Civ. P. 12"
-	abbreviation = leading | trailing | numbering | honorific
+	inName                         // with a capital and a period, an abbreviation within a name: "Natl. Bank"
+	inCitation                     // an abbreviation only within a citation: "Fed. R. Civ. P. 12"
+	abbreviation = nonFinal | maybeFinal | beforeNumber | honorific
 )
 
 const maxListedBytes = 12
@@ -31,13 +31,13 @@ const maxListedBytes = 12
 var classes = func() map[string]class {
 	m := map[string]class{}
 	for c, words := range map[class]string{
-		leading: `mr mrs messrs mme mlle dr drs prof profs vs cf viz approx eg ie sgt lt lieut capt cmdr cdr cpl pvt
+		nonFinal: `mr mrs messrs mme mlle dr drs prof profs vs cf viz approx eg ie sgt lt lieut capt cmdr cdr cpl pvt
 			supt insp govt dept univ incl esp fr sra dra bzw ggf vgl evtl mgr msgr`,
-		trailing: `etc inc ltd corp co bros jr sr esq ave blvd rd st mt ft al assn plc intl dist
+		maybeFinal: `etc inc ltd corp co bros jr sr esq ave blvd rd st mt ft al assn plc intl dist
 			jan feb apr jun jul aug sep sept oct nov dec tue tues thu thur thurs fri
 			calif fla ariz colo conn mich minn okla tenn wis wyo ala kan neb nev
 			lb lbs oz sq hrs yrs eds ibid misc asst atty usw`,
-		numbering: `no nos nr fig figs vol vols p pp ch chap sec sect art para eq ref op ext tel c ca b d r fl est
+		beforeNumber: `no nos nr fig figs vol vols p pp ch chap sec sect art para eq ref op ext tel c ca b d r fl est
 			mar mon wed sat sun rs pt ed apt ste usd eur gbp inr`,
 		honorific: `ms gen sen sens rep reps gov col maj adm brig rev hon pres det amb sec st mt ft ste rt prof spc pfc`,
 		starter: `the a an this that these those there it he she they we i you his her their its our my your
@@ -53,10 +53,10 @@ var classes = func() map[string]class {
 		calendar: `monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun
 			january february march april may june july august september october november december
 			jan feb mar apr jun jul aug sep sept oct nov dec eastern central mountain pacific`,
-		clipped: `acad acct adj admin agric amer appl assoc asst assn atl atty biochem biol bldg bros cir civ commun compl conf cong const crim decl dkt
+		inName: `acad acct adj admin agric amer appl assoc asst assn atl atty biochem biol bldg bros cir civ commun compl conf cong const crim decl dkt
 			dept distrib econ educ elec engr environ eqn evid exec exh geol govt hosp immunol inst intl mech mem microbiol mol mot
 			natl neurosci pharm pharmacol phys physiol proc prof psychol pty rptr sci sess soc subsec supp supr suppl tbl transp univ`,
-		citing: `aff am amend ann app art bankr bus cal ch chem cl clin co colo com comp conn corp ct def del dist div doc ed eng engl ex exp fam fed fla
+		inCitation: `aff am amend ann app art bankr bus cal ch chem cl clin co colo com comp conn corp ct def del dist div doc ed eng engl ex exp fam fed fla
 			ga gen id ill ind ins int jur kan ky la lab lett mass md med mich minn misc miss mo nat neb nev no okla op or ore pa pen pl pub
 			rec reg regs rep res rev sec ser so stat sup super tech tenn tex tit tr trans va vol wash wis`,
 	} {
@@ -67,8 +67,8 @@ var classes = func() map[string]class {
 	return m
 }()
 
-// wordClass returns what is known of a word, in whichever case it is written.
-func wordClass(word string) class {
+// classOf returns what is known of a word, in whichever case it is written.
+func classOf(word string) class {
 	var folded [maxListedBytes]byte
 	if len(word) > len(folded) {
 		return 0
@@ -77,7 +77,7 @@ func wordClass(word string) class {
 		if word[i] >= utf8.RuneSelf {
 			return 0
 		}
-		folded[i] = word[i] | 0x20
+		folded[i] = word[i] | lowerCaseBit
 	}
 	return classes[string(folded[:len(word)])]
 }
