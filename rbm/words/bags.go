@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	perBag       = 2000   // occurrences of a word; more hardly change its bags
-	namedWords   = 1500   // neighbours that have a unit of their own
-	trainedWords = 50_000 // the RBM learns from these; rarer words' bags are mostly noise
+	maxBagOccurrences = 2000   // occurrences of a word; more hardly change its bags
+	ownUnitWords      = 1500   // neighbours that have a unit of their own
+	trainedWords      = 50_000 // the RBM learns from these; rarer words' bags are mostly noise
 )
 
 // bagLengths weighs the neighbours at each offset.
-var bagLengths = [2 * reach]float32{20, 40, 40, 20}
+var bagLengths = [2 * contextRadius]float32{20, 40, 40, 20}
 
 // bags shows an RBM each word as one bag of neighbours for each offset.
 type bags struct {
@@ -26,14 +26,14 @@ type bags struct {
 }
 
 func newBags(s *sample) bags {
-	named := min(len(s.words), namedWords)
-	b := bags{sample: s, rows: len(s.words), width: vec.Pad(int(shapes) + named)}
+	own := min(len(s.words), ownUnitWords)
+	b := bags{sample: s, rows: len(s.words), width: vec.Pad(int(shapes) + own)}
 	for form := shapes - 1; form >= 0; form-- {
 		b.units = append(b.units, int32(form))
 	}
 	for row, word := range s.words {
 		unit := int(shapes) + row
-		if row >= named {
+		if row >= own {
 			unit = int(shapeOf(word))
 		}
 		b.units = append(b.units, int32(unit))
@@ -44,17 +44,18 @@ func newBags(s *sample) bags {
 func (b bags) Len() int   { return b.rows }
 func (b bags) Width() int { return len(bagLengths) * b.width }
 
-// Row takes the roots of the counts, lest "the" and "," drown all else, and
-// scales each bag to a fixed length, so that frequency does not show.
+// Row takes the square roots of the counts, so that "the" and "," do not dominate,
+// and scales each bag to a fixed length, so that frequency does not show.
 func (b bags) Row(row int, dst []float32) {
 	clear(dst)
-	used := make([]int32, 0, perBag)
+	used := make([]int32, 0, maxBagOccurrences)
 	for offset, length := range bagLengths {
 		bag := dst[offset*b.width:][:b.width]
 		used = used[:0]
 		for _, around := range b.occurrences[row] {
 			unit := b.units[around[offset]+token(shapes)]
-			if bag[unit]++; bag[unit] == 1 {
+			bag[unit]++
+			if bag[unit] == 1 {
 				used = append(used, unit)
 			}
 		}

@@ -45,7 +45,7 @@ type wordType struct {
 	shape shape
 }
 
-// A shape is what stands for a word that is too rare to be known by name.
+// A shape is what stands for a word that is too rare to have a row in the table.
 type shape int
 
 const (
@@ -91,24 +91,29 @@ func (c *Corpus) Read(ctx context.Context, r io.Reader, name string) error {
 	if err != nil {
 		return &textio.Error{File: name, Err: err}
 	}
-	pieces := bufio.NewScanner(text)
-	pieces.Buffer(make([]byte, 2*maxPiece), 2*maxPiece)
-	pieces.Split(scanPieces)
-	before, line, invalid, firstInvalid := c.tokens, 1, int64(0), 0
-	for pieces.Scan() && ctx.Err() == nil {
-		piece := pieces.Text()
-		if n := c.addPiece(piece); n > 0 {
-			invalid, firstInvalid = invalid+n, cmp.Or(firstInvalid, line)
+	lines := bufio.NewScanner(text)
+	lines.Buffer(make([]byte, 2*maxLineBytes), 2*maxLineBytes)
+	lines.Split(scanLines)
+	before := c.tokens
+	lineNumber, firstInvalid := 1, 0
+	var invalid int64
+	for lines.Scan() && ctx.Err() == nil {
+		line := lines.Text()
+		n := c.addLine(line)
+		if n > 0 {
+			invalid += n
+			firstInvalid = cmp.Or(firstInvalid, lineNumber)
 		}
-		if strings.HasSuffix(piece, "\n") || strings.HasSuffix(piece, "\r") {
-			if line++; c.Tokenized {
-				c.write(0)
+		if strings.HasSuffix(line, "\n") || strings.HasSuffix(line, "\r") {
+			lineNumber++
+			if c.Tokenized {
+				c.write(0, boundary)
 			}
 		}
 	}
-	c.write(0)
-	if err := pieces.Err(); err != nil {
-		return &textio.Error{File: name, Line: line, Err: err}
+	c.write(0, boundary)
+	if err := lines.Err(); err != nil {
+		return &textio.Error{File: name, Line: lineNumber, Err: err}
 	}
 	if invalid*1000 > c.tokens-before {
 		return &textio.Error{File: name, Line: firstInvalid, Err: fmt.Errorf(
@@ -117,14 +122,14 @@ func (c *Corpus) Read(ctx context.Context, r io.Reader, name string) error {
 	return cmp.Or(ctx.Err(), c.spool.Flush())
 }
 
-// addPiece adds the words of a line, and returns how many it could not read.
-func (c *Corpus) addPiece(piece string) (invalid int64) {
-	if isBreak(piece) {
-		c.write(0)
+// addLine adds the words of a line, and returns how many it could not read.
+func (c *Corpus) addLine(line string) (invalid int64) {
+	if isParagraphBreak(line) {
+		c.write(0, boundary)
 		return 0
 	}
 	words := make([]string, 0, 8)
-	for _, field := range fields(piece, c.Tokenized) {
+	for _, field := range fields(line, c.Tokenized) {
 		switch {
 		case !utf8.ValidString(field):
 			invalid++
@@ -144,7 +149,7 @@ func (c *Corpus) add(word string) {
 	t := c.types[word]
 	if t == nil {
 		if len(word) > maxWordBytes {
-			c.write(uint64(shapeOf(word)))
+			c.write(0, shapeOf(word))
 			return
 		}
 		if len(c.types) == maxTypes {
@@ -155,7 +160,7 @@ func (c *Corpus) add(word string) {
 		c.types[strings.Clone(word)] = t
 	}
 	t.count++
-	c.write(uint64(t.id)*uint64(shapes) + uint64(t.shape))
+	c.write(t.id, t.shape)
 }
 
 // forgetRare leaves at most so many types. A word that comes again starts afresh.
@@ -165,7 +170,9 @@ func (c *Corpus) forgetRare(keep int) {
 	}
 }
 
-func (c *Corpus) write(code uint64) {
+// write spools a token. Its id is 0 if it has no type.
+func (c *Corpus) write(id int, s shape) {
+	code := uint64(id)*uint64(shapes) + uint64(s)
 	c.spool.Write(binary.AppendUvarint(c.spool.AvailableBuffer(), code))
 }
 

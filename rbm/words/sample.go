@@ -12,17 +12,17 @@ import (
 // A token is a word's row in the table, or for other words ^shape.
 type token int32
 
-// reach is how far a word's neighbours extend on each side.
-const reach = 2
+// contextRadius is how far a word's neighbours extend on each side.
+const contextRadius = 2
 
 // neighbours are the tokens around one occurrence of a word, from left to right.
-type neighbours [2 * reach]token
+type neighbours [2 * contextRadius]token
 
 // maxOccurrences is how many are kept of all words together, which bounds memory.
 const maxOccurrences = 24_000_000
 
 // A sample holds the words of the table, commonest first, and the neighbours
-// of a fair sample of each word's occurrences.
+// of a uniform sample of each word's occurrences.
 type sample struct {
 	words       []string
 	counts      []int64
@@ -47,21 +47,29 @@ func (c *Corpus) sample(ctx context.Context, opts Options) (*sample, error) {
 	kept = kept[:min(len(kept), opts.MaxWords)]
 	s, rows := &sample{}, slices.Repeat([]token{-1}, c.lastID+1)
 	for row, k := range kept {
-		s.words, s.counts, rows[k.id] = append(s.words, k.word), append(s.counts, k.count), token(row)
+		s.words = append(s.words, k.word)
+		s.counts = append(s.counts, k.count)
+		rows[k.id] = token(row)
 	}
-	s.allocate(recipes[opts.Method].perWord)
+	s.allocate(recipes[opts.Method].maxPerWord)
+	return s, s.fill(ctx, c, rows, opts.Seed)
+}
 
-	seen, rng := make([]int64, len(kept)), rand.New(rand.NewPCG(opts.Seed, 0))
-	var window [2*reach + 1]token
+// fill draws each word's occurrences from the corpus by reservoir sampling.
+// rows has the row of each type's id, or -1.
+func (s *sample) fill(ctx context.Context, c *Corpus, rows []token, seed uint64) error {
+	seen, rng := make([]int64, len(s.words)), rand.New(rand.NewPCG(seed, 0))
+	var window [2*contextRadius + 1]token
 	push := func(t token) {
 		copy(window[:], window[1:])
 		window[len(window)-1] = t
-		row := window[reach]
+		row := window[contextRadius]
 		if row < 0 {
 			return
 		}
 		slots, at := s.occurrences[row], seen[row]
-		if seen[row]++; at >= int64(len(slots)) { // reservoir sampling
+		seen[row]++
+		if at >= int64(len(slots)) {
 			at = rng.Int64N(at + 1)
 		}
 		if at < int64(len(slots)) {
@@ -71,10 +79,10 @@ func (c *Corpus) sample(ctx context.Context, opts Options) (*sample, error) {
 	for i := range window {
 		window[i] = ^token(boundary)
 	}
-	return s, c.replay(ctx, func(id int, form shape) {
+	return c.replay(ctx, func(id int, form shape) {
 		switch {
 		case form == boundary:
-			for range reach {
+			for range contextRadius {
 				push(^token(boundary))
 			}
 		case rows[id] < 0:
@@ -99,6 +107,7 @@ func (s *sample) allocate(most int64) {
 	free := make([]neighbours, total(most))
 	for _, count := range s.counts {
 		n := min(count, most)
-		s.occurrences, free = append(s.occurrences, free[:n]), free[n:]
+		s.occurrences = append(s.occurrences, free[:n])
+		free = free[n:]
 	}
 }

@@ -14,7 +14,7 @@ type windows struct {
 }
 
 func (w *windows) Len() int   { return len(w.rows) }
-func (w *windows) Width() int { return 2*reach + 1 }
+func (w *windows) Width() int { return 2*contextRadius + 1 }
 
 func (w *windows) Row(i int, dst []float32) {
 	around := w.around[i]

@@ -1,5 +1,5 @@
 // Package words learns a word table from plain text with a restricted
-// Boltzmann machine. Words that keep the same company get near vectors and the
+// Boltzmann machine. Words that occur in like contexts get near vectors and the
 // same classes, which lets a tagger treat a word that its training file lacks
 // like those that it has.
 package words
@@ -31,13 +31,13 @@ const (
 // A recipe is a method's way of learning vectors, and its defaults.
 type recipe struct {
 	learn                         func(ctx context.Context, s *sample, dimensions int, opts rbm.Options) ([]float32, error)
-	perWord                       int64 // the most occurrences to sample
+	maxPerWord                    int64 // the most occurrences to sample
 	dimensions, epochs, batchSize int
 }
 
 var recipes = map[Method]recipe{
-	Bags:    {learn: learnBags, perWord: perBag, dimensions: 128, epochs: 8, batchSize: 128},
-	Windows: {learn: learnWindows, perWord: 60, dimensions: 48, epochs: 1, batchSize: 256},
+	Bags:    {learn: learnBags, maxPerWord: maxBagOccurrences, dimensions: 128, epochs: 8, batchSize: 128},
+	Windows: {learn: learnWindows, maxPerWord: 60, dimensions: 48, epochs: 1, batchSize: 256},
 }
 
 // Options adjust [Train]. The zero value gives the defaults.
@@ -68,9 +68,12 @@ func (o Options) Check() error {
 }
 
 func (o Options) complete() (Options, error) {
-	o.MinCount, o.MaxWords = cmp.Or(o.MinCount, 2), cmp.Or(o.MaxWords, 250_000)
-	o.Dimensions, o.Epochs = cmp.Or(o.Dimensions, recipes[o.Method].dimensions), cmp.Or(o.Epochs, recipes[o.Method].epochs)
-	if o.Classes = slices.Sorted(slices.Values(o.Classes)); len(o.Classes) == 0 {
+	o.MinCount = cmp.Or(o.MinCount, 2)
+	o.MaxWords = cmp.Or(o.MaxWords, 250_000)
+	o.Dimensions = cmp.Or(o.Dimensions, recipes[o.Method].dimensions)
+	o.Epochs = cmp.Or(o.Epochs, recipes[o.Method].epochs)
+	o.Classes = slices.Sorted(slices.Values(o.Classes))
+	if len(o.Classes) == 0 {
 		o.Classes = []int{32, 128, 512, 2048}
 	}
 	if o.Progress == nil {
@@ -110,7 +113,8 @@ func Train(ctx context.Context, corpus *Corpus, opts Options) (*features.WordTab
 	recipe, entries := recipes[opts.Method], features.WordEntries{Words: s.words, Fold: true}
 	training := rbm.Options{Epochs: opts.Epochs, BatchSize: recipe.batchSize, Threads: opts.Threads, Seed: opts.Seed}
 	training.Progress = func(p rbm.Progress) { opts.Progress(Progress{"training", p.Done, p.Total}) }
-	if entries.Vectors, err = recipe.learn(ctx, s, opts.Dimensions, training); err != nil {
+	entries.Vectors, err = recipe.learn(ctx, s, opts.Dimensions, training)
+	if err != nil {
 		return nil, err
 	}
 	opts.Progress(Progress{"clustering", opts.Epochs, opts.Epochs})

@@ -51,9 +51,9 @@ func TestTextIsSplitLikeATreebank(t *testing.T) {
 }
 
 func TestLongLinesAreCutBetweenWords(t *testing.T) {
-	line := strings.Repeat("naïve ", maxPiece/2) + "end"
+	line := strings.Repeat("naïve ", maxLineBytes/2) + "end"
 	require.Equal(t, line, tokens(t, &Corpus{}, line))
-	line = strings.Repeat("字", maxPiece)
+	line = strings.Repeat("字", maxLineBytes)
 	require.Equal(t, line, strings.ReplaceAll(tokens(t, &Corpus{}, line), " ", ""))
 }
 
@@ -70,13 +70,13 @@ func FuzzSplitLosesNothing(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		pieces := bufio.NewScanner(strings.NewReader(text))
-		pieces.Buffer(nil, 2*maxPiece)
-		pieces.Split(scanPieces)
+		lines := bufio.NewScanner(strings.NewReader(text))
+		lines.Buffer(nil, 2*maxLineBytes)
+		lines.Split(scanLines)
 		var joined strings.Builder
-		for pieces.Scan() {
-			joined.WriteString(pieces.Text())
-			for _, field := range fields(pieces.Text(), false) {
+		for lines.Scan() {
+			joined.WriteString(lines.Text())
+			for _, field := range fields(lines.Text(), false) {
 				if utf8.ValidString(field) {
 					words := appendWords(nil, field)
 					require.Equal(t, field, strings.Join(words, ""))
@@ -107,11 +107,11 @@ func TestSampleHoldsEachWordsNeighbours(t *testing.T) {
 }
 
 func TestSampleOfACommonWordIsFair(t *testing.T) {
-	s, err := read(t, strings.Repeat("a b ", 3*perBag)+strings.Repeat("a c ", perBag)).sample(t.Context(), Options{MinCount: 1, MaxWords: 9})
+	s, err := read(t, strings.Repeat("a b ", 3*maxBagOccurrences)+strings.Repeat("a c ", maxBagOccurrences)).sample(t.Context(), Options{MinCount: 1, MaxWords: 9})
 	require.NoError(t, err)
-	require.Len(t, s.occurrences[0], perBag)
-	late := slices.DeleteFunc(s.occurrences[0], func(n neighbours) bool { return s.words[n[reach]] != "c" })
-	require.InEpsilon(t, perBag/4, len(late), 0.15)
+	require.Len(t, s.occurrences[0], maxBagOccurrences)
+	late := slices.DeleteFunc(s.occurrences[0], func(n neighbours) bool { return s.words[n[contextRadius]] != "c" })
+	require.InEpsilon(t, maxBagOccurrences/4, len(late), 0.15)
 }
 
 func TestForgottenWordsStartAfresh(t *testing.T) {
@@ -121,7 +121,7 @@ func TestForgottenWordsStartAfresh(t *testing.T) {
 	s, err := c.sample(t.Context(), Options{MinCount: 1, MaxWords: 9})
 	require.NoError(t, err)
 	require.Equal(t, []int64{3, 2}, s.counts)
-	require.Equal(t, ^token(lower), s.occurrences[0][2][reach])
+	require.Equal(t, ^token(lower), s.occurrences[0][2][contextRadius])
 }
 
 func journeys(t *testing.T) *Corpus {

@@ -35,8 +35,10 @@ type Piece struct {
 	NewParagraph bool
 }
 
-// A Cutter cuts one text into pieces whose edges depend on the text alone. The
-// zero value stands at the start of a text.
+// A Cutter cuts one text into pieces whose edges depend on the text alone.
+// Pieces end at blank lines, so splitting them one by one equals splitting the
+// whole text, unless a paragraph is too long for one piece.
+// The zero value stands at the start of a text.
 type Cutter struct {
 	started bool    // a visible character has been cut
 	before  spacing // the white space that ends what has been cut

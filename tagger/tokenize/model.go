@@ -33,7 +33,7 @@ func (m *model) compile() error {
 	}
 	plan, err := parsed.Compile(features.Environment{CheckColumn: func(name string) error {
 		if !slices.Contains(columnNames[:], name) {
-			return fmt.Errorf("atoms have no column %q", name)
+			return fmt.Errorf("segments have no column %q", name)
 		}
 		return nil
 	}})

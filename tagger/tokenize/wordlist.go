@@ -6,7 +6,6 @@ import (
 )
 
 // A class is a set of facts about a word that the rules know beforehand.
-// Stored models depend on the numbers.
 type class uint16
 
 const (
