@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// CQDB is CRFsuite's list of names: a header, the places of 256 hash tables, a
-// record for each name, the tables, and the place of each record. Places count
+// CQDB is CRFsuite's list of names: a header, the offsets of 256 hash tables, a
+// record for each name, the tables, and the offset of each record. Offsets count
 // from the start of the chunk.
 const (
 	byteOrderMark = 0x62445371
@@ -21,7 +21,8 @@ func parseCQDB(data []byte, at, n int) (names []string, err error) {
 	c := openChunk(data, at, "CQDB")
 	c.take(firstRecord-chunkHeader, 1)
 	for len(names) < n && c.err == nil {
-		id, key := c.uint32(), c.take(c.uint32(), 1)
+		id := c.uint32()
+		key := c.take(c.uint32(), 1)
 		if id != len(names) || len(key) == 0 || key[len(key)-1] != 0 {
 			c.fail(errors.New("a list of names is malformed"))
 			break
@@ -38,14 +39,20 @@ func marshalCQDB(names []string) []byte {
 		record int
 	}
 	var tables [hashTables][]slot
-	var body, tablePlaces, recordPlaces []byte
+	var body, tableOffsets, recordOffsets []byte
 	for id, name := range names {
 		key := append([]byte(name), 0)
 		s := slot{hashLittle(key), firstRecord + len(body)}
 		tables[s.hash%hashTables] = append(tables[s.hash%hashTables], s)
-		body, recordPlaces = append(appendInts(body, id, len(key)), key...), appendInts(recordPlaces, s.record)
+		body = append(appendInts(body, id, len(key)), key...)
+		recordOffsets = appendInts(recordOffsets, s.record)
 	}
-	placeOfNext := func(entries int) int { return min(entries, 1) * (firstRecord + len(body)) } // 0 for nothing
+	nextOffset := func(entries int) int {
+		if entries == 0 {
+			return 0
+		}
+		return firstRecord + len(body)
+	}
 	for _, table := range tables {
 		slots := make([]slot, 2*len(table))
 		for _, s := range table {
@@ -55,12 +62,13 @@ func marshalCQDB(names []string) []byte {
 			}
 			slots[i] = s
 		}
-		tablePlaces = appendInts(tablePlaces, placeOfNext(len(slots)), len(slots))
+		tableOffsets = appendInts(tableOffsets, nextOffset(len(slots)), len(slots))
 		for _, s := range slots {
 			body = appendInts(le.AppendUint32(body, s.hash), s.record)
 		}
 	}
-	return slices.Concat(appendInts(nil, 0, byteOrderMark, len(names), placeOfNext(len(names))), tablePlaces, body, recordPlaces)
+	header := appendInts(nil, 0, byteOrderMark, len(names), nextOffset(len(names)))
+	return slices.Concat(header, tableOffsets, body, recordOffsets)
 }
 
 // hashLittle is Bob Jenkins's lookup3 hash with seed 0, for a key that is not empty.

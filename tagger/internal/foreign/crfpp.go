@@ -19,7 +19,8 @@ func (m *Model) parseCRFPPText(data []byte) error {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // written on Windows
 	}
 	c := &cursor{rest: data}
-	if version := c.count(c.after("version: ")); c.err == nil && version != 100 {
+	version := c.count(c.after("version: "))
+	if c.err == nil && version != 100 {
 		return unsupported(fmt.Sprintf("has version %d, and chaintag reads version 100", version))
 	}
 	block := func() (lines []string) {
@@ -30,12 +31,14 @@ func (m *Model) parseCRFPPText(data []byte) error {
 	}
 	c.after("cost-factor: ")
 	count := c.count(c.after("maxid: "))
-	block()
-	m.Labels, m.Templates = block(), block()
+	block() // the rest of the header
+	m.Labels = block()
+	m.Templates = block()
 	var starts []int
 	for line := c.nextLine(); line != ""; line = c.nextLine() {
 		start, name, _ := strings.Cut(line, " ")
-		starts, m.Attributes = append(starts, c.count(start)), append(m.Attributes, name)
+		starts = append(starts, c.count(start))
+		m.Attributes = append(m.Attributes, name)
 	}
 	var weights []float64
 	for len(weights) < count && c.err == nil {
@@ -44,31 +47,35 @@ func (m *Model) parseCRFPPText(data []byte) error {
 	if err := c.close(); err != nil {
 		return err
 	}
-	return m.shareOut(starts, count, func(i int) float64 { return weights[i] })
+	return m.addBlocks(starts, count, func(i int) float64 { return weights[i] })
 }
 
 func (m *Model) parseCRFPPBinary(data []byte) error {
 	c := &cursor{rest: data}
 	c.take(1, 4+4+8) // version, type, cost factor
-	count, _, trieSize := c.uint32(), c.uint32(), c.uint32()
+	count := c.uint32()
+	c.uint32() // the number of columns
+	trieSize := c.uint32()
 	list := func() []string {
 		return strings.FieldsFunc(string(c.take(c.uint32(), 1)), func(r rune) bool { return r == 0 })
 	}
-	m.Labels, m.Templates = list(), list()
-	trie, weights := doubleArray(c.take(trieSize, 1)), c.take(count, 4)
-	err := c.close()
-	var starts []int
-	if err == nil {
-		m.Attributes, starts, err = trie.entries()
+	m.Labels = list()
+	m.Templates = list()
+	trie := doubleArray(c.take(trieSize, 1))
+	weights := c.take(count, 4)
+	if err := c.close(); err != nil {
+		return err
 	}
+	attributes, starts, err := trie.entries()
 	if err != nil {
 		return err
 	}
-	return m.shareOut(starts, count, func(i int) float64 { return float64(math.Float32frombits(le.Uint32(weights[4*i:]))) })
+	m.Attributes = attributes
+	return m.addBlocks(starts, count, func(i int) float64 { return float64(math.Float32frombits(le.Uint32(weights[4*i:]))) })
 }
 
-// shareOut gives each attribute the block of weights that begins at its start.
-func (m *Model) shareOut(starts []int, count int, weight func(int) float64) error {
+// addBlocks gives each attribute the block of weights that begins at its start.
+func (m *Model) addBlocks(starts []int, count int, weight func(int) float64) error {
 	if err := m.checkLabels(); err != nil {
 		return err
 	}
@@ -79,11 +86,12 @@ func (m *Model) shareOut(starts []int, count int, weight func(int) float64) erro
 		if pair {
 			size *= size
 		}
-		if unclaimed -= size; unclaimed < 0 || starts[id] > count-size {
+		unclaimed -= size
+		if unclaimed < 0 || starts[id] > count-size {
 			return fmt.Errorf("the weights of %.40q are missing", name)
 		}
-		for place := range size {
-			m.addWeight(id, place, pair, weight(starts[id]+place))
+		for cell := range size {
+			m.addWeight(id, cell, pair, weight(starts[id]+cell))
 		}
 	}
 	if unclaimed > 0 {

@@ -35,10 +35,12 @@ func (m *Model) parseCRFsuite(data []byte) error {
 		return unsupported(fmt.Sprintf("has type %q and version %d, and chaintag reads %q %d", typ, version, crfsuiteType, crfsuiteVersion))
 	}
 	var err error
-	if m.Labels, err = parseCQDB(data, labelsAt, labels); err != nil {
+	m.Labels, err = parseCQDB(data, labelsAt, labels)
+	if err != nil {
 		return err
 	}
-	if m.Attributes, err = parseCQDB(data, attributesAt, attributes); err != nil {
+	m.Attributes, err = parseCQDB(data, attributesAt, attributes)
+	if err != nil {
 		return err
 	}
 	if err := m.checkLabels(); err != nil {
@@ -64,7 +66,8 @@ func (m *Model) parseCRFsuite(data []byte) error {
 // openChunk returns a cursor past the tag and the size of a chunk.
 func openChunk(data []byte, at int, tag string) *cursor {
 	c := &cursor{rest: data}
-	if c.take(at, 1); string(c.take(len(tag), 1)) != tag {
+	c.take(at, 1)
+	if string(c.take(len(tag), 1)) != tag {
 		c.failf("a %s chunk is missing", tag)
 	}
 	c.rest = c.take(c.uint32()-chunkHeader, 1)

@@ -10,18 +10,22 @@ import (
 
 var le = binary.LittleEndian
 
-// A cursor reads a file from the front. After a fault it gives only zeros.
+// A cursor reads a file from the front. After an error it gives only zeros.
 type cursor struct {
 	rest []byte
 	line int // the last one read, in a text file
 	err  error
 }
 
+// fail stops the reading, and keeps the first error.
 func (c *cursor) fail(err error) {
-	if c.rest = nil; c.err == nil && c.line > 0 {
+	c.rest = nil
+	if c.err != nil {
+		return
+	}
+	c.err = err
+	if c.line > 0 {
 		c.err = fmt.Errorf("line %d: %w", c.line, err)
-	} else if c.err == nil {
-		c.err = err
 	}
 }
 
@@ -47,7 +51,9 @@ func (c *cursor) uint32() int {
 // nextLine returns a line, which must have its end.
 func (c *cursor) nextLine() string {
 	line, rest, whole := bytes.Cut(c.rest, []byte("\n"))
-	if c.rest, c.line = rest, c.line+1; !whole {
+	c.rest = rest
+	c.line++
+	if !whole {
 		c.fail(errCutShort)
 		return ""
 	}
@@ -81,7 +87,7 @@ func (c *cursor) number(text string) float64 {
 	return x
 }
 
-// close reports any fault, or anything but white space that is left over.
+// close reports any error, or anything but white space that is left over.
 func (c *cursor) close() error {
 	if len(bytes.TrimSpace(c.rest)) > 0 {
 		c.failf("there is more after the last weight")

@@ -57,7 +57,7 @@ func Parse(data []byte) (*Model, error) {
 		if err == nil {
 			err = m.check()
 		}
-		if _, sound := errors.AsType[unsupported](err); sound {
+		if _, isUnsupported := errors.AsType[unsupported](err); isUnsupported {
 			return nil, fmt.Errorf("this %s model %w", m.Tool, err)
 		} else if err != nil {
 			return nil, fmt.Errorf("the %s model is damaged: %w; copy or make it again", m.Tool, err)
@@ -69,7 +69,7 @@ func Parse(data []byte) (*Model, error) {
 	return nil, ErrUnknown
 }
 
-// unsupported says why a sound file cannot be used.
+// unsupported says why an undamaged file cannot be used.
 type unsupported string
 
 func (u unsupported) Error() string { return string(u) }
@@ -95,12 +95,12 @@ func (m *Model) check() error {
 	return nil
 }
 
-// addWeight adds the weight at a place in an attribute's block of L weights or,
+// addWeight adds the weight at a cell of an attribute's block of L weights or,
 // for a pair, L×L.
-func (m *Model) addWeight(attribute, place int, pair bool, value float64) {
-	w := Weight{attribute, crf.None, place, value}
+func (m *Model) addWeight(attribute, cell int, pair bool, value float64) {
+	w := Weight{attribute, crf.None, cell, value}
 	if pair {
-		w.Previous, w.Label = place/len(m.Labels), place%len(m.Labels)
+		w.Previous, w.Label = cell/len(m.Labels), cell%len(m.Labels)
 	}
 	if value != 0 {
 		m.Weights = append(m.Weights, w)
@@ -111,10 +111,10 @@ func (m *Model) addWeight(attribute, place int, pair bool, value float64) {
 // a bare B, into plain transitions. They add up, once for each such line.
 func (m *Model) foldTransitions() {
 	lines := map[string]float64{}
-	var heads []string
+	var prefixes []string
 	for _, template := range m.Templates {
-		if head, _, hasMacro := strings.Cut(template, "%"); hasMacro {
-			heads = append(heads, head)
+		if prefix, _, hasMacro := strings.Cut(template, "%"); hasMacro {
+			prefixes = append(prefixes, prefix)
 		} else {
 			lines[template]++
 		}
@@ -131,10 +131,10 @@ func (m *Model) foldTransitions() {
 		}
 		sums[w.Previous*labels+w.Label] += lines[name] * w.Value
 		// The weight stays too if a macro might spell the same name.
-		return !slices.ContainsFunc(heads, func(head string) bool { return strings.HasPrefix(name, head) })
+		return !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	})
-	for place, sum := range sums {
-		m.addWeight(crf.None, place, true, sum)
+	for cell, sum := range sums {
+		m.addWeight(crf.None, cell, true, sum)
 	}
 }
 

@@ -13,8 +13,10 @@ func (m *Model) parseWapiti(data []byte) error {
 	if !hasKind {
 		kind, nonZero = "2", kind
 	}
-	count, reader := c.count(nonZero), strings.Split(c.after("#rdr#"), "/")
-	m.Dialect, m.Templates = features.Wapiti, c.netstrings(c.count(reader[0]))
+	count := c.count(nonZero)
+	reader := strings.Split(c.after("#rdr#"), "/") // patterns, columns, and whether --me was given
+	m.Dialect = features.Wapiti
+	m.Templates = c.netstrings(c.count(reader[0]))
 	m.Labels = c.netstrings(c.count(c.after("#qrk#")))
 	m.Attributes = c.netstrings(c.count(c.after("#qrk#")))
 	switch {
@@ -28,32 +30,38 @@ func (m *Model) parseWapiti(data []byte) error {
 	if err := m.checkLabels(); err != nil {
 		return err
 	}
-	// Indices run through the observations' blocks in order.
+	m.readWapitiWeights(c, count)
+	return c.close()
+}
+
+// readWapitiWeights reads lines of the form INDEX=WEIGHT. The indices run
+// through the attributes' blocks in order.
+func (m *Model) readWapitiWeights(c *cursor, count int) {
 	id, start, last := 0, 0, -1
 	for ; count > 0 && c.err == nil; count-- {
 		text, value, _ := strings.Cut(c.nextLine(), "=")
 		index, singles := c.count(text), 0
 		for ; id < len(m.Attributes); id++ {
 			var pairs int
-			if singles, pairs = wapitiBlock(m.Attributes[id], len(m.Labels)); index < start+singles+pairs {
+			singles, pairs = wapitiBlock(m.Attributes[id], len(m.Labels))
+			if index < start+singles+pairs {
 				break
 			}
 			start += singles + pairs
 		}
-		switch place := index - start; {
+		switch cell := index - start; {
 		case index <= last || id == len(m.Attributes):
 			c.failf("the index %d is out of order or of range", index)
-		case place < singles:
-			m.addWeight(id, place, false, c.number(value))
+		case cell < singles:
+			m.addWeight(id, cell, false, c.number(value))
 		default:
-			m.addWeight(id, place-singles, true, c.number(value))
+			m.addWeight(id, cell-singles, true, c.number(value))
 		}
 		last = index
 	}
-	return c.close()
 }
 
-// wapitiBlock returns how many weights of each kind an observation has.
+// wapitiBlock returns how many weights of each kind an attribute has.
 func wapitiBlock(name string, labels int) (singles, pairs int) {
 	kind := name[:min(1, len(name))]
 	if kind == "u" || kind == "*" {
@@ -69,7 +77,9 @@ func wapitiBlock(name string, labels int) (singles, pairs int) {
 func (c *cursor) netstrings(n int) (list []string) {
 	for len(list) < n && c.err == nil {
 		length, rest, found := bytes.Cut(c.rest, []byte(":"))
-		if c.rest, c.line = rest, c.line+1; !found {
+		c.rest = rest
+		c.line++
+		if !found {
 			c.fail(errCutShort)
 		}
 		list = append(list, string(c.take(c.count(string(length)), 1)))

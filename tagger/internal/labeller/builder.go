@@ -13,19 +13,19 @@ type Builder struct {
 	// Dictionary names the dataset's attributes.
 	Dictionary *extract.Dictionary
 
-	spec    Spec
-	data    *crf.Dataset
-	speller *extract.Speller
-	groups  []*group
-	loose   []*extract.Rule // those in no group
-	input   Input
-	items   []crf.Item
-	members []crf.Attribute
-	seed    maphash.Seed
-	keys    []uint64
-	names   extract.NameBatch
-	wanted  []wanted // by name
-	ids     []int32
+	spec      Spec
+	data      *crf.Dataset
+	speller   *extract.Speller
+	groups    []*group
+	ungrouped []*extract.Rule
+	input     Input
+	items     []crf.Item
+	bundled   []crf.Attribute // of the bundle being made
+	seed      maphash.Seed
+	keys      []uint64
+	names     extract.NameBatch
+	pending   []pendingAttribute // by name
+	ids       []int32
 }
 
 // NewBuilder returns a builder of an empty dataset.
@@ -35,7 +35,7 @@ func NewBuilder(spec Spec) (*Builder, error) {
 		program = new(extract.Program)
 	}
 	b := &Builder{Dictionary: new(extract.Dictionary), spec: spec, speller: program.NewSpeller(), seed: maphash.MakeSeed()}
-	b.groups, b.loose = groupRules(program)
+	b.groups, b.ungrouped = groupRules(program)
 	var err error
 	b.data, err = crf.NewDataset(spec.Labels, spec.Allowed)
 	return b, err
@@ -67,63 +67,64 @@ func (b *Builder) Add(start, end int, labels [][]int, weight float64) error {
 			return err
 		}
 	}
-	if err := b.addLoose(at); err != nil {
+	if err := b.addUngrouped(at); err != nil {
 		return err
 	}
 	return b.data.Add(b.items, weight)
 }
 
-// addLoose gives the items the attributes that come with the input, and those of the rules in no group.
-func (b *Builder) addLoose(at extract.Place) error {
+// addUngrouped gives the items the attributes that come with the input, and those of the rules in no group.
+func (b *Builder) addUngrouped(at extract.Place) error {
 	for at.T = range b.items {
 		item := &b.items[at.T]
 		if b.input.Attributes != nil {
 			for _, a := range b.input.Attributes[at.Start+at.T] {
-				b.want(&item.Attributes, []byte(a.Name), float32(a.Value))
+				b.enqueue(&item.Attributes, []byte(a.Name), float32(a.Value))
 			}
 		}
-		for _, r := range b.loose {
+		for _, r := range b.ungrouped {
 			list := &item.Attributes
 			if r.Pair {
 				list = &item.Pairs
 			}
-			if err := b.spell(list, r, at); err != nil {
+			if err := b.enqueueRule(list, r, at); err != nil {
 				return err
 			}
 		}
 	}
-	b.number()
+	b.flush()
 	return nil
 }
 
-// A wanted attribute goes to its list once its name has a number.
-type wanted struct {
+// A pendingAttribute goes to its list once its name has an id. Names are looked
+// up in batches, so that their reads of memory overlap.
+type pendingAttribute struct {
 	list  *[]crf.Attribute
 	value float32
 }
 
-func (b *Builder) want(list *[]crf.Attribute, name []byte, value float32) {
+func (b *Builder) enqueue(list *[]crf.Attribute, name []byte, value float32) {
 	b.names.Append(name)
-	b.wanted = append(b.wanted, wanted{list, value})
+	b.pending = append(b.pending, pendingAttribute{list, value})
 }
 
-func (b *Builder) spell(list *[]crf.Attribute, r *extract.Rule, at extract.Place) error {
-	return b.speller.Spell(r, at, func(name []byte, value float32) { b.want(list, name, value) })
+func (b *Builder) enqueueRule(list *[]crf.Attribute, r *extract.Rule, at extract.Place) error {
+	return b.speller.Spell(r, at, func(name []byte, value float32) { b.enqueue(list, name, value) })
 }
 
-// number puts the wanted attributes in their lists.
-func (b *Builder) number() {
+// flush gives the pending attributes their ids, and puts them in their lists.
+func (b *Builder) flush() {
 	b.ids = b.Dictionary.AddAll(b.ids[:0], &b.names)
-	for i, w := range b.wanted {
-		*w.list = append(*w.list, crf.Attribute{ID: b.ids[i], Value: w.value})
+	for i, a := range b.pending {
+		*a.list = append(*a.list, crf.Attribute{ID: b.ids[i], Value: a.value})
 	}
-	b.wanted = b.wanted[:0]
+	b.pending = b.pending[:0]
 }
 
 // noBundle stands for no attributes.
 const noBundle = -1
 
-// addBundles gives each item what a group makes there.
+// addBundles gives each item the attributes of a group's rules, as one bundle.
 func (b *Builder) addBundles(g *group, at extract.Place) error {
 	b.keys = b.keys[:0]
 	for at.T = range b.items {
@@ -135,7 +136,8 @@ func (b *Builder) addBundles(g *group, at extract.Place) error {
 		if !known {
 			at.T = t
 			var err error
-			if bundle, err = b.newBundle(g, at); err != nil {
+			bundle, err = b.newBundle(g, at)
+			if err != nil {
 				return err
 			}
 			g.bundles.Add(key, bundle)
@@ -147,6 +149,7 @@ func (b *Builder) addBundles(g *group, at extract.Place) error {
 	return nil
 }
 
+// keyOf hashes the values that decide a group's attributes at a token.
 func (b *Builder) keyOf(g *group, at extract.Place) (key uint64) {
 	for _, x := range g.terms {
 		value, inside := b.speller.Value(x, at)
@@ -159,17 +162,17 @@ func (b *Builder) keyOf(g *group, at extract.Place) (key uint64) {
 }
 
 func (b *Builder) newBundle(g *group, at extract.Place) (int32, error) {
-	b.members = b.members[:0]
+	b.bundled = b.bundled[:0]
 	for _, r := range g.rules {
-		if err := b.spell(&b.members, r, at); err != nil {
+		if err := b.enqueueRule(&b.bundled, r, at); err != nil {
 			return noBundle, err
 		}
 	}
-	b.number()
-	if len(b.members) == 0 {
+	b.flush()
+	if len(b.bundled) == 0 {
 		return noBundle, nil
 	}
-	bundle, err := b.data.Bundle(b.members)
+	bundle, err := b.data.Bundle(b.bundled)
 	return int32(bundle), err
 }
 

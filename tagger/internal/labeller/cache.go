@@ -14,13 +14,13 @@ const (
 	maxCachedBytes = 44 << 20
 )
 
-// A cache holds the entries of the words that have been met. It only grows, so
+// A cache holds the entries of the words that have been seen. It only grows, so
 // readers take no lock, and frequent words lie side by side. When it is full it
 // starts again: those come back at once, and the garbage collector frees the
 // old entries once no goroutine reads them.
 type cache struct {
 	slots atomic.Pointer[[]slot] // open addressing, at most half full
-	met   []atomic.Uint32        // a bit for each hash of a word that has been asked for
+	seen  []atomic.Uint32        // a Bloom filter, with one hash, of the words asked for
 
 	mutex    sync.Mutex // guards the rest, and all writing
 	capacity int
@@ -40,19 +40,21 @@ const minSlab, maxSlab = 16 << 10, 4 << 20
 // start gives the cache room for so many words, within the limits.
 func (c *cache) start(words, entrySize int) {
 	c.capacity = max(min(words, maxCachedWords, maxCachedBytes/entrySize), batchSize)
-	c.met = make([]atomic.Uint32, c.capacity)
+	c.seen = make([]atomic.Uint32, c.capacity)
 	c.restart()
 }
 
-// meet notes a word, and reports whether it may have been met before.
-func (c *cache) meet(key uint64) bool {
-	word, bit := &c.met[uint64(uint32(key))*uint64(len(c.met))>>32], uint32(1)<<(key>>59)
-	old := word.Load()
-	// The bits of a word are forgotten before they say too little. A race can only lose one too.
+// markSeen notes a word, and reports whether it may have been seen before.
+func (c *cache) markSeen(key uint64) bool {
+	bucket := &c.seen[uint64(uint32(key))*uint64(len(c.seen))>>32]
+	bit := uint32(1) << (key >> 59)
+	old := bucket.Load()
+	// A bucket is emptied once a quarter full, to keep false positives rare. A
+	// race may lose a bit too, which only delays caching.
 	if bits.OnesCount32(old) >= 8 {
-		word.Store(bit)
+		bucket.Store(bit)
 	} else if old&bit == 0 {
-		word.Store(old | bit)
+		bucket.Store(old | bit)
 	}
 	return old&bit != 0
 }
@@ -62,16 +64,16 @@ func (c *cache) restart() {
 	c.words = 0
 }
 
-// placeOf returns the slot that has a key, or else the free one where it belongs.
-func placeOf(slots []slot, key uint64) (s *slot, found bool) {
-	for i := home(slots, key); ; i = (i + 1) & uint32(len(slots)-1) {
+// findSlot returns the slot that has a key, or else the free one where it belongs.
+func findSlot(slots []slot, key uint64) (s *slot, found bool) {
+	for i := homeSlot(slots, key); ; i = (i + 1) & uint32(len(slots)-1) {
 		if stored := slots[i].key.Load(); stored == key|1 || stored == 0 {
 			return &slots[i], stored != 0
 		}
 	}
 }
 
-func home(slots []slot, key uint64) uint32 { return uint32(key>>32) & uint32(len(slots)-1) }
+func homeSlot(slots []slot, key uint64) uint32 { return uint32(key>>32) & uint32(len(slots)-1) }
 
 // allocate returns zeros for new entries. The size is a multiple of the cache line.
 func (c *cache) allocate(size int) []uint64 {
@@ -86,7 +88,7 @@ func (c *cache) allocate(size int) []uint64 {
 	return block
 }
 
-// add shares entries[id] for each of the ids.
+// add stores entries[id] for each of the ids.
 func (c *cache) add(ids []int32, keys []uint64, entries []*entry) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -95,7 +97,7 @@ func (c *cache) add(ids []int32, keys []uint64, entries []*entry) {
 	}
 	c.words += len(ids)
 	for _, id := range ids {
-		if s, found := placeOf(*c.slots.Load(), keys[id]); !found {
+		if s, found := findSlot(*c.slots.Load(), keys[id]); !found {
 			s.entry.Store(entries[id])
 			s.key.Store(keys[id] | 1)
 		}

@@ -44,17 +44,17 @@ type compiler struct {
 
 	postings vec.Postings
 	keys     []uint64
-	places   []uint32 // by key
+	places   []uint32 // by key: where its posting starts
 }
 
-// A share is one attribute's part in a posting.
-type share struct {
+// A postingPart is one attribute's part in a posting.
+type postingPart struct {
 	key      uint64
 	cell, id int32
 }
 
 // addFamilies makes the postings for weights of one kind. An attribute goes to
-// every rule whose head it starts with, since to CRF++ equal names are one
+// every rule whose prefix it starts with, since to CRF++ equal names are one
 // attribute. A rule that cannot make the name never looks for it.
 func (c *compiler) addFamilies(pair bool) {
 	byFamily, placed := map[*family][]member{}, make([]bool, len(c.names))
@@ -67,31 +67,32 @@ func (c *compiler) addFamilies(pair bool) {
 			byFamily[m.family] = append(byFamily[m.family], m)
 		}
 	}
-	var shares []share
+	var parts []postingPart
 	for _, f := range families {
-		shares = shares[:0]
+		parts = parts[:0]
 		for _, m := range byFamily[f] {
-			i, _ := slices.BinarySearch(c.names, m.head)
-			for ; i < len(c.names) && strings.HasPrefix(c.names[i], m.head); i++ {
+			i, _ := slices.BinarySearch(c.names, m.prefix)
+			for ; i < len(c.names) && strings.HasPrefix(c.names[i], m.prefix); i++ {
 				if m.makes(c.names[i]) {
-					shares, placed[i] = append(shares, c.shareOf(m, i)), true
+					parts = append(parts, c.partFor(m, i))
+					placed[i] = true
 				}
 			}
 		}
-		c.addPostings(shares, pair)
+		c.addPostings(parts, pair)
 	}
-	shares = shares[:0]
+	parts = parts[:0]
 	for i := range c.names {
 		if (!placed[i] || c.takesGiven && !pair) && c.hasWeights(c.ids[i], pair) {
-			shares = append(shares, c.shareOf(c.remainder(pair), i))
+			parts = append(parts, c.partFor(c.catchAll(pair), i))
 		}
 	}
-	c.addPostings(shares, pair)
+	c.addPostings(parts, pair)
 }
 
-func (c *compiler) shareOf(m member, name int) share {
-	value := polyhash.Of(c.names[name][len(m.head):])
-	return share{value.After(m.family.salt), int32(m.family.cellOf(m.offset)), c.ids[name]}
+func (c *compiler) partFor(m member, name int) postingPart {
+	value := polyhash.Of(c.names[name][len(m.prefix):])
+	return postingPart{value.After(m.family.salt), int32(m.family.cellOf(m.offset)), c.ids[name]}
 }
 
 func (c *compiler) hasWeights(id int32, pair bool) bool {
@@ -103,20 +104,24 @@ func (c *compiler) hasWeights(id int32, pair bool) bool {
 	return false
 }
 
-// addPostings joins the shares that have one key.
-func (c *compiler) addPostings(shares []share, pair bool) {
-	slices.SortFunc(shares, func(a, b share) int { return cmp.Compare(a.key, b.key) })
+// addPostings joins the parts that have one key.
+func (c *compiler) addPostings(parts []postingPart, pair bool) {
+	slices.SortFunc(parts, func(a, b postingPart) int { return cmp.Compare(a.key, b.key) })
 	var weights []vec.Weight
-	for i, s := range shares {
-		for w := range c.weights.WeightsOf(int(s.id)) {
+	for i, part := range parts {
+		for w := range c.weights.WeightsOf(int(part.id)) {
 			if (w.Previous != crf.None) == pair {
-				weights = append(weights, vec.Weight{Cell: int(s.cell) + max(w.Previous, 0)*c.stride + w.Label, Value: w.Value})
+				cell := int(part.cell) + max(w.Previous, 0)*c.stride + w.Label
+				weights = append(weights, vec.Weight{Cell: cell, Value: w.Value})
 			}
 		}
-		if isLast := i+1 == len(shares) || shares[i+1].key != s.key; isLast && len(weights) > 0 {
+		isLast := i+1 == len(parts) || parts[i+1].key != part.key
+		if isLast && len(weights) > 0 {
 			slices.SortStableFunc(weights, func(a, b vec.Weight) int { return a.Cell - b.Cell })
-			c.keys, c.places = append(c.keys, s.key), append(c.places, uint32(len(c.postings)))
-			c.postings, weights = c.postings.Append(weights), weights[:0]
+			c.keys = append(c.keys, part.key)
+			c.places = append(c.places, uint32(len(c.postings)))
+			c.postings = c.postings.Append(weights)
+			weights = weights[:0]
 		}
 	}
 }

@@ -15,7 +15,7 @@ func (m *Model) Encode(w *container.Writer) {
 	w.Bytes(m.names)
 }
 
-// Decode reads a model of this spec, which keeps r's memory. On a fault it fails r.
+// Decode reads a model of this spec, which keeps r's memory. It reports errors through r.
 func Decode(r *container.Reader, spec Spec) *Model {
 	decode := decodeInPlace
 	if r.Version < 2 {

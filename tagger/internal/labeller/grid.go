@@ -13,7 +13,7 @@ import (
 // postings as they are wanted, and so spares the hashes and the index.
 //
 // A term's number is its value's in its node's range. After those come the
-// places outside a sentence, from left to right.
+// positions outside a sentence, from left to right.
 type grid struct {
 	radices []uint32               // by term
 	cells   func() []atomic.Uint32 // a posting plus 1, or 0 if it is not yet known
@@ -66,7 +66,7 @@ func (m *Model) keyOfCell(f *family, cell uint32) uint64 {
 	return key
 }
 
-// distanceOf returns how far before (negative) or after a sentence the k-th place outside it is.
+// distanceOf returns how far before (negative) or after a sentence the k-th position outside it is.
 func (l *layout) distanceOf(k int) int {
 	if k < l.program.Reach {
 		return k - l.program.Reach

@@ -213,7 +213,7 @@ func TestAScorerLetsGoOfAnOldCache(t *testing.T) {
 	}
 	long, cache := windowOf(r.sentences), &m.sources[0].cache
 	score(long)
-	cache.slab = nil // the places outside a sentence live as long as the model
+	cache.slab = nil // the positions outside a sentence live as long as the model
 	score(long)      // words are cached when they come again
 	old := weak.Make(scorer.entries[0])
 

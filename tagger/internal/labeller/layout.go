@@ -18,9 +18,9 @@ type layout struct {
 	takesGiven     bool
 
 	members []member // by rule
-	// The remainders hold, by whole names, the attributes that come with the
+	// The catch-alls hold, by whole names, the attributes that come with the
 	// input and any that no rule makes.
-	singleRemainder, pairRemainder family
+	singleCatchAll, pairCatchAll family
 
 	sources []*source
 	// The families that no word's row holds. Those with a grid come last.
@@ -37,21 +37,24 @@ type family struct {
 	salt      uint64            // the hash that its keys start from
 	literals  []polyhash.Digest // after each term
 	grid      *grid             // nil if its postings are found by hashes
-	kept      []int             // if it is spanning: each term's place among its source's kept numbers, if it has a grid, or else digests
 	pair      bool
 	width     int // the cells for one token: one for each label, or each pair of labels
+
+	// For a spanning family, each term's index in its source's keptNumbers if
+	// there is a grid, or else in its keptDigests.
+	kept []int
 }
 
 // A member is a rule in its family.
 type member struct {
 	family     *family
-	head       string // of its attributes' names; the rest is the family's value
+	prefix     string // of its attributes' names; the rest is the family's value
 	offset     int
 	skipsEmpty bool
 }
 
-// makes reports whether the member can make a name that starts with its head.
-func (m member) makes(name string) bool { return !m.skipsEmpty || len(name) > len(m.head) }
+// makes reports whether the member can make a name that starts with its prefix.
+func (m member) makes(name string) bool { return !m.skipsEmpty || len(name) > len(m.prefix) }
 
 // cellOf returns where, in a posting, the weights of the member with an offset start.
 func (f *family) cellOf(offset int) int { return (f.high - offset) * f.width }
@@ -59,16 +62,16 @@ func (f *family) cellOf(offset int) int { return (f.high - offset) * f.width }
 // A source is what a model needs of the words of one of its program's sources.
 type source struct {
 	*extract.Source
-	families  []*family // those whose postings are summed into a word's row; those with a grid come last
-	reals     []*family // likewise, each scaled by a number
-	low, high int       // the offsets that the row covers
-	hashed    []int     // the nodes whose digests are wanted
-	spelt     []bool    // by node: whether its strings are
+	families    []*family // those whose postings are summed into a word's row; those with a grid come last
+	reals       []*family // likewise, each scaled by a number
+	low, high   int       // the offsets that the row covers
+	hashed      []int     // the nodes whose digests are wanted
+	needsString []bool    // by node: whether its value is wanted as a string
 	// The nodes that are read in context, by their digests or by their numbers.
 	keptDigests, keptNumbers []int
 	markers                  []int // the sources that are markers on it
 	entryLayout
-	words
+	sharedEntries
 }
 
 // maxRowReach keeps a far offset from making every word's row long.
@@ -79,7 +82,7 @@ func newLayout(spec Spec) *layout {
 	if l.program == nil {
 		l.program = new(extract.Program)
 	}
-	l.singleRemainder, l.pairRemainder = l.newFamily(0, false), l.newFamily(1, true)
+	l.singleCatchAll, l.pairCatchAll = l.newFamily(0, false), l.newFamily(1, true)
 	for _, s := range l.program.Sources {
 		l.sources = append(l.sources, &source{Source: s})
 	}
@@ -87,7 +90,7 @@ func newLayout(spec Spec) *layout {
 	for _, withGrid := range []bool{false, true} {
 		for _, f := range families {
 			if (f.grid != nil) == withGrid {
-				l.place(f)
+				l.assign(f)
 			}
 		}
 	}
@@ -112,35 +115,37 @@ func (l *layout) newFamily(number int, pair bool) family {
 	return f
 }
 
-func (l *layout) remainder(pair bool) member {
+func (l *layout) catchAll(pair bool) member {
 	if pair {
-		return member{family: &l.pairRemainder}
+		return member{family: &l.pairCatchAll}
 	}
-	return member{family: &l.singleRemainder}
+	return member{family: &l.singleCatchAll}
 }
 
 func (l *layout) gatherFamilies() (families []*family) {
-	const remainders = 2
+	const catchAlls = 2
 	for _, r := range l.program.Rules {
-		offset := anchor(r)
+		offset := firstOffset(r)
 		i := slices.IndexFunc(families, func(f *family) bool { return isShifted(f.rule, r) && !slices.Contains(f.offsets, offset) })
 		if i < 0 {
-			f := l.newFamily(remainders+len(families), r.Pair)
+			f := l.newFamily(catchAlls+len(families), r.Pair)
 			f.rule, f.low, f.high, f.grid = r, offset, offset, newGrid(l.program, r)
 			for _, literal := range r.Literals[1:] {
 				f.literals = append(f.literals, polyhash.Of(literal))
 			}
-			i, families = len(families), append(families, &f)
+			i = len(families)
+			families = append(families, &f)
 		}
 		f := families[i]
-		f.offsets, f.low, f.high = append(f.offsets, offset), min(f.low, offset), max(f.high, offset)
+		f.offsets = append(f.offsets, offset)
+		f.low, f.high = min(f.low, offset), max(f.high, offset)
 		l.members = append(l.members, member{f, r.Literals[0], offset, r.SkipsEmpty})
 	}
 	return families
 }
 
-// anchor returns the offset of a rule's first term.
-func anchor(r *extract.Rule) int {
+// firstOffset returns the offset of a rule's first term.
+func firstOffset(r *extract.Rule) int {
 	if len(r.Terms) == 0 {
 		return 0
 	}
@@ -149,18 +154,18 @@ func anchor(r *extract.Rule) int {
 
 // isShifted reports whether two rules can share a family.
 func isShifted(a, b *extract.Rule) bool {
-	shift := anchor(b) - anchor(a)
+	shift := firstOffset(b) - firstOffset(a)
 	return !a.Pair && !b.Pair && slices.EqualFunc(a.Terms, b.Terms, func(x, y extract.Term) bool {
 		x.Offset += shift
 		return x == y && !x.Absolute
 	}) && slices.Equal(a.Literals[1:], b.Literals[1:])
 }
 
-// place puts a family in the rows of a source if it can be, and otherwise among the spanning ones.
-func (l *layout) place(f *family) {
+// assign puts a family in the rows of a source if it can be, and otherwise among the spanning ones.
+func (l *layout) assign(f *family) {
 	r := f.rule
 	switch {
-	case len(r.Terms) == 0 && !r.Pair && len(l.sources) > 0: // a bias can ride in any row
+	case len(r.Terms) == 0 && !r.Pair && len(l.sources) > 0: // a bias can go in any row
 		l.sources[0].families = append(l.sources[0].families, f)
 	case r.Real:
 		s := l.sources[r.Terms[0].Source]
@@ -201,17 +206,17 @@ func (s *source) keepDigest(node int) int {
 	return extract.Keep(&s.keptDigests, node)
 }
 
-// finish settles the source once all families have their places.
+// finish settles the source once all families are assigned.
 func (s *source) finish(stride int) {
 	s.entryLayout = entryLayout{digestCount: len(s.keptDigests), numberCount: len(s.keptNumbers) + len(s.markers)}
 	if len(s.families)+len(s.reals) > 0 {
 		s.rowLength = (s.high - s.low + 1) * stride
 	}
-	s.spelt = make([]bool, len(s.Nodes))
+	s.needsString = make([]bool, len(s.Nodes))
 	for _, node := range s.hashed {
-		s.spelt[node] = true
+		s.needsString[node] = true
 	}
 	for _, n := range s.Nodes {
-		s.spelt[n.Argument] = true
+		s.needsString[n.Argument] = true
 	}
 }

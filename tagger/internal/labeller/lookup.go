@@ -10,25 +10,26 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// words is the entries that all goroutines share for one source.
-type words struct {
+// sharedEntries are those of one source's words, for all goroutines.
+type sharedEntries struct {
 	prepare sync.Once
 	cache   cache
-	outside []*entry // for the places around a sentence, from left to right
+	outside []*entry // for the positions around a sentence, from left to right
 }
 
 // batchSize is how many new words go through each step together, so that their
 // reads of memory overlap.
 const batchSize = 24
 
-// A describer makes the entries of words. It is a [Scorer]'s working memory.
-type describer struct {
+// An entryMaker makes the entries of words. It is a [Scorer]'s working memory.
+type entryMaker struct {
 	*Model
-	batch   []nodeValues // by node
-	keys    []uint64
-	places  []uint32
-	missing []int32
-	unseen  []int32
+	batch  []nodeValues // by node
+	keys   []uint64
+	places []uint32 // where postings start; in find, slots of the cache
+
+	// The ids of the words that the cache lacks, by whether it has seen them.
+	repeated, unseen []int32
 }
 
 // nodeValues is what one node makes of each word of a batch, in the forms that are wanted.
@@ -45,25 +46,26 @@ const maxScratch = 1 << 20
 // lookUp sets entries[id] for each word of a column. Most new words never come
 // again, so the cache takes one only in its second window. In its first, its
 // entry is made in the scratch memory, as far as that has room.
-func (d *describer) lookUp(entries []*entry, s *source, column *extract.Column, scratch *[]uint64) error {
-	d.batch = vec.Resize(d.batch, len(s.Nodes))
-	s.prepare.Do(func() { d.prepare(s, column) })
-	d.find(entries, &s.cache, column.Keys)
+func (m *entryMaker) lookUp(entries []*entry, s *source, column *extract.Column, scratch *[]uint64) error {
+	m.batch = vec.Resize(m.batch, len(s.Nodes))
+	s.prepare.Do(func() { m.prepare(s, column) })
+	m.find(entries, &s.cache, column.Keys)
 	// The words that come first are the likeliest to be frequent.
 	blockSize := s.blockSize(batchSize)
-	excess := max(len(d.unseen)-maxScratch/blockSize*batchSize, 0)
-	d.missing, d.unseen = append(d.missing, d.unseen[:excess]...), slices.Delete(d.unseen, 0, excess)
-	for ids := range slices.Chunk(d.missing, batchSize) {
-		if err := d.describeBatch(entries, ids, s, column, s.cache.allocate(s.blockSize(len(ids)))); err != nil {
+	excess := max(len(m.unseen)-maxScratch/blockSize*batchSize, 0)
+	m.repeated = append(m.repeated, m.unseen[:excess]...)
+	m.unseen = slices.Delete(m.unseen, 0, excess)
+	for ids := range slices.Chunk(m.repeated, batchSize) {
+		if err := m.makeBatch(entries, ids, s, column, s.cache.allocate(s.blockSize(len(ids)))); err != nil {
 			return err
 		}
 		s.cache.add(ids, column.Keys, entries)
 	}
-	*scratch = vec.Resize(*scratch, roundUp(len(d.unseen), batchSize)/batchSize*blockSize/8)
+	*scratch = vec.Resize(*scratch, roundUp(len(m.unseen), batchSize)/batchSize*blockSize/8)
 	free := *scratch
-	for ids := range slices.Chunk(d.unseen, batchSize) {
+	for ids := range slices.Chunk(m.unseen, batchSize) {
 		clear(free[:s.blockSize(len(ids))/8])
-		if err := d.describeBatch(entries, ids, s, column, free); err != nil {
+		if err := m.makeBatch(entries, ids, s, column, free); err != nil {
 			return err
 		}
 		free = free[blockSize/8:]
@@ -72,37 +74,40 @@ func (d *describer) lookUp(entries []*entry, s *source, column *extract.Column, 
 }
 
 // find sets the entries that the cache has. It lists the other words as
-// missing if they have been met before, and else as unseen.
-func (d *describer) find(entries []*entry, c *cache, keys []uint64) {
+// repeated if they have been seen before, and else as unseen.
+func (m *entryMaker) find(entries []*entry, c *cache, keys []uint64) {
 	slots := *c.slots.Load()
-	d.places, d.missing, d.unseen = vec.Resize(d.places, len(keys)), d.missing[:0], d.unseen[:0]
+	m.places = vec.Resize(m.places, len(keys))
+	m.repeated, m.unseen = m.repeated[:0], m.unseen[:0]
 	for id, key := range keys {
-		d.places[id] = home(slots, key)
+		m.places[id] = homeSlot(slots, key)
 	}
-	vec.Prefetch(slots, d.places, 1)
+	vec.Prefetch(slots, m.places, 1)
 	for id, key := range keys {
-		if slot, found := placeOf(slots, key); found {
+		if slot, found := findSlot(slots, key); found {
 			entries[id] = slot.entry.Load()
-		} else if c.meet(key) {
-			d.missing = append(d.missing, int32(id))
+		} else if c.markSeen(key) {
+			m.repeated = append(m.repeated, int32(id))
 		} else {
-			d.unseen = append(d.unseen, int32(id))
+			m.unseen = append(m.unseen, int32(id))
 		}
 	}
 }
 
-func (d *describer) describeBatch(entries []*entry, ids []int32, s *source, column *extract.Column, block []uint64) error {
-	if err := d.evaluate(s, column, ids); err != nil {
+// makeBatch sets entries[id] for each of the ids, to new entries in block.
+func (m *entryMaker) makeBatch(entries []*entry, ids []int32, s *source, column *extract.Column, block []uint64) error {
+	if err := m.evaluate(s, column, ids); err != nil {
 		return err
 	}
-	d.writeEntries(block, s, len(ids))
+	m.writeEntries(block, s, len(ids))
 	for i, id := range ids {
 		entries[id] = s.entry(block, i)
 	}
 	return nil
 }
 
-func (d *describer) prepare(s *source, column *extract.Column) {
+// prepare starts a source's cache, and makes its entries for the positions outside a sentence.
+func (m *entryMaker) prepare(s *source, column *extract.Column) {
 	room := maxCachedWords
 	if column.IsClosed() {
 		room = 2 * len(column.Words)
@@ -110,35 +115,37 @@ func (d *describer) prepare(s *source, column *extract.Column) {
 		room /= 16
 	}
 	s.cache.start(room, s.recordSize()+4*s.rowLength)
-	for k := range 2 * d.program.Reach {
+	for k := range 2 * m.program.Reach {
 		for node, n := range s.Nodes {
-			values := &d.batch[node]
-			values.strings[0], values.reals[0] = d.program.OutsideValue(s.Source, node, d.distanceOf(k)), nil
+			values := &m.batch[node]
+			values.strings[0], values.reals[0] = m.program.OutsideValue(s.Source, node, m.distanceOf(k)), nil
 			if n.Range != nil {
 				values.numbers[0] = uint32(n.Range.Size + k)
 			}
 		}
 		block := s.cache.allocate(s.blockSize(1))
-		d.writeEntries(block, s, 1)
+		m.writeEntries(block, s, 1)
 		s.outside = append(s.outside, s.entry(block, 0))
 	}
 }
 
 // evaluate sets the value of every node for a batch of a column's words.
-func (d *describer) evaluate(s *source, column *extract.Column, ids []int32) (err error) {
+func (m *entryMaker) evaluate(s *source, column *extract.Column, ids []int32) (err error) {
 	for i, id := range ids {
-		d.batch[0].strings[i] = d.program.Normalise(column.Words[id])
+		m.batch[0].strings[i] = m.program.Normalise(column.Words[id])
 	}
 	for node := range s.Nodes {
-		n, values := &s.Nodes[node], &d.batch[node]
-		arguments := d.batch[n.Argument].strings[:len(ids)]
+		n, values := &s.Nodes[node], &m.batch[node]
+		arguments := m.batch[n.Argument].strings[:len(ids)]
 		switch {
 		case n.Range != nil:
 			for i, argument := range arguments {
 				values.numbers[i] = uint32(n.Range.Number(argument))
 			}
-			for i := 0; i < len(ids) && node > 0 && s.spelt[node]; i++ {
-				values.strings[i] = n.Range.Value(int(values.numbers[i]))
+			if node > 0 && s.needsString[node] {
+				for i := range ids {
+					values.strings[i] = n.Range.Value(int(values.numbers[i]))
+				}
 			}
 		case n.Strings != nil:
 			n.Strings(values.strings[:len(ids)], arguments)
@@ -159,94 +166,94 @@ func (d *describer) evaluate(s *source, column *extract.Column, ids []int32) (er
 }
 
 // writeEntries fills a block of zeros with those of the n words of the batch.
-func (d *describer) writeEntries(block []uint64, s *source, n int) {
-	d.findPostings(s, n)
+func (m *entryMaker) writeEntries(block []uint64, s *source, n int) {
+	m.findPostings(s, n)
 	for i := range n {
 		e := s.entry(block, i)
 		for k, node := range s.keptDigests {
-			s.digests(e)[k] = d.batch[node].digests[i]
+			s.digests(e)[k] = m.batch[node].digests[i]
 		}
 		numbers := s.numbers(e)
 		for k, node := range s.keptNumbers {
-			numbers[k] = d.batch[node].numbers[i]
+			numbers[k] = m.batch[node].numbers[i]
 		}
 		for k, source := range s.markers {
-			marker := d.sources[source].Marker
-			numbers[len(s.keptNumbers)+k] = marker.Note(d.batch[marker.Node].strings[i])
+			marker := m.sources[source].Marker
+			numbers[len(s.keptNumbers)+k] = marker.Note(m.batch[marker.Node].strings[i])
 		}
-		if d.hasWeights(s, i, n) {
+		if m.hasWeights(s, i, n) {
 			e.row = s.rowOffset(i, n)
 		}
 	}
-	d.sumRows(s, s.rows(block, n), n)
+	m.sumRows(s, s.rows(block, n), n)
 }
 
 // findPostings sets places[f·n + i] to what family f has for word i of the n in a batch.
-func (d *describer) findPostings(s *source, n int) {
+func (m *entryMaker) findPostings(s *source, n int) {
 	for _, node := range s.hashed {
-		values := &d.batch[node]
+		values := &m.batch[node]
 		for i, value := range values.strings[:n] {
 			values.digests[i] = polyhash.Of(value)
 		}
 	}
-	d.keys, d.places = d.keys[:0], vec.Resize(d.places, n*len(s.families))
+	m.keys, m.places = m.keys[:0], vec.Resize(m.places, n*len(s.families))
 	for f, family := range s.families {
 		if family.grid == nil {
-			d.appendKeys(family, n)
+			m.appendKeys(family, n)
 			continue
 		}
-		cells := d.places[f*n:][:n]
+		cells := m.places[f*n:][:n]
 		clear(cells)
 		for term, x := range family.rule.Terms {
-			for i, number := range d.batch[x.Node].numbers[:n] {
+			for i, number := range m.batch[x.Node].numbers[:n] {
 				cells[i] = cells[i]*family.grid.radices[term] + number
 			}
 		}
-		d.readGrid(family, cells)
+		m.readGrid(family, cells)
 	}
-	d.index.GetAll(d.places, d.keys)
-	vec.Prefetch(d.postings, d.places, 1)
+	m.index.GetAll(m.places, m.keys)
+	vec.Prefetch(m.postings, m.places, 1)
 }
 
-func (d *describer) appendKeys(f *family, n int) {
-	keys := d.newKeys(f, n)
+func (m *entryMaker) appendKeys(f *family, n int) {
+	keys := m.newKeys(f, n)
 	for term, x := range f.rule.Terms {
 		literal := f.literals[term]
-		for i, value := range d.batch[x.Node].digests[:n] {
+		for i, value := range m.batch[x.Node].digests[:n] {
 			keys[i] = literal.After(value.After(keys[i]))
 		}
 	}
 }
 
 // newKeys appends n keys of a family, as yet without terms, and returns them.
-func (d *describer) newKeys(f *family, n int) []uint64 {
-	first := len(d.keys)
-	d.keys = slices.Grow(d.keys, n)[:first+n]
-	keys := d.keys[first:]
+func (m *entryMaker) newKeys(f *family, n int) []uint64 {
+	first := len(m.keys)
+	m.keys = slices.Grow(m.keys, n)[:first+n]
+	keys := m.keys[first:]
 	for i := range keys {
 		keys[i] = f.salt
 	}
 	return keys
 }
 
-func (d *describer) hasWeights(s *source, i, n int) bool {
-	for ; i < len(d.places); i += n {
-		if d.places[i] != 0 {
+func (m *entryMaker) hasWeights(s *source, i, n int) bool {
+	for ; i < len(m.places); i += n {
+		if m.places[i] != 0 {
 			return true
 		}
 	}
 	return len(s.reals) > 0
 }
 
-func (d *describer) sumRows(s *source, rows []float32, n int) {
+func (m *entryMaker) sumRows(s *source, rows []float32, n int) {
 	for f, family := range s.families {
-		d.postings.Add(rows, d.places[f*n:][:n], (s.high-family.high)*d.stride, s.rowLength)
+		m.postings.Add(rows, m.places[f*n:][:n], (s.high-family.high)*m.stride, s.rowLength)
 	}
 	for _, family := range s.reals {
-		for i, reals := range d.batch[family.rule.Terms[0].Node].reals[:n] {
-			for place, x := range reals {
-				posting := d.index.Get(polyhash.Of(strconv.Itoa(place)).After(family.salt))
-				d.postings.AddScaled(rows, i*s.rowLength+(s.high-family.high)*d.stride, posting, x)
+		for i, reals := range m.batch[family.rule.Terms[0].Node].reals[:n] {
+			for component, x := range reals {
+				posting := m.index.Get(polyhash.Of(strconv.Itoa(component)).After(family.salt))
+				m.postings.AddScaled(rows, i*s.rowLength+(s.high-family.high)*m.stride, posting, x)
 			}
 		}
 	}

@@ -71,7 +71,7 @@ func (m *Model) WeightsOf(name string) iter.Seq[crf.Weight] {
 		for _, pair := range []bool{false, true} {
 			member := m.memberFor(name, pair)
 			f := member.family
-			posting := m.index.Get(polyhash.Of(name[len(member.head):]).After(f.salt))
+			posting := m.index.Get(polyhash.Of(name[len(member.prefix):]).After(f.salt))
 			for cell, value := range m.postings.All(posting) {
 				cell -= f.cellOf(member.offset)
 				w := crf.Weight{Previous: crf.None, Label: cell % m.stride, Value: value}
@@ -89,11 +89,11 @@ func (m *Model) WeightsOf(name string) iter.Seq[crf.Weight] {
 // memberFor returns a member of a family that holds the attribute's weights of one kind.
 func (l *layout) memberFor(name string, pair bool) member {
 	for _, m := range l.members {
-		if m.family.pair == pair && strings.HasPrefix(name, m.head) && m.makes(name) {
+		if m.family.pair == pair && strings.HasPrefix(name, m.prefix) && m.makes(name) {
 			return m
 		}
 	}
-	return l.remainder(pair)
+	return l.catchAll(pair)
 }
 
 // Weights yields all weights with their attributes' names: first the

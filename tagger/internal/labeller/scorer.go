@@ -31,7 +31,7 @@ func (in Input) Clone() Input {
 // A Scorer turns the sentences of a window into lattices. It is working memory,
 // in proportion to the window, and is not safe for concurrent use.
 type Scorer struct {
-	describer
+	entryMaker
 	input   Input
 	tables  []table // by source
 	noted   extract.Noted
@@ -40,7 +40,7 @@ type Scorer struct {
 }
 
 // A table is a source's words in this window. Its lists go by their ids, and
-// then have the places outside a sentence.
+// then have the positions outside a sentence.
 type table struct {
 	column  *extract.Column
 	rows    []*float32          // the first score of each; nil where a word has no weights
@@ -52,9 +52,10 @@ type table struct {
 
 // NewScorer returns a scorer that has no window yet.
 func (m *Model) NewScorer() *Scorer {
-	s := &Scorer{describer: describer{Model: m}, tables: make([]table, len(m.sources))}
+	s := &Scorer{entryMaker: entryMaker{Model: m}, tables: make([]table, len(m.sources))}
 	for i, source := range m.sources {
-		s.tables[i].digests, s.tables[i].numbers = make([][]polyhash.Digest, source.digestCount), make([][]uint32, source.numberCount)
+		s.tables[i].digests = make([][]polyhash.Digest, source.digestCount)
+		s.tables[i].numbers = make([][]uint32, source.numberCount)
 	}
 	return s
 }
@@ -64,12 +65,12 @@ func (s *Scorer) Begin(in Input) error {
 	s.input = in
 	for i, source := range s.sources {
 		if source.Marker == nil {
-			if err := s.describe(i, in.Columns[source.Column]); err != nil {
+			if err := s.fillTable(i, in.Columns[source.Column]); err != nil {
 				return err
 			}
 		}
 		for k, marked := range source.markers {
-			if err := s.mark(marked, &s.tables[i], k); err != nil {
+			if err := s.runMarker(marked, &s.tables[i], k); err != nil {
 				return err
 			}
 		}
@@ -77,8 +78,8 @@ func (s *Scorer) Begin(in Input) error {
 	return nil
 }
 
-// describe fills a source's table.
-func (s *Scorer) describe(i int, column *extract.Column) error {
+// fillTable looks up the words of a column for source i.
+func (s *Scorer) fillTable(i int, column *extract.Column) error {
 	source, t := s.sources[i], &s.tables[i]
 	if column == t.column && column.IsClosed() {
 		return nil
@@ -86,11 +87,13 @@ func (s *Scorer) describe(i int, column *extract.Column) error {
 	// A pointer left past the end of a list would keep a slab of an old cache alive.
 	clear(s.entries)
 	clear(t.rows)
-	t.column, s.entries = nil, vec.Resize(s.entries, len(column.Words))
+	t.column = nil // until the table is whole
+	s.entries = vec.Resize(s.entries, len(column.Words))
 	if err := s.lookUp(s.entries, source, column, &t.scratch); err != nil {
 		return err
 	}
-	t.column, s.entries = column, append(s.entries, source.outside...)
+	t.column = column
+	s.entries = append(s.entries, source.outside...)
 	t.rows = vec.Resize(t.rows, len(s.entries))
 	for id, e := range s.entries { // a short loop, so that many reads are under way at once
 		t.rows[id] = e.firstScore()
@@ -112,17 +115,18 @@ func (s *Scorer) describe(i int, column *extract.Column) error {
 	return nil
 }
 
-// mark runs the marker of source i, which is the k-th of those on a table.
-func (s *Scorer) mark(i int, read *table, k int) error {
+// runMarker runs the marker of source i, which is the k-th of those on a table.
+func (s *Scorer) runMarker(i int, read *table, k int) error {
 	marker, column := s.sources[i].Marker, s.tables[i].column
 	if column == nil {
 		column = marker.NewColumn()
 	}
 	words, source := len(read.column.Words), s.sources[marker.Source]
 	s.noted.Ends = s.input.Ends
-	s.noted.Notes, s.noted.Digests = read.numbers[len(source.keptNumbers)+k][:words], read.digests[slices.Index(source.keptDigests, marker.Node)][:words]
+	s.noted.Notes = read.numbers[len(source.keptNumbers)+k][:words]
+	s.noted.Digests = read.digests[slices.Index(source.keptDigests, marker.Node)][:words]
 	marker.Run(column, read.column, &s.noted)
-	return s.describe(i, column)
+	return s.fillTable(i, column)
 }
 
 // Fill puts in a lattice the sentence of the window from start to end.
@@ -147,6 +151,7 @@ func (s *Scorer) Fill(l *crf.Lattice, start, end int) error {
 	return nil
 }
 
+// pad sets each table's padded ids for a sentence.
 func (s *Scorer) pad(start, end int) {
 	reach := s.program.Reach
 	for i := range s.tables {
@@ -202,13 +207,14 @@ func (f *family) positions(n int) int { return n + f.high - f.low }
 
 // idsOf returns the words that a family's term reads at each position.
 func (s *Scorer) idsOf(x extract.Term, f *family, n int) []int32 {
-	ids := s.tables[x.Source].padded[s.program.Reach+x.Position(f.low-anchor(f.rule), n):]
+	ids := s.tables[x.Source].padded[s.program.Reach+x.Position(f.low-firstOffset(f.rule), n):]
 	if x.Absolute {
 		return slices.Repeat(ids[:1], f.positions(n))
 	}
 	return ids[:f.positions(n)]
 }
 
+// hashTerms extends the key for each position by the family's terms.
 func (s *Scorer) hashTerms(keys []uint64, f *family, n int) {
 	for term, x := range f.rule.Terms {
 		digests, literal := s.tables[x.Source].digests[f.kept[term]], f.literals[term]
@@ -218,6 +224,7 @@ func (s *Scorer) hashTerms(keys []uint64, f *family, n int) {
 	}
 }
 
+// numberTerms sets the cell of the family's grid for each position.
 func (s *Scorer) numberTerms(cells []uint32, f *family, n int) {
 	clear(cells)
 	for term, x := range f.rule.Terms {
@@ -245,7 +252,7 @@ func (s *Scorer) addGiven(scores []float32, start, end int) error {
 			if !(math.Abs(a.Value) <= crf.MaxValue) {
 				return &extract.ValueError{Token: start + t, Err: fmt.Errorf("%q has the value %g; give one within ±%g", a.Name, a.Value, crf.MaxValue)}
 			}
-			s.keys = append(s.keys, polyhash.Of(a.Name).After(s.singleRemainder.salt))
+			s.keys = append(s.keys, polyhash.Of(a.Name).After(s.singleCatchAll.salt))
 		}
 	}
 	s.places = vec.Resize(s.places, len(s.keys))

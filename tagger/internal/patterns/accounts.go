@@ -11,32 +11,35 @@ import (
 const gap = `(?:\p{Zs}|\r?\n|` + hyphen + `)`
 
 var (
-	cardForm = lazily(`^[2-6]\d{3}(?:\d{9,15}|` + gap + `\d{6}` + gap + `\d{4,5}|(?:` + gap + `\d{4}){2}` + gap + `\d{1,4}(?:` + gap + `\d{1,3})?)`)
-	ibanForm = lazily(`^(?:[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?:` + gap + `[A-Z\d]{4}){2,7}(?:` + gap + `[A-Z\d]{1,3})?)|[a-z]{2}\d\d[a-z\d]{11,30})`)
+	cardPattern = lazyRegexp(`^[2-6]\d{3}(?:\d{9,15}|` + gap + `\d{6}` + gap + `\d{4,5}|(?:` + gap + `\d{4}){2}` + gap + `\d{1,4}(?:` + gap + `\d{1,3})?)`)
+	ibanPattern = lazyRegexp(`^(?:[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?:` + gap + `[A-Z\d]{4}){2,7}(?:` + gap + `[A-Z\d]{1,3})?)|[a-z]{2}\d\d[a-z\d]{11,30})`)
 )
 
 func cards(text string) iter.Seq2[int, int] {
 	const shortest = 13
-	return checkedNumbers(text, 0, cardForm, func(number string) bool { return len(number) >= shortest && passesLuhn(number) })
+	return checkedNumbers(text, 0, cardPattern, func(number string) bool { return len(number) >= shortest && passesLuhn(number) })
 }
 
 func ibans(text string) iter.Seq2[int, int] {
 	const shortest, countryCode = 15, 2
-	return checkedNumbers(text, countryCode, ibanForm, func(number string) bool { return len(number) >= shortest && passesMod97(number) })
+	return checkedNumbers(text, countryCode, ibanPattern, func(number string) bool { return len(number) >= shortest && passesMod97(number) })
 }
 
-// checkedNumbers yields the numbers that have a form and pass a check. They
-// start so many letters before their first digit. What follows one may look
-// like a further group, so the check is also tried without the last ones.
-func checkedNumbers(text string, letters int, form func() *regexp.Regexp, passes func(number string) bool) iter.Seq2[int, int] {
-	const longest, fewestDigits = 80, 6 // bytes, with the widest gaps; and in the first half of those
+// checkedNumbers yields the numbers that match a pattern and pass a checksum.
+// They start so many letters before their first digit. What follows one may look
+// like a further group, so the checksum is also tried without the last groups.
+func checkedNumbers(text string, letters int, pattern func() *regexp.Regexp, passes func(number string) bool) iter.Seq2[int, int] {
+	const (
+		longest      = 80 // bytes, with the widest gaps
+		fewestDigits = 6  // in the first half of those bytes
+	)
 	return func(yield func(start, end int) bool) {
 		for first, last := range runs(text, digits, isDigit) {
 			start := first - letters
 			if start < 0 || last-first < 2 || countDigits(text[first:min(len(text), first+longest/2)]) < fewestDigits {
 				continue
 			}
-			number := form().FindString(text[start:min(len(text), start+longest)])
+			number := pattern().FindString(text[start:min(len(text), start+longest)])
 			isWhole := func() bool { return passes(withoutGaps(number)) && standsAlone(text, start, start+len(number), ".-") }
 			for number != "" && !isWhole() {
 				number = withoutLastGroup(number)
@@ -56,7 +59,7 @@ func withoutLastGroup(number string) string {
 
 func withoutGaps(number string) string { return strings.Join(strings.FieldsFunc(number, isGap), "") }
 
-// passesLuhn doubles every second digit from the right, and wants the digits to sum to tens.
+// passesLuhn doubles every second digit from the right, and wants a digit sum that is a multiple of 10.
 func passesLuhn(number string) bool {
 	sum := 0
 	for i, digit := range number {

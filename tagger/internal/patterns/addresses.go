@@ -13,8 +13,8 @@ import (
 	"mvdan.cc/xurls/v2"
 )
 
-// lazily compiles an expression when it is first used, so that no process pays for it at its start.
-func lazily(expression string) func() *regexp.Regexp {
+// lazyRegexp compiles an expression when it is first used, so that no process pays for it at its start.
+func lazyRegexp(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
@@ -23,7 +23,8 @@ func matchesIn(text string, ranges iter.Seq2[int, int], re func() *regexp.Regexp
 	return func(yield func(start, end int) bool) {
 		for from, to := range ranges {
 			for _, match := range re().FindAllStringIndex(text[from:to], -1) {
-				if start, end := from+match[0], from+match[1]; accept(start, end) && !yield(start, end) {
+				start, end := from+match[0], from+match[1]
+				if accept(start, end) && !yield(start, end) {
 					return
 				}
 			}
@@ -34,10 +35,10 @@ func matchesIn(text string, ranges iter.Seq2[int, int], re func() *regexp.Regexp
 // mayBeInAddress is false for spaces, and for the quotes and dashes of print.
 func mayBeInAddress(r rune) bool { return '!' <= r && r <= '~' || isAlphanumeric(r) }
 
-var emailForm = lazily(`[\pL\pN_](?:[\pL\pM\pN_%+'-]|\.[\pL\pN_%+'-])*@(?:[\pL\pM\pN-]+\.)+\pL{2,}`)
+var emailPattern = lazyRegexp(`[\pL\pN_](?:[\pL\pM\pN_%+'-]|\.[\pL\pN_%+'-])*@(?:[\pL\pM\pN-]+\.)+\pL{2,}`)
 
 func emails(text string) iter.Seq2[int, int] {
-	return matchesIn(text, runs(text, "@", mayBeInAddress), emailForm, func(start, end int) bool {
+	return matchesIn(text, runs(text, "@", mayBeInAddress), emailPattern, func(start, end int) bool {
 		_, err := mail.ParseAddress(text[start:end])
 		return err == nil && !strings.HasSuffix(text[:start], "://")
 	})
@@ -47,7 +48,7 @@ func emails(text string) iter.Seq2[int, int] {
 // others are also words, or the endings of files.
 var commonDomains = strings.Fields("com org net edu gov mil int info biz io co ai app dev ly tv eu uk de fr nl ch se dk es ru cn jp kr au nz ca br mx za ie")
 
-var hostForm = lazily(`(?i)(?:[\pL\pN][\pL\pN-]*\.)+\pL{2,}`)
+var hostPattern = lazyRegexp(`(?i)(?:[\pL\pN][\pL\pN-]*\.)+\pL{2,}`)
 
 func urls(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
@@ -77,13 +78,13 @@ func urlsInWord(word string) iter.Seq2[int, int] {
 			return
 		}
 		for done := 0; ; {
-			host := hostForm().FindStringIndex(word[done:])
+			host := hostPattern().FindStringIndex(word[done:])
 			if host == nil {
 				return
 			}
 			start, end := done+host[0], done+host[1]
 			if isBareHost(word, start, end) {
-				if strings.HasPrefix(word[end:], "/") || portForm().MatchString(word[end:]) {
+				if strings.HasPrefix(word[end:], "/") || portPattern().MatchString(word[end:]) {
 					end = start + len(xurls.Strict().FindString(scheme+word[start:])) - len(scheme)
 				}
 				if !yield(start, end) {
@@ -95,7 +96,7 @@ func urlsInWord(word string) iter.Seq2[int, int] {
 	}
 }
 
-var portForm = lazily(`^(?::\d|\?\w)`)
+var portPattern = lazyRegexp(`^(?::\d|\?\w)`)
 
 // isBareHost leaves out a host with capitals and no path, as "Amazon.com" is a name.
 func isBareHost(word string, start, end int) bool {
@@ -108,21 +109,26 @@ func isBareHost(word string, start, end int) bool {
 }
 
 var (
-	ipForm = lazily(`(?:[[:xdigit:]]{0,4}:){2,7}(?:\d{1,3}(?:\.\d{1,3}){3}|[[:xdigit:]]{1,4}|:)?|\d{1,3}(?:\.\d{1,3}){3}`)
+	ipPattern = lazyRegexp(`(?:[[:xdigit:]]{0,4}:){2,7}(?:\d{1,3}(?:\.\d{1,3}){3}|[[:xdigit:]]{1,4}|:)?|\d{1,3}(?:\.\d{1,3}){3}`)
 	// numbering matches what comes before a number that only looks like an address.
-	numbering = lazily(`(?i)(?:\b(?:version|ver|v|release|build|section|clause|paragraph|EC)|§)[.:]?\s*$`)
+	numbering = lazyRegexp(`(?i)(?:\b(?:version|ver|v|release|build|section|clause|paragraph|EC)|§)[.:]?\s*$`)
 )
+
+func mayBeInIP(r rune) bool { return strings.ContainsRune(".:0123456789abcdefABCDEF", r) }
 
 func ips(text string) iter.Seq2[int, int] {
 	candidates := func(yield func(start, end int) bool) {
-		for start, end := range runs(text, ".:", func(r rune) bool { return strings.ContainsRune(".:0123456789abcdefABCDEF", r) }) {
-			if run := text[start:end]; (strings.Count(run, ".") > 2 || strings.Count(run, ":") > 1) && !yield(start, end) {
+		for start, end := range runs(text, ".:", mayBeInIP) {
+			run := text[start:end]
+			hasEnoughParts := strings.Count(run, ".") > 2 || strings.Count(run, ":") > 1
+			if hasEnoughParts && !yield(start, end) {
 				return
 			}
 		}
 	}
-	return matchesIn(text, candidates, ipForm, func(start, end int) bool {
+	return matchesIn(text, candidates, ipPattern, func(start, end int) bool {
 		_, err := netip.ParseAddr(text[start:end])
-		return err == nil && strings.ContainsFunc(text[start:end], isDigit) && standsAlone(text, start, end, ".") && !numbering().MatchString(textBefore(text, start))
+		isAddress := err == nil && strings.ContainsFunc(text[start:end], isDigit)
+		return isAddress && standsAlone(text, start, end, ".") && !numbering().MatchString(textBefore(text, start))
 	})
 }

@@ -16,8 +16,8 @@ type Finder func(text string) iter.Seq2[int, int]
 // ByType has a finder for each type of entity.
 var ByType = map[string]Finder{"EMAIL": emails, "URL": urls, "IP": ips, "PHONE": phones, "CARD": cards, "IBAN": ibans}
 
-// around returns the longest range about an offset whose characters all belong.
-func around(text string, at int, belongs func(rune) bool) (start, end int) {
+// runAround returns the longest range around an offset whose characters all belong.
+func runAround(text string, at int, belongs func(rune) bool) (start, end int) {
 	return len(strings.TrimRightFunc(text[:at], belongs)), len(text) - len(strings.TrimLeftFunc(text[at:], belongs))
 }
 
@@ -30,7 +30,7 @@ func runs(text, triggers string, belongs func(rune) bool) iter.Seq2[int, int] {
 			if i < 0 {
 				return
 			}
-			start, end := around(text[done:], i, belongs)
+			start, end := runAround(text[done:], i, belongs)
 			if !yield(done+start, done+end) {
 				return
 			}

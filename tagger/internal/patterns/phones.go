@@ -26,8 +26,8 @@ func countDigits(text string) (n int) {
 	return n
 }
 
-// numerals yields the runs of digits and their punctuation that have at least so many digits.
-func numerals(text string, least int) iter.Seq2[int, int] {
+// digitRuns yields the runs of digits and their punctuation that have at least so many digits.
+func digitRuns(text string, least int) iter.Seq2[int, int] {
 	belongs := func(r rune) bool {
 		return strings.ContainsRune(digits+" -+()./", r) || r > unicode.MaxASCII && unicode.In(r, unicode.Zs, unicode.Pd)
 	}
@@ -43,16 +43,16 @@ func numerals(text string, least int) iter.Seq2[int, int] {
 const areaCode = `(?:\(\d{1,5}\)` + separator + `?)`
 
 var (
-	// phoneForm matches what is a telephone number wherever it stands.
-	phoneForm = lazily(
+	// phonePattern matches what is a telephone number wherever it stands.
+	phonePattern = lazyRegexp(
 		`(?:(?:\+` + space + `?|\b)1` + separator + `?)?(?:\(\d{3}\)` + separator + `?|\b\d{3}(?:` + separator + `|/))\d{3}` + separator + `\d{4}` + // North American
 			`|(?:\+` + space + `?[1-9]\d{0,2}|\(\+[1-9]\d{0,2}\))` + separator + `?` + areaCode + `?\d{1,12}(?:` + separator + `\d{2,8}){0,5}` + // international
 			`|(?:\(0\d{1,4}\)` + separator + `?|\b0[1-9]\d{0,3}(?:` + space + `|` + hyphen + `|/))(?:\d{6,8}|\d{3,4}` + separator + `\d{3,4})` + // with a trunk prefix
 			`|\b0[1-9](?:` + separator + `\d\d){4}`) // in pairs
-	// anyNumber is one if a word before it says so.
-	anyNumber = lazily(areaCode + `?\d+(?:` + separator + `\d{2,}){0,5}`)
-	extension = lazily(`^(?i),?` + space + `?(?:x|ext\.?|extension)` + space + `?\d{1,6}\b`)
-	dateForm  = lazily(`^(?:\d{4}\D\d\d\D\d\d|\d\d?\D\d\d\D\d{4}|(?:1\d|20)\d\d\D(?:1\d|20)\d\d)(?:\D|$)`)
+	// anyNumber is a telephone number only if a word before it says so.
+	anyNumber   = lazyRegexp(areaCode + `?\d+(?:` + separator + `\d{2,}){0,5}`)
+	extension   = lazyRegexp(`^(?i),?` + space + `?(?:x|ext\.?|extension)` + space + `?\d{1,6}\b`)
+	datePattern = lazyRegexp(`^(?:\d{4}\D\d\d\D\d\d|\d\d?\D\d\d\D\d{4}|(?:1\d|20)\d\d\D(?:1\d|20)\d\d)(?:\D|$)`)
 )
 
 const longestPhoneBytes = 64
@@ -65,22 +65,23 @@ func phones(text string) iter.Seq2[int, int] {
 		isDecimal := text[start] == '+' && strings.Count(text[start:end], ".") == 1 && text[start+2] == '.' && text[start+1] != '1'
 		return countDigits(text[start:end]) >= shortestFull && !isDecimal
 	}
-	isNoDate := func(start, end int) bool { return !dateForm().MatchString(text[start:end]) }
+	isNoDate := func(start, end int) bool { return !datePattern().MatchString(text[start:end]) }
 	return func(yield func(start, end int) bool) {
-		for from, to := range numerals(text, shortestLocal) {
-			take := func(form func() *regexp.Regexp, accept func(start, end int) bool) bool {
-				for _, match := range form().FindAllStringIndex(text[from:to], -1) {
+		for from, to := range digitRuns(text, shortestLocal) {
+			yieldMatches := func(pattern func() *regexp.Regexp, accept func(start, end int) bool) bool {
+				for _, match := range pattern().FindAllStringIndex(text[from:to], -1) {
 					start := from + match[0]
-					if end := endOfPhone(text, start, from+match[1]); end > start && accept(start, end) && !yield(start, end) {
+					end := endOfPhone(text, start, from+match[1])
+					if end > start && accept(start, end) && !yield(start, end) {
 						return false
 					}
 				}
 				return true
 			}
-			if countDigits(text[from:to]) >= shortestFull && !take(phoneForm, isFull) {
+			if countDigits(text[from:to]) >= shortestFull && !yieldMatches(phonePattern, isFull) {
 				return
 			}
-			if announcesPhone(textBefore(text, from)) && !take(anyNumber, isNoDate) {
+			if endsWithPhoneCue(textBefore(text, from)) && !yieldMatches(anyNumber, isNoDate) {
 				return
 			}
 		}
@@ -88,15 +89,15 @@ func phones(text string) iter.Seq2[int, int] {
 }
 
 var (
-	phoneWords = strings.Fields("phone telephone cellphone tel ph fax mobile cell call dial ring text whatsapp hotline")
-	fillers    = strings.Fields("me us him her them at on is number no nr")
+	phoneCues = strings.Fields("phone telephone cellphone tel ph fax mobile cell call dial ring text whatsapp hotline")
+	fillers   = strings.Fields("me us him her them at on is number no nr")
 )
 
-// announcesPhone reports whether a text ends as "Tel." and "call us at" do.
-func announcesPhone(text string) bool {
+// endsWithPhoneCue reports whether a text ends as "Tel." and "call us at" do.
+func endsWithPhoneCue(text string) bool {
 	for _, word := range slices.Backward(strings.FieldsFunc(strings.ToLower(text), isGap)) {
 		if !slices.Contains(fillers, word) {
-			return slices.Contains(phoneWords, word)
+			return slices.Contains(phoneCues, word)
 		}
 	}
 	return false
