@@ -11,10 +11,9 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// forms is a grammar of the ways to write dates, times and amounts, of which
-// the corpora have too few. A name in braces stands for one of its own forms,
-// and # for a digit.
-var forms = func() map[string][]string {
+// productions are a context-free grammar of dates, times and amounts, of which
+// the corpora have too few. A name in braces is a nonterminal, and # is a digit.
+var productions = func() map[string][]string {
 	m := map[string][]string{}
 	for name, choices := range map[string]string{
 		"DATE": `{weekday}, {month} {day}, {year}|{weekday}, {month} {day}|{weekday}, {day} {month} {year}|{weekday} {day} {month}|{month} {day}, {year}|
@@ -60,25 +59,25 @@ var forms = func() map[string][]string {
 
 var placeholder = regexp.MustCompile(`\{\w+\}|#`)
 
-// A writer makes phrases from the forms, and splits them as text will be split.
-type writer struct {
+// A generator makes phrases from the productions, and splits them as text will be split.
+type generator struct {
 	random    *rand.Rand
 	tokenizer *tokenize.Tokenizer
 }
 
-func (w writer) expand(form string) string {
+func (g generator) expand(form string) string {
 	return placeholder.ReplaceAllStringFunc(form, func(name string) string {
 		if name == "#" {
-			return fmt.Sprint(w.random.IntN(10))
+			return fmt.Sprint(g.random.IntN(10))
 		}
-		return w.expand(pick(w.random, forms[strings.Trim(name, "{}")]...))
+		return g.expand(pick(g.random, productions[strings.Trim(name, "{}")]...))
 	})
 }
 
-// write returns a phrase of a type, or of none for outside.
-func (w writer) write(typ, form string) phrase {
+// generate returns a phrase that is one span of a type, or no span if that is outside.
+func (g generator) generate(typ, form string) phrase {
 	var words []string
-	for _, s := range w.tokenizer.Split("of " + w.expand(form) + " and") {
+	for _, s := range g.tokenizer.Split("of " + g.expand(form) + " and") {
 		for _, word := range s.Words {
 			words = append(words, word.Text)
 		}
@@ -87,33 +86,38 @@ func (w writer) write(typ, form string) phrase {
 	if typ == outside {
 		return phrase{words, slices.Repeat([]string{outside}, len(words))}
 	}
-	return phrase{words, spanning(typ, len(words))}
+	return phrase{words, spanLabels(typ, len(words))}
 }
 
 // vary returns another phrase that fits where a span stands, or the span as it is.
-func (w writer) vary(s *corpus.Sentence, span corpus.Span) phrase {
-	old := phrase{s.Words()[span.Start:span.End], spanning(span.Type, span.End-span.Start)}
+func (g generator) vary(s *corpus.Sentence, span corpus.Span) phrase {
+	old := phrase{s.Words()[span.Start:span.End], spanLabels(span.Type, span.End-span.Start)}
 	before := ""
 	if span.Start > 0 {
 		before = strings.ToLower(s.Words()[span.Start-1])
 	}
 	isDay := slices.ContainsFunc(old.words, func(word string) bool { return calendar[word] })
-	switch lot := w.random.IntN(100); {
-	case span.Type == "DATE" && isDay && before == "on" && lot < 30:
-		return joined(w.write("DATE", "{DATE}"), w.write(outside, pick(w.random, "at", "at", ", at", "from", "until")), w.write("TIME", "{TIME}"))
-	case span.Type == "DATE" && old.words[0] == "yesterday" || span.Type == "DATE" && len(old.words) == 1 && isDay && before != "in" && before != "on" && lot < 30:
-		return pick(w.random, w.write("TIME", "{daypart}"), joined(old, w.write("TIME", pick(w.random, "morning", "afternoon", "evening", "night"))))
-	case span.Type == "DATE" && isDay:
-		return w.write("DATE", "{DATE}")
-	case span.Type == "DATE" && (before == "for" || before == "within" || before == "after") && lot < 40:
-		return w.write("TIME", "{span}")
+	isDate := span.Type == "DATE"
+	isBareDay := len(old.words) == 1 && isDay && before != "in" && before != "on"
+	percentile := g.random.IntN(100)
+	switch {
+	case isDate && isDay && before == "on" && percentile < 30:
+		return concat(g.generate("DATE", "{DATE}"), g.generate(outside, pick(g.random, "at", "at", ", at", "from", "until")), g.generate("TIME", "{TIME}"))
+	case isDate && (old.words[0] == "yesterday" || isBareDay && percentile < 30):
+		alone := g.generate("TIME", "{daypart}")
+		afterDay := g.generate("TIME", pick(g.random, "morning", "afternoon", "evening", "night"))
+		return pick(g.random, alone, concat(old, afterDay))
+	case isDate && isDay:
+		return g.generate("DATE", "{DATE}")
+	case isDate && (before == "for" || before == "within" || before == "after") && percentile < 40:
+		return g.generate("TIME", "{span}")
 	case span.Type == "TIME" && before == "at":
-		return w.write("TIME", "{TIME}")
-	case span.Type == "QUANTITY" && lot < 30:
-		return joined(w.write("QUANTITY", "{QUANTITY}"), w.write(outside, "("), w.write("QUANTITY", "{number} {symbol}"), w.write(outside, ")"))
+		return g.generate("TIME", "{TIME}")
+	case span.Type == "QUANTITY" && percentile < 30:
+		return concat(g.generate("QUANTITY", "{QUANTITY}"), g.generate(outside, "("), g.generate("QUANTITY", "{number} {symbol}"), g.generate(outside, ")"))
 	case span.Type == "MONEY" || span.Type == "PERCENT" || span.Type == "QUANTITY":
-		typ := pick(w.random, span.Type, span.Type, "QUANTITY")
-		return w.write(typ, pick(w.random, "", "", "", "{hedge} ")+"{"+typ+"}")
+		typ := pick(g.random, span.Type, span.Type, "QUANTITY")
+		return g.generate(typ, pick(g.random, "", "", "", "{hedge} ")+"{"+typ+"}")
 	}
 	return old
 }
@@ -122,16 +126,16 @@ func (w writer) vary(s *corpus.Sentence, span corpus.Span) phrase {
 // times and amounts written in other ways. A few are only a label and a value.
 func withOtherAmounts(sentences []*corpus.Sentence, tokenizer *tokenize.Tokenizer, copies int, weight float64) (varied []*corpus.Sentence) {
 	const longest = 28
-	w := writer{rand.New(rand.NewPCG(5, 5)), tokenizer}
-	frames := slices.DeleteFunc(slices.Clone(sentences), func(s *corpus.Sentence) bool { return s.Len() > longest || len(spansIn(s)) == 0 })
+	g := generator{rand.New(rand.NewPCG(5, 5)), tokenizer}
+	carriers := slices.DeleteFunc(slices.Clone(sentences), func(s *corpus.Sentence) bool { return s.Len() > longest || len(spansIn(s)) == 0 })
 	for range copies {
-		s := pick(w.random, frames...)
-		copied := rewrite(s, func(span corpus.Span) phrase { return w.vary(s, span) })
-		if w.random.IntN(10) == 0 {
-			typ := pick(w.random, "DATE", "DATE", "DATE", "TIME", "MONEY", "QUANTITY")
-			p := joined(w.write(outside, pick(w.random, fieldNames[typ]...)), w.write(typ, "{"+typ+"}"))
-			if typ == "DATE" && w.random.IntN(2) == 0 {
-				p = joined(p, w.write("TIME", "{TIME}"))
+		s := pick(g.random, carriers...)
+		copied := rewrite(s, func(span corpus.Span) phrase { return g.vary(s, span) })
+		if g.random.IntN(10) == 0 {
+			typ := pick(g.random, "DATE", "DATE", "DATE", "TIME", "MONEY", "QUANTITY")
+			p := concat(g.generate(outside, pick(g.random, fieldNames[typ]...)), g.generate(typ, "{"+typ+"}"))
+			if typ == "DATE" && g.random.IntN(2) == 0 {
+				p = concat(p, g.generate("TIME", "{TIME}"))
 			}
 			copied = labelled(p.words, weight, corpus.Layer{Name: "extra", Labels: p.labels})
 		}

@@ -35,14 +35,14 @@ func labelled(words []string, weight float64, layers ...corpus.Layer) *corpus.Se
 	return s
 }
 
-// copies are the shares of sentences that are learnt a second time, written
-// another way, so that a model does not lean on capitals alone.
-type copies struct{ lower, upper, headline float64 }
+// caseCopies are the shares of sentences that are learnt a second time, in
+// another case, so that a model does not lean on capitals alone.
+type caseCopies struct{ lower, upper, headline float64 }
 
-func (c copies) addTo(sentences []*corpus.Sentence) []*corpus.Sentence {
+func (c caseCopies) addTo(sentences []*corpus.Sentence) []*corpus.Sentence {
 	styles := []struct {
-		share float64
-		write func(string) string
+		share  float64
+		recase func(string) string
 	}{{c.lower, strings.ToLower}, {c.upper, strings.ToUpper}, {c.headline, headline}}
 	random := rand.New(rand.NewPCG(1, 1))
 	all := slices.Clone(sentences)
@@ -53,7 +53,7 @@ func (c copies) addTo(sentences []*corpus.Sentence) []*corpus.Sentence {
 			}
 			words := slices.Clone(s.Words())
 			for t, word := range words {
-				words[t] = style.write(word)
+				words[t] = style.recase(word)
 			}
 			if !slices.Equal(words, s.Words()) {
 				all = append(all, labelled(words, s.Weight, layersOf(s)...))

@@ -17,16 +17,16 @@ var (
 
 // silverSources are labelled by a model, with all of extraTypes.
 var silverSources = []source{
-	{name: "voa", files: "silver/voa.conll.gz", read: readPairs, weight: 1},
-	{name: "wikipedia", files: "silver/wikipedia.conll.gz", read: readPairs, weight: 1},
-	{name: "web", files: "silver/ewt-train.conll.gz", heldOut: "silver/ewt-dev.conll.gz", read: readPairs, weight: 1},
+	{name: "voa", files: "silver/voa.conll.gz", read: readWordsAndLabels, weight: 1},
+	{name: "wikipedia", files: "silver/wikipedia.conll.gz", read: readWordsAndLabels, weight: 1},
+	{name: "web", files: "silver/ewt-train.conll.gz", heldOut: "silver/ewt-dev.conll.gz", read: readWordsAndLabels, weight: 1},
 	{name: "news", heldOut: "silver/wikinews.conll.gz", read: readEarlyNews, weight: 2},
 }
 
 // readSilver returns the corpora of dates, amounts and so on.
-func readSilver(data folder) (parts []part, err error) {
+func readSilver(data folder) (datasets []dataset, err error) {
 	for _, from := range silverSources {
-		var halves [2][]*corpus.Sentence
+		var splits [2][]*corpus.Sentence
 		for i, files := range []string{from.files, from.heldOut} {
 			examples, err := data.examples(files, from.read)
 			if err != nil {
@@ -35,12 +35,12 @@ func readSilver(data folder) (parts []part, err error) {
 			for _, e := range examples {
 				s := labelled(e.words, from.weight, corpus.Layer{Name: "extra", Labels: extraLabels(e)})
 				s.NewDocument = e.opensDocument
-				halves[i] = append(halves[i], s)
+				splits[i] = append(splits[i], s)
 			}
 		}
-		parts = append(parts, part{from.name, halves[0], halves[1]})
+		datasets = append(datasets, dataset{from.name, splits[0], splits[1]})
 	}
-	return parts, nil
+	return datasets, nil
 }
 
 var (
@@ -74,36 +74,36 @@ func extraLabels(e example) []string {
 	return labels
 }
 
-// thingTypes maps the types of Few-NERD, which people labelled, to extraTypes.
-var thingTypes = map[string]string{"other_law": "LAW", "other_language": "LANGUAGE"}
+// fewNERDTypes maps the types of Few-NERD, which people labelled, to extraTypes.
+var fewNERDTypes = map[string]string{"other_law": "LAW", "other_language": "LANGUAGE"}
 
-// readThings returns the sentences of Few-NERD that have laws or languages.
+// readLawsAndLanguages returns the sentences of Few-NERD that have laws or languages.
 // A draft model labels the rest of each.
-func readThings(data folder, draft *tagger.Tagger, weight float64) (things part, err error) {
+func readLawsAndLanguages(data folder, draft *tagger.Tagger, weight float64) (fewNERD dataset, err error) {
 	const longest = 35
-	examples, err := data.examples("fewnerd/*.gz", readPairs)
+	examples, err := data.examples("fewnerd/*.gz", readWordsAndLabels)
 	if err != nil {
-		return things, err
+		return fewNERD, err
 	}
 	for _, e := range examples {
-		if len(e.words) > longest || !slices.ContainsFunc(e.spans, func(span corpus.Span) bool { return thingTypes[span.Type] != "" }) {
+		if len(e.words) > longest || !slices.ContainsFunc(e.spans, func(span corpus.Span) bool { return fewNERDTypes[span.Type] != "" }) {
 			continue
 		}
 		guess, err := draft.TagWords(e.words...)
 		if err != nil {
-			return things, err
+			return fewNERD, err
 		}
-		labels := thingLabels(e, guess.Entities)
-		things.train = append(things.train, labelled(e.words, weight, corpus.Layer{Name: "extra", Labels: labels}))
+		labels := fewNERDLabels(e, guess.Entities)
+		fewNERD.train = append(fewNERD.train, labelled(e.words, weight, corpus.Layer{Name: "extra", Labels: labels}))
 	}
-	return things, nil
+	return fewNERD, nil
 }
 
-func thingLabels(e example, guesses []tagger.Entity) []string {
+func fewNERDLabels(e example, guesses []tagger.Entity) []string {
 	const otherName = "name"
 	labels := slices.Repeat([]string{outside}, len(e.words))
 	for _, span := range e.spans {
-		span.Type = cmp.Or(thingTypes[span.Type], otherName)
+		span.Type = cmp.Or(fewNERDTypes[span.Type], otherName)
 		if span.Type == "LAW" && span.Start > 0 && strings.EqualFold(e.words[span.Start-1], "the") {
 			span.Start-- // as OntoNotes has it
 		}

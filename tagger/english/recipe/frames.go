@@ -18,13 +18,15 @@ Hi GIVEN,|Dear GIVEN,|GIVEN, can you take a look?|Let GIVEN know if it works.|Gi
 GIVEN has the latest draft.|Did GIVEN get back to you?|Forward this to GIVEN, please.|Lunch with GIVEN moved to noon.|Please email GIVEN.`, func(r rune) bool { return r == '|' || r == '\n' })
 
 // readDrugs returns the drugs of MultiCoNER that are one word and no common one, with a capital.
-func readDrugs(m material, data folder) (drugs []string, err error) {
+func readDrugs(res resources, data folder) (drugs []string, err error) {
 	const shortest, commonWords = 6, 20_000
-	examples, err := data.examples("multiconer2/*.gz", readPairs)
+	examples, err := data.examples("multiconer2/*.gz", readWordsAndLabels)
 	for _, e := range examples {
 		for _, span := range e.spans {
 			word := e.text(span)
-			if row := m.learnt.Find(word); span.Type == "Medication/Vaccine" && isOneWord(word) && len(word) >= shortest && (row < 0 || row > commonWords) {
+			row := res.rbmTable.Find(word)
+			isRare := row < 0 || row > commonWords
+			if span.Type == "Medication/Vaccine" && isOneWord(word) && len(word) >= shortest && isRare {
 				drugs = append(drugs, headline(word))
 			}
 		}
@@ -34,18 +36,20 @@ func readDrugs(m material, data folder) (drugs []string, err error) {
 
 // withFrames returns so many frames with their slots filled. Half of the drugs
 // are made of two others, as a brand is a word that nobody has seen.
-func withFrames(m material, drugs []string, copies int, weight float64) (filled []*corpus.Sentence) {
-	c := newCast(m)
-	w := writer{c.random, m.tokenizer}
+func withFrames(res resources, drugs []string, copies int, weight float64) (filled []*corpus.Sentence) {
+	names := newNameSampler(res)
+	g := generator{names.random, res.tokenizer}
 	for range copies {
-		p := w.write(outside, pick(c.random, frames...))
+		p := g.generate(outside, pick(names.random, frames...))
 		for t, word := range p.words {
 			switch word {
 			case "GIVEN":
-				p.words[t], p.labels[t] = c.oneOf(c.given), "B-PER"
+				p.words[t], p.labels[t] = names.oneOf(names.given), "B-PER"
 			case "DRUG":
-				other := c.oneOf(drugs)
-				p.words[t] = pick(c.random, other, string([]rune(c.oneOf(drugs, c.given))[:2])+other[2:min(len(other), 6+c.random.IntN(3))])
+				drug := names.oneOf(drugs)
+				start := string([]rune(names.oneOf(drugs, names.given))[:2])
+				invented := start + drug[2:min(len(drug), 6+names.random.IntN(3))]
+				p.words[t] = pick(names.random, drug, invented)
 			}
 		}
 		filled = append(filled, labelled(p.words, weight, corpus.Layer{Name: "ner", Labels: p.labels}))

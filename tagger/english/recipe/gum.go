@@ -10,15 +10,6 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// Columns of CoNLL-U.
-const (
-	uposColumn     = 3
-	xposColumn     = 4
-	headColumn     = 6
-	relationColumn = 7
-	miscColumn     = 9
-)
-
 // readGUM finds names in GUM, which marks whole noun phrases, named or not. A
 // name is the proper nouns around the head of such a phrase.
 func readGUM(r io.Reader, name string) (examples []example, err error) {

@@ -28,8 +28,8 @@ var legalForms = setOf("inc corp corporation co company ltd limited plc llc lp l
 // A lexicon is what the lists say of each name, whatever its case.
 type lexicon struct {
 	*lists
-	fame     map[string]fame
-	spelling map[string]string // of a company, as the lists best give it
+	fame    map[string]fame
+	written map[string]string // a company's name with its capitals
 	// How often a word is the first and the last of a listed person's name,
 	// counting 1 for being listed as a name of that kind.
 	first, last map[string]int
@@ -80,8 +80,8 @@ func (x *lexicon) rankCompanies() {
 					continue
 				}
 				x.fame[key] = max(x.fame[key], rank)
-				if x.spelling[key] == "" {
-					x.spelling[key] = form
+				if x.written[key] == "" {
+					x.written[key] = form
 				}
 				voted[key] = true
 			}
@@ -92,7 +92,8 @@ func (x *lexicon) rankCompanies() {
 	}
 	others := folded(x.people, x.places)
 	for key, n := range votes {
-		if isDistinct := !others[key] && x.last[key] < 3; n > 2 || n > 1 && x.fame[key] == known && isDistinct {
+		isDistinct := !others[key] && x.last[key] < 3
+		if n > 2 || n > 1 && x.fame[key] == known && isDistinct {
 			x.fame[key] = famous
 		}
 	}
@@ -119,7 +120,9 @@ func shorten(name string, trades map[string]bool) (full, short string) {
 		for {
 			rest, last, ok := cutLastWord(name)
 			last = strings.ToLower(strings.TrimSuffix(last, "."))
-			if !ok || !ends[last] && !legalForms[last] || joiners[strings.ToLower(rest[strings.LastIndex(rest, " ")+1:])] && !legalForms[last] {
+			_, previous, _ := cutLastWord(rest)
+			isTrade := ends[last] && !joiners[strings.ToLower(previous)] // not in "Bank of Systems"
+			if !ok || !isTrade && !legalForms[last] {
 				return name
 			}
 			name = rest
@@ -162,20 +165,20 @@ func (x *lexicon) gazetteers() []features.Gazetteer {
 	add := func(name string, phrases map[string]bool) {
 		all = append(all, features.Gazetteer{Name: name, Phrases: slices.DeleteFunc(slices.Sorted(maps.Keys(phrases)), isOneWord)})
 	}
-	famed := folded(x.companiesFrom(famous))
+	famousNames := folded(x.companiesFrom(famous))
 	for _, name := range x.companiesFrom(famous) {
-		famed[strings.Replace(name, " ", "-", 1)] = true // the SEC writes no hyphens
+		famousNames[strings.Replace(name, " ", "-", 1)] = true // the SEC writes no hyphens
 	}
-	add("famous", famed)
+	add("famous", famousNames)
 	add("companies", companies)
-	add("bodies", folded(x.bodies, x.operators))
+	add("bodies", folded(x.organisations, x.operators))
 	add("places", places)
 	return all
 }
 
 // levels returns what the lists say of each word alone.
 func (x *lexicon) levels(words []string) []level {
-	bodies, acronyms, works := folded(x.bodies, x.operators), folded(x.acronyms), folded(x.works, x.products)
+	organisations, acronyms, works := folded(x.organisations, x.operators), folded(x.acronyms), folded(x.works, x.products)
 	places, towns, peoples := folded(x.places), folded(x.towns), folded(x.languages, x.peoples)
 	describe := func(name string, class func(word string) string) level {
 		return describeWords(name, len(words), func(row int) string { return class(strings.ToLower(words[row])) })
@@ -186,7 +189,7 @@ func (x *lexicon) levels(words []string) []level {
 		}),
 		describe("company", func(word string) string { return fmt.Sprint(x.fame[word]) }),
 		describe("lists", func(word string) string {
-			return fmt.Sprint(bodies[word], acronyms[word], works[word], places[word], places[word] || towns[word], peoples[word] || peoples[word+" language"])
+			return fmt.Sprint(organisations[word], acronyms[word], works[word], places[word], places[word] || towns[word], peoples[word] || peoples[word+" language"])
 		}),
 	}
 }

@@ -25,7 +25,7 @@ const (
 type lists struct {
 	traded                   []string // by the SEC, the largest first
 	companies, brands        []string // with an article in Wikipedia; with shops
-	bodies, operators        []string // with an article; that run something on a map
+	organisations, operators []string // with an article; that run something on a map
 	laboratories, institutes []string // companies and other bodies that do research
 	acronyms                 []string
 	places, towns            []string // with an article or a government; any
@@ -78,7 +78,7 @@ func (l *lists) readDBpedia(r io.Reader, _ string) error {
 	byType := map[string]*[]string{}
 	for list, types := range map[*[]string]string{
 		&l.companies: "company bank airline publisher broadcast_network bus_company brewery",
-		&l.bodies: `band university record_label television_station soccer_club radio_station political_party hockey_team
+		&l.organisations: `band university record_label television_station soccer_club radio_station political_party hockey_team
 			organisation soccer_league school government_agency legislature college basketball_league ice_hocke_yleague
 			american_footbal_lteam basketball_team sports_team baseball_team rugby_club trade_union newspaper military_unit`,
 		&l.places: `settlement city administrative_region town river country village island mountain_range lake place

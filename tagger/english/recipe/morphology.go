@@ -12,32 +12,34 @@ import (
 // learnMorphology adds feats and lemma to the tags of pos, as layers on request.
 func (r recipe) learnMorphology(ctx context.Context, pos *tagger.Tagger) (*tagger.Tagger, error) {
 	log.Print("learning feats and lemma")
-	parts, err := readTreebanks(r.data, withMorphology)
+	datasets, err := readTreebanks(r.data, withMorphology)
 	if err != nil {
 		return nil, err
 	}
 	layers := []string{"feats", "lemma"}
-	t, err := tagger.Train(ctx, r.taught(parts...), tagger.TrainOptions{Labels: layers, Pretrained: pos, OnRequest: true})
+	t, err := tagger.Train(ctx, r.trainingSet(datasets...), tagger.TrainOptions{Labels: layers, Pretrained: pos, OnRequest: true})
 	if err != nil {
 		return nil, err
 	}
-	for i := 0; r.holdOut && i < len(layers); i++ {
-		e, err := t.Evaluate(ctx, parts[0].heldOut, tagger.EvalOptions{Label: layers[i]})
-		if err != nil {
-			return nil, err
+	if r.holdOut {
+		for _, layer := range layers {
+			e, err := t.Evaluate(ctx, datasets[0].heldOut, tagger.EvalOptions{Label: layer})
+			if err != nil {
+				return nil, err
+			}
+			log.Printf("%s on %s: %.2f", layer, datasets[0].name, 100*e.Report.Accuracy)
 		}
-		log.Printf("%s on %s: %.2f", layers[i], parts[0].name, 100*e.Report.Accuracy)
 	}
-	if t, err = t.With(tagger.Options{Layers: layers}); err != nil {
+	t, err = t.With(tagger.Options{Layers: layers})
+	if err != nil {
 		return nil, err
 	}
 	return tagger.Combine(pos, t)
 }
 
-// withMorphology leaves out the lemma of a word that is written in pieces. The
-// first piece has that of the whole, so "Robert" would get an e-mail address.
+// withMorphology leaves out the lemma of a word that is split over tokens. The
+// first has the lemma of the whole, so "Robert" would get an e-mail address.
 func withMorphology(s *corpus.Sentence) []corpus.Layer {
-	const lemmaColumn, featsColumn, relationColumn = 2, 5, 7
 	lemmas := slices.Clone(s.Columns[lemmaColumn])
 	for t, relation := range s.Columns[relationColumn] {
 		if relation == "goeswith" && t > 0 {

@@ -21,41 +21,41 @@ type recipe struct {
 	threads  int
 }
 
-// A material is what the models learn from.
-type material struct {
+// resources are what the models learn from.
+type resources struct {
 	tokenizer        *tokenize.Tokenizer
-	treebanks, names []part
+	treebanks, names []dataset
 	lexicon          *lexicon
-	learnt           *features.WordTable // the RBM's alone
-	table            *features.WordTable
-	usages           []usage // by row of the table
+	rbmTable         *features.WordTable // with the RBM's classes alone
+	table            *features.WordTable // with all levels
+	usages           []usage             // by row of the table
 }
 
-// A part is the sentences of one corpus.
-type part struct {
+// A dataset is the sentences of one corpus.
+type dataset struct {
 	name           string
 	train, heldOut []*corpus.Sentence
 }
 
-// taught returns the sentences that models may learn from.
-func (r recipe) taught(parts ...part) (sentences []*corpus.Sentence) {
-	for _, p := range parts {
-		sentences = append(sentences, p.train...)
+// trainingSet returns the sentences that models may learn from.
+func (r recipe) trainingSet(datasets ...dataset) (sentences []*corpus.Sentence) {
+	for _, d := range datasets {
+		sentences = append(sentences, d.train...)
 		if !r.holdOut {
-			sentences = append(sentences, p.heldOut...)
+			sentences = append(sentences, d.heldOut...)
 		}
 	}
 	return sentences
 }
 
 func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
-	m, err := r.prepare(ctx)
+	res, err := r.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var models []*tagger.Tagger
-	for _, learn := range []func(context.Context, material) (*tagger.Tagger, error){r.learnPOS, r.learnNames, r.learnExtra} {
-		model, err := learn(ctx, m)
+	for _, learn := range []func(context.Context, resources) (*tagger.Tagger, error){r.learnPOS, r.learnNames, r.learnExtra} {
+		model, err := learn(ctx, res)
 		if err != nil {
 			return nil, err
 		}
@@ -65,102 +65,108 @@ func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
 }
 
 // prepare reads the corpora and the lists, and makes the tokenizer and the word table.
-func (r recipe) prepare(ctx context.Context) (m material, err error) {
-	if m.treebanks, err = readTreebanks(r.data, withTags); err != nil {
-		return m, err
+func (r recipe) prepare(ctx context.Context) (res resources, err error) {
+	res.treebanks, err = readTreebanks(r.data, withTags)
+	if err != nil {
+		return res, err
 	}
 	lists, err := readLists(r.data)
 	if err != nil {
-		return m, err
+		return res, err
 	}
-	m.lexicon = newLexicon(lists)
-	if m.tokenizer, err = r.learnTokenizer(ctx); err != nil {
-		return m, err
-	}
-	if m.learnt, err = r.learnWords(ctx); err != nil {
-		return m, err
-	}
-	vocabulary, err := newVocabulary(r.data, m.learnt, m.lexicon)
+	res.lexicon = newLexicon(lists)
+	res.tokenizer, err = r.learnTokenizer(ctx)
 	if err != nil {
-		return m, err
+		return res, err
 	}
-	if m.table, err = vocabulary.table(); err != nil {
-		return m, err
-	}
-	draft, err := r.learnDrafts(ctx, &m)
+	res.rbmTable, err = r.learnWords(ctx)
 	if err != nil {
-		return m, err
+		return res, err
 	}
-	log.Print("surveying the plain text")
-	if m.usages, err = survey(ctx, r.data, plainText, draft, m.table, r.threads); err != nil {
-		return m, err
+	vocabulary, err := newVocabulary(r.data, res.rbmTable, res.lexicon)
+	if err != nil {
+		return res, err
 	}
-	vocabulary.levels = append(vocabulary.levels, usageLevels(m.table, m.usages)...)
-	m.table, err = vocabulary.table()
-	return m, err
+	res.table, err = vocabulary.table()
+	if err != nil {
+		return res, err
+	}
+	draft, err := r.learnDrafts(ctx, &res)
+	if err != nil {
+		return res, err
+	}
+	log.Print("counting usages in the plain text")
+	res.usages, err = countUsages(ctx, r.data, plainText, draft, res.table, r.threads)
+	if err != nil {
+		return res, err
+	}
+	vocabulary.levels = append(vocabulary.levels, usageLevels(res.table, res.usages)...)
+	res.table, err = vocabulary.table()
+	return res, err
 }
 
 // learnDrafts returns quick models, and on the way reads the corpora of names, which needs one.
-func (r recipe) learnDrafts(ctx context.Context, m *material) (*tagger.Tagger, error) {
-	pos, err := r.learn(ctx, draftPOS, *m, m.treebanks, r.taggedSentences(*m))
+func (r recipe) learnDrafts(ctx context.Context, res *resources) (*tagger.Tagger, error) {
+	pos, err := r.learn(ctx, draftPOS, *res, res.treebanks, r.taggedSentences(*res))
 	if err != nil {
 		return nil, err
 	}
-	if m.names, err = readNames(r.data, r.sources, pos); err != nil {
+	res.names, err = readNames(r.data, r.sources, pos)
+	if err != nil {
 		return nil, err
 	}
-	ner, err := r.learn(ctx, draftNER, *m, m.names, r.taught(m.names...))
+	ner, err := r.learn(ctx, draftNER, *res, res.names, r.trainingSet(res.names...))
 	if err != nil {
 		return nil, err
 	}
 	return tagger.Combine(pos, ner)
 }
 
-func (r recipe) taggedSentences(m material) []*corpus.Sentence {
-	return withWebForms(foldRarePairs(r.taught(m.treebanks...)))
+func (r recipe) taggedSentences(res resources) []*corpus.Sentence {
+	return withWebForms(foldRarePairs(r.trainingSet(res.treebanks...)))
 }
 
-func (r recipe) learnPOS(ctx context.Context, m material) (*tagger.Tagger, error) {
-	pos, err := r.learn(ctx, finalPOS, m, m.treebanks, r.taggedSentences(m))
+func (r recipe) learnPOS(ctx context.Context, res resources) (*tagger.Tagger, error) {
+	pos, err := r.learn(ctx, finalPOS, res, res.treebanks, r.taggedSentences(res))
 	if err != nil {
 		return nil, err
 	}
 	return r.learnMorphology(ctx, pos)
 }
 
-func (r recipe) learnNames(ctx context.Context, m material) (*tagger.Tagger, error) {
+func (r recipe) learnNames(ctx context.Context, res resources) (*tagger.Tagger, error) {
 	const listedCopies, neutralCopies, frameCopies, weight = 22_000, 15_000, 2_000, 0.45
-	drugs, err := readDrugs(m, r.data)
+	drugs, err := readDrugs(res, r.data)
 	if err != nil {
 		return nil, err
 	}
-	hosts := slices.DeleteFunc(slices.Clone(m.names), func(p part) bool {
-		return !slices.Contains([]string{"uner-ewt", "gum", "masc", "silver"}, p.name)
+	carriers := slices.DeleteFunc(slices.Clone(res.names), func(d dataset) bool {
+		return !slices.Contains([]string{"uner-ewt", "gum", "masc", "silver"}, d.name)
 	})
-	return r.learn(ctx, finalNER, m, m.names, slices.Concat(
-		r.taught(m.names...),
-		variations(r.taught(m.names[0])), // of Universal NER
-		withListedNames(m, r.taught(hosts...), listedCopies, weight),
-		withNeutralNames(m, r.taught(hosts...), neutralCopies, weight),
-		withFrames(m, drugs, frameCopies, weight),
+	return r.learn(ctx, finalNER, res, res.names, slices.Concat(
+		r.trainingSet(res.names...),
+		variations(r.trainingSet(res.names[0])), // of Universal NER
+		withListedNames(res, r.trainingSet(carriers...), listedCopies, weight),
+		withNeutralNames(res, r.trainingSet(carriers...), neutralCopies, weight),
+		withFrames(res, drugs, frameCopies, weight),
 	))
 }
 
-func (r recipe) learnExtra(ctx context.Context, m material) (*tagger.Tagger, error) {
-	const variedCopies, variedWeight, thingWeight = 12_000, 0.4, 0.3
+func (r recipe) learnExtra(ctx context.Context, res resources) (*tagger.Tagger, error) {
+	const variedCopies, variedWeight, fewNERDWeight = 12_000, 0.4, 0.3
 	silver, err := readSilver(r.data)
 	if err != nil {
 		return nil, err
 	}
-	sentences := r.taught(silver...)
-	sentences = append(sentences, withOtherAmounts(sentences, m.tokenizer, variedCopies, variedWeight)...)
-	draft, err := r.learn(ctx, draftExtra, m, silver, sentences)
+	sentences := r.trainingSet(silver...)
+	sentences = append(sentences, withOtherAmounts(sentences, res.tokenizer, variedCopies, variedWeight)...)
+	draft, err := r.learn(ctx, draftExtra, res, silver, sentences)
 	if err != nil {
 		return nil, err
 	}
-	things, err := readThings(r.data, draft, thingWeight)
+	fewNERD, err := readLawsAndLanguages(r.data, draft, fewNERDWeight)
 	if err != nil {
 		return nil, err
 	}
-	return r.learn(ctx, finalExtra, m, silver, append(sentences, things.train...))
+	return r.learn(ctx, finalExtra, res, silver, append(sentences, fewNERD.train...))
 }

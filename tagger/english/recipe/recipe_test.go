@@ -17,7 +17,7 @@ import (
 )
 
 func TestTemplatesParse(t *testing.T) {
-	for _, l := range []lesson{draftPOS, draftNER, finalPOS, finalNER, finalExtra} {
+	for _, l := range []modelConfig{draftPOS, draftNER, finalPOS, finalNER, finalExtra} {
 		source, err := fs.ReadFile(templates, "templates/"+l.template+".template")
 		require.NoError(t, err)
 		_, err = features.Parse(l.template, string(source))
@@ -41,9 +41,9 @@ func TestConventions(t *testing.T) {
 		{source{}, "Osk/B-LOC 's/I-LOC Quenby/I-LOC ,/I-LOC Varn/I-LOC", "B-LOC O B-LOC O B-LOC"},
 		{source{}, "Tide/B-building_hotel Inn/I-building_hotel", "B-LOC|B-ORG I-LOC|I-ORG"},
 		{source{}, "hi @ ann/B-PER", "O O"},
-		{source{figurative: true}, "Osk/B-organization won", "B-LOC|B-ORG O"},
+		{source{metonymic: true}, "Osk/B-organization won", "B-LOC|B-ORG O"},
 		{source{incomplete: true}, "The Bank of Varn shut in May", "O ? ? ? O O O"},
-		{source{wide: true}, "The/B-ORG Osk/I-ORG Bank/I-ORG 's/I-ORG", "O B-ORG I-ORG O"},
+		{source{wideSpans: true}, "The/B-ORG Osk/I-ORG Bank/I-ORG 's/I-ORG", "O B-ORG I-ORG O"},
 		{source{native: true}, "the/B-LOC Isles/I-LOC", "B-LOC I-LOC"},
 	} {
 		var file strings.Builder
@@ -51,7 +51,7 @@ func TestConventions(t *testing.T) {
 			word, label, _ := strings.Cut(token+"/O", "/")
 			file.WriteString(word + " " + strings.TrimSuffix(label, "/O") + "\n")
 		}
-		examples, err := readPairs(strings.NewReader(file.String()), "")
+		examples, err := readWordsAndLabels(strings.NewReader(file.String()), "")
 		require.NoError(t, err)
 		require.Equal(t, test.want, strings.Join(c.labels(examples[0], test.from), " "), test.text)
 	}
@@ -109,13 +109,13 @@ func TestAmountsKeepTheirSigns(t *testing.T) {
 }
 
 func TestEveryFormExpands(t *testing.T) {
-	w := writer{random: rand.New(rand.NewPCG(1, 1))}
-	for name, choices := range forms {
+	g := generator{random: rand.New(rand.NewPCG(1, 1))}
+	for name, choices := range productions {
 		for _, form := range choices {
-			require.NotContains(t, w.expand(form), "{", name)
+			require.NotContains(t, g.expand(form), "{", name)
 		}
 	}
-	require.Regexp(t, `^\d{4}-\d\d-\d\d$`, w.expand("{year}-{mm}-{dd}"))
+	require.Regexp(t, `^\d{4}-\d\d-\d\d$`, g.expand("{year}-{mm}-{dd}"))
 }
 
 // named returns a sentence of words such as "Ann/B-PER", or "left" for "left/O".

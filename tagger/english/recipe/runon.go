@@ -13,18 +13,18 @@ const longestRunOn = 4
 // runOns returns the sentences that have no stop, each joined to what follows
 // in its document. Greetings, signatures and headings reach the models like
 // that when text has lost its line ends.
-func runOns(sentences []*corpus.Sentence) (joined []*corpus.Sentence) {
+func runOns(sentences []*corpus.Sentence) (all []*corpus.Sentence) {
 	for len(sentences) > 0 {
 		n := 1
 		for n < min(len(sentences), longestRunOn) && !sentences[n].NewDocument && !hasStop(sentences[n-1]) {
 			n++
 		}
 		if n > 1 {
-			joined = append(joined, join(sentences[:n]))
+			all = append(all, join(sentences[:n]))
 		}
 		sentences = sentences[n:]
 	}
-	return joined
+	return all
 }
 
 func hasStop(s *corpus.Sentence) bool {

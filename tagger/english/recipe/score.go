@@ -9,17 +9,17 @@ import (
 	"github.com/chaintag/chaintag/tagger"
 )
 
-// report logs how t does on what the parts hold out.
-func report(t *tagger.Tagger, parts []part) error {
-	for _, p := range parts {
-		if len(p.heldOut) == 0 {
+// report logs how t does on what the datasets hold out.
+func report(t *tagger.Tagger, datasets []dataset) error {
+	for _, d := range datasets {
+		if len(d.heldOut) == 0 {
 			continue
 		}
-		scores, err := scoreOn(t, p.heldOut)
+		scores, err := scoreOn(t, d.heldOut)
 		if err != nil {
 			return err
 		}
-		log.Printf("  %s:%s", p.name, scores)
+		log.Printf("  %s:%s", d.name, scores)
 	}
 	return nil
 }
@@ -48,6 +48,7 @@ func scoreOn(t *tagger.Tagger, sentences []*corpus.Sentence) (string, error) {
 	return text, nil
 }
 
+// agreement returns the numerator and the denominator of accuracy or of F1.
 func agreement(gold []string, predicted corpus.Layer) (right, total int) {
 	if slices.Contains(tagLayers, predicted.Name) {
 		for t, label := range gold {

@@ -83,8 +83,8 @@ func readUniversalNER(r io.Reader, name string) (examples []example, err error) 
 	return examples, err
 }
 
-// readPairs reads a word and a label from each line.
-func readPairs(r io.Reader, _ string) ([]example, error) { return readColumns(r, 0) }
+// readWordsAndLabels reads a word and a label from each line.
+func readWordsAndLabels(r io.Reader, _ string) ([]example, error) { return readColumns(r, 0) }
 
 func readMASC(r io.Reader, _ string) ([]example, error) { return readColumns(r, 1) }
 
@@ -137,7 +137,7 @@ func (f folder) examples(patterns string, read format) (all []example, err error
 const earlyArticles = 124
 
 func readEarlyNews(r io.Reader, name string) ([]example, error) {
-	examples, err := readPairs(r, name)
+	examples, err := readWordsAndLabels(r, name)
 	articles := 0
 	for i, e := range examples {
 		if e.opensDocument {
@@ -182,9 +182,9 @@ func readDocRED(r io.Reader, _ string) (examples []example, err error) {
 
 // mark labels a span, unless another is in its way.
 func mark(labels []string, span corpus.Span) {
-	part := labels[span.Start:span.End]
-	if !slices.ContainsFunc(part, func(label string) bool { return label != outside }) {
-		copy(part, spanning(span.Type, len(part)))
+	covered := labels[span.Start:span.End]
+	if !slices.ContainsFunc(covered, func(label string) bool { return label != outside }) {
+		copy(covered, spanLabels(span.Type, len(covered)))
 	}
 }
 

@@ -19,8 +19,8 @@ import (
 // classes, and rarer ones if they look like names.
 const commonWords, textNames, vectorNames = 80_000, 130_000, 260_000
 
-func isKept(word string, rank, lastName int) bool {
-	return rank < commonWords || rank < lastName && isCapitalised(word) && isOneWord(word)
+func isKept(word string, rank, lastNameRank int) bool {
+	return rank < commonWords || rank < lastNameRank && isCapitalised(word) && isOneWord(word)
 }
 
 // A vocabulary is a word table in the making.
@@ -36,7 +36,7 @@ type level struct {
 }
 
 // newVocabulary joins the RBM's classes, the vector classes and what the lists say.
-func newVocabulary(data folder, learnt *features.WordTable, x *lexicon) (*vocabulary, error) {
+func newVocabulary(data folder, rbmTable *features.WordTable, x *lexicon) (*vocabulary, error) {
 	v, seen := new(vocabulary), map[string]bool{}
 	add := func(word string) {
 		if !seen[word] {
@@ -44,9 +44,9 @@ func newVocabulary(data folder, learnt *features.WordTable, x *lexicon) (*vocabu
 			v.words = append(v.words, word)
 		}
 	}
-	for row := range learnt.Len() {
-		if isKept(learnt.Word(row), row, textNames) {
-			add(learnt.Word(row))
+	for row := range rbmTable.Len() {
+		if isKept(rbmTable.Word(row), row, textNames) {
+			add(rbmTable.Word(row))
 		}
 	}
 	vectors := map[string][]string{}
@@ -64,13 +64,13 @@ func newVocabulary(data folder, learnt *features.WordTable, x *lexicon) (*vocabu
 	})
 	for _, name := range x.companiesFrom(known) {
 		if isOneWord(name) {
-			add(string(wordfold.Append(nil, norm.NFC.String(respell(x.spelling[name], learnt)))))
+			add(string(wordfold.Append(nil, norm.NFC.String(restoreCase(x.written[name], rbmTable)))))
 		}
 	}
-	for i, size := range learnt.Granularities() {
+	for i, size := range rbmTable.Granularities() {
 		v.addLevel("", func(word string) int {
-			if row := learnt.Find(word); row >= 0 {
-				return learnt.Class(row, i)
+			if row := rbmTable.Find(word); row >= 0 {
+				return rbmTable.Class(row, i)
 			}
 			return size
 		})
@@ -126,13 +126,13 @@ func describeWords(name string, words int, describe func(row int) string) level 
 	return level{name, classes}
 }
 
-// respell writes a name that a list has in capitals as running text would.
-func respell(name string, learnt *features.WordTable) string {
+// restoreCase writes a name that a list has in capitals as running text would.
+func restoreCase(name string, rbmTable *features.WordTable) string {
 	const longestAcronym = 3
 	words := strings.Fields(name)
 	for i, word := range words {
 		lower := strings.ToLower(word)
-		upperRow, titleRow := learnt.Find(word), learnt.Find(headline(lower))
+		upperRow, titleRow := rbmTable.Find(word), rbmTable.Find(headline(lower))
 		isAcronym := upperRow >= 0 && (titleRow < 0 || upperRow < titleRow) || titleRow < 0 && len(word) <= longestAcronym
 		if word == strings.ToUpper(word) && (!isAcronym || smallWords[lower] && i > 0) {
 			words[i] = headline(lower)

@@ -7,18 +7,29 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
+// Columns of CoNLL-U.
+const (
+	lemmaColumn    = 2
+	uposColumn     = 3
+	xposColumn     = 4
+	featsColumn    = 5
+	headColumn     = 6
+	relationColumn = 7
+	miscColumn     = 9
+)
+
 func withTags(s *corpus.Sentence) []corpus.Layer {
 	return []corpus.Layer{{Name: "upos", Labels: s.Columns[uposColumn]}, {Name: "xpos", Labels: s.Columns[xposColumn]}}
 }
 
 // readTreebanks returns the corpora of parts of speech, with some of their layers.
-func readTreebanks(data folder, layers func(*corpus.Sentence) []corpus.Layer) ([]part, error) {
-	var parts []part
+func readTreebanks(data folder, layers func(*corpus.Sentence) []corpus.Layer) ([]dataset, error) {
+	var datasets []dataset
 	for _, from := range []source{
 		{name: "ewt", files: "ewt/train.conllu.gz", heldOut: "ewt/dev.conllu.gz", weight: 1},
 		{name: "gum", files: "gum/[abciv]*.conllu.gz", heldOut: "gum/news.conllu.gz", weight: 0.5},
 	} {
-		var halves [2][]*corpus.Sentence
+		var splits [2][]*corpus.Sentence
 		for i, files := range []string{from.files, from.heldOut} {
 			sentences, err := data.sentences(files)
 			if err != nil {
@@ -27,12 +38,12 @@ func readTreebanks(data folder, layers func(*corpus.Sentence) []corpus.Layer) ([
 			for _, s := range sentences {
 				tagged := labelled(s.Words(), from.weight, layers(s)...)
 				tagged.NewDocument = s.NewDocument
-				halves[i] = append(halves[i], tagged)
+				splits[i] = append(splits[i], tagged)
 			}
 		}
-		parts = append(parts, part{from.name, halves[0], halves[1]})
+		datasets = append(datasets, dataset{from.name, splits[0], splits[1]})
 	}
-	return parts, nil
+	return datasets, nil
 }
 
 // secondPairs join the commonest pair of each XPOS tag to make 64 pairs of UPOS

@@ -17,20 +17,30 @@ import (
 )
 
 // A usage counts how draft models tagged one word all through the plain text.
-// Its clear contexts there then speak for it where its context is not clear.
+// As a feature, it helps where the word's context is ambiguous.
 type usage struct {
 	tags   map[string]int // by XPOS
 	names  map[string]int // by BIOES label
 	inside int            // times that it did not open a sentence
 }
 
-// survey returns the usage of each word of the table, by row.
-func survey(ctx context.Context, data folder, files string, draft *tagger.Tagger, table *features.WordTable, threads int) ([]usage, error) {
+// usageOf returns an empty usage for a word that the table lacks.
+func (res resources) usageOf(word string) usage {
+	row := res.table.Find(word)
+	if row < 0 {
+		return usage{}
+	}
+	return res.usages[row]
+}
+
+// countUsages returns the usage of each word of the table, by row.
+func countUsages(ctx context.Context, data folder, files string, draft *tagger.Tagger, table *features.WordTable, threads int) ([]usage, error) {
 	paths, err := data.find(files)
 	if err != nil {
 		return nil, err
 	}
-	if draft, err = draft.With(tagger.Options{SkipConfidence: true}); err != nil {
+	draft, err = draft.With(tagger.Options{SkipConfidence: true})
+	if err != nil {
 		return nil, err
 	}
 	type use struct {
@@ -46,7 +56,7 @@ func survey(ctx context.Context, data folder, files string, draft *tagger.Tagger
 			var buffer tagger.Buffer
 			for paragraph := range paragraphs(string(text), strings.Contains(paths[i], "oanc")) {
 				for _, s := range draft.TagInto(&buffer, paragraph) {
-					for t, name := range placesInNames(s) {
+					for t, name := range bioesLabels(s) {
 						counts[i][use{table.Find(s.Tokens[t].Text), s.Tokens[t].Label("xpos"), name, t > 0}]++
 					}
 				}
@@ -77,8 +87,8 @@ func survey(ctx context.Context, data folder, files string, draft *tagger.Tagger
 	return usages, errors.Join(errs...)
 }
 
-// placesInNames tells a whole name from a first word, and a last from a middle one.
-func placesInNames(s tagger.Sentence) []string {
+// bioesLabels tells a whole name from a first word, and a last from a middle one.
+func bioesLabels(s tagger.Sentence) []string {
 	var spans []corpus.Span
 	for _, e := range s.Entities {
 		spans = append(spans, corpus.Span{Type: e.Type, Start: e.FirstToken, End: e.EndToken})

@@ -10,33 +10,39 @@ import (
 )
 
 // withWebForms adds copies of some sentences with what the treebanks are too old
-// to have much of: emoji, handles, hashtags, today's addresses, the cries of
-// chat, and backticks as quotes.
+// to have much of: emoji, handles, hashtags, today's addresses, the
+// interjections of chat, and backticks as quotes.
 func withWebForms(sentences []*corpus.Sentence) []*corpus.Sentence {
 	random := rand.New(rand.NewPCG(2, 2))
 	all := slices.Clone(sentences)
 	for _, s := range sentences {
 		words, layers := slices.Clone(s.Words()), layersOf(s)
 		upos, xpos := slices.Clone(layers[0].Labels), slices.Clone(layers[1].Labels)
-		switch lot := random.IntN(100); {
-		case lot < 1:
+		insert := func(at int, word, uposTag, xposTag string) {
+			words = slices.Insert(words, at, word)
+			upos = slices.Insert(upos, at, uposTag)
+			xpos = slices.Insert(xpos, at, xposTag)
+		}
+		percentile := random.IntN(100)
+		switch {
+		case percentile < 1:
 			for range 1 + random.IntN(2) {
 				at := len(words) - random.IntN(2)
-				words, upos, xpos = slices.Insert(words, at, emoji(random)), slices.Insert(upos, at, "SYM"), slices.Insert(xpos, at, "NFP")
+				insert(at, emoji(random), "SYM", "NFP")
 			}
-		case lot < 5:
+		case percentile < 5:
 			for t := range words {
 				alone := (t == 0 || !isProper(xpos[t-1])) && (t+1 == len(words) || !isProper(xpos[t+1]))
-				if upos[t] == "PROPN" && alone && lot < 3 {
+				if upos[t] == "PROPN" && alone && percentile < 3 {
 					words[t], xpos[t] = handle(words[t], random), "NNP"
 				} else if upos[t] == "PROPN" && alone {
 					words[t], xpos[t] = address(words[t], random), "ADD"
 				}
 			}
-		case lot < 6:
-			at, cry := len(words)*random.IntN(2), interjections[random.IntN(len(interjections))]
-			words, upos, xpos = slices.Insert(words, at, cry), slices.Insert(upos, at, "INTJ"), slices.Insert(xpos, at, "UH")
-		case lot < 12:
+		case percentile < 6:
+			at := len(words) * random.IntN(2) // first or last
+			insert(at, pick(random, interjections...), "INTJ", "UH")
+		case percentile < 12:
 			for t := range words {
 				if xpos[t] == "``" || xpos[t] == "''" {
 					words[t] = "`"
