@@ -19,14 +19,16 @@ const maxEnumerated = 1 << 26
 func enumerate(ctx context.Context, g *factor.Graph) (approx.Estimate, error) {
 	e, count := approx.Estimate{Marginals: g.PerState()}, 1
 	for _, card := range g.Card {
-		if count *= card; count > maxEnumerated {
+		count *= card
+		if count > maxEnumerated {
 			return e, errors.New("the model has more than 2²⁶ joint states to enumerate; use the method junction-tree")
 		}
 	}
 	top := factor.Impossible
 	for states := range jointStates(ctx, g.Card) {
 		if score := g.Score(states); score > top {
-			top, e.Best = score, slices.Clone(states)
+			top = score
+			e.Best = slices.Clone(states)
 		}
 	}
 	sum := 0.0

@@ -36,10 +36,12 @@ func (m *Model) AddEnergy(energies []float64, vars ...Var) {
 // AddFeature adds the factor exp(w·feature), given the feature's value in each
 // cell. A positive weight favours the cells where the feature is high.
 func (m *Model) AddFeature(w *Weight, feature []float64, vars ...Var) {
-	if c := m.cliqueFor(feature, vars); c != nil {
-		for cell, value := range feature {
-			m.addTerm(c, term{w, cell, value})
-		}
+	c := m.cliqueFor(feature, vars)
+	if c == nil {
+		return
+	}
+	for cell, value := range feature {
+		m.addTerm(c, term{w, cell, value})
 	}
 }
 
@@ -48,10 +50,11 @@ func (m *Model) AddFeature(w *Weight, feature []float64, vars ...Var) {
 // of the input, and each input has a model of its own.
 func (m *Model) AddIndicator(w *Weight, value float64, states map[Var]int) {
 	vars := slices.Sorted(maps.Keys(states))
-	c, cell := m.clique(vars), 0
+	c := m.clique(vars)
 	if c == nil {
 		return
 	}
+	cell := 0
 	for _, v := range vars {
 		if err := m.checkState(v, states[v]); err != nil {
 			m.fail("%w", err)
@@ -117,7 +120,9 @@ func (m *Model) clique(vars []Var) *clique {
 			m.fail("a factor lists variable %q twice; list it once", m.names[v])
 			return nil
 		}
-		if scope[i], cells = int(v), cells*m.card[v]; cells > MaxCells {
+		scope[i] = int(v)
+		cells *= m.card[v]
+		if cells > MaxCells {
 			m.fail("a factor over %d variables has more than %d cells; split it", len(vars), MaxCells)
 			return nil
 		}
@@ -126,7 +131,8 @@ func (m *Model) clique(vars []Var) *clique {
 		m.byScope = map[string]*clique{}
 	}
 	c := &clique{Table: factor.Table{Scope: scope, Log: make([]float64, cells)}}
-	m.factors, m.byScope[string(key)] = append(m.factors, c), c
+	m.factors = append(m.factors, c)
+	m.byScope[string(key)] = c
 	return c
 }
 
@@ -147,7 +153,8 @@ func (m *Model) compile() (*factor.Graph, error) {
 	}
 	tables := make([]factor.Table, len(m.factors))
 	for t, c := range m.factors {
-		if tables[t] = c.Table; len(c.terms) > 0 {
+		tables[t] = c.Table
+		if len(c.terms) > 0 {
 			tables[t].Log = make([]float64, len(c.Log))
 		}
 		for _, term := range c.terms {

@@ -26,11 +26,13 @@ func (p *plain) add(rng *rand.Rand, scale, zeros float64, scope ...Var) {
 	}
 	table := make([]float64, cells)
 	for i := range table {
-		if table[i] = scale * rng.NormFloat64(); rng.Float64() < zeros {
+		table[i] = scale * rng.NormFloat64()
+		if rng.Float64() < zeros {
 			table[i] = math.Inf(1)
 		}
 	}
-	p.scopes, p.energies = append(p.scopes, scope), append(p.energies, table)
+	p.scopes = append(p.scopes, scope)
+	p.energies = append(p.energies, table)
 }
 
 func randomVariables(rng *rand.Rand, n int) *plain {

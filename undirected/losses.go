@@ -83,10 +83,11 @@ func (o *objective) phase(ctx context.Context, g *factor.Graph, observed []int, 
 func sampledPhase(ctx context.Context, r *factor.Reduced, scale float64, n int, rng *rand.Rand) (loss, error) {
 	chains := make([]*approx.Chain, n)
 	for i := range chains {
-		var err error
-		if chains[i], err = approx.NewChain(ctx, r.Graph, rng); err != nil {
+		chain, err := approx.NewChain(ctx, r.Graph, rng)
+		if err != nil {
 			return nil, err
 		}
+		chains[i] = chain
 	}
 	return func(_ context.Context, slopes [][]float64) (float64, error) {
 		r.Refresh()
@@ -131,7 +132,8 @@ func pseudoLikelihood(g *factor.Graph, complete []*observation) loss {
 			for v, state := range seen.states {
 				local = g.Local(local, v, seen.states)
 				score := local[state]
-				value += seen.count * (factor.Softmax(local) - score)
+				logZ := factor.Softmax(local)
+				value += seen.count * (logZ - score)
 				local[state]--
 				for _, l := range g.OfVar[v] {
 					row := slopes[l.Table][g.Cell(l.Table, seen.states)-state*l.Stride:]

@@ -74,7 +74,9 @@ func (m *Model) AddVariable(name string, states int) Var {
 		m.byName = map[string]Var{}
 	}
 	m.byName[name] = v
-	m.names, m.card, m.states = append(m.names, name), append(m.card, states), m.states+states
+	m.names = append(m.names, name)
+	m.card = append(m.card, states)
+	m.states += states
 	return v
 }
 

@@ -52,7 +52,8 @@ func newObjective(ctx context.Context, examples []Example, opts FitOptions) (*ob
 				}
 			}
 		}
-		if g.losses, err = o.lossesOf(ctx, g, rand.New(rand.NewPCG(opts.Seed, uint64(i)))); err != nil {
+		g.losses, err = o.lossesOf(ctx, g, rand.New(rand.NewPCG(opts.Seed, uint64(i))))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +82,8 @@ func groupExamples(examples []Example) ([]*group, error) {
 				return nil, fmt.Errorf("example %d: %w", i, err)
 			}
 			g = &group{model: e.Model, graph: graph, slopes: graph.PerCell()}
-			groups, byModel[e.Model] = append(groups, g), g
+			groups = append(groups, g)
+			byModel[e.Model] = g
 		}
 		if err := e.Model.checkStates(e.States, true); err != nil {
 			return nil, fmt.Errorf("example %d: %w", i, err)

@@ -126,12 +126,12 @@ func plan(ctx context.Context, g *factor.Graph, limit int64, alternative string)
 	if err != nil {
 		return nil, err
 	}
-	refusal := &MemoryError{Limit: cmp.Or(limit, DefaultMemoryLimit), alternative: alternative}
+	limit = cmp.Or(limit, DefaultMemoryLimit)
 	if tree == nil {
-		return nil, refusal
+		return nil, &MemoryError{Limit: limit, alternative: alternative}
 	}
-	if refusal.Need = tree.Bytes(); refusal.Need > refusal.Limit {
-		return nil, refusal
+	if tree.Bytes() > limit {
+		return nil, &MemoryError{Need: tree.Bytes(), Limit: limit, alternative: alternative}
 	}
 	return tree, nil
 }
@@ -155,7 +155,8 @@ func (e *MemoryError) Error() string {
 func formatBytes(n int64) string {
 	size, units := float64(n), []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}
 	for size >= 1024 {
-		size, units = size/1024, units[1:]
+		size /= 1024
+		units = units[1:]
 	}
 	return fmt.Sprintf("%.4g %s", size, units[0])
 }

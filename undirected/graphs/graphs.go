@@ -48,7 +48,7 @@ func Blanket(g graph.Graph, n graph.Node) []graph.Node {
 func MaximalCliques(g graph.Undirected) [][]graph.Node {
 	cliques := slices.DeleteFunc(topo.BronKerbosch(g), func(c []graph.Node) bool { return len(c) == 0 })
 	for _, clique := range cliques {
-		sorted(clique)
+		slices.SortFunc(clique, byID)
 	}
 	slices.SortFunc(cliques, func(a, b []graph.Node) int { return slices.CompareFunc(a, b, byID) })
 	return cliques

@@ -61,7 +61,8 @@ func split(numbers []number, n int) (sets [][]number, ok bool) {
 			return nil, false
 		}
 		end := 1 + 2*numbers[0].value
-		sets, numbers = append(sets, numbers[1:end]), numbers[end:]
+		sets = append(sets, numbers[1:end])
+		numbers = numbers[end:]
 	}
 	return sets, len(numbers) == 0
 }

@@ -91,7 +91,8 @@ func readScope(t *tokens, m *undirected.Model, f int) []undirected.Var {
 		if slices.Contains(scope, v) {
 			t.failf("factor %d lists variable %d twice; list it once", f, v)
 		}
-		if scope = append(scope, v); cells(m, scope) > undirected.MaxCells {
+		scope = append(scope, v)
+		if cells(m, scope) > undirected.MaxCells {
 			t.failf("factor %d has more than %d joint states; split it", f, undirected.MaxCells)
 		}
 	}

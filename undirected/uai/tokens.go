@@ -26,11 +26,13 @@ func newTokens(r io.Reader, name string) *tokens {
 // more moves to the next word and reports whether there is one.
 func (t *tokens) more() bool {
 	for t.err == nil {
-		if t.rest = bytes.TrimSpace(t.rest); len(t.rest) > 0 && t.rest[0] != '#' {
+		t.rest = bytes.TrimSpace(t.rest)
+		if len(t.rest) > 0 && t.rest[0] != '#' {
 			return true
 		}
 		if !t.lines.Next() {
-			t.rest, t.err = nil, t.lines.Err()
+			t.rest = nil
+			t.err = t.lines.Err()
 			break
 		}
 		t.rest = t.lines.Bytes()
@@ -98,6 +100,7 @@ func (t *tokens) times(n int) iter.Seq[int] {
 
 func (t *tokens) failf(format string, args ...any) {
 	if t.err == nil {
-		t.rest, t.err = nil, t.lines.Errorf(format, args...)
+		t.rest = nil
+		t.err = t.lines.Errorf(format, args...)
 	}
 }

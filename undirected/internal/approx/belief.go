@@ -58,7 +58,8 @@ func MaxProduct(ctx context.Context, g *factor.Graph, s Settings) (Estimate, err
 	if err != nil {
 		return e, err
 	}
-	if e.Best, err = p.decode(ctx); err != nil {
+	e.Best, err = p.decode(ctx)
+	if err != nil {
 		return e, err
 	}
 	return e, polish(ctx, g, e.Best)

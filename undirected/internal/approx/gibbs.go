@@ -65,7 +65,8 @@ func Gibbs(ctx context.Context, g *factor.Graph, s Settings, samples int) (Estim
 		for j := 0; j < s.Iterations/5 && ctx.Err() == nil; j++ {
 			chain.Sweep()
 		}
-		chains[i], sums[i] = chain, g.PerState()
+		chains[i] = chain
+		sums[i] = g.PerState()
 	}
 	for sweep := 1; sweep <= s.Iterations && ctx.Err() == nil; sweep++ {
 		for i, chain := range chains {

@@ -70,27 +70,32 @@ func (s *search) extend(ctx context.Context, next int) error {
 	if s.culprit != factor.Free && s.states[s.culprit] == factor.Free {
 		v = s.culprit
 	}
-	for scores, mark := s.preferences(v), s.domains.Mark(); ; s.domains.Undo(mark) {
+	scores, mark := s.preferences(v), s.domains.Mark()
+	for {
 		state := floats.MaxIdx(scores)
 		if scores[state] == factor.Impossible {
 			break
 		}
-		scores[state], s.states[v] = factor.Impossible, state
-		if s.domains.Fix(v, state); !s.domains.Propagate() {
-			continue
+		scores[state] = factor.Impossible // so that it is tried once
+		s.states[v] = state
+		s.domains.Fix(v, state)
+		consistent := s.domains.Propagate()
+		if consistent {
+			if s.culprit == v {
+				s.culprit = factor.Free
+			}
+			if err := s.extend(ctx, next); !errors.Is(err, factor.ErrImpossible) {
+				return err
+			}
 		}
-		if s.culprit == v {
-			s.culprit = factor.Free
-		}
-		if err := s.extend(ctx, next); !errors.Is(err, factor.ErrImpossible) {
-			return err
-		}
+		s.domains.Undo(mark)
 	}
 	s.states[v] = factor.Free
 	if s.culprit == factor.Free {
 		s.culprit = v
 	}
-	if s.deadEnds++; s.deadEnds > maxDeadEnds {
+	s.deadEnds++
+	if s.deadEnds > maxDeadEnds {
 		return ErrNoState
 	}
 	if err := ctx.Err(); err != nil {

@@ -95,7 +95,8 @@ func greedy(ctx context.Context, g *graph, priority func(v int) float64, ceiling
 	var order Order
 	for q := newQueue(len(g.adjacent), priority); q.Len() > 0; {
 		v := q.take()
-		if order.Cost += math.Exp2(g.width[v]); order.Cost > ceiling || ctx.Err() != nil {
+		order.Cost += math.Exp2(g.width[v])
+		if order.Cost > ceiling || ctx.Err() != nil {
 			return Order{}, false
 		}
 		order.Vars = append(order.Vars, v)

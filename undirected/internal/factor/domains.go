@@ -60,7 +60,9 @@ func (d *Domains) Propagate() bool {
 	for len(d.pending) > 0 {
 		t := d.pending[len(d.pending)-1]
 		d.pending = d.pending[:len(d.pending)-1]
-		ok = ok && d.revise(t)
+		if ok {
+			ok = d.revise(t)
+		}
 		d.queued[t] = false
 	}
 	return ok

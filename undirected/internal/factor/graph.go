@@ -107,7 +107,8 @@ func rows(n int, length func(int) int) [][]float64 {
 	all, out := make([]float64, total), make([][]float64, n)
 	for i := range out {
 		size := length(i)
-		out[i], all = all[:size:size], all[size:]
+		out[i] = all[:size:size]
+		all = all[size:]
 	}
 	return out
 }
@@ -132,7 +133,8 @@ func Draw(p []float64, rng *rand.Rand) int {
 	for i, pi := range p {
 		if pi > 0 {
 			last = i
-			if u -= pi; u < 0 {
+			u -= pi
+			if u < 0 {
 				break
 			}
 		}

@@ -51,7 +51,8 @@ func (p *pass) blocks(s step) iter.Seq[int] {
 				for j := range b.views {
 					b.views[j].base += (next - states[i]) * b.views[j].outer[i]
 				}
-				if states[i] = next; next > 0 {
+				states[i] = next
+				if next > 0 {
 					break
 				}
 			}

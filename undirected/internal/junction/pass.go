@@ -168,7 +168,8 @@ func (p *pass) distribute(s step, marginals [][]float64, scratch []float64) {
 	deferred := make([][]float64, len(s.inputs))
 	for i, id := range s.inputs {
 		if size := p.tables[id].size; !p.partitioned(s, id) {
-			deferred[i], scratch = scratch[:size], scratch[size:]
+			deferred[i] = scratch[:size]
+			scratch = scratch[size:]
 			clear(deferred[i])
 		}
 	}

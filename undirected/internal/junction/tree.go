@@ -103,7 +103,8 @@ func (t *Tree) group(inputs []int, limit int, byTurn func(a, b int) int) []int {
 		for ; n < len(inputs); n++ {
 			union := slices.Concat(scope, t.tables[inputs[n]].scope)
 			slices.SortFunc(union, byTurn)
-			if union = slices.Compact(union); t.size(union) > limit {
+			union = slices.Compact(union)
+			if t.size(union) > limit {
 				break
 			}
 			scope = union

@@ -26,8 +26,8 @@ func Best(ctx context.Context, g *factor.Graph) ([]int, error) {
 		case 1:
 			n.Prefer(t.Scope[0], t.Log[1]-t.Log[0])
 		case 2:
-			if !n.addPair(t.Scope[0], t.Scope[1], t.Log[0], t.Log[1], t.Log[2], t.Log[3]) {
-				return nil, ErrNotAttractive
+			if err := n.addPair(t.Scope[0], t.Scope[1], t.Log[0], t.Log[1], t.Log[2], t.Log[3]); err != nil {
+				return nil, err
 			}
 		default:
 			return nil, ErrNotAttractive
@@ -47,12 +47,12 @@ func Best(ctx context.Context, g *factor.Graph) ([]int, error) {
 
 // addPair adds the log potentials of a pair's four states, if they attract.
 // Zero potentials off the diagonal become arcs that cannot be cut.
-func (n *Network) addPair(i, j int, s00, s01, s10, s11 float64) bool {
+func (n *Network) addPair(i, j int, s00, s01, s10, s11 float64) error {
 	if s00 == factor.Impossible || s11 == factor.Impossible {
-		return false
+		return ErrNotAttractive
 	}
 	if rounding := 1e-14 * (1 + math.Abs(s00) + math.Abs(s11)); s00+s11 < s01+s10-rounding {
-		return false
+		return ErrNotAttractive
 	}
 	// With gains of g for i and s11 − s00 − g for j, the arcs cost g − low and
 	// high − g. Any g between the two will do; take the one nearest an even split.
@@ -61,5 +61,5 @@ func (n *Network) addPair(i, j int, s00, s01, s10, s11 float64) bool {
 	n.Prefer(i, g)
 	n.Prefer(j, s11-s00-g)
 	n.Join(i, j, max(g-low, 0), high-g)
-	return true
+	return nil
 }

@@ -86,7 +86,8 @@ func (n *Network) Solve(ctx context.Context) error {
 		n.active = n.active[1:]
 		n.nodes[i].active = false
 		for bridge := n.grow(i); bridge != noArc; bridge = n.grow(i) {
-			if n.time++; n.time%1024 == 0 && ctx.Err() != nil {
+			n.time++
+			if n.time%1024 == 0 && ctx.Err() != nil {
 				return ctx.Err()
 			}
 			n.augment(bridge)
@@ -154,13 +155,15 @@ func (n *Network) augment(bridge int32) {
 		p := &n.nodes[i]
 		for p.parent != terminal {
 			up := p.parent
-			if n.push(p.tree.carrier(up^1), flow) == 0 {
+			residual := n.push(p.tree.carrier(up^1), flow)
+			if residual == 0 {
 				n.orphan(i)
 			}
 			i = n.arcs[up].head
 			p = &n.nodes[i]
 		}
-		if p.excess -= math.Copysign(flow, p.excess); p.excess == 0 {
+		p.excess -= math.Copysign(flow, p.excess)
+		if p.excess == 0 {
 			n.orphan(i)
 		}
 	}
