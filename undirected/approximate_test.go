@@ -78,7 +78,7 @@ func TestApproximateAnswersAreSound(t *testing.T) {
 				}
 				require.InDelta(t, 1, sum, 1e-9, "seed %d, %v", seed, method)
 			}
-			require.Equal(t, method != Gibbs, moderate(got.LogZ), "seed %d, %v", seed, method)
+			require.Equal(t, method != Gibbs, inRange(got.LogZ), "seed %d, %v", seed, method)
 			if method == MeanField {
 				require.LessOrEqual(t, got.LogZ, want.logZ+1e-9, "seed %d", seed)
 			}
@@ -97,7 +97,7 @@ func TestApproximateAnswersAreSound(t *testing.T) {
 
 func requireLocalMaximum(t *testing.T, p *plain, e Evidence, got Assignment) {
 	t.Helper()
-	require.True(t, moderate(got.LogScore))
+	require.True(t, inRange(got.LogScore))
 	require.InDelta(t, p.score(got.States, e), got.LogScore, 1e-9)
 	for v, card := range p.card {
 		other := slices.Clone(got.States)

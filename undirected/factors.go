@@ -72,7 +72,7 @@ func (m *Model) addFixed(values []float64, vars []Var, rule string, toLog func(f
 	}
 	for cell, value := range values {
 		x := toLog(value)
-		if x != factor.Impossible && !moderate(x) {
+		if x != factor.Impossible && !inRange(x) {
 			m.fail("%s has %v in cell %d; %s", m.describe(c.Scope), value, cell, rule)
 			return
 		}
@@ -84,7 +84,7 @@ func (m *Model) addTerm(c *clique, t term) {
 	switch {
 	case t.weight == nil:
 		m.fail("%s has a nil weight; make one with new(undirected.Weight)", m.describe(c.Scope))
-	case !moderate(t.value):
+	case !inRange(t.value):
 		m.fail("%s has a feature of %v; it must be within ±1e100", m.describe(c.Scope), t.value)
 	case t.value != 0:
 		c.terms = append(c.terms, t)
@@ -144,7 +144,7 @@ func (m *Model) describe(scope []int) string {
 	return fmt.Sprintf("the factor over %q", names)
 }
 
-func moderate(x float64) bool { return math.Abs(x) <= maxLog }
+func inRange(x float64) bool { return math.Abs(x) <= maxLog }
 
 // compile returns the model's tables at the present weights.
 func (m *Model) compile() (*factor.Graph, error) {
@@ -158,18 +158,18 @@ func (m *Model) compile() (*factor.Graph, error) {
 			tables[t].Log = make([]float64, len(c.Log))
 		}
 		for _, term := range c.terms {
-			if !moderate(term.weight.Value) {
+			if !inRange(term.weight.Value) {
 				return nil, fmt.Errorf("%s has a weight of %v; it must be within ±1e100", m.describe(c.Scope), term.weight.Value)
 			}
 		}
 	}
 	g := factor.NewGraph(m.card, tables)
-	m.weigh(g)
+	m.applyWeights(g)
 	return g, nil
 }
 
-// weigh brings the compiled tables up to date with the weights.
-func (m *Model) weigh(g *factor.Graph) {
+// applyWeights brings the compiled tables up to date with the weights.
+func (m *Model) applyWeights(g *factor.Graph) {
 	for t, c := range m.factors {
 		if logs := g.Tables[t].Log; len(c.terms) > 0 {
 			copy(logs, c.Log)

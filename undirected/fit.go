@@ -84,9 +84,9 @@ func Fit(ctx context.Context, examples []Example, opts FitOptions) (FitResult, e
 	if err != nil {
 		return FitResult{}, err
 	}
-	minimise := o.quasiNewton
+	minimise := o.lbfgs
 	if opts.Estimator == StochasticLikelihood {
-		minimise = o.descend
+		minimise = o.rmsProp
 	}
 	start := o.values()
 	best, result, err := minimise(ctx, o.values())
@@ -103,7 +103,7 @@ func (o FitOptions) check() error {
 		return fmt.Errorf("there is no estimator %d; use one of the package's constants", o.Estimator)
 	}
 	for _, x := range []float64{o.C2, o.Tolerance, o.Rate, float64(o.MaxIterations), float64(o.Chains), float64(o.MemoryLimit), float64(o.Threads)} {
-		if x < 0 || !moderate(x) {
+		if x < 0 || !inRange(x) {
 			return fmt.Errorf("an option of Fit is %v; each must be finite and not negative", x)
 		}
 	}
@@ -114,14 +114,14 @@ func (o FitOptions) iterations() int { return cmp.Or(o.MaxIterations, 1000) }
 
 func (o FitOptions) report(iteration int, gradient []float64) {
 	if o.Progress != nil {
-		o.Progress(Progress{Iteration: iteration, MaxIterations: o.iterations(), Residual: largest(gradient)})
+		o.Progress(Progress{Iteration: iteration, MaxIterations: o.iterations(), Residual: maxNorm(gradient)})
 	}
 }
 
-func largest(x []float64) float64 { return floats.Norm(x, math.Inf(1)) }
+func maxNorm(x []float64) float64 { return floats.Norm(x, math.Inf(1)) }
 
-// quasiNewton minimises a deterministic objective by L-BFGS.
-func (o *objective) quasiNewton(ctx context.Context, start []float64) ([]float64, FitResult, error) {
+// lbfgs minimises a deterministic objective by L-BFGS.
+func (o *objective) lbfgs(ctx context.Context, start []float64) ([]float64, FitResult, error) {
 	// gonum asks for the value and the gradient in two calls; one pass gives both.
 	var at []float64
 	var value float64
@@ -153,7 +153,7 @@ func (o *objective) quasiNewton(ctx context.Context, start []float64) ([]float64
 	return result.X, FitResult{
 		Objective:  result.F * o.examples,
 		Iterations: max(result.MajorIterations-1, 0),
-		Converged:  largest(result.Gradient) <= tolerance,
+		Converged:  maxNorm(result.Gradient) <= tolerance,
 	}, nil
 }
 
@@ -169,11 +169,11 @@ func (r recorder) Record(at *optimize.Location, op optimize.Operation, stats *op
 	return nil
 }
 
-// descend follows noisy gradients by RMSProp with a falling rate. It returns
+// rmsProp follows noisy gradients by RMSProp with a falling rate. It returns
 // the mean weights of the last quarter of the run, and counts as converged if
 // the mean gradient there is small.
-func (o *objective) descend(ctx context.Context, x []float64) ([]float64, FitResult, error) {
-	const memory = 0.99 // of the mean squared gradient
+func (o *objective) rmsProp(ctx context.Context, x []float64) ([]float64, FitResult, error) {
+	const decay = 0.99 // of the mean squared gradient
 	steps := o.iterations()
 	tail := (steps + 3) / 4
 	gradient, square := make([]float64, len(x)), make([]float64, len(x))
@@ -183,10 +183,10 @@ func (o *objective) descend(ctx context.Context, x []float64) ([]float64, FitRes
 			return nil, FitResult{}, err
 		}
 		rate := cmp.Or(o.Rate, 0.1) * (1 - float64(step-1)/float64(steps))
-		filled := 1 - math.Pow(memory, float64(step))
+		biasCorrection := 1 - math.Pow(decay, float64(step))
 		for k, g := range gradient {
-			square[k] = memory*square[k] + (1-memory)*g*g
-			x[k] -= rate * g / (math.Sqrt(square[k]/filled) + 1e-8)
+			square[k] = decay*square[k] + (1-decay)*g*g
+			x[k] -= rate * g / (math.Sqrt(square[k]/biasCorrection) + 1e-8)
 		}
 		if step > steps-tail {
 			floats.AddScaled(meanX, 1/float64(tail), x)
@@ -194,6 +194,6 @@ func (o *objective) descend(ctx context.Context, x []float64) ([]float64, FitRes
 		}
 		o.report(step, gradient)
 	}
-	converged := largest(meanGradient) <= cmp.Or(o.Tolerance, 0.02)
+	converged := maxNorm(meanGradient) <= cmp.Or(o.Tolerance, 0.02)
 	return meanX, FitResult{Objective: math.NaN(), Iterations: steps, Converged: converged}, nil
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // A loss is a part of an objective. It returns its value at a graph's present
-// potentials, and adds to slopes its derivative by each log potential.
-type loss func(ctx context.Context, slopes [][]float64) (float64, error)
+// potentials, and adds to gradient its derivative by each log potential.
+type loss func(ctx context.Context, gradient [][]float64) (float64, error)
 
 // lossesOf returns the parts of a group's objective. The negative
 // log-likelihood of an example is log Z − log Z(example), so its derivative is
@@ -22,15 +22,15 @@ type loss func(ctx context.Context, slopes [][]float64) (float64, error)
 func (o *objective) lossesOf(ctx context.Context, g *group, rng *rand.Rand) ([]loss, error) {
 	var complete, partial []*observation
 	total := 0.0
-	for _, seen := range g.seen {
-		total += seen.count
+	for _, obs := range g.observations {
+		total += obs.count
 		switch {
-		case slices.Contains(seen.states, Hidden):
-			partial = append(partial, seen)
-		case g.graph.Score(seen.states) == factor.Impossible:
-			return nil, fmt.Errorf("example %d meets a zero potential: given it, %w", seen.first, ErrImpossible)
+		case slices.Contains(obs.states, Hidden):
+			partial = append(partial, obs)
+		case g.graph.Score(obs.states) == factor.Impossible:
+			return nil, fmt.Errorf("example %d meets a zero potential: given it, %w", obs.first, ErrImpossible)
 		default:
-			complete = append(complete, seen)
+			complete = append(complete, obs)
 		}
 	}
 	if o.Estimator == PseudoLikelihood {
@@ -44,10 +44,10 @@ func (o *objective) lossesOf(ctx context.Context, g *group, rng *rand.Rand) ([]l
 		return nil, err
 	}
 	losses := []loss{free, negatedScore(g.graph, complete)}
-	for _, seen := range partial {
-		clamped, err := o.phase(ctx, g.graph, seen.states, -seen.count, rng)
+	for _, obs := range partial {
+		clamped, err := o.phase(ctx, g.graph, obs.states, -obs.count, rng)
 		if err != nil {
-			return nil, fmt.Errorf("example %d: %w", seen.first, err)
+			return nil, fmt.Errorf("example %d: %w", obs.first, err)
 		}
 		losses = append(losses, clamped)
 	}
@@ -68,17 +68,17 @@ func (o *objective) phase(ctx context.Context, g *factor.Graph, observed []int, 
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context, slopes [][]float64) (float64, error) {
+	return func(ctx context.Context, gradient [][]float64) (float64, error) {
 		r.Refresh()
 		p, err := tree.Posterior(ctx)
 		if err == nil {
-			r.AddCells(slopes, scale, p.Tables)
+			r.AddCells(gradient, scale, p.Tables)
 		}
 		return scale * p.LogZ, err
 	}, nil
 }
 
-// sampledPhase estimates the slopes of a phase, but not its value, from chains
+// sampledPhase estimates the gradient of a phase, but not its value, from chains
 // that move one sweep at each call.
 func sampledPhase(ctx context.Context, r *factor.Reduced, scale float64, n int, rng *rand.Rand) (loss, error) {
 	chains := make([]*approx.Chain, n)
@@ -89,12 +89,12 @@ func sampledPhase(ctx context.Context, r *factor.Reduced, scale float64, n int, 
 		}
 		chains[i] = chain
 	}
-	return func(_ context.Context, slopes [][]float64) (float64, error) {
+	return func(_ context.Context, gradient [][]float64) (float64, error) {
 		r.Refresh()
 		for _, chain := range chains {
 			chain.Sweep()
-			for t := range slopes {
-				slopes[t][r.FullCell(t, chain.States)] += scale / float64(n)
+			for t := range gradient {
+				gradient[t][r.FullCell(t, chain.States)] += scale / float64(n)
 			}
 		}
 		return 0, nil
@@ -104,18 +104,18 @@ func sampledPhase(ctx context.Context, r *factor.Reduced, scale float64, n int, 
 // negatedScore is the clamped phase of examples that hide nothing.
 func negatedScore(g *factor.Graph, complete []*observation) loss {
 	counts := g.PerCell()
-	for _, seen := range complete {
+	for _, obs := range complete {
 		for t := range counts {
-			counts[t][g.Cell(t, seen.states)] += seen.count
+			counts[t][g.Cell(t, obs.states)] += obs.count
 		}
 	}
-	return func(_ context.Context, slopes [][]float64) (float64, error) {
+	return func(_ context.Context, gradient [][]float64) (float64, error) {
 		value := 0.0
 		for t := range counts {
 			for cell, count := range counts[t] {
 				if count > 0 {
 					value -= count * g.Tables[t].Log[cell]
-					slopes[t][cell] -= count
+					gradient[t][cell] -= count
 				}
 			}
 		}
@@ -125,20 +125,20 @@ func negatedScore(g *factor.Graph, complete []*observation) loss {
 
 // pseudoLikelihood is −Σ log p(variable | all others).
 func pseudoLikelihood(g *factor.Graph, complete []*observation) loss {
-	return func(_ context.Context, slopes [][]float64) (float64, error) {
+	return func(_ context.Context, gradient [][]float64) (float64, error) {
 		value := 0.0
 		var local []float64
-		for _, seen := range complete {
-			for v, state := range seen.states {
-				local = g.Local(local, v, seen.states)
+		for _, obs := range complete {
+			for v, state := range obs.states {
+				local = g.Local(local, v, obs.states)
 				score := local[state]
 				logZ := factor.Softmax(local)
-				value += seen.count * (logZ - score)
+				value += obs.count * (logZ - score)
 				local[state]--
 				for _, l := range g.OfVar[v] {
-					row := slopes[l.Table][g.Cell(l.Table, seen.states)-state*l.Stride:]
-					for s, slope := range local {
-						row[s*l.Stride] += seen.count * slope
+					row := gradient[l.Table][g.Cell(l.Table, obs.states)-state*l.Stride:]
+					for s, derivative := range local {
+						row[s*l.Stride] += obs.count * derivative
 					}
 				}
 			}

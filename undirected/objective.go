@@ -22,12 +22,12 @@ type objective struct {
 
 // A group is the examples of one model.
 type group struct {
-	model  *Model
-	graph  *factor.Graph
-	seen   []*observation
-	losses []loss
-	value  float64
-	slopes [][]float64 // of value, by the log potential of each cell
+	model        *Model
+	graph        *factor.Graph
+	observations []*observation
+	losses       []loss
+	value        float64
+	cellGradient [][]float64 // of value, by the log potential of each cell
 }
 
 // An observation is an example, with the number of times that it occurs.
@@ -81,7 +81,7 @@ func groupExamples(examples []Example) ([]*group, error) {
 			if err != nil {
 				return nil, fmt.Errorf("example %d: %w", i, err)
 			}
-			g = &group{model: e.Model, graph: graph, slopes: graph.PerCell()}
+			g = &group{model: e.Model, graph: graph, cellGradient: graph.PerCell()}
 			groups = append(groups, g)
 			byModel[e.Model] = g
 		}
@@ -91,7 +91,7 @@ func groupExamples(examples []Example) ([]*group, error) {
 		k := key{e.Model, fmt.Sprint(e.States)}
 		if byKey[k] == nil {
 			byKey[k] = &observation{states: e.States, first: i}
-			g.seen = append(g.seen, byKey[k])
+			g.observations = append(g.observations, byKey[k])
 		}
 		byKey[k].count++
 	}
@@ -126,7 +126,7 @@ func (o *objective) evaluate(ctx context.Context, x, gradient []float64) (float6
 		value += g.value
 		for t, c := range g.model.factors {
 			for _, term := range c.terms {
-				gradient[o.index[term.weight]] += term.value * g.slopes[t][term.cell] / o.examples
+				gradient[o.index[term.weight]] += term.value * g.cellGradient[t][term.cell] / o.examples
 			}
 		}
 	}
@@ -134,13 +134,13 @@ func (o *objective) evaluate(ctx context.Context, x, gradient []float64) (float6
 }
 
 func (g *group) evaluate(ctx context.Context) error {
-	g.model.weigh(g.graph)
+	g.model.applyWeights(g.graph)
 	g.value = 0
-	for _, row := range g.slopes {
+	for _, row := range g.cellGradient {
 		clear(row)
 	}
 	for _, loss := range g.losses {
-		value, err := loss(ctx, g.slopes)
+		value, err := loss(ctx, g.cellGradient)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

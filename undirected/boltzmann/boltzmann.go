@@ -62,7 +62,7 @@ func New(visible, hidden int, opts Options) (*Machine, error) {
 // is variable i. Ask that for marginals, for the most probable state, or for
 // samples with some units clamped.
 func (m *Machine) Model() (*undirected.Model, error) {
-	model, _, err := m.field()
+	model, _, err := m.randomField()
 	return model, err
 }
 
@@ -113,7 +113,7 @@ func (m *Machine) Sample(ctx context.Context, n int, opts undirected.Options) (u
 // units free. Both phases are exact by default, and come from Gibbs chains
 // under [undirected.StochasticLikelihood].
 func (m *Machine) Train(ctx context.Context, data [][]int, opts undirected.FitOptions) (undirected.FitResult, error) {
-	model, parameters, err := m.field()
+	model, parameters, err := m.randomField()
 	if err != nil {
 		return undirected.FitResult{}, err
 	}
@@ -142,7 +142,7 @@ type parameter struct {
 	undirected.Weight
 }
 
-func (m *Machine) field() (*undirected.Model, []*parameter, error) {
+func (m *Machine) randomField() (*undirected.Model, []*parameter, error) {
 	n := len(m.Bias)
 	if m.Weights == nil || m.Weights.SymmetricDim() != n || m.Visible < 0 || m.Visible > n {
 		return nil, nil, errors.New("a machine needs one bias and one row of weights for each unit, and no more visible units than that")

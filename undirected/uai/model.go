@@ -18,9 +18,9 @@ const (
 	// maxScope is the most variables in a factor, of which at most 28 can have
 	// more than one state.
 	maxScope = 1024
-	// maxIdleStates bounds the states, past two each, of the variables in no
-	// factor. No table vouches for those, yet a query allocates for them.
-	maxIdleStates = 1 << 20
+	// maxIsolatedStates bounds the states, past two each, of the variables in no
+	// factor. Those take no room in the file, yet a query allocates for them.
+	maxIsolatedStates = 1 << 20
 )
 
 // ReadModel reads a MARKOV or BAYES file. Its tables are used as they stand,
@@ -59,8 +59,8 @@ func ReadModel(r io.Reader, name string) (*undirected.Model, error) {
 	if t.more() {
 		t.failf("%.40q follows the last of the %d tables; check the number of factors", t.word(role{}), len(scopes))
 	}
-	if t.err == nil && idleStates(m, scopes) > maxIdleStates {
-		t.failf("the variables that are in no factor have over %d states; drop them", maxIdleStates)
+	if t.err == nil && isolatedStates(m, scopes) > maxIsolatedStates {
+		t.failf("the variables that are in no factor have over %d states; drop them", maxIsolatedStates)
 	}
 	if t.err != nil {
 		return nil, t.err
@@ -68,7 +68,7 @@ func ReadModel(r io.Reader, name string) (*undirected.Model, error) {
 	return m, nil
 }
 
-func idleStates(m *undirected.Model, scopes [][]undirected.Var) int {
+func isolatedStates(m *undirected.Model, scopes [][]undirected.Var) int {
 	used := make([]bool, m.Len())
 	for _, scope := range scopes {
 		for _, v := range scope {

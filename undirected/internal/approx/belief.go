@@ -34,7 +34,7 @@ func SumProduct(ctx context.Context, g *factor.Graph, s Settings) (Estimate, err
 	}
 	// Around loops, messages can overlook that no state is possible at all.
 	if !e.Exact && slices.ContainsFunc(g.Tables, factor.Table.HasZero) {
-		if _, err := p.decode(ctx); err != nil && !errors.Is(err, ErrNoState) {
+		if _, err := p.decode(ctx); err != nil && !errors.Is(err, errNoState) {
 			return e, err
 		}
 	}
@@ -62,7 +62,7 @@ func MaxProduct(ctx context.Context, g *factor.Graph, s Settings) (Estimate, err
 	if err != nil {
 		return e, err
 	}
-	return e, polish(ctx, g, e.Best)
+	return e, localSearch(ctx, g, e.Best)
 }
 
 // propagate sweeps from the leaves of a spanning tree to its root and back.
@@ -113,7 +113,7 @@ func (p *propagation) update(t int) float64 {
 	joint, change := p.tableBelief(t), 0.0
 	for i, l := range p.OfTable[t] {
 		belief, message := p.beliefs[l.Var], p.messages[t][i]
-		next := p.project(joint, l)
+		next := p.marginalise(joint, l)
 		floats.Sub(next, belief)
 		floats.Add(next, message)
 		floats.AddConst(-slices.Max(next), next)
@@ -127,8 +127,8 @@ func (p *propagation) update(t int) float64 {
 	return change
 }
 
-// project sums or maximises all variables but one out of a table of logs.
-func (p *propagation) project(joint []float64, l factor.Link) []float64 {
+// marginalise sums or maximises all variables but one out of a table of logs.
+func (p *propagation) marginalise(joint []float64, l factor.Link) []float64 {
 	p.top = slices.Grow(p.top[:0], l.Card)[:l.Card]
 	fill(p.top, factor.Impossible)
 	for cell, x := range joint {
@@ -159,5 +159,5 @@ func (p *propagation) decode(ctx context.Context) ([]int, error) {
 	for v := range bias { // each of its tables has counted the variable's belief
 		floats.ScaleTo(bias[v], float64(1-len(p.OfVar[v])), p.beliefs[v])
 	}
-	return find(ctx, p.Graph, guide, bias)
+	return possibleState(ctx, p.Graph, guide, bias)
 }

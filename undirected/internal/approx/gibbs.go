@@ -111,5 +111,5 @@ func Anneal(ctx context.Context, g *factor.Graph, s Settings) (Estimate, error) 
 		}
 		s.Report(sweep, 0)
 	}
-	return Estimate{Best: best, Iterations: s.Iterations}, polish(ctx, g, best)
+	return Estimate{Best: best, Iterations: s.Iterations}, localSearch(ctx, g, best)
 }

@@ -19,24 +19,25 @@ func MeanField(ctx context.Context, g *factor.Graph, s Settings) (Estimate, erro
 	if err != nil {
 		return Estimate{}, err
 	}
-	best, err := ascend(ctx, g, s, greedy)
+	best, err := coordinateAscent(ctx, g, s, greedy)
 	if err != nil {
 		return best, err
 	}
-	// The bound has many peaks, and a few sweeps of max-product often start on a higher one.
+	// The bound has many local maxima, and a few sweeps of max-product often
+	// start near a higher one.
 	guess, err := MaxProduct(ctx, g, Settings{Iterations: 20, Damping: 0.5, Report: func(int, float64) {}})
 	if err != nil {
 		return best, ctx.Err()
 	}
-	other, err := ascend(ctx, g, s, guess.Best)
+	other, err := coordinateAscent(ctx, g, s, guess.Best)
 	if other.LogZ > best.LogZ {
 		best = other
 	}
 	return best, err
 }
 
-// ascend raises the bound from a q that is certain of one state.
-func ascend(ctx context.Context, g *factor.Graph, s Settings, start []int) (Estimate, error) {
+// coordinateAscent raises the bound from a q that is certain of one state.
+func coordinateAscent(ctx context.Context, g *factor.Graph, s Settings, start []int) (Estimate, error) {
 	q := g.PerState()
 	for v, state := range start {
 		q[v][state] = 1

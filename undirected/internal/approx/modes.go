@@ -16,21 +16,21 @@ func ConditionalModes(ctx context.Context, g *factor.Graph, s Settings) (Estimat
 		return Estimate{}, err
 	}
 	s.Tolerance = 0
-	e, err := iterate(ctx, s, func() float64 { return float64(climb(g, states)) })
+	e, err := iterate(ctx, s, func() float64 { return float64(icmSweep(g, states)) })
 	e.Best = states
 	return e, err
 }
 
-// polish climbs until no variable moves.
-func polish(ctx context.Context, g *factor.Graph, states []int) error {
+// localSearch repeats icmSweep until no variable moves.
+func localSearch(ctx context.Context, g *factor.Graph, states []int) error {
 	for moving := true; moving && ctx.Err() == nil; {
-		moving = climb(g, states) > 0
+		moving = icmSweep(g, states) > 0
 	}
 	return ctx.Err()
 }
 
-// climb gives each variable in turn its best state, and counts those that moved.
-func climb(g *factor.Graph, states []int) int {
+// icmSweep gives each variable in turn its best state, and counts those that moved.
+func icmSweep(g *factor.Graph, states []int) int {
 	const margin = 1e-12 // rounding must not send it round in circles
 	moved := 0
 	var scores []float64

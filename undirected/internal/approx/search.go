@@ -14,24 +14,25 @@ import (
 // maxDeadEnds bounds the search for a possible state, which is NP-hard.
 const maxDeadEnds = 200_000
 
-// ErrNoState reports that the search gave up: a possible state may yet exist.
-var ErrNoState = errors.New("found no state of positive probability to start from; check the evidence, or use an exact method")
+// errNoState reports that the search gave up: a possible state may yet exist.
+var errNoState = errors.New("found no state of positive probability to start from; check the evidence, or use an exact method")
 
 // A search looks for a joint state that meets no zero potential.
 type search struct {
 	*factor.Graph
-	guide, bias [][]float64
-	domains     *factor.Domains
-	order       []int
-	states      []int
-	culprit     int // the variable of the last dead end, which is tried first
-	deadEnds    int
+	guide, bias  [][]float64
+	domains      *factor.Domains
+	order        []int
+	states       []int
+	lastConflict int // the variable of the last dead end, which is tried first
+	deadEnds     int
 }
 
-// find returns a possible state. A variable prefers the state with the highest
-// bias plus, from each of its tables, the best guide value still open to it.
-func find(ctx context.Context, g *factor.Graph, guide, bias [][]float64) ([]int, error) {
-	s := &search{Graph: g, guide: guide, bias: bias, domains: factor.NewDomains(g), culprit: factor.Free}
+// possibleState returns a possible state. A variable prefers the state with
+// the highest bias plus, from each of its tables, the best guide value still
+// open to it.
+func possibleState(ctx context.Context, g *factor.Graph, guide, bias [][]float64) ([]int, error) {
+	s := &search{Graph: g, guide: guide, bias: bias, domains: factor.NewDomains(g), lastConflict: factor.Free}
 	s.states = slices.Repeat([]int{factor.Free}, len(g.Card))
 	s.order, _, _ = breadthFirst(g)
 	return s.states, s.extend(ctx, 0)
@@ -43,7 +44,7 @@ func greedyState(ctx context.Context, g *factor.Graph) ([]int, error) {
 	for t, table := range g.Tables {
 		guide[t] = table.Log
 	}
-	return find(ctx, g, guide, g.PerState())
+	return possibleState(ctx, g, guide, g.PerState())
 }
 
 // randomState returns a possible state, without regard to its probability.
@@ -54,7 +55,7 @@ func randomState(ctx context.Context, g *factor.Graph, rng *rand.Rand) ([]int, e
 			row[s] = rng.Float64()
 		}
 	}
-	return find(ctx, g, g.PerCell(), bias)
+	return possibleState(ctx, g, g.PerCell(), bias)
 }
 
 // extend gives states to the variables that lack one, of which none comes
@@ -67,8 +68,8 @@ func (s *search) extend(ctx context.Context, next int) error {
 		return nil
 	}
 	v := s.order[next]
-	if s.culprit != factor.Free && s.states[s.culprit] == factor.Free {
-		v = s.culprit
+	if s.lastConflict != factor.Free && s.states[s.lastConflict] == factor.Free {
+		v = s.lastConflict
 	}
 	scores, mark := s.preferences(v), s.domains.Mark()
 	for {
@@ -81,8 +82,8 @@ func (s *search) extend(ctx context.Context, next int) error {
 		s.domains.Fix(v, state)
 		consistent := s.domains.Propagate()
 		if consistent {
-			if s.culprit == v {
-				s.culprit = factor.Free
+			if s.lastConflict == v {
+				s.lastConflict = factor.Free
 			}
 			if err := s.extend(ctx, next); !errors.Is(err, factor.ErrImpossible) {
 				return err
@@ -91,12 +92,12 @@ func (s *search) extend(ctx context.Context, next int) error {
 		s.domains.Undo(mark)
 	}
 	s.states[v] = factor.Free
-	if s.culprit == factor.Free {
-		s.culprit = v
+	if s.lastConflict == factor.Free {
+		s.lastConflict = v
 	}
 	s.deadEnds++
 	if s.deadEnds > maxDeadEnds {
-		return ErrNoState
+		return errNoState
 	}
 	if err := ctx.Err(); err != nil {
 		return err

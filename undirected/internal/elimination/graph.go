@@ -8,26 +8,26 @@ import (
 // A graph is an interaction graph from which variables are being eliminated.
 // It keeps up to date the quantities by which greedy orders choose.
 type graph struct {
-	adjacent [][]int   // sorted
-	weight   []float64 // a missing edge a–b counts weight[a]·weight[b]
-	around   []float64 // the summed weight of a variable's neighbours
-	fill     []float64 // the edges missing among them
-	bits     []float64 // log₂ of a variable's cardinality
-	width    []float64 // the summed bits of it and its neighbours
-	touched  []int     // variables whose quantities the last elimination changed
-	isDirty  []bool
-	work     float64 // steps taken: a clock that is the same on every machine
+	adjacent  [][]int   // sorted
+	weight    []float64 // a missing edge a–b counts weight[a]·weight[b]
+	degree    []float64 // the summed weight of a variable's neighbours
+	fill      []float64 // the edges missing among them
+	bits      []float64 // log₂ of a variable's cardinality
+	width     []float64 // the summed bits of it and its neighbours
+	touched   []int     // variables whose quantities the last elimination changed
+	isTouched []bool
+	work      float64 // steps taken: a clock that is the same on every machine
 }
 
 func newGraph(card []int, scopes [][]int, weighted bool) *graph {
 	n := len(card)
 	g := &graph{
-		adjacent: make([][]int, n),
-		weight:   slices.Repeat([]float64{1}, n),
-		around:   make([]float64, n),
-		fill:     make([]float64, n),
-		bits:     make([]float64, n),
-		isDirty:  make([]bool, n),
+		adjacent:  make([][]int, n),
+		weight:    slices.Repeat([]float64{1}, n),
+		degree:    make([]float64, n),
+		fill:      make([]float64, n),
+		bits:      make([]float64, n),
+		isTouched: make([]bool, n),
 	}
 	for v, c := range card {
 		g.bits[v] = math.Log2(float64(c))
@@ -45,7 +45,7 @@ func newGraph(card []int, scopes [][]int, weighted bool) *graph {
 // eliminate joins the neighbours of v, removes v and returns them.
 func (g *graph) eliminate(v int) []int {
 	for _, u := range g.touched {
-		g.isDirty[u] = false
+		g.isTouched[u] = false
 	}
 	g.touched = g.touched[:0]
 	neighbours := g.adjacent[v]
@@ -54,9 +54,9 @@ func (g *graph) eliminate(v int) []int {
 	}
 	for _, u := range neighbours {
 		// v lacked an edge to each neighbour of u outside their clique.
-		outside := (g.around[u] - g.weight[v]) - (g.around[v] - g.weight[u])
+		outside := (g.degree[u] - g.weight[v]) - (g.degree[v] - g.weight[u])
 		g.fill[u] -= g.weight[v] * outside
-		g.around[u] -= g.weight[v]
+		g.degree[u] -= g.weight[v]
 		g.width[u] -= g.bits[v]
 		i, _ := slices.BinarySearch(g.adjacent[u], v)
 		g.adjacent[u] = slices.Delete(g.adjacent[u], i, i+1)
@@ -96,8 +96,8 @@ func (g *graph) join(a, b int) {
 
 // attach makes b a neighbour of a, given the weight of the neighbours they share.
 func (g *graph) attach(a, b int, common float64) {
-	g.fill[a] += g.weight[b] * (g.around[a] - common)
-	g.around[a] += g.weight[b]
+	g.fill[a] += g.weight[b] * (g.degree[a] - common)
+	g.degree[a] += g.weight[b]
 	g.width[a] += g.bits[b]
 	i, _ := slices.BinarySearch(g.adjacent[a], b)
 	g.adjacent[a] = slices.Insert(g.adjacent[a], i, b)
@@ -105,16 +105,15 @@ func (g *graph) attach(a, b int, common float64) {
 
 func (g *graph) touch(v int) {
 	g.work++
-	if !g.isDirty[v] {
-		g.isDirty[v] = true
+	if !g.isTouched[v] {
+		g.isTouched[v] = true
 		g.touched = append(g.touched, v)
 	}
 }
 
-// sweep ranks the variables breadth first from a far end of each component
-// (the Cuthill–McKee order). On a lattice that moves a short front across it,
-// whatever its numbering.
-func (g *graph) sweep() []float64 {
+// cuthillMcKee ranks the variables breadth first from a far end of each
+// component. On a lattice that keeps the front short, whatever its numbering.
+func (g *graph) cuthillMcKee() []float64 {
 	rank := make([]float64, len(g.adjacent))
 	visits := make([]int, len(g.adjacent))
 	for start := range g.adjacent {

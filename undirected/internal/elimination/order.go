@@ -18,7 +18,7 @@ const (
 	// cellsPerStep weighs searching against what it can save: the search stops
 	// once its steps, times this, exceed the cost of the best order.
 	cellsPerStep = 100
-	// maxSteps ends the search after about a second, however dear the best order.
+	// maxSteps ends the search after about a second, whatever the best order costs.
 	maxSteps = 5e7
 )
 
@@ -30,7 +30,7 @@ func MinFill(card []int, scopes [][]int) Order {
 	return order
 }
 
-// Search tries more orders the dearer they prove, and returns the cheapest.
+// Search tries more orders the more they cost, and returns the cheapest.
 // It returns false if all cost more than ceiling, or if ctx ended first.
 func Search(ctx context.Context, card []int, scopes [][]int, ceiling float64) (Order, bool) {
 	best, found := Order{Cost: ceiling}, false
@@ -72,7 +72,7 @@ func heuristic(g *graph, trial int) func(v int) float64 {
 	case fewestEdges:
 		return func(v int) float64 { return g.fill[v] }
 	case breadthFirst:
-		rank := g.sweep()
+		rank := g.cuthillMcKee()
 		return simplicialOr(func(v int) float64 { return rank[v] })
 	case asNumbered:
 		return simplicialOr(func(v int) float64 { return float64(v) })
@@ -87,7 +87,7 @@ func heuristic(g *graph, trial int) func(v int) float64 {
 	if trial%4 < 2 {
 		return func(v int) float64 { return noise[v] * g.fill[v] }
 	}
-	return func(v int) float64 { return noise[v] * g.fill[v] / (1 + g.around[v]) }
+	return func(v int) float64 { return noise[v] * g.fill[v] / (1 + g.degree[v]) }
 }
 
 // greedy eliminates by priority, and gives up once the cost passes ceiling.

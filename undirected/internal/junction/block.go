@@ -39,7 +39,7 @@ type view struct {
 func (p *pass) blocks(s step) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		b, output := &p.block, p.tables[s.output]
-		p.aim(s)
+		p.firstBlock(s)
 		states := make([]int, s.outer)
 		for first := 0; first < output.size; first += b.width {
 			b.fill(p.arithmetic != scaled)
@@ -60,8 +60,8 @@ func (p *pass) blocks(s step) iter.Seq[int] {
 	}
 }
 
-// aim sets the block at the start of a step's clique.
-func (p *pass) aim(s step) {
+// firstBlock sets the block at the start of a step's clique.
+func (p *pass) firstBlock(s step) {
 	b, scope := &p.block, p.tables[s.output].scope
 	b.width = p.size(scope[s.outer:])
 	b.values = resize(b.values, s.states*b.width)
@@ -69,7 +69,7 @@ func (p *pass) aim(s step) {
 	b.views = resize(b.views, len(s.inputs))
 	for i, id := range s.inputs {
 		v := &b.views[i]
-		*v = view{data: p.data(id), rowStride: p.stride(id, s.over), columns: append(v.columns[:0], 0), outer: v.outer[:0]}
+		*v = view{data: p.data(id), rowStride: p.stride(id, s.eliminated), columns: append(v.columns[:0], 0), outer: v.outer[:0]}
 		for _, u := range scope[:s.outer] {
 			v.outer = append(v.outer, p.stride(id, u))
 		}

@@ -180,8 +180,8 @@ func (p *pass) distribute(s step, marginals [][]float64, scratch []float64) {
 		}
 		b.rescale(posterior[first:])
 		for r := range s.states {
-			if s.over != none {
-				marginals[s.over][r] += floats.Sum(b.row(r))
+			if s.eliminated != none {
+				marginals[s.eliminated][r] += floats.Sum(b.row(r))
 			}
 			for i, dst := range deferred {
 				v := &b.views[i]
@@ -198,13 +198,13 @@ func (p *pass) distribute(s step, marginals [][]float64, scratch []float64) {
 	}
 }
 
-// trace picks a state for each variable from the roots down. choose is given
+// traceback picks a state for each variable from the roots down. choose is given
 // the score of each state, those picked so far being fixed.
-func (p *pass) trace(choose func(scores []float64) int) []int {
+func (p *pass) traceback(choose func(scores []float64) int) []int {
 	states := make([]int, len(p.graph.Card))
 	var scores []float64
 	for _, s := range slices.Backward(p.steps) {
-		if s.over == none {
+		if s.eliminated == none {
 			continue
 		}
 		scores = resize(scores, s.states)
@@ -212,9 +212,9 @@ func (p *pass) trace(choose func(scores []float64) int) []int {
 		for _, id := range s.inputs {
 			cell := 0
 			for _, v := range p.tables[id].scope {
-				cell = cell*p.graph.Card[v] + states[v] // s.over is still in state 0
+				cell = cell*p.graph.Card[v] + states[v] // s.eliminated is still in state 0
 			}
-			data, stride := p.data(id)[cell:], p.stride(id, s.over)
+			data, stride := p.data(id)[cell:], p.stride(id, s.eliminated)
 			for i := range scores {
 				x := data[i*stride]
 				if p.arithmetic == scaled {
@@ -223,7 +223,7 @@ func (p *pass) trace(choose func(scores []float64) int) []int {
 				scores[i] += x
 			}
 		}
-		states[s.over] = choose(scores)
+		states[s.eliminated] = choose(scores)
 	}
 	return states
 }

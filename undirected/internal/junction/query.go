@@ -45,7 +45,7 @@ func (t *Tree) Best(ctx context.Context) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.trace(floats.MaxIdx), nil
+	return p.traceback(floats.MaxIdx), nil
 }
 
 // Sample returns n independent joint states.
@@ -56,7 +56,7 @@ func (t *Tree) Sample(ctx context.Context, n int, rng *rand.Rand) ([][]int, erro
 	}
 	var samples [][]int
 	for len(samples) < n && ctx.Err() == nil {
-		samples = append(samples, p.trace(func(scores []float64) int {
+		samples = append(samples, p.traceback(func(scores []float64) int {
 			factor.Softmax(scores)
 			return factor.Draw(scores, rng)
 		}))

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// MaxCells is the number of cells past which planning is abandoned.
-	MaxCells = 1 << 50
+	// maxCells is the number of cells past which planning is abandoned.
+	maxCells = 1 << 50
 	// maxGroup bounds the product of small tables that is worth storing, so that
 	// a large clique multiplies by it once and not by each of them.
 	maxGroup = 1 << 12
@@ -33,11 +33,11 @@ type table struct {
 
 // A step multiplies its inputs and sums one variable out of the product.
 type step struct {
-	inputs []int // tables
-	output int
-	over   int // the variable, or none
-	states int // how many it has
-	outer  int // how many leading variables of the output are constant in a block
+	inputs     []int // tables
+	output     int
+	eliminated int // the variable, or none
+	states     int // how many it has
+	outer      int // how many leading variables of the output are constant in a block
 }
 
 // A Tree is a plan for inference on a graph. It depends on the graph's scopes
@@ -52,41 +52,41 @@ type Tree struct {
 }
 
 // Plan chooses an elimination order and lays out the tree, without allocating
-// any table. It returns nil if every order it tried has more than MaxCells.
+// any table. It returns nil if every order it tried has more than maxCells.
 func Plan(ctx context.Context, g *factor.Graph) (*Tree, error) {
 	scopes := make([][]int, len(g.Tables))
 	for i, table := range g.Tables {
 		scopes[i] = table.Scope
 	}
-	order, ok := elimination.Search(ctx, g.Card, scopes, MaxCells)
+	order, ok := elimination.Search(ctx, g.Card, scopes, maxCells)
 	if err := ctx.Err(); err != nil || !ok {
 		return nil, err
 	}
-	turn := make([]int, len(g.Card))
+	position := make([]int, len(g.Card))
 	for i, v := range order.Vars {
-		turn[v] = i
+		position[v] = i
 	}
-	byTurn := func(a, b int) int { return cmp.Compare(turn[a], turn[b]) }
+	byPosition := func(a, b int) int { return cmp.Compare(position[a], position[b]) }
 
 	t := &Tree{graph: g}
-	waiting := make([][]int, len(g.Card)) // the tables that each variable's clique takes
-	deliver := func(id int) {
+	buckets := make([][]int, len(g.Card)) // the tables that each variable's clique takes
+	addToBucket := func(id int) {
 		if scope := t.tables[id].scope; len(scope) == 0 {
 			t.roots = append(t.roots, id)
 		} else {
-			first := slices.MinFunc(scope, byTurn)
-			waiting[first] = append(waiting[first], id)
+			first := slices.MinFunc(scope, byPosition)
+			buckets[first] = append(buckets[first], id)
 		}
 	}
 	for _, scope := range scopes {
-		deliver(t.addTable(scope))
+		addToBucket(t.addTable(scope))
 	}
 	for i, v := range order.Vars {
 		// With all messages in one order, a child's is read front to back.
 		separator := order.Neighbours[i]
-		slices.SortFunc(separator, byTurn)
-		inputs := t.group(waiting[v], min(maxGroup, t.size(separator)/8), byTurn)
-		deliver(t.addStep(inputs, separator, v))
+		slices.SortFunc(separator, byPosition)
+		inputs := t.group(buckets[v], min(maxGroup, t.size(separator)/8), byPosition)
+		addToBucket(t.addStep(inputs, separator, v))
 	}
 	return t, nil
 }
@@ -95,14 +95,14 @@ func Plan(ctx context.Context, g *factor.Graph) (*Tree, error) {
 func (t *Tree) Bytes() int64 { return 8 * int64(t.cells+t.scratch) }
 
 // group replaces runs of small inputs by their products of at most limit cells.
-func (t *Tree) group(inputs []int, limit int, byTurn func(a, b int) int) []int {
+func (t *Tree) group(inputs []int, limit int, byPosition func(a, b int) int) []int {
 	slices.SortStableFunc(inputs, func(a, b int) int { return cmp.Compare(t.tables[a].size, t.tables[b].size) })
 	var grouped []int
 	for len(inputs) > 0 {
 		scope, n := t.tables[inputs[0]].scope, 1
 		for ; n < len(inputs); n++ {
 			union := slices.Concat(scope, t.tables[inputs[n]].scope)
-			slices.SortFunc(union, byTurn)
+			slices.SortFunc(union, byPosition)
 			union = slices.Compact(union)
 			if t.size(union) > limit {
 				break
@@ -127,10 +127,10 @@ func (t *Tree) addTable(scope []int) int {
 }
 
 // addStep appends a step and returns its output.
-func (t *Tree) addStep(inputs, scope []int, over int) int {
-	s := step{inputs: inputs, output: t.addTable(scope), over: over, states: 1}
-	if over != none {
-		s.states = t.graph.Card[over]
+func (t *Tree) addStep(inputs, scope []int, eliminated int) int {
+	s := step{inputs: inputs, output: t.addTable(scope), eliminated: eliminated, states: 1}
+	if eliminated != none {
+		s.states = t.graph.Card[eliminated]
 	}
 	for s.outer < len(scope) && s.states*t.size(scope[s.outer:]) > blockCells {
 		s.outer++

@@ -3,7 +3,7 @@
 // It follows Boykov and Kolmogorov, "An experimental comparison of
 // min-cut/max-flow algorithms for energy minimization in vision" (2004): two
 // search trees grow from the terminals until they touch, flow is pushed along
-// that path, and the trees are mended instead of being grown again.
+// that path, and the trees are repaired instead of being grown again.
 package mincut
 
 import (
@@ -33,13 +33,13 @@ const (
 )
 
 type node struct {
-	excess   float64 // what the source can still send it or, if negative, it the sink
-	first    int32   // arc
-	parent   int32   // the arc to it, terminal, or noArc for an orphan
-	checked  int32   // the time at which distance was true
-	distance int32   // to the terminal
-	tree     tree
-	active   bool
+	excess    float64 // what the source can still send it or, if negative, it the sink
+	first     int32   // arc
+	parent    int32   // the arc to it, terminal, or noArc for an orphan
+	timestamp int32   // the time at which distance was true
+	distance  int32   // to the terminal
+	tree      tree
+	active    bool
 }
 
 // A Network is an energy over nodes that are each labelled true or false.
@@ -108,9 +108,9 @@ func (n *Network) activate(i int32) {
 	}
 }
 
-// carrier returns which of a, from a parent to its child, and its reverse
+// flowArc returns which of a, from a parent to its child, and its reverse
 // carries flow in tree t.
-func (t tree) carrier(a int32) int32 {
+func (t tree) flowArc(a int32) int32 {
 	if t == sink {
 		return a ^ 1
 	}
@@ -122,18 +122,18 @@ func (t tree) carrier(a int32) int32 {
 func (n *Network) grow(i int32) int32 {
 	p := &n.nodes[i]
 	for a := p.first; a != noArc && p.tree != free; a = n.arcs[a].next {
-		if n.arcs[p.tree.carrier(a)].residual == 0 {
+		if n.arcs[p.tree.flowArc(a)].residual == 0 {
 			continue
 		}
 		j := n.arcs[a].head
 		switch q := &n.nodes[j]; {
 		case q.tree == free:
-			q.tree, q.parent, q.checked, q.distance = p.tree, a^1, p.checked, p.distance+1
+			q.tree, q.parent, q.timestamp, q.distance = p.tree, a^1, p.timestamp, p.distance+1
 			n.activate(j)
 		case q.tree != p.tree:
-			return p.tree.carrier(a)
-		case q.checked <= p.checked && q.distance > p.distance: // a shorter way home
-			q.parent, q.checked, q.distance = a^1, p.checked, p.distance+1
+			return p.tree.flowArc(a)
+		case q.timestamp <= p.timestamp && q.distance > p.distance: // a shorter path to the terminal
+			q.parent, q.timestamp, q.distance = a^1, p.timestamp, p.distance+1
 		}
 	}
 	return noArc
@@ -146,7 +146,7 @@ func (n *Network) augment(bridge int32) {
 	for _, i := range ends {
 		p := &n.nodes[i]
 		for ; p.parent != terminal; p = &n.nodes[n.arcs[p.parent].head] {
-			flow = min(flow, n.arcs[p.tree.carrier(p.parent^1)].residual)
+			flow = min(flow, n.arcs[p.tree.flowArc(p.parent^1)].residual)
 		}
 		flow = min(flow, math.Abs(p.excess))
 	}
@@ -155,7 +155,7 @@ func (n *Network) augment(bridge int32) {
 		p := &n.nodes[i]
 		for p.parent != terminal {
 			up := p.parent
-			residual := n.push(p.tree.carrier(up^1), flow)
+			residual := n.push(p.tree.flowArc(up^1), flow)
 			if residual == 0 {
 				n.orphan(i)
 			}
@@ -187,14 +187,14 @@ func (n *Network) adopt(i int32) {
 	p := &n.nodes[i]
 	best, nearest := int32(noArc), int32(math.MaxInt32)
 	for a := p.first; a != noArc; a = n.arcs[a].next {
-		if j := n.arcs[a].head; n.nodes[j].tree == p.tree && n.arcs[p.tree.carrier(a^1)].residual > 0 {
+		if j := n.arcs[a].head; n.nodes[j].tree == p.tree && n.arcs[p.tree.flowArc(a^1)].residual > 0 {
 			if d, rooted := n.depth(j); rooted && d < nearest {
 				best, nearest = a, d
 			}
 		}
 	}
 	if best != noArc {
-		p.parent, p.checked, p.distance = best, n.time, nearest+1
+		p.parent, p.timestamp, p.distance = best, n.time, nearest+1
 		return
 	}
 	for a := p.first; a != noArc; a = n.arcs[a].next {
@@ -202,7 +202,7 @@ func (n *Network) adopt(i int32) {
 		if n.nodes[j].tree != p.tree {
 			continue
 		}
-		if n.arcs[p.tree.carrier(a^1)].residual > 0 {
+		if n.arcs[p.tree.flowArc(a^1)].residual > 0 {
 			n.activate(j)
 		}
 		if n.nodes[j].parent == a^1 {
@@ -216,20 +216,20 @@ func (n *Network) adopt(i int32) {
 // it, and records the distances on the way for later calls.
 func (n *Network) depth(i int32) (int32, bool) {
 	steps, p := int32(0), &n.nodes[i]
-	for ; p.checked != n.time; steps++ {
+	for ; p.timestamp != n.time; steps++ {
 		if p.parent == noArc {
 			return 0, false
 		}
 		if p.parent == terminal {
-			p.checked, p.distance = n.time, 1
+			p.timestamp, p.distance = n.time, 1
 			break
 		}
 		p = &n.nodes[n.arcs[p.parent].head]
 	}
 	total := steps + p.distance
 	p = &n.nodes[i]
-	for d := total; p.checked != n.time; d-- {
-		p.checked, p.distance = n.time, d
+	for d := total; p.timestamp != n.time; d-- {
+		p.timestamp, p.distance = n.time, d
 		p = &n.nodes[n.arcs[p.parent].head]
 	}
 	return total, true
