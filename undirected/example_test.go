@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"path/filepath"
 
 	"github.com/chaintag/chaintag/undirected"
 )
@@ -69,4 +71,72 @@ func ExampleFit_conditional() {
 	}
 	fmt.Println(best.States)
 	// Output: [1 1 1 0 0]
+}
+
+// One program fits a weight and saves it. Another builds the same model and
+// loads the weight into it.
+func ExampleWeights() {
+	coins := func() (*undirected.Model, undirected.Weights) {
+		m, agree := new(undirected.Model), new(undirected.Weight)
+		m.AddFeature(agree, []float64{1, 0, 0, 1}, m.AddVariable("left", 2), m.AddVariable("right", 2))
+		return m, undirected.Weights{"agree": agree}
+	}
+	dir, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	ctx, path := context.Background(), filepath.Join(dir, "coins.weights")
+
+	m, weights := coins()
+	var examples []undirected.Example
+	for _, states := range [][]int{{0, 0}, {1, 1}, {1, 1}, {0, 1}} {
+		examples = append(examples, undirected.Example{Model: m, States: states})
+	}
+	if _, err := undirected.Fit(ctx, examples, undirected.FitOptions{}); err != nil {
+		log.Fatal(err)
+	}
+	if err := weights.Save(path); err != nil {
+		log.Fatal(err)
+	}
+
+	m, weights = coins()
+	saved, err := undirected.LoadWeights(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := weights.Set(saved); err != nil {
+		log.Fatal(err)
+	}
+	throws, err := m.Marginals(ctx, undirected.Evidence{0: 1}, undirected.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", throws.P[1])
+	// Output: [0.25 0.75]
+}
+
+// A conditional random field with a weight for each word of its training data
+// learns from the file which words those were.
+func ExampleLoadWeights() {
+	weights, err := undirected.LoadWeights("testdata/v1.weights")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var m undirected.Model
+	for _, word := range []string{"good", "unheard-of", "naïve"} {
+		v := m.AddVariable("", 2)
+		if w, known := weights["word="+word]; known {
+			m.AddFeature(w, []float64{0, 1}, v)
+		}
+		if v > 0 {
+			m.AddFeature(weights["agree"], []float64{1, 0, 0, 1}, v-1, v)
+		}
+	}
+	praise, err := m.Marginals(context.Background(), nil, undirected.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", praise.P)
+	// Output: [[0.13 0.87] [0.48 0.52] [0.77 0.23]]
 }

@@ -83,7 +83,7 @@ func (m *Model) addFixed(values []float64, vars []Var, rule string, toLog func(f
 func (m *Model) addTerm(c *clique, t term) {
 	switch {
 	case t.weight == nil:
-		m.fail("%s has a nil weight; make one with new(undirected.Weight)", m.describe(c.Scope))
+		m.fail("%s has a nil weight; make one with new(undirected.Weight), or check the name that it was looked up by", m.describe(c.Scope))
 	case !inRange(t.value):
 		m.fail("%s has a feature of %v; it must be within ±1e100", m.describe(c.Scope), t.value)
 	case t.value != 0:

@@ -7,7 +7,8 @@
 //
 // Ask it for [Model.LogZ], [Model.Marginals], [Model.MostProbable] or
 // [Model.Sample], given any [Evidence]. Answers are exact unless [Options]
-// names an approximate [Method]. [Fit] learns the weights of log-linear factors.
+// names an approximate [Method]. [Fit] learns the weights of log-linear factors,
+// and [Weights] saves and loads them.
 //
 // Logarithms are natural. Variables and states count from 0.
 package undirected

@@ -17,13 +17,14 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/chaintag/chaintag/undirected"
 )
 
-// A Machine is a Boltzmann machine. Fill one in, or start from [New].
+// A Machine is a Boltzmann machine. Fill one in, or start from [New] or [Load].
 type Machine struct {
 	Visible int       // how many of the units are visible
 	Bias    []float64 // b, one for each unit
@@ -127,11 +128,7 @@ func (m *Machine) Train(ctx context.Context, data [][]int, opts undirected.FitOp
 	}
 	result, err := undirected.Fit(ctx, examples, opts)
 	for _, p := range parameters {
-		if p.i == p.j {
-			m.Bias[p.i] = p.Value
-		} else {
-			m.Weights.SetSym(p.i, p.j, p.Value)
-		}
+		m.setParameter(p.i, p.j, p.Value)
 	}
 	return result, err
 }
@@ -142,10 +139,38 @@ type parameter struct {
 	undirected.Weight
 }
 
-func (m *Machine) randomField() (*undirected.Model, []*parameter, error) {
+// parameterValue returns the weight between units i and j or, if i = j, the bias.
+func (m *Machine) parameterValue(i, j int) float64 {
+	if i == j {
+		return m.Bias[i]
+	}
+	return m.Weights.At(i, j)
+}
+
+func (m *Machine) setParameter(i, j int, value float64) {
+	if i == j {
+		m.Bias[i] = value
+	} else {
+		m.Weights.SetSym(i, j, value)
+	}
+}
+
+func (m *Machine) check() error {
 	n := len(m.Bias)
 	if m.Weights == nil || m.Weights.SymmetricDim() != n || m.Visible < 0 || m.Visible > n {
-		return nil, nil, errors.New("a machine needs one bias and one row of weights for each unit, and no more visible units than that")
+		return errors.New("a machine needs one bias and one row of weights for each unit, and no more visible units than that")
+	}
+	for i := range n {
+		if m.Weights.At(i, i) != 0 {
+			return fmt.Errorf("unit %d has a weight to itself; move half of it to the bias", i)
+		}
+	}
+	return nil
+}
+
+func (m *Machine) randomField() (*undirected.Model, []*parameter, error) {
+	if err := m.check(); err != nil {
+		return nil, nil, err
 	}
 	model := new(undirected.Model)
 	var parameters []*parameter
@@ -155,9 +180,6 @@ func (m *Machine) randomField() (*undirected.Model, []*parameter, error) {
 		model.AddIndicator(&p.Weight, 1, map[undirected.Var]int{undirected.Var(i): 1, undirected.Var(j): 1})
 	}
 	for j, bias := range m.Bias {
-		if m.Weights.At(j, j) != 0 {
-			return nil, nil, fmt.Errorf("unit %d has a weight to itself; move half of it to the bias", j)
-		}
 		model.AddVariable(m.name(j), 2)
 		add(j, j, bias)
 		for i := range j {
@@ -169,11 +191,19 @@ func (m *Machine) randomField() (*undirected.Model, []*parameter, error) {
 	return model, parameters, model.Err()
 }
 
+// Units are named v0, v1, … and h0, h1, …, in models and in files.
+const (
+	visiblePrefix = "v"
+	hiddenPrefix  = "h"
+)
+
+func unitName(prefix string, i int) string { return prefix + strconv.Itoa(i) }
+
 func (m *Machine) name(unit int) string {
 	if unit < m.Visible {
-		return fmt.Sprintf("v%d", unit)
+		return unitName(visiblePrefix, unit)
 	}
-	return fmt.Sprintf("h%d", unit-m.Visible)
+	return unitName(hiddenPrefix, unit-m.Visible)
 }
 
 func (m *Machine) logZ(ctx context.Context, clamp undirected.Evidence) (float64, error) {
