@@ -95,7 +95,7 @@ func TestApproximateAnswersAreSound(t *testing.T) {
 	}
 }
 
-func requireLocalMaximum(t *testing.T, p *plain, e Evidence, got Assignment) {
+func requireLocalMaximum(t *testing.T, p *referenceModel, e Evidence, got Assignment) {
 	t.Helper()
 	require.True(t, inRange(got.LogScore))
 	require.InDelta(t, p.score(got.States, e), got.LogScore, 1e-9)
@@ -110,7 +110,7 @@ func requireLocalMaximum(t *testing.T, p *plain, e Evidence, got Assignment) {
 
 // No two of three binary variables may agree: no factor alone shows that.
 func TestContradictionAroundALoop(t *testing.T) {
-	p := &plain{card: []int{2, 2, 2}}
+	p := &referenceModel{card: []int{2, 2, 2}}
 	for v := range Var(3) {
 		p.scopes = append(p.scopes, []Var{v, (v + 1) % 3})
 		p.energies = append(p.energies, []float64{math.Inf(1), 0, 0, math.Inf(1)})
@@ -154,7 +154,7 @@ func TestGibbsMarginals(t *testing.T) {
 	}
 }
 
-func TestGibbsOwnsUpToStuckChains(t *testing.T) {
+func TestGibbsReportsStuckChains(t *testing.T) {
 	var m Model
 	for range 10 {
 		m.AddTable([]float64{1, 0, 0, 1}, m.AddVariable("", 2), m.AddVariable("", 2))

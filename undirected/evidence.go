@@ -37,12 +37,12 @@ func (m *Model) checkState(v Var, state int) error {
 	return nil
 }
 
-func (m *Model) checkStates(states []int, mayHide bool) error {
+func (m *Model) checkStates(states []int, allowHidden bool) error {
 	if len(states) != m.Len() {
 		return fmt.Errorf("got %d states; give %d, one for each variable", len(states), m.Len())
 	}
 	for v, state := range states {
-		if mayHide && state == Hidden {
+		if allowHidden && state == Hidden {
 			continue
 		}
 		if err := m.checkState(Var(v), state); err != nil {

@@ -70,7 +70,7 @@ func TestExactMethodsMatchBruteForce(t *testing.T) {
 
 func TestCliquesOfSeveralBlocks(t *testing.T) {
 	for seed := range uint64(6) {
-		rng, p := newRand(seed), &plain{card: []int{3, 2, 2, 5, 2, 2, 3, 2, 2, 2, 2}}
+		rng, p := newRand(seed), &referenceModel{card: []int{3, 2, 2, 5, 2, 2, 3, 2, 2, 2, 2}}
 		for a := range Var(len(p.card)) {
 			for b := range a {
 				p.add(rng, []float64{1, 300}[seed%2], 0.01, a, b)
@@ -81,7 +81,7 @@ func TestCliquesOfSeveralBlocks(t *testing.T) {
 }
 
 func TestVariableWithMoreStatesThanABlock(t *testing.T) {
-	p := &plain{card: []int{1500, 2, 3}}
+	p := &referenceModel{card: []int{1500, 2, 3}}
 	for v := range Var(3) {
 		p.add(newRand(1), 1, 0, v, (v+1)%3)
 	}
@@ -110,7 +110,7 @@ func TestLongChainAndWideStar(t *testing.T) {
 func TestSamplesFollowTheJointDistribution(t *testing.T) {
 	const n = 10_000
 	for seed := range uint64(6) {
-		rng, p := newRand(seed), &plain{card: []int{2, 3, 2, 2, 3}}
+		rng, p := newRand(seed), &referenceModel{card: []int{2, 3, 2, 2, 3}}
 		method := []Method{Exact, Gibbs}[seed%2]
 		for v := range Var(5) {
 			p.add(rng, 0.7, 0, v, (v+1)%5)

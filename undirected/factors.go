@@ -65,6 +65,8 @@ func (m *Model) AddIndicator(w *Weight, value float64, states map[Var]int) {
 	m.addTerm(c, term{w, cell, value})
 }
 
+// addFixed adds a factor that has no weight. rule tells the user which values
+// are allowed.
 func (m *Model) addFixed(values []float64, vars []Var, rule string, toLog func(float64) float64) {
 	c := m.cliqueFor(values, vars)
 	if c == nil {

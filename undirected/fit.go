@@ -3,12 +3,7 @@ package undirected
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/optimize"
 
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
@@ -116,84 +111,4 @@ func (o FitOptions) report(iteration int, gradient []float64) {
 	if o.Progress != nil {
 		o.Progress(Progress{Iteration: iteration, MaxIterations: o.iterations(), Residual: maxNorm(gradient)})
 	}
-}
-
-func maxNorm(x []float64) float64 { return floats.Norm(x, math.Inf(1)) }
-
-// lbfgs minimises a deterministic objective by L-BFGS.
-func (o *objective) lbfgs(ctx context.Context, start []float64) ([]float64, FitResult, error) {
-	// gonum asks for the value and the gradient in two calls; one pass gives both.
-	var at []float64
-	var value float64
-	var failure error
-	gradient := make([]float64, len(start))
-	visit := func(x []float64) {
-		if failure == nil && !floats.Same(x, at) {
-			at = append(at[:0], x...)
-			value, failure = o.evaluate(ctx, x, gradient)
-		}
-	}
-	tolerance := cmp.Or(o.Tolerance, 1e-6)
-	result, err := optimize.Minimize(optimize.Problem{
-		Func:   func(x []float64) float64 { visit(x); return value },
-		Grad:   func(dst, x []float64) { visit(x); copy(dst, gradient) },
-		Status: func() (optimize.Status, error) { return optimize.NotTerminated, failure },
-	}, start, &optimize.Settings{
-		GradientThreshold: tolerance,
-		MajorIterations:   o.iterations() + 1, // gonum counts the start as one
-		Converger:         optimize.NeverTerminate{},
-		Recorder:          recorder{o.FitOptions},
-	}, &optimize.LBFGS{})
-	// A line search that finds no lower point has reached the limit of rounding.
-	stalled := errors.Is(err, optimize.ErrLinesearcherFailure) || errors.Is(err, optimize.ErrNoProgress) ||
-		errors.Is(err, optimize.ErrNonDescentDirection)
-	if failure != nil || err != nil && !stalled {
-		return nil, FitResult{}, cmp.Or(failure, err)
-	}
-	return result.X, FitResult{
-		Objective:  result.F * o.examples,
-		Iterations: max(result.MajorIterations-1, 0),
-		Converged:  maxNorm(result.Gradient) <= tolerance,
-	}, nil
-}
-
-// A recorder passes gonum's iterations on as progress.
-type recorder struct{ options FitOptions }
-
-func (recorder) Init() error { return nil }
-
-func (r recorder) Record(at *optimize.Location, op optimize.Operation, stats *optimize.Stats) error {
-	if op == optimize.MajorIteration && stats.MajorIterations > 1 {
-		r.options.report(stats.MajorIterations-1, at.Gradient)
-	}
-	return nil
-}
-
-// rmsProp follows noisy gradients by RMSProp with a falling rate. It returns
-// the mean weights of the last quarter of the run, and counts as converged if
-// the mean gradient there is small.
-func (o *objective) rmsProp(ctx context.Context, x []float64) ([]float64, FitResult, error) {
-	const decay = 0.99 // of the mean squared gradient
-	steps := o.iterations()
-	tail := (steps + 3) / 4
-	gradient, square := make([]float64, len(x)), make([]float64, len(x))
-	meanX, meanGradient := make([]float64, len(x)), make([]float64, len(x))
-	for step := 1; step <= steps; step++ {
-		if _, err := o.evaluate(ctx, x, gradient); err != nil {
-			return nil, FitResult{}, err
-		}
-		rate := cmp.Or(o.Rate, 0.1) * (1 - float64(step-1)/float64(steps))
-		biasCorrection := 1 - math.Pow(decay, float64(step))
-		for k, g := range gradient {
-			square[k] = decay*square[k] + (1-decay)*g*g
-			x[k] -= rate * g / (math.Sqrt(square[k]/biasCorrection) + 1e-8)
-		}
-		if step > steps-tail {
-			floats.AddScaled(meanX, 1/float64(tail), x)
-			floats.AddScaled(meanGradient, 1/float64(tail), gradient)
-		}
-		o.report(step, gradient)
-	}
-	converged := maxNorm(meanGradient) <= cmp.Or(o.Tolerance, 0.02)
-	return meanX, FitResult{Objective: math.NaN(), Iterations: steps, Converged: converged}, nil
 }

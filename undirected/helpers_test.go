@@ -11,15 +11,15 @@ import (
 
 func newRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 7)) }
 
-// A plain model is a list of energy tables, with inference too simple to be wrong.
-type plain struct {
+// A referenceModel is a list of energy tables, with inference too simple to be wrong.
+type referenceModel struct {
 	card     []int
 	scopes   [][]Var
 	energies [][]float64
 }
 
 // add adds a factor with normal energies times scale, a share of them infinite.
-func (p *plain) add(rng *rand.Rand, scale, zeros float64, scope ...Var) {
+func (p *referenceModel) add(rng *rand.Rand, scale, zeros float64, scope ...Var) {
 	cells := 1
 	for _, v := range scope {
 		cells *= p.card[v]
@@ -35,8 +35,8 @@ func (p *plain) add(rng *rand.Rand, scale, zeros float64, scope ...Var) {
 	p.energies = append(p.energies, table)
 }
 
-func randomVariables(rng *rand.Rand, n int) *plain {
-	p := new(plain)
+func randomVariables(rng *rand.Rand, n int) *referenceModel {
+	p := new(referenceModel)
 	for range n {
 		p.card = append(p.card, []int{1, 2, 2, 3, 4}[rng.IntN(5)])
 	}
@@ -44,7 +44,7 @@ func randomVariables(rng *rand.Rand, n int) *plain {
 }
 
 // randomLoopy has unsorted and empty scopes, and often variables in no factor.
-func randomLoopy(rng *rand.Rand, scale, zeros float64) *plain {
+func randomLoopy(rng *rand.Rand, scale, zeros float64) *referenceModel {
 	p := randomVariables(rng, 1+rng.IntN(8))
 	for range rng.IntN(12) {
 		var scope []Var
@@ -57,7 +57,7 @@ func randomLoopy(rng *rand.Rand, scale, zeros float64) *plain {
 }
 
 // randomTree hangs factors of two or three variables from earlier variables.
-func randomTree(rng *rand.Rand, scale, zeros float64) *plain {
+func randomTree(rng *rand.Rand, scale, zeros float64) *referenceModel {
 	p := randomVariables(rng, 7)
 	for v := 1; v < len(p.card); v++ {
 		scope := []Var{Var(v), Var(rng.IntN(v))}
@@ -71,7 +71,7 @@ func randomTree(rng *rand.Rand, scale, zeros float64) *plain {
 	return p
 }
 
-func (p *plain) model() *Model {
+func (p *referenceModel) model() *Model {
 	m := new(Model)
 	for _, states := range p.card {
 		m.AddVariable("", states)
@@ -82,7 +82,7 @@ func (p *plain) model() *Model {
 	return m
 }
 
-func (p *plain) randomEvidence(rng *rand.Rand) Evidence {
+func (p *referenceModel) randomEvidence(rng *rand.Rand) Evidence {
 	e := Evidence{}
 	for range rng.IntN(3) {
 		v := rng.IntN(len(p.card))
@@ -92,7 +92,7 @@ func (p *plain) randomEvidence(rng *rand.Rand) Evidence {
 }
 
 // score is −Inf for a state that contradicts the evidence.
-func (p *plain) score(states []int, e Evidence) float64 {
+func (p *referenceModel) score(states []int, e Evidence) float64 {
 	for v, s := range e {
 		if states[v] != s {
 			return math.Inf(-1)
@@ -129,7 +129,7 @@ type truth struct {
 
 func (t truth) impossible() bool { return math.IsInf(t.best, -1) }
 
-func (p *plain) solve(e Evidence) truth {
+func (p *referenceModel) solve(e Evidence) truth {
 	t, all, z := truth{best: math.Inf(-1)}, allStates(p.card), 0.0
 	for _, states := range all {
 		t.best = max(t.best, p.score(states, e))
@@ -159,7 +159,7 @@ func requireMarginals(t *testing.T, want, got [][]float64, delta float64, note .
 }
 
 // requireExact asks all three deterministic queries, and checks them by brute force.
-func requireExact(t *testing.T, p *plain, e Evidence, method Method, seed uint64) {
+func requireExact(t *testing.T, p *referenceModel, e Evidence, method Method, seed uint64) {
 	t.Helper()
 	m, want, opts := p.model(), p.solve(e), Options{Method: method}
 	z, errZ := m.LogZ(t.Context(), e, opts)

@@ -54,7 +54,8 @@ func (o *objective) lossesOf(ctx context.Context, g *group, rng *rand.Rand) ([]l
 	return losses, nil
 }
 
-// phase returns the loss scale·log Z(observed).
+// phase returns the loss scale·log Z(observed): the free phase if nothing is
+// observed, and otherwise a clamped phase.
 func (o *objective) phase(ctx context.Context, g *factor.Graph, observed []int, scale float64, rng *rand.Rand) (loss, error) {
 	r, err := factor.Reduce(g, observed)
 	if err != nil {

@@ -49,8 +49,8 @@ type Weight struct {
 // its weights.
 type Model struct {
 	names   []string
-	card    []int
-	states  int
+	card    []int // the number of states of each variable
+	states  int   // their sum
 	byName  map[string]Var
 	factors []*clique
 	byScope map[string]*clique

@@ -35,7 +35,7 @@ func TestKindsOfFactorMultiply(t *testing.T) {
 
 func TestEmptyModel(t *testing.T) {
 	for _, method := range []Method{Exact, Enumeration, BeliefPropagation} {
-		requireExact(t, new(plain), nil, method, 0)
+		requireExact(t, new(referenceModel), nil, method, 0)
 	}
 }
 

@@ -11,13 +11,13 @@ import (
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
 
-// An objective is the penalised loss of a set of examples, for each example.
+// An objective is the penalised loss of a set of examples, divided by their number.
 type objective struct {
 	FitOptions
 	weights  []*Weight
-	index    map[*Weight]int
+	index    map[*Weight]int // into weights
 	groups   []*group
-	examples float64
+	examples float64 // how many
 }
 
 // A group is the examples of one model.
@@ -141,7 +141,10 @@ func (g *group) evaluate(ctx context.Context) error {
 	}
 	for _, loss := range g.losses {
 		value, err := loss(ctx, g.cellGradient)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 		g.value += value

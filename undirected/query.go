@@ -16,9 +16,9 @@ var ErrImpossible = factor.ErrImpossible
 type Status struct {
 	Method Method // the one that was used: never Exact or Auto
 	Exact  bool   // right but for rounding
-	// Converged says that the method came to rest or, for Gibbs, that the
-	// marginals of each chain lie within 0.05 of their mean. Exact answers have;
-	// annealing never does.
+	// Converged says that the method stopped changing or, for Gibbs, that the
+	// marginals of each chain lie within 0.05 of their mean. It is always true
+	// of an exact answer, and never of annealing.
 	Converged  bool
 	Iterations int
 }
@@ -53,27 +53,28 @@ type Samples struct {
 // that agree with the evidence. Subtract LogZ without evidence to get the log
 // probability of the evidence.
 func (m *Model) LogZ(ctx context.Context, e Evidence, opts Options) (Partition, error) {
-	a, err := m.ask(ctx, e, query{kind: partition, Options: opts})
-	return Partition{LogZ: a.LogZ, Status: a.status()}, err
+	s, err := m.infer(ctx, e, query{task: partition, Options: opts})
+	return Partition{LogZ: s.LogZ, Status: s.status()}, err
 }
 
 // Marginals returns the distribution of every variable, given the evidence.
 func (m *Model) Marginals(ctx context.Context, e Evidence, opts Options) (Marginals, error) {
-	a, err := m.ask(ctx, e, query{kind: marginals, Options: opts})
+	s, err := m.infer(ctx, e, query{task: marginals, Options: opts})
 	if err != nil {
 		return Marginals{}, err
 	}
-	return Marginals{P: a.graph.FullMarginals(a.Marginals), LogZ: a.LogZ, Status: a.status()}, nil
+	return Marginals{P: s.graph.FullMarginals(s.Marginals), LogZ: s.LogZ, Status: s.status()}, nil
 }
 
 // MostProbable returns a joint state of the highest probability among those
-// that agree with the evidence. An approximate answer is at least possible.
+// that agree with the evidence. An approximate answer may not be the best, but
+// its probability is positive.
 func (m *Model) MostProbable(ctx context.Context, e Evidence, opts Options) (Assignment, error) {
-	a, err := m.ask(ctx, e, query{kind: mostProbable, Options: opts})
+	s, err := m.infer(ctx, e, query{task: mostProbable, Options: opts})
 	if err != nil {
 		return Assignment{}, err
 	}
-	return Assignment{States: a.graph.FullStates(a.Best), LogScore: a.graph.Score(a.Best), Status: a.status()}, nil
+	return Assignment{States: s.graph.FullStates(s.Best), LogScore: s.graph.Score(s.Best), Status: s.status()}, nil
 }
 
 // Sample draws n joint states, given the evidence. Exact samples are
@@ -82,32 +83,33 @@ func (m *Model) Sample(ctx context.Context, n int, e Evidence, opts Options) (Sa
 	if n < 0 {
 		return Samples{}, fmt.Errorf("cannot draw %d samples; ask for 0 or more", n)
 	}
-	a, err := m.ask(ctx, e, query{kind: samples, samples: n, Options: opts})
+	s, err := m.infer(ctx, e, query{task: samples, samples: n, Options: opts})
 	if err != nil {
 		return Samples{}, err
 	}
-	for i, states := range a.Samples {
-		a.Samples[i] = a.graph.FullStates(states)
+	for i, states := range s.Samples {
+		s.Samples[i] = s.graph.FullStates(states)
 	}
-	return Samples{States: a.Samples, Status: a.status()}, nil
+	return Samples{States: s.Samples, Status: s.status()}, nil
 }
 
-func (m *Model) ask(ctx context.Context, e Evidence, q query) (answer, error) {
+// infer conditions the model on the evidence and solves the query.
+func (m *Model) infer(ctx context.Context, e Evidence, q query) (solution, error) {
 	if err := q.check(); err != nil {
-		return answer{}, err
+		return solution{}, err
 	}
 	g, err := m.condition(e)
-	var a answer
+	var s solution
 	if err == nil {
-		a, err = q.solve(ctx, g)
+		s, err = q.solve(ctx, g)
 	}
 	switch {
 	case errors.Is(err, ErrImpossible) && len(e) > 0:
-		return answer{}, fmt.Errorf("the evidence is impossible: given it, %w; check the observed states, which count from 0", err)
+		return solution{}, fmt.Errorf("the evidence is impossible: given it, %w; check the observed states, which count from 0", err)
 	case errors.Is(err, ErrImpossible):
-		return answer{}, fmt.Errorf("the model's zero potentials contradict each other: %w", err)
+		return solution{}, fmt.Errorf("the model's zero potentials contradict each other: %w", err)
 	case err != nil:
-		return answer{}, err
+		return solution{}, err
 	}
-	return a, nil
+	return s, nil
 }

@@ -33,7 +33,7 @@ type Options struct {
 // noisy counts as black if, laid on white, it is darker than mid-grey.
 func Image(ctx context.Context, noisy image.Image, opts Options) (*image.Paletted, error) {
 	eta, beta := cmp.Or(opts.Eta, 1), cmp.Or(opts.Beta, 0.8)
-	if ok := eta > 0 && eta <= 1e100 && beta > 0 && beta <= 1e100; !ok {
+	if !inRange(eta) || !inRange(beta) {
 		return nil, fmt.Errorf("eta is %v and beta is %v; both must be positive and finite", eta, beta)
 	}
 	bounds := noisy.Bounds()
@@ -68,6 +68,8 @@ func Image(ctx context.Context, noisy image.Image, opts Options) (*image.Palette
 	}
 	return clean, nil
 }
+
+func inRange(x float64) bool { return x > 0 && x <= 1e100 }
 
 func checkSize(width, height int) error {
 	if float64(width)*float64(height) > MaxPixels {

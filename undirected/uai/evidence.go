@@ -21,14 +21,14 @@ type number struct{ value, line int }
 //
 // A file that fits both is read as plain.
 func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.Evidence, error) {
-	t := newTokens(r, name)
+	s := newScanner(r, name)
 	var numbers []number
-	for t.more() {
-		value := t.integer(role{"a count, variable or state", -1}, 0, math.MaxInt32)
-		numbers = append(numbers, number{value, t.lines.Number()})
+	for s.more() {
+		value := s.integer(role{"a count, variable or state", noIndex}, 0, math.MaxInt32)
+		numbers = append(numbers, number{value, s.lines.Number()})
 	}
-	if t.err != nil {
-		return nil, t.err
+	if s.err != nil {
+		return nil, s.err
 	}
 	if len(numbers) == 0 {
 		return nil, &textio.Error{File: name, Err: errors.New("the file is empty; write 0 for no evidence")}
@@ -38,9 +38,9 @@ func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.E
 		sets, ok = split(numbers[1:], numbers[0].value)
 	}
 	if !ok {
-		t.failf("the file starts with %d and holds %d numbers, which fits neither layout; "+
+		s.failf("the file starts with %d and holds %d numbers, which fits neither layout; "+
 			"give a count and then as many pairs of variable and state", numbers[0].value, len(numbers))
-		return nil, t.err
+		return nil, s.err
 	}
 	all := make([]undirected.Evidence, len(sets))
 	for i, pairs := range sets {
@@ -54,7 +54,8 @@ func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.E
 	return all, nil
 }
 
-// split returns the pairs of each of n plain sets, if numbers is just those.
+// split cuts numbers into n sets in the plain layout, and returns the pairs of
+// each. It fails if numbers run out or are left over.
 func split(numbers []number, n int) (sets [][]number, ok bool) {
 	for range n {
 		if len(numbers) == 0 || 2*numbers[0].value >= len(numbers) {

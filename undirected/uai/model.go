@@ -27,43 +27,48 @@ const (
 // normalised or not, and its variables are named by their numbers. The name of
 // the file is for messages.
 func ReadModel(r io.Reader, name string) (*undirected.Model, error) {
-	t, m := newTokens(r, name), new(undirected.Model)
-	kind := t.word(role{"the word MARKOV or BAYES", -1})
+	s := newScanner(r, name)
+	m := new(undirected.Model)
+	kind := s.word(role{"the word MARKOV or BAYES", noIndex})
 	if !strings.EqualFold(kind, "MARKOV") && !strings.EqualFold(kind, "BAYES") {
-		t.failf("the file starts with %.40q; a UAI model starts with MARKOV or BAYES", kind)
+		s.failf("the file starts with %.40q; a UAI model starts with MARKOV or BAYES", kind)
 	}
-	for v := range t.times(t.integer(role{"the number of variables", -1}, 0, undirected.MaxStates)) {
-		m.AddVariable("", t.integer(role{"the number of states of variable", v}, 1, undirected.MaxStates))
+	variables := s.integer(role{"the number of variables", noIndex}, 0, undirected.MaxStates)
+	for v := range s.upTo(variables) {
+		states := s.integer(role{"the number of states of variable", v}, 1, undirected.MaxStates)
+		m.AddVariable("", states)
 		if err := m.Err(); err != nil {
-			t.failf("%w", err)
+			s.failf("%w", err)
 		}
 	}
 	var scopes [][]undirected.Var
-	for f := range t.times(t.integer(role{"the number of factors", -1}, 0, math.MaxInt32)) {
-		scopes = append(scopes, readScope(t, m, f))
+	factors := s.integer(role{"the number of factors", noIndex}, 0, math.MaxInt32)
+	for f := range s.upTo(factors) {
+		scopes = append(scopes, readScope(s, m, f))
 	}
 	var table []float64
-	for f := range t.times(len(scopes)) {
-		size := t.integer(role{"the size of table", f}, 0, undirected.MaxCells)
+	for f := range s.upTo(len(scopes)) {
+		size := s.integer(role{"the size of table", f}, 0, undirected.MaxCells)
 		if want := cells(m, scopes[f]); size != want {
-			t.failf("table %d has size %d, but its variables have %d joint states; check its scope and the table before it", f, size, want)
+			s.failf("table %d has size %d, but its variables have %d joint states; check its scope and the table before it", f, size, want)
 		}
 		table = table[:0]
-		for range t.times(size) {
-			table = append(table, t.potential(role{"an entry of table", f}))
+		for range s.upTo(size) {
+			table = append(table, s.potential(role{"an entry of table", f}))
 		}
-		if t.err == nil {
+		if s.err == nil {
 			m.AddTable(table, scopes[f]...)
 		}
 	}
-	if t.more() {
-		t.failf("%.40q follows the last of the %d tables; check the number of factors", t.word(role{}), len(scopes))
+	if s.more() {
+		extra := s.word(role{})
+		s.failf("%.40q follows the last of the %d tables; check the number of factors", extra, len(scopes))
 	}
-	if t.err == nil && isolatedStates(m, scopes) > maxIsolatedStates {
-		t.failf("the variables that are in no factor have over %d states; drop them", maxIsolatedStates)
+	if s.err == nil && isolatedStates(m, scopes) > maxIsolatedStates {
+		s.failf("the variables that are in no factor have over %d states; drop them", maxIsolatedStates)
 	}
-	if t.err != nil {
-		return nil, t.err
+	if s.err != nil {
+		return nil, s.err
 	}
 	return m, nil
 }
@@ -84,16 +89,17 @@ func isolatedStates(m *undirected.Model, scopes [][]undirected.Var) int {
 	return states
 }
 
-func readScope(t *tokens, m *undirected.Model, f int) []undirected.Var {
+func readScope(s *scanner, m *undirected.Model, f int) []undirected.Var {
 	var scope []undirected.Var
-	for range t.times(t.integer(role{"the number of variables of factor", f}, 0, min(m.Len(), maxScope))) {
-		v := undirected.Var(t.integer(role{"a variable of factor", f}, 0, m.Len()-1))
+	size := s.integer(role{"the number of variables of factor", f}, 0, min(m.Len(), maxScope))
+	for range s.upTo(size) {
+		v := undirected.Var(s.integer(role{"a variable of factor", f}, 0, m.Len()-1))
 		if slices.Contains(scope, v) {
-			t.failf("factor %d lists variable %d twice; list it once", f, v)
+			s.failf("factor %d lists variable %d twice; list it once", f, v)
 		}
 		scope = append(scope, v)
 		if cells(m, scope) > undirected.MaxCells {
-			t.failf("factor %d has more than %d joint states; split it", f, undirected.MaxCells)
+			s.failf("factor %d has more than %d joint states; split it", f, undirected.MaxCells)
 		}
 	}
 	return scope

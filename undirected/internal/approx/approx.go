@@ -84,7 +84,7 @@ func entropy(p []float64) float64 {
 	return h
 }
 
-// expectation returns Σ p·x, where an impossible x of no probability counts 0.
+// expectation returns Σ p·x, taking 0·(−Inf) as 0.
 func expectation(p, x []float64) float64 {
 	sum := 0.0
 	for i := range p {

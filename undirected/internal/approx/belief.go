@@ -11,8 +11,8 @@ import (
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
 
-// messageFloor stops a message that a loop of zero potentials drives towards
-// log 0 from getting there, where it could not be subtracted again.
+// messageFloor keeps log messages finite, so that they can be subtracted from
+// beliefs. A loop of zero potentials would drive them to −Inf.
 const messageFloor = -1e9
 
 // A propagation holds the messages of belief propagation, as logs.
@@ -34,7 +34,8 @@ func SumProduct(ctx context.Context, g *factor.Graph, s Settings) (Estimate, err
 	}
 	// Around loops, messages can overlook that no state is possible at all.
 	if !e.Exact && slices.ContainsFunc(g.Tables, factor.Table.HasZero) {
-		if _, err := p.decode(ctx); err != nil && !errors.Is(err, errNoState) {
+		_, err := p.decode(ctx)
+		if err != nil && !errors.Is(err, errNoState) {
 			return e, err
 		}
 	}
@@ -110,7 +111,8 @@ func (p *propagation) tableBelief(t int) []float64 {
 
 // update sends the messages of table t and returns their largest change.
 func (p *propagation) update(t int) float64 {
-	joint, change := p.tableBelief(t), 0.0
+	joint := p.tableBelief(t)
+	change := 0.0
 	for i, l := range p.OfTable[t] {
 		belief, message := p.beliefs[l.Var], p.messages[t][i]
 		next := p.marginalise(joint, l)
@@ -152,12 +154,12 @@ func (p *propagation) marginalise(joint []float64, l factor.Link) []float64 {
 // decode returns a possible state that follows the beliefs. It conditions each
 // choice on the earlier ones, as taking each variable's best fails on ties.
 func (p *propagation) decode(ctx context.Context) ([]int, error) {
-	guide, bias := p.PerCell(), p.PerState()
-	for t := range guide {
-		copy(guide[t], p.tableBelief(t))
+	cellScores, stateScores := p.PerCell(), p.PerState()
+	for t := range cellScores {
+		copy(cellScores[t], p.tableBelief(t))
 	}
-	for v := range bias { // each of its tables has counted the variable's belief
-		floats.ScaleTo(bias[v], float64(1-len(p.OfVar[v])), p.beliefs[v])
+	for v := range stateScores { // each of its tables has counted the variable's belief
+		floats.ScaleTo(stateScores[v], float64(1-len(p.OfVar[v])), p.beliefs[v])
 	}
-	return possibleState(ctx, p.Graph, guide, bias)
+	return possibleState(ctx, p.Graph, cellScores, stateScores)
 }

@@ -38,7 +38,8 @@ func NewChain(ctx context.Context, g *factor.Graph, rng *rand.Rand) (*Chain, err
 func (c *Chain) Sweep() { c.sweep(1, nil) }
 
 // sweep samples from the distribution raised to a power. It adds each
-// conditional to sums, if there are any: that varies less than counting states.
+// conditional to sums unless that is nil. This Rao-Blackwellised estimate of the
+// marginals varies less than a count of states.
 func (c *Chain) sweep(power float64, sums [][]float64) {
 	for v := range c.States {
 		c.local = c.graph.Local(c.local, v, c.States)
@@ -79,8 +80,9 @@ func Gibbs(ctx context.Context, g *factor.Graph, s Settings, samples int) (Estim
 			floats.Scale(1/float64(s.Iterations), sum[v])
 			floats.AddScaled(mean, 1.0/gibbsChains, sum[v])
 		}
-		for _, own := range sums {
-			e.Converged = e.Converged && floats.Distance(own[v], mean, math.Inf(1)) <= maxDisagreement
+		for _, marginals := range sums {
+			agrees := floats.Distance(marginals[v], mean, math.Inf(1)) <= maxDisagreement
+			e.Converged = e.Converged && agrees
 		}
 	}
 	for i := 0; i < samples && ctx.Err() == nil; i++ {

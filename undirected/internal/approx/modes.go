@@ -23,15 +23,18 @@ func ConditionalModes(ctx context.Context, g *factor.Graph, s Settings) (Estimat
 
 // localSearch repeats icmSweep until no variable moves.
 func localSearch(ctx context.Context, g *factor.Graph, states []int) error {
-	for moving := true; moving && ctx.Err() == nil; {
-		moving = icmSweep(g, states) > 0
+	for ctx.Err() == nil {
+		moved := icmSweep(g, states)
+		if moved == 0 {
+			break
+		}
 	}
 	return ctx.Err()
 }
 
 // icmSweep gives each variable in turn its best state, and counts those that moved.
 func icmSweep(g *factor.Graph, states []int) int {
-	const margin = 1e-12 // rounding must not send it round in circles
+	const margin = 1e-12 // so that rounding cannot make ties cycle
 	moved := 0
 	var scores []float64
 	for v, state := range states {

@@ -20,7 +20,8 @@ var errNoState = errors.New("found no state of positive probability to start fro
 // A search looks for a joint state that meets no zero potential.
 type search struct {
 	*factor.Graph
-	guide, bias  [][]float64
+	cellScores   [][]float64 // by table and cell
+	stateScores  [][]float64 // by variable and state
 	domains      *factor.Domains
 	order        []int
 	states       []int
@@ -28,38 +29,38 @@ type search struct {
 	deadEnds     int
 }
 
-// possibleState returns a possible state. A variable prefers the state with
-// the highest bias plus, from each of its tables, the best guide value still
-// open to it.
-func possibleState(ctx context.Context, g *factor.Graph, guide, bias [][]float64) ([]int, error) {
-	s := &search{Graph: g, guide: guide, bias: bias, domains: factor.NewDomains(g), lastConflict: factor.Free}
+// possibleState returns a joint state of positive probability. Each variable
+// tries its states from the best down, ranked by the state's own score plus,
+// from each of its tables, the best score of a live cell with that state.
+func possibleState(ctx context.Context, g *factor.Graph, cellScores, stateScores [][]float64) ([]int, error) {
+	s := &search{Graph: g, cellScores: cellScores, stateScores: stateScores, domains: factor.NewDomains(g), lastConflict: factor.Free}
 	s.states = slices.Repeat([]int{factor.Free}, len(g.Card))
 	s.order, _, _ = breadthFirst(g)
 	return s.states, s.extend(ctx, 0)
 }
 
-// greedyState returns a possible state that takes each table's best in turn.
+// greedyState returns a possible state, preferring cells of high potential.
 func greedyState(ctx context.Context, g *factor.Graph) ([]int, error) {
-	guide := make([][]float64, len(g.Tables))
+	cellScores := make([][]float64, len(g.Tables))
 	for t, table := range g.Tables {
-		guide[t] = table.Log
+		cellScores[t] = table.Log
 	}
-	return possibleState(ctx, g, guide, g.PerState())
+	return possibleState(ctx, g, cellScores, g.PerState())
 }
 
 // randomState returns a possible state, without regard to its probability.
 func randomState(ctx context.Context, g *factor.Graph, rng *rand.Rand) ([]int, error) {
-	bias := g.PerState()
-	for _, row := range bias {
+	stateScores := g.PerState()
+	for _, row := range stateScores {
 		for s := range row {
 			row[s] = rng.Float64()
 		}
 	}
-	return possibleState(ctx, g, g.PerCell(), bias)
+	return possibleState(ctx, g, g.PerCell(), stateScores)
 }
 
-// extend gives states to the variables that lack one, of which none comes
-// before order[next], and backtracks from dead ends.
+// extend assigns the free variables, and backtracks from dead ends. Those
+// before order[next] are assigned already.
 func (s *search) extend(ctx context.Context, next int) error {
 	for next < len(s.order) && s.states[s.order[next]] != factor.Free {
 		next++
@@ -71,7 +72,8 @@ func (s *search) extend(ctx context.Context, next int) error {
 	if s.lastConflict != factor.Free && s.states[s.lastConflict] == factor.Free {
 		v = s.lastConflict
 	}
-	scores, mark := s.preferences(v), s.domains.Mark()
+	scores := s.preferences(v)
+	mark := s.domains.Mark()
 	for {
 		state := floats.MaxIdx(scores)
 		if scores[state] == factor.Impossible {
@@ -85,7 +87,8 @@ func (s *search) extend(ctx context.Context, next int) error {
 			if s.lastConflict == v {
 				s.lastConflict = factor.Free
 			}
-			if err := s.extend(ctx, next); !errors.Is(err, factor.ErrImpossible) {
+			err := s.extend(ctx, next)
+			if !errors.Is(err, factor.ErrImpossible) {
 				return err
 			}
 		}
@@ -107,10 +110,10 @@ func (s *search) extend(ctx context.Context, next int) error {
 
 // preferences scores the states of v; those ruled out are Impossible.
 func (s *search) preferences(v int) []float64 {
-	scores, best := slices.Clone(s.bias[v]), make([]float64, s.Card[v])
+	scores, best := slices.Clone(s.stateScores[v]), make([]float64, s.Card[v])
 	for _, l := range s.OfVar[v] {
 		fill(best, factor.Impossible)
-		for cell, x := range s.guide[l.Table] {
+		for cell, x := range s.cellScores[l.Table] {
 			if state := l.State(cell); x > best[state] && s.domains.LiveCell(l.Table, cell) {
 				best[state] = x
 			}

@@ -42,7 +42,7 @@ func newGraph(card []int, scopes [][]int, weighted bool) *graph {
 	return g
 }
 
-// eliminate joins the neighbours of v, removes v and returns them.
+// eliminate makes a clique of the neighbours of v, removes v, and returns them.
 func (g *graph) eliminate(v int) []int {
 	for _, u := range g.touched {
 		g.isTouched[u] = false

@@ -36,12 +36,14 @@ func Search(ctx context.Context, card []int, scopes [][]int, ceiling float64) (O
 	best, found := Order{Cost: ceiling}, false
 	steps := 0.0
 	for trial := 0; ctx.Err() == nil; trial++ {
-		g := newGraph(card, scopes, trial%2 == 0)
-		if order, ok := greedy(ctx, g, heuristic(g, trial), best.Cost); ok {
+		weighted := trial%2 == 0
+		g := newGraph(card, scopes, weighted)
+		order, ok := greedy(ctx, g, heuristic(g, trial), best.Cost)
+		if ok {
 			best, found = order, true
 		}
 		steps += g.work + float64(len(card)) + 1
-		if steps*cellsPerStep > best.Cost || steps > maxSteps && trial >= firstRandomTrial {
+		if steps*cellsPerStep > best.Cost || (steps > maxSteps && trial >= firstRandomTrial) {
 			break
 		}
 	}
@@ -50,7 +52,7 @@ func Search(ctx context.Context, card []int, scopes [][]int, ceiling float64) (O
 
 // The trials, in turn.
 const (
-	fewestEdges = iota
+	minFill = iota
 	breadthFirst
 	asNumbered
 	smallestClique
@@ -59,7 +61,7 @@ const (
 
 // heuristic returns the priority by which a trial picks the next variable.
 func heuristic(g *graph, trial int) func(v int) float64 {
-	// A variable whose neighbours are a clique already can go at no loss.
+	// A variable whose neighbours are a clique already adds no edge, so it goes first.
 	simplicialOr := func(rank func(v int) float64) func(v int) float64 {
 		return func(v int) float64 {
 			if g.fill[v] == 0 {
@@ -69,7 +71,7 @@ func heuristic(g *graph, trial int) func(v int) float64 {
 		}
 	}
 	switch trial {
-	case fewestEdges:
+	case minFill:
 		return func(v int) float64 { return g.fill[v] }
 	case breadthFirst:
 		rank := g.cuthillMcKee()
@@ -79,10 +81,12 @@ func heuristic(g *graph, trial int) func(v int) float64 {
 	case smallestClique:
 		return simplicialOr(func(v int) float64 { return g.width[v] })
 	}
+	// Later trials are min-fill with noise, and half of them divide by the degree.
 	rng := rand.New(rand.NewPCG(uint64(trial), 0))
-	noise, spread := make([]float64, len(g.fill)), rng.Float64()
+	amplitude := rng.Float64()
+	noise := make([]float64, len(g.fill))
 	for v := range noise {
-		noise[v] = 1 + spread*rng.Float64()
+		noise[v] = 1 + amplitude*rng.Float64()
 	}
 	if trial%4 < 2 {
 		return func(v int) float64 { return noise[v] * g.fill[v] }
@@ -93,7 +97,8 @@ func heuristic(g *graph, trial int) func(v int) float64 {
 // greedy eliminates by priority, and gives up once the cost passes ceiling.
 func greedy(ctx context.Context, g *graph, priority func(v int) float64, ceiling float64) (Order, bool) {
 	var order Order
-	for q := newQueue(len(g.adjacent), priority); q.Len() > 0; {
+	q := newQueue(len(g.adjacent), priority)
+	for q.Len() > 0 {
 		v := q.take()
 		order.Cost += math.Exp2(g.width[v])
 		if order.Cost > ceiling || ctx.Err() != nil {

@@ -7,25 +7,28 @@ import "slices"
 type Domains struct {
 	graph   *Graph
 	live    [][]bool
-	hard    []bool   // the table has a zero, so it can rule states out
-	trail   [][2]int // variable and state, in the order they were ruled out
-	pending []int    // tables to look at again
+	hasZero []bool    // by table; only those can rule states out
+	trail   []removal // in order, for Undo
+	pending []int     // tables to look at again
 	queued  []bool
 }
+
+// A removal is a state of a variable that was ruled out.
+type removal struct{ v, state int }
 
 // NewDomains returns domains in which every state is live.
 func NewDomains(g *Graph) *Domains {
 	d := &Domains{
-		graph:  g,
-		live:   make([][]bool, len(g.Card)),
-		hard:   make([]bool, len(g.Tables)),
-		queued: make([]bool, len(g.Tables)),
+		graph:   g,
+		live:    make([][]bool, len(g.Card)),
+		hasZero: make([]bool, len(g.Tables)),
+		queued:  make([]bool, len(g.Tables)),
 	}
 	for v, card := range g.Card {
 		d.live[v] = slices.Repeat([]bool{true}, card)
 	}
 	for t, table := range g.Tables {
-		d.hard[t] = table.HasZero()
+		d.hasZero[t] = table.HasZero()
 		d.enqueue(t)
 	}
 	return d
@@ -74,7 +77,7 @@ func (d *Domains) Mark() int { return len(d.trail) }
 // Undo revives the states ruled out since the mark.
 func (d *Domains) Undo(mark int) {
 	for _, removed := range d.trail[mark:] {
-		d.live[removed[0]][removed[1]] = true
+		d.live[removed.v][removed.state] = true
 	}
 	d.trail = d.trail[:mark]
 }
@@ -106,14 +109,14 @@ func (d *Domains) remove(v, state int) {
 		return
 	}
 	d.live[v][state] = false
-	d.trail = append(d.trail, [2]int{v, state})
+	d.trail = append(d.trail, removal{v, state})
 	for _, l := range d.graph.OfVar[v] {
 		d.enqueue(l.Table)
 	}
 }
 
 func (d *Domains) enqueue(t int) {
-	if d.hard[t] && !d.queued[t] {
+	if d.hasZero[t] && !d.queued[t] {
 		d.queued[t] = true
 		d.pending = append(d.pending, t)
 	}

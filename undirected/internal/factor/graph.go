@@ -38,8 +38,8 @@ func (l Link) State(cell int) int { return cell / l.Stride % l.Card }
 type Graph struct {
 	Card    []int // the number of states of each variable
 	Tables  []Table
-	OfVar   [][]Link
-	OfTable [][]Link // in the order of the scope
+	OfVar   [][]Link // the links of each variable
+	OfTable [][]Link // those of each table, in the order of its scope
 }
 
 // NewGraph links the tables to their variables.

@@ -46,6 +46,7 @@ func (p *pass) blocks(s step) iter.Seq[int] {
 			if !yield(first) {
 				return
 			}
+			// Count the outer variables up by one, and move the views with them.
 			for i := s.outer - 1; i >= 0; i-- {
 				next := (states[i] + 1) % p.graph.Card[output.scope[i]]
 				for j := range b.views {
@@ -102,7 +103,8 @@ func (b *block) fill(logs bool) {
 		}
 		for i := range b.views {
 			v := &b.views[i]
-			switch src := v.row(v.data, r); {
+			src := v.row(v.data, r)
+			switch {
 			case i == 0:
 				gather(row, src, v.columns)
 			case logs:

@@ -122,8 +122,9 @@ func (p *pass) sendScaled(s step) error {
 		return errUnderflow
 	}
 	b, output := &p.block, p.data(s.output)
-	// The bits of non-negative floats are ordered as the floats are, and
-	// subtracting one sends a zero to the far end.
+	// Find the largest and the least positive output without a branch. The bits
+	// of non-negative floats are ordered as the floats are, and subtracting one
+	// wraps a zero round to the largest uint64, which min ignores.
 	top, belowLeast := uint64(0), uint64(math.MaxUint64)
 	for first := range p.blocks(s) {
 		part := output[first : first+b.width]

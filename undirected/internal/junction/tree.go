@@ -18,8 +18,8 @@ import (
 const (
 	// maxCells is the number of cells past which planning is abandoned.
 	maxCells = 1 << 50
-	// maxGroup bounds the product of small tables that is worth storing, so that
-	// a large clique multiplies by it once and not by each of them.
+	// maxGroup is the most cells in a stored product of small tables. A large
+	// clique multiplies by that product once, and not by each of the tables.
 	maxGroup = 1 << 12
 	// none is the variable summed out by a step that only multiplies.
 	none = -1

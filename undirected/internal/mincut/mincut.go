@@ -11,17 +11,18 @@ import (
 	"math"
 )
 
-// Arcs come in pairs, a and a^1, in opposite directions. Numbers below
-// firstArc are free to mark a node's parent as something else.
+// Arcs come in pairs, a and a^1, in opposite directions. The numbers below
+// firstArc are not arcs, but special values of a node's parent.
 const (
 	noArc    = 0
-	terminal = 1 // the node hangs from its terminal
+	terminal = 1 // the parent is the source or the sink
 	firstArc = 2
 )
 
 type arc struct {
-	residual   float64
-	head, next int32 // next leaves the same node
+	residual float64
+	head     int32 // the node that it enters
+	next     int32 // the next arc that leaves the same node
 }
 
 type tree int8
@@ -33,9 +34,9 @@ const (
 )
 
 type node struct {
-	excess    float64 // what the source can still send it or, if negative, it the sink
-	first     int32   // arc
-	parent    int32   // the arc to it, terminal, or noArc for an orphan
+	excess    float64 // residual capacity from the source or, if negative, to the sink
+	first     int32   // the first arc that leaves it
+	parent    int32   // the arc to its parent, terminal, or noArc for an orphan
 	timestamp int32   // the time at which distance was true
 	distance  int32   // to the terminal
 	tree      tree
@@ -85,7 +86,11 @@ func (n *Network) Solve(ctx context.Context) error {
 		i := n.active[0]
 		n.active = n.active[1:]
 		n.nodes[i].active = false
-		for bridge := n.grow(i); bridge != noArc; bridge = n.grow(i) {
+		for {
+			bridge := n.grow(i)
+			if bridge == noArc {
+				break
+			}
 			n.time++
 			if n.time%1024 == 0 && ctx.Err() != nil {
 				return ctx.Err()
@@ -188,7 +193,8 @@ func (n *Network) adopt(i int32) {
 	best, nearest := int32(noArc), int32(math.MaxInt32)
 	for a := p.first; a != noArc; a = n.arcs[a].next {
 		if j := n.arcs[a].head; n.nodes[j].tree == p.tree && n.arcs[p.tree.flowArc(a^1)].residual > 0 {
-			if d, rooted := n.depth(j); rooted && d < nearest {
+			d, rooted := n.depth(j)
+			if rooted && d < nearest {
 				best, nearest = a, d
 			}
 		}

@@ -40,8 +40,8 @@ func WriteMAP(w io.Writer, answers ...undirected.Assignment) error {
 	})
 }
 
-// write puts each answer on a line. Several are counted first, as their sets of
-// evidence were.
+// write puts each answer on a line. Unless there is just one, their number
+// comes first.
 func write[A any](w io.Writer, task string, answers []A, line func(io.Writer, A)) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, task)
