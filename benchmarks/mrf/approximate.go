@@ -10,28 +10,28 @@ import (
 	"github.com/chaintag/chaintag/undirected"
 )
 
-// approximateTables sets each approximate method, at its defaults, against the
+// approximateTable compares each approximate method, at its defaults, with the
 // exact answer.
-func approximateTables(instances []instance) error {
+func approximateTable(instances []instance) error {
 	header("Error of the approximate methods", "Instance",
 		"PR bp", "PR mean-field", "MAR bp", "MAR mean-field", "MAR gibbs", "MAP bp", "MAP gibbs", "MAP icm")
 	for _, x := range instances {
-		pr, mar, err := sumErrors(x)
+		pr, mar, err := marginalErrors(x)
 		if err != nil {
 			return fmt.Errorf("%s: %w", x.name, err)
 		}
-		best, err := bestErrors(x)
+		gaps, err := mapErrors(x)
 		if err != nil {
 			return fmt.Errorf("%s: %w", x.name, err)
 		}
-		row(x.name, pr[0], pr[1], mar[0], mar[1], mar[2], best[0], best[1], best[2])
+		row(x.name, pr[0], pr[1], mar[0], mar[1], mar[2], gaps[0], gaps[1], gaps[2])
 	}
 	return nil
 }
 
-// sumErrors returns the errors in log₁₀ Z, and the mean total variation
+// marginalErrors returns the errors in log₁₀ Z, and the mean total variation
 // distances from the marginals of the unobserved variables.
-func sumErrors(x instance) (pr, mar []string, err error) {
+func marginalErrors(x instance) (pr, mar []string, err error) {
 	exact, err := x.model.Marginals(context.Background(), x.evidence, undirected.Options{})
 	if err != nil {
 		return nil, nil, err
@@ -45,14 +45,14 @@ func sumErrors(x instance) (pr, mar []string, err error) {
 		for v, p := range got.P {
 			distance += floats.Distance(p, exact.P[v], 1) / 2
 		}
-		pr = append(pr, fmt.Sprintf("%+.2f", (got.LogZ-exact.LogZ)/math.Ln10)+mark(got.Status))
-		mar = append(mar, fmt.Sprintf("%.3f", distance/float64(x.model.Len()-len(x.evidence)))+mark(got.Status))
+		pr = append(pr, fmt.Sprintf("%+.2f", (got.LogZ-exact.LogZ)/math.Ln10)+convergenceMark(got.Status))
+		mar = append(mar, fmt.Sprintf("%.3f", distance/float64(x.model.Len()-len(x.evidence)))+convergenceMark(got.Status))
 	}
 	return pr, mar, nil
 }
 
-// bestErrors returns how far each method's log₁₀ score falls short.
-func bestErrors(x instance) ([]string, error) {
+// mapErrors returns how far each method's log₁₀ score falls short.
+func mapErrors(x instance) ([]string, error) {
 	exact, err := x.model.MostProbable(context.Background(), x.evidence, undirected.Options{})
 	if err != nil {
 		return nil, err
@@ -65,14 +65,14 @@ func bestErrors(x instance) ([]string, error) {
 		}
 		gap := fmt.Sprintf("%.2f", math.Abs(exact.LogScore-got.LogScore)/math.Ln10)
 		if method != undirected.Gibbs { // annealing has no test of convergence
-			gap += mark(got.Status)
+			gap += convergenceMark(got.Status)
 		}
 		gaps = append(gaps, gap)
 	}
 	return gaps, nil
 }
 
-func mark(s undirected.Status) string {
+func convergenceMark(s undirected.Status) string {
 	if s.Converged {
 		return ""
 	}

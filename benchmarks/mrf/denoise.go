@@ -19,7 +19,7 @@ func denoiseTable([]instance) error {
 	for _, noise := range []float64{0.1, 0.3} {
 		for _, side := range []int{250, 500, 1000, 2000} {
 			var noisy bytes.Buffer
-			if err := png.Encode(&noisy, picture(side, noise)); err != nil {
+			if err := png.Encode(&noisy, noisyImage(side, noise)); err != nil {
 				return err
 			}
 			cmd := exec.Command(*chaintag, "denoise")
@@ -34,32 +34,32 @@ func denoiseTable([]instance) error {
 			}
 			pixels := float64(side * side)
 			row(fmt.Sprintf("%d×%d", side, side), fmt.Sprintf("%.0f%%", 100*noise), seconds(r.seconds),
-				fmt.Sprintf("%.0f ns", 1e9*r.seconds/pixels), r.memory, fmt.Sprintf("%.2f%%", 100*wrong(clean, side)/pixels))
+				fmt.Sprintf("%.0f ns", 1e9*r.seconds/pixels), r.memory, fmt.Sprintf("%.2f%%", 100*countWrong(clean, side)/pixels))
 		}
 	}
 	return nil
 }
 
-// ink is a pattern of curved bands and blobs, some 30 pixels across.
-func ink(x, y int) bool {
+// isBlack draws the clean image: a pattern of curved bands and blobs, some 30 pixels across.
+func isBlack(x, y int) bool {
 	u, v := float64(x)/12, float64(y)/12
 	return math.Sin(u+2*math.Sin(v/3))+math.Sin(0.8*v+math.Cos(u/2)) > 0.3
 }
 
-func picture(side int, noise float64) image.Image {
+func noisyImage(side int, noise float64) image.Image {
 	img := image.NewPaletted(image.Rect(0, 0, side, side), color.Palette{color.White, color.Black})
 	rng := rand.New(rand.NewPCG(1, 0))
 	for i := range img.Pix {
-		if ink(i%side, i/side) != (rng.Float64() < noise) {
+		if isBlack(i%side, i/side) != (rng.Float64() < noise) {
 			img.Pix[i] = 1
 		}
 	}
 	return img
 }
 
-func wrong(clean image.Image, side int) (count float64) {
+func countWrong(clean image.Image, side int) (count float64) {
 	for i := range side * side {
-		if r, _, _, _ := clean.At(i%side, i/side).RGBA(); (r == 0) != ink(i%side, i/side) {
+		if r, _, _, _ := clean.At(i%side, i/side).RGBA(); (r == 0) != isBlack(i%side, i/side) {
 			count++
 		}
 	}

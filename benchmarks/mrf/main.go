@@ -32,7 +32,7 @@ func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	all := map[string]func([]instance) error{
-		"marginals": marginalsTable, "map": mapTable, "approximate": approximateTables, "denoise": denoiseTable,
+		"marginals": marginalsTable, "map": mapTable, "approximate": approximateTable, "denoise": denoiseTable,
 	}
 	instances, err := readInstances()
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 // toulbar2Limit keeps a default run short.
 const toulbar2Limit = 4 * time.Second
 
-// mapTable times both commands whole, and scores their answers alike.
+// mapTable times both commands whole, and scores both states by LogScore.
 func mapTable(instances []instance) error {
 	dir, err := os.MkdirTemp("", "mrf")
 	if err != nil {
@@ -67,7 +67,8 @@ func compareMAP(x instance, dir string) error {
 	if err != nil {
 		return err
 	}
-	row(append(cells, seconds(theirs.seconds), fmt.Sprintf("%.6f", math.Round((theirScore-ourScore)*1e6)/1e6+0))...)
+	difference := math.Round((theirScore-ourScore)*1e6)/1e6 + 0 // +0 drops the sign of a zero
+	row(append(cells, seconds(theirs.seconds), fmt.Sprintf("%.6f", difference))...)
 	if theirScore > ourScore+1e-6 {
 		return errors.New("toulbar2 found a better state")
 	}

@@ -19,14 +19,21 @@ import (
 //go:embed pgmpy_marginals.py
 var pgmpyScript string
 
+// The CPU seconds that pgmpy gets for an instance.
+const (
+	sampleSeconds = 4  // by default, to answer a sample of the variables
+	limitSeconds  = 6  // by default, to finish the variable that it has begun
+	fullSeconds   = 60 // under -full, for each method to answer all of them
+)
+
 type pgmpyRequest struct {
 	Path   string  `json:"path"`
 	Method string  `json:"method"`
-	Limit  float64 `json:"limit"`
-	Sample float64 `json:"sample"`
+	Limit  float64 `json:"limit"`  // CPU seconds after which pgmpy is stopped
+	Sample float64 `json:"sample"` // CPU seconds after which the remaining time is projected
 }
 
-type pgmpyAnswer struct {
+type pgmpyReply struct {
 	Seconds   float64
 	Projected bool
 	Marginals map[int][]float64
@@ -61,7 +68,18 @@ func marginalsTable(instances []instance) error {
 			return fmt.Errorf("%s: %w", x.name, err)
 		}
 	}
+	fmt.Println("\n" + marginalsLegend())
 	return errors.Join(in.Close(), cmd.Wait())
+}
+
+// marginalsLegend says which of pgmpy's times are measured.
+func marginalsLegend() string {
+	if *full {
+		return fmt.Sprintf("pgmpy's time is measured, and is that of the faster of its two methods. "+
+			"No answer: both failed or took over %d s.", fullSeconds)
+	}
+	return fmt.Sprintf("Projected: pgmpy was stopped after %d s, and its time was scaled up to all the variables; "+
+		"-full measures it. No answer: it failed or was still on a variable at %d s.", sampleSeconds, limitSeconds)
 }
 
 func compareMarginals(x instance, peer pgmpy) error {
@@ -73,7 +91,7 @@ func compareMarginals(x instance, peer pgmpy) error {
 	if err != nil {
 		return err
 	}
-	theirs, err := peer.best(x)
+	theirs, err := peer.marginals(x)
 	if err != nil {
 		return err
 	}
@@ -86,42 +104,42 @@ func compareMarginals(x instance, peer pgmpy) error {
 	for v, p := range theirs.Marginals {
 		difference = max(difference, floats.Distance(p, ours.P[v], math.Inf(1)))
 	}
-	about := ""
+	note := ""
 	if theirs.Projected {
-		about = "≈ "
+		note = " (projected)"
 	}
-	row(x.name, seconds(took), about+seconds(theirs.Seconds),
-		fmt.Sprintf("%s%.0f×", about, theirs.Seconds/took), fmt.Sprintf("%.0e", difference))
+	row(x.name, seconds(took), seconds(theirs.Seconds)+note,
+		fmt.Sprintf("%.0f×%s", theirs.Seconds/took, note), fmt.Sprintf("%.0e", difference))
 	if difference > 1e-6 {
 		return fmt.Errorf("pgmpy's marginals differ by %g", difference)
 	}
 	return nil
 }
 
-// best returns pgmpy's answer by elimination, projected from a sample of the
-// variables. Under -full it is the whole answer of the faster of two methods.
-func (p pgmpy) best(x instance) (pgmpyAnswer, error) {
+// marginals runs variable elimination on a sample of the variables. Under -full
+// it runs that and the junction tree on all of them, and returns the faster.
+func (p pgmpy) marginals(x instance) (pgmpyReply, error) {
 	if !*full {
-		return p.ask(pgmpyRequest{Path: x.path, Method: "elimination", Limit: 6, Sample: 4})
+		return p.send(pgmpyRequest{Path: x.path, Method: "elimination", Limit: limitSeconds, Sample: sampleSeconds})
 	}
-	const minute = 60
-	first, err := p.ask(pgmpyRequest{Path: x.path, Method: "elimination", Limit: minute, Sample: minute})
+	elimination, err := p.send(pgmpyRequest{Path: x.path, Method: "elimination", Limit: fullSeconds, Sample: fullSeconds})
 	if err != nil {
-		return first, err
+		return elimination, err
 	}
-	second, err := p.ask(pgmpyRequest{Path: x.path, Method: "junction tree", Limit: cmp.Or(first.Seconds, minute), Sample: minute})
-	if second.Error != "" {
-		return first, err
+	// The junction tree is stopped once it has taken as long as elimination.
+	junctionTree, err := p.send(pgmpyRequest{Path: x.path, Method: "junction tree", Limit: cmp.Or(elimination.Seconds, fullSeconds), Sample: fullSeconds})
+	if junctionTree.Error != "" {
+		return elimination, err
 	}
-	return second, err
+	return junctionTree, err
 }
 
-func (p pgmpy) ask(request pgmpyRequest) (answer pgmpyAnswer, err error) {
+func (p pgmpy) send(request pgmpyRequest) (reply pgmpyReply, err error) {
 	if err := p.requests.Encode(request); err != nil {
-		return answer, err
+		return reply, err
 	}
-	if err := p.replies.Decode(&answer); err != nil {
-		return answer, fmt.Errorf("no reply from pgmpy: %w", err)
+	if err := p.replies.Decode(&reply); err != nil {
+		return reply, fmt.Errorf("no reply from pgmpy: %w", err)
 	}
-	return answer, nil
+	return reply, nil
 }

@@ -49,7 +49,8 @@ def read(path):
     for scope in [counted(int) for _ in range(int(next(words)))]:
         factor = DiscreteFactor([str(v) for v in scope], [card[v] for v in scope], counted(float))
         factor.reduce([(str(v), evidence[v]) for v in scope if v in evidence])
-        if key := frozenset(factor.variables):
+        key = frozenset(factor.variables)
+        if key:
             factors[key] = factors[key] * factor if key in factors else factor
     graph = nx.Graph()
     for scope in factors:
@@ -85,7 +86,7 @@ def junction_tree(models):
             yield v, belief.marginalize([u for u in belief.variables if u != v], inplace=False)
 
 
-def answer(request):
+def time_marginals(request):
     models = read(request["path"])
     method = {"elimination": elimination, "junction tree": junction_tree}[request["method"]]
     marginals, total = {}, sum(len(model.nodes) for model in models)
@@ -102,13 +103,15 @@ def answer(request):
 
 # A child takes each request, so that pgmpy is imported once and can be stopped.
 for line in sys.stdin:
-    if (child := os.fork()) == 0:
+    child = os.fork()
+    if child == 0:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
         try:
-            reply = answer(json.loads(line))
+            reply = time_marginals(json.loads(line))
         except Exception as e:
             reply = json.dumps({"error": f"{type(e).__name__}: {e}"[:60]})
         print(reply, flush=True)
         os._exit(0)
-    if os.waitpid(child, 0)[1] != 0:
+    _, status = os.waitpid(child, 0)
+    if status != 0:
         print(json.dumps({"error": "out of time"}), flush=True)

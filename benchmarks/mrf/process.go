@@ -28,7 +28,8 @@ func measure(cmd *exec.Cmd) (run, error) {
 	}
 	done := make(chan error)
 	go func() { done <- cmd.Wait() }()
-	for memory := ""; ; {
+	memory := ""
+	for {
 		select {
 		case err := <-done:
 			if err != nil {
