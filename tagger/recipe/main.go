@@ -2,7 +2,7 @@
 //
 //	go run ./tagger/recipe -o tagger FOLDER [LANGUAGE...]
 //
-// docs/languages.md lists the files that FOLDER must hold.
+// README.md lists the files that FOLDER must hold.
 package main
 
 import (

@@ -2,7 +2,7 @@
 //
 //	go run ./tagger/english/recipe -o tagger/english/english.model FOLDER
 //
-// docs/english.md lists the files of the folder, and explains the steps.
+// README.md lists the files of the folder, and explains the steps.
 package main
 
 import (
