@@ -7,19 +7,19 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/chaintag/chaintag/internal/table"
+	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // A csvParser reads a spreadsheet's export that has a word on each row.
 type csvParser struct {
 	*Reader
-	rows      *table.Reader
+	rows      *csvrows.Reader
 	names     []string
 	widthLine int
 	layout    *Layout
-	ahead     *table.Row // the first row of the next sentence
-	lastFull  table.Row  // the last row that had every column
+	ahead     *csvrows.Row // the first row of the next sentence
+	lastFull  csvrows.Row  // the last row that had every column
 
 	// The columns that number documents, sentences and words, or -1.
 	documentColumn, sentenceColumn, positionColumn int
@@ -29,7 +29,7 @@ type csvParser struct {
 }
 
 // nextRow returns a row with its cells trimmed, and guards against formulas removed.
-func (p *csvParser) nextRow() (row table.Row, ok bool) {
+func (p *csvParser) nextRow() (row csvrows.Row, ok bool) {
 	if p.ahead != nil {
 		row, p.ahead = *p.ahead, nil
 		return row, true
@@ -57,7 +57,7 @@ func (p *csvParser) parse() *Sentence {
 	if p.rows == nil && !p.readHeader() {
 		return nil
 	}
-	var rows []table.Row
+	var rows []csvrows.Row
 	afterGap := false
 	for size := 0; p.checkSize(len(rows), size); {
 		row, ok := p.nextRow()
@@ -99,7 +99,7 @@ func (p *csvParser) parse() *Sentence {
 }
 
 // reportWidth reports a row that has too few or too many cells.
-func (p *csvParser) reportWidth(row table.Row) {
+func (p *csvParser) reportWidth(row csvrows.Row) {
 	if row.Err != nil {
 		return // it has been reported
 	}
@@ -107,7 +107,7 @@ func (p *csvParser) reportWidth(row table.Row) {
 	// A word that starts with a quotation mark looks the same, so both causes are given.
 	opensText := func(cell string) bool { return len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] != '"' }
 	got := textio.Plural(len(row.Cells), "column")
-	for _, r := range []table.Row{p.lastFull, row} {
+	for _, r := range []csvrows.Row{p.lastFull, row} {
 		if slices.ContainsFunc(r.Cells, opensText) {
 			p.faultf(r.Line, "a quoted cell goes on past its line, or else line %d has %s in place of %d; mend that or, if the rows hold texts and not words, name their column with records.Options.Field",
 				row.Line, got, p.rows.Width)
@@ -134,7 +134,7 @@ func (p *csvParser) positionRestarts(row, first []string) bool {
 }
 
 // compareNumbers warns where a spreadsheet's error value, such as #N/A, may have split a sentence.
-func (p *csvParser) compareNumbers(first, next table.Row) {
+func (p *csvParser) compareNumbers(first, next csvrows.Row) {
 	c := p.sentenceColumn
 	if c < 0 || p.warnedOfNumber || next.Cells[c] == "" {
 		return
@@ -158,7 +158,7 @@ func sameNumber(a, b string) bool {
 	return a == b || a != "" && b != "" && bare(a) == bare(b)
 }
 
-func (p *csvParser) sentence(rows []table.Row) *Sentence {
+func (p *csvParser) sentence(rows []csvrows.Row) *Sentence {
 	s := newTable(len(rows), p.rows.Width)
 	s.Line = rows[0].Line
 	line := s.Line

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chaintag/chaintag/internal/table"
+	"github.com/chaintag/chaintag/internal/csvrows"
 )
 
 const maxTitleRows = 10 // above a header
@@ -20,7 +20,7 @@ func (p *csvParser) readHeader() bool {
 	if p.names == nil && startsWithHeadings(lines, separator) {
 		p.names = first
 	}
-	p.rows, p.widthLine = table.NewReader(p.lines, separator), lines[0].Number
+	p.rows, p.widthLine = csvrows.NewReader(p.lines, separator), lines[0].Number
 	p.rows.Width = len(first)
 	p.rows.Unread(lines...)
 	p.documentColumn, p.sentenceColumn = findRole(p.names, documentRole), findRole(p.names, sentenceRole)
@@ -39,10 +39,10 @@ func (p *csvParser) readHeader() bool {
 }
 
 // readTop returns the line of headings, if one of the first is clearly that, and else all those lines.
-func (p *csvParser) readTop() (lines []table.Line, separator byte) {
+func (p *csvParser) readTop() (lines []csvrows.Line, separator byte) {
 	for len(lines) < maxTitleRows && p.lines.Next() {
-		line := table.Line{Text: p.lines.Text(), Number: p.lines.Number()}
-		if strings.Trim(line.Text, table.Separators+" ") == "" {
+		line := csvrows.Line{Text: p.lines.Text(), Number: p.lines.Number()}
+		if strings.Trim(line.Text, csvrows.Separators+" ") == "" {
 			line.Text = ""
 		}
 		if line.Text == "" && (len(lines) == 0 || lines[len(lines)-1].Text == "") || isSeparatorHint(line.Text) {
@@ -50,7 +50,7 @@ func (p *csvParser) readTop() (lines []table.Line, separator byte) {
 		}
 		if separator := headerSeparator(line.Text); separator != 0 {
 			p.names = splitCSV(line.Text, separator)
-			return []table.Line{line}, separator
+			return []csvrows.Line{line}, separator
 		}
 		lines = append(lines, line)
 	}
@@ -59,7 +59,7 @@ func (p *csvParser) readTop() (lines []table.Line, separator byte) {
 
 // startsWithHeadings recognises a header that [isHeader] does not: a lone heading
 // of words, or a row without known labels above a row that has one.
-func startsWithHeadings(lines []table.Line, separator byte) bool {
+func startsWithHeadings(lines []csvrows.Line, separator byte) bool {
 	first := splitCSV(lines[0].Text, separator)
 	if len(first) == 1 && roleOf(first[0]) == wordRole {
 		return true
@@ -73,7 +73,7 @@ func isSeparatorHint(line string) bool { return len(line) == 5 && strings.HasPre
 
 // headerSeparator returns the separator that makes a line a header, or 0.
 func headerSeparator(line string) byte {
-	for _, separator := range []byte(table.Separators) {
+	for _, separator := range []byte(csvrows.Separators) {
 		if strings.IndexByte(line, separator) >= 0 && isHeader(splitCSV(line, separator)) {
 			return separator
 		}
@@ -81,9 +81,9 @@ func headerSeparator(line string) byte {
 	return 0
 }
 
-func commonestSeparator(lines []table.Line) byte {
+func commonestSeparator(lines []csvrows.Line) byte {
 	best, most := byte(','), 0
-	for _, separator := range []byte(table.Separators) {
+	for _, separator := range []byte(csvrows.Separators) {
 		n := 0
 		for _, line := range lines {
 			if strings.IndexByte(line.Text, separator) >= 0 {
@@ -98,5 +98,5 @@ func commonestSeparator(lines []table.Line) byte {
 }
 
 func splitCSV(line string, separator byte) []string {
-	return cleanCells(table.Split(line, separator, 0), 0)
+	return cleanCells(csvrows.Split(line, separator, 0), 0)
 }

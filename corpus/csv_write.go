@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/chaintag/chaintag/internal/table"
+	"github.com/chaintag/chaintag/internal/csvrows"
 )
 
 // appendCSV writes a sentence as rows, below a header if it is a file's first.
@@ -43,7 +43,7 @@ func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
 			row[c] = guardFormula(cell)
 		}
 	}
-	dst = table.AppendRows(dst, rows, separator)
+	dst = csvrows.AppendRows(dst, rows, separator)
 	if !hasHeader || findRole(names, sentenceRole) < 0 || s.number == 0 { // no number shows where it ends
 		dst = append(dst, '\n')
 	}

@@ -172,10 +172,10 @@ func (l *Lattice) PairMarginal(t, previous, label int) float64 {
 	return min(l.infer().pairMarginal(t, previous, label), 1)
 }
 
-// PartProbability returns the probability that the items from first on have
+// SpanProbability returns the probability that the items from first on have
 // these labels, whatever the others have. It takes one step for each of them,
 // where [Lattice.Probability] tries every pair of labels.
-func (l *Lattice) PartProbability(first int, labels []int) float64 {
+func (l *Lattice) SpanProbability(first int, labels []int) float64 {
 	p, probability := l.infer(), 1.0
 	for i, y := range labels {
 		if i == 0 {

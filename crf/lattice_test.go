@@ -162,7 +162,7 @@ func TestInferenceAgainstEnumeration(t *testing.T) {
 		}
 		part := []int{y, i}[:min(2, len(items)-at)]
 		require.InDelta(t, probability(func(p []int) bool { return slices.Equal(p[at:at+len(part)], part) }),
-			l.PartProbability(at, part), tolerance, "seed %d", seed)
+			l.SpanProbability(at, part), tolerance, "seed %d", seed)
 		last := at + rng.IntN(len(items)+1-at)
 		holds := func(t, previous, label int) bool { return (t+2*previous+label+9)%3 > 0 }
 		require.InDelta(t, probability(func(p []int) bool {

@@ -37,7 +37,7 @@ var casingMarker = extract.Marker{
 	Mark:  markAllCasing,
 }
 
-func markAllCasing(marks []int32, in *extract.Noted) {
+func markAllCasing(marks []int32, in *extract.MarkerInput) {
 	for start, end := range extract.Sentences(in.Ends) {
 		markCasing(marks[start:end], in.IDs[start:end], in.Notes)
 	}

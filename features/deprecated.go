@@ -44,7 +44,7 @@ func (d *Dictionary) UnmarshalBinary(data []byte) error { return d.names.Unmarsh
 // Sorted returns a dictionary of the names that keep accepts, in sorted order,
 // and the number that each had in d.
 func (d *Dictionary) Sorted(keep func(id int) bool) (sorted *Dictionary, ids []int32) {
-	names, ids := extract.SortedNames(&d.names, keep)
+	names, ids := d.names.SortedNames(keep)
 	return NewDictionary(names...), ids
 }
 

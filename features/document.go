@@ -33,7 +33,7 @@ func noteFolded(word string) uint32 {
 	return hash<<foldShift | noteCase(word)
 }
 
-func markElsewhere(marks []int32, in *extract.Noted) {
+func markElsewhere(marks []int32, in *extract.MarkerInput) {
 	markAllCasing(marks, in)
 	words := len(in.Notes)
 	scratch := in.Scratch(5 * words)
@@ -88,10 +88,10 @@ const before, after = -1, 1
 // neighbour on one side to the first that its word has there in running text:
 // a bare "Miller" to the "Susan" of "Susan Miller".
 func neighbourMarker(side int) *extract.Marker {
-	return &extract.Marker{Note: noteCase, Mark: func(marks []int32, in *extract.Noted) { markNeighbours(marks, in, side) }}
+	return &extract.Marker{Note: noteCase, Mark: func(marks []int32, in *extract.MarkerInput) { markNeighbours(marks, in, side) }}
 }
 
-func markNeighbours(marks []int32, in *extract.Noted, side int) {
+func markNeighbours(marks []int32, in *extract.MarkerInput, side int) {
 	markAllCasing(marks, in)
 	words := len(in.Notes)
 	scratch := in.Scratch(2 * words)

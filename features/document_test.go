@@ -21,10 +21,10 @@ func marked(t *testing.T, expression string, sentences ...string) (values []stri
 		window.Ends = append(window.Ends, len(words))
 	}
 	window.Columns[0].Set(words)
-	speller := program.NewSpeller()
-	speller.Begin(window)
+	extractor := program.NewExtractor()
+	extractor.Begin(window)
 	for i, word := range words {
-		if value, _ := speller.Value(program.Rules[0].Terms[0], extract.Place{End: len(words), T: i}); value != "" {
+		if value, _ := extractor.Value(program.Rules[0].Terms[0], extract.Place{End: len(words), T: i}); value != "" {
 			values = append(values, word+"="+value)
 		}
 	}

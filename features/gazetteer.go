@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/extract"
-	"github.com/chaintag/chaintag/internal/table"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -26,7 +26,7 @@ func ReadGazetteer(r io.Reader, name, encoding string) (Gazetteer, error) {
 	g, lines := Gazetteer{Name: base}, textio.NewLines(r, name, encoding)
 	for lines.Next() {
 		phrase := strings.TrimRight(lines.Text(), ",; \t") // a spreadsheet's empty cells
-		if cells := table.Split(phrase, ',', 0); len(cells) == 1 {
+		if cells := csvrows.Split(phrase, ',', 0); len(cells) == 1 {
 			phrase = cells[0] // without a spreadsheet's quotation marks
 		}
 		tokens := strings.Fields(compose(phrase))

@@ -97,8 +97,8 @@ func (p *Plan) Attributes(columns [][]string, n int) (singles, pairs [][]corpus.
 		window.Columns = append(window.Columns, new(extract.Column))
 		window.Columns[c].Set(columns[c][:n])
 	}
-	speller := program.NewSpeller()
-	speller.Begin(window)
+	extractor := program.NewExtractor()
+	extractor.Begin(window)
 	singles, pairs = make([][]corpus.Attribute, n), make([][]corpus.Attribute, n)
 	for t := range n {
 		for _, r := range program.Rules {
@@ -106,7 +106,7 @@ func (p *Plan) Attributes(columns [][]string, n int) (singles, pairs [][]corpus.
 			if r.Pair {
 				list = &pairs[t]
 			}
-			err := speller.Spell(r, extract.Place{End: n, T: t}, func(name []byte, value float32) {
+			err := extractor.Extract(r, extract.Place{End: n, T: t}, func(name []byte, value float32) {
 				*list = append(*list, corpus.Attribute{Name: string(name), Value: float64(value)})
 			})
 			if bad, ok := errors.AsType[*extract.ValueError](err); ok {

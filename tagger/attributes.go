@@ -15,8 +15,8 @@ type attributeLister struct {
 	plan  *features.Plan // may be nil
 	input labeller.Input
 
-	mutex   sync.Mutex
-	speller *extract.Speller // nil until it is needed
+	mutex     sync.Mutex
+	extractor *extract.Extractor // nil until it is needed
 }
 
 // attributes returns those for single labels that the model weighs at each
@@ -27,12 +27,12 @@ func (l *attributeLister) attributes(start, end int) ([][]corpus.Attribute, erro
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
 		program := extract.ProgramOf(l.plan)
-		if l.speller == nil {
-			l.speller = program.NewSpeller()
-			l.speller.Begin(l.input.Window)
+		if l.extractor == nil {
+			l.extractor = program.NewExtractor()
+			l.extractor.Begin(l.input.Window)
 		}
 		singles := slices.DeleteFunc(slices.Clone(program.Rules), func(r *extract.Rule) bool { return r.Pair })
-		err := eachAttribute(l.speller, singles, start, end, func(t int, name []byte, value float32) {
+		err := eachAttribute(l.extractor, singles, start, end, func(t int, name []byte, value float32) {
 			attributes[t] = append(attributes[t], corpus.Attribute{Name: string(name), Value: float64(value)})
 		})
 		if err != nil {
@@ -49,11 +49,11 @@ func (l *attributeLister) attributes(start, end int) ([][]corpus.Attribute, erro
 
 // eachAttribute visits what the rules make at each token t of the sentence from
 // start to end. The name holds only during the visit.
-func eachAttribute(speller *extract.Speller, rules []*extract.Rule, start, end int, visit func(t int, name []byte, value float32)) error {
+func eachAttribute(extractor *extract.Extractor, rules []*extract.Rule, start, end int, visit func(t int, name []byte, value float32)) error {
 	for t := range end - start {
 		visitToken := func(name []byte, value float32) { visit(t, name, value) }
 		for _, rule := range rules {
-			if err := speller.Spell(rule, extract.Place{Start: start, End: end, T: t}, visitToken); err != nil {
+			if err := extractor.Extract(rule, extract.Place{Start: start, End: end, T: t}, visitToken); err != nil {
 				return err
 			}
 		}

@@ -290,7 +290,7 @@ func (m *morphologyTrainer) compileFeats(o *TrainOptions) (*features.Plan, error
 func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, plan *features.Plan, dictionary *extract.Dictionary) ([]morph.FeatsExample, error) {
 	var examples []morph.FeatsExample
 	program := extract.ProgramOf(plan)
-	speller := program.NewSpeller()
+	extractor := program.NewExtractor()
 	var w tokenWindow
 	var input stageInput
 	for _, s := range m.sentences {
@@ -304,10 +304,10 @@ func (m *morphologyTrainer) featsExamples(ctx context.Context, d *Description, p
 		if err := input.gather(&w, d, func(string) []string { return nil }); err != nil {
 			return nil, err
 		}
-		speller.Begin(input.Window)
+		extractor.Begin(input.Window)
 		x.Attributes = make([][]int32, s.Len())
-		err := eachAttribute(speller, program.Rules, 0, s.Len(), func(t int, name []byte, _ float32) {
-			x.Attributes[t] = append(x.Attributes[t], extract.AddName(dictionary, name))
+		err := eachAttribute(extractor, program.Rules, 0, s.Len(), func(t int, name []byte, _ float32) {
+			x.Attributes[t] = append(x.Attributes[t], dictionary.AddBytes(name))
 		})
 		if err != nil {
 			return nil, w.errorAt(0, err)

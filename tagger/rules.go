@@ -34,9 +34,9 @@ func Names(typ string, names ...string) Rule {
 	program := extract.ProgramOf(plan)
 	program.Gazetteers = nil // the index is enough
 	return Rule{typ, func(w *tokenWindow) iter.Seq2[int, int] {
-		speller := program.NewSpeller()
-		speller.Begin(extract.Window{Columns: []*extract.Column{&w.words}, Ends: w.ends})
-		return speller.Phrases(program.Rules[0].Terms[0].Source)
+		extractor := program.NewExtractor()
+		extractor.Begin(extract.Window{Columns: []*extract.Column{&w.words}, Ends: w.ends})
+		return extractor.Phrases(program.Rules[0].Terms[0].Source)
 	}}
 }
 

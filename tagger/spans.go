@@ -107,7 +107,7 @@ func (state *stageState) addSpans(labels *spanLabels, start, end int, withConfid
 		span.End = t + 1
 		found := scoredSpan{Span: corpus.Span{Type: span.Type, Start: start + span.Start, End: start + span.End}}
 		if withConfidence && labels.marksEnds {
-			found.confidence = state.lattice.PartProbability(span.Start, path[span.Start:span.End])
+			found.confidence = state.lattice.SpanProbability(span.Start, path[span.Start:span.End])
 		} else if withConfidence {
 			found.confidence = labels.confidence(state.lattice, span)
 		}

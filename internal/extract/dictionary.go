@@ -29,10 +29,10 @@ func (d *Dictionary) ID(name string) int {
 }
 
 // Add returns the number of a name, which it adds if it is new.
-func (d *Dictionary) Add(name string) int { return int(AddName(d, []byte(name))) }
+func (d *Dictionary) Add(name string) int { return int(d.AddBytes([]byte(name))) }
 
-// AddName is [Dictionary.Add] for a name in a buffer.
-func AddName(d *Dictionary, name []byte) int32 { return d.add(name, polyhash.Sum(name)) }
+// AddBytes is [Dictionary.Add] for a name in a buffer.
+func (d *Dictionary) AddBytes(name []byte) int32 { return d.add(name, polyhash.Sum(name)) }
 
 // A NameBatch is names that wait to be added together, so that their reads of memory overlap.
 type NameBatch struct {
@@ -86,7 +86,7 @@ func (d *Dictionary) UnmarshalBinary(data []byte) error {
 	var read Dictionary
 	count := 0
 	whole := Names(data).each(func(name []byte) bool {
-		AddName(&read, name)
+		read.AddBytes(name)
 		count++
 		return true
 	})

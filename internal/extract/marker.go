@@ -19,7 +19,7 @@ type Marker struct {
 	// Notes, if set, is a faster Note for the digests of many values.
 	Notes func(notes []uint32, values []polyhash.Digest)
 	// Mark sets each token's place in Marks, or the number of a word plus 1. They start as 0.
-	Mark func(marks []int32, in *Noted)
+	Mark func(marks []int32, in *MarkerInput)
 }
 
 // Points reports whether the marker gives words and not marks.
@@ -34,7 +34,7 @@ func (m *Marker) NewColumn() *Column {
 }
 
 // Run fills the marker's column. The notes are on the words of the column that it reads.
-func (m *Marker) Run(c, read *Column, in *Noted) {
+func (m *Marker) Run(c, read *Column, in *MarkerInput) {
 	c.IDs, in.IDs = vec.Resize(c.IDs, len(read.IDs)), read.IDs
 	clear(c.IDs)
 	m.Mark(c.IDs, in)
@@ -53,8 +53,8 @@ func (m *Marker) Run(c, read *Column, in *Noted) {
 	}
 }
 
-// Noted is the input of a [Marker]: a window, with a note on each word.
-type Noted struct {
+// A MarkerInput is the input of a [Marker]: a window, with a note on each word.
+type MarkerInput struct {
 	IDs     []int32           // by token: the number of its word
 	Notes   []uint32          // by word
 	Digests []polyhash.Digest // by word, of the value that the marker reads
@@ -68,7 +68,7 @@ type Noted struct {
 }
 
 // Scratch returns n zeros, which hold until it is next called.
-func (in *Noted) Scratch(n int) []int32 {
+func (in *MarkerInput) Scratch(n int) []int32 {
 	in.scratch = vec.Resize(in.scratch, n)
 	clear(in.scratch)
 	return in.scratch

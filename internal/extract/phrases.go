@@ -103,10 +103,10 @@ func (x *PhraseIndex) Marker(gazetteer int) *Marker {
 }
 
 // Phrases yields the ranges of tokens that a source, which is a gazetteer's marker, has found.
-func (s *Speller) Phrases(source int) iter.Seq2[int, int] {
+func (e *Extractor) Phrases(source int) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		start := 0
-		for t, mark := range s.sources[source].column.IDs {
+		for t, mark := range e.sources[source].column.IDs {
 			if mark == begins || mark == single {
 				start = t
 			}
@@ -149,7 +149,7 @@ func (l phraseList) notes(notes []uint32, values []polyhash.Digest) {
 	}
 }
 
-func (l phraseList) mark(marks []int32, in *Noted) {
+func (l phraseList) mark(marks []int32, in *MarkerInput) {
 	for start, end := range Sentences(in.Ends) {
 		words := in.IDs[start:end]
 		free := 0 // the first token after the last phrase
@@ -167,7 +167,7 @@ func (l phraseList) mark(marks []int32, in *Noted) {
 
 // findPairs lists the words of a sentence that start a phrase, and looks each up
 // together with the next. Few get further, and these reads of memory overlap.
-func (l phraseList) findPairs(in *Noted, words []int32) {
+func (l phraseList) findPairs(in *MarkerInput, words []int32) {
 	in.starts, in.keys = in.starts[:0], in.keys[:0]
 	for t, word := range words {
 		if in.Notes[word] != 0 {
@@ -181,7 +181,7 @@ func (l phraseList) findPairs(in *Noted, words []int32) {
 
 // longest returns how many of the words make the longest phrase that they start
 // with, given the bits of the first two.
-func (l phraseList) longest(in *Noted, words []int32, pair uint32) (n int) {
+func (l phraseList) longest(in *MarkerInput, words []int32, pair uint32) (n int) {
 	key, bits := in.Digests[words[0]].Hash, in.Notes[words[0]]
 	for next := 1; bits != 0; next++ {
 		if bits&isPhrase != 0 {

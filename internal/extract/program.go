@@ -5,7 +5,7 @@
 // the column of words, with a [Node] for each of lower and shape. Its [Rule]
 // joins a [Term] that reads the first at offset −1 to one that reads the second at 0.
 //
-// A [Speller] runs a program on a [Window] of sentences, and builds each
+// An [Extractor] runs a program on a [Window] of sentences, and builds each
 // attribute's name. That defines the program's meaning, and serves training.
 // Tagging runs it on hashes, in tagger/internal/labeller.
 package extract

@@ -8,8 +8,8 @@ import (
 )
 
 // SortedNames returns the names that keep accepts, in sorted order, and the
-// number that each has in d.
-func SortedNames(d *Dictionary, keep func(id int) bool) (names []string, ids []int32) {
+// number of each.
+func (d *Dictionary) SortedNames(keep func(id int) bool) (names []string, ids []int32) {
 	text := make([]byte, 0, 2*len(d.names))
 	list := make([]sortKey, 0, d.Len())
 	id := 0

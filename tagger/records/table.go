@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/docjson"
-	"github.com/chaintag/chaintag/internal/table"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -84,11 +84,11 @@ func (r *recorder) Read(p []byte) (int, error) {
 
 // readHeadings takes a line for the headings, and reports whether it has the field.
 func (t *Table) readHeadings(line string) bool {
-	t.separator, t.headings = table.Separator(line), nil
+	t.separator, t.headings = csvrows.Separator(line), nil
 	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(t.options.File), ".gz"), ".tsv") && !strings.ContainsRune(line, rune(t.separator)) {
 		t.separator = '\t' // a single column, whose commas are text
 	}
-	if cells := table.Split(line, t.separator, 0); !isBlank(cells) {
+	if cells := csvrows.Split(line, t.separator, 0); !isBlank(cells) {
 		for _, cell := range cells {
 			t.headings = append(t.headings, strings.TrimSpace(cell))
 		}
@@ -109,12 +109,12 @@ func (t *Table) AppendHeader(dst []byte) []byte {
 	if t.headings == nil {
 		return dst
 	}
-	return table.AppendRow(dst, t.headings, t.separator)
+	return csvrows.AppendRow(dst, t.headings, t.separator)
 }
 
 // Rows yields a record for each row as soon as it has arrived. An empty line is no row.
 func (t *Table) Rows() iter.Seq2[Record, error] {
-	rows := table.NewReader(t.lines, t.separator)
+	rows := csvrows.NewReader(t.lines, t.separator)
 	return readRecords(t.options, t.lines, func() (Record, bool) {
 		for r, ok := rows.Next(); ok; r, ok = rows.Next() {
 			if r.Err != nil {
@@ -167,5 +167,5 @@ func (r row) split(string) (text string, others []byte, err error) {
 func (r row) appendWith(dst []byte, _, text string) []byte {
 	cells := slices.Clone(r.cells)
 	cells[r.column] = text
-	return table.AppendRow(dst, cells, r.separator)
+	return csvrows.AppendRow(dst, cells, r.separator)
 }

@@ -15,7 +15,7 @@ type Builder struct {
 
 	spec      Spec
 	data      *crf.Dataset
-	speller   *extract.Speller
+	extractor *extract.Extractor
 	groups    []*group
 	ungrouped []*extract.Rule
 	input     Input
@@ -34,7 +34,7 @@ func NewBuilder(spec Spec) (*Builder, error) {
 	if program == nil {
 		program = new(extract.Program)
 	}
-	b := &Builder{Dictionary: new(extract.Dictionary), spec: spec, speller: program.NewSpeller(), seed: maphash.MakeSeed()}
+	b := &Builder{Dictionary: new(extract.Dictionary), spec: spec, extractor: program.NewExtractor(), seed: maphash.MakeSeed()}
 	b.groups, b.ungrouped = groupRules(program)
 	var err error
 	b.data, err = crf.NewDataset(spec.Labels, spec.Allowed)
@@ -47,7 +47,7 @@ func (b *Builder) LimitMemory(bytes int64) { b.data.LimitMemory(bytes) }
 // Begin starts on a window.
 func (b *Builder) Begin(in Input) {
 	b.input = in
-	b.speller.Begin(in.Window)
+	b.extractor.Begin(in.Window)
 }
 
 // Add adds the sentence of the window from start to end. labels[t] is as in
@@ -109,7 +109,7 @@ func (b *Builder) enqueue(list *[]crf.Attribute, name []byte, value float32) {
 }
 
 func (b *Builder) enqueueRule(list *[]crf.Attribute, r *extract.Rule, at extract.Place) error {
-	return b.speller.Spell(r, at, func(name []byte, value float32) { b.enqueue(list, name, value) })
+	return b.extractor.Extract(r, at, func(name []byte, value float32) { b.enqueue(list, name, value) })
 }
 
 // flush gives the pending attributes their ids, and puts them in their lists.
@@ -152,7 +152,7 @@ func (b *Builder) addBundles(g *group, at extract.Place) error {
 // keyOf hashes the values that decide a group's attributes at a token.
 func (b *Builder) keyOf(g *group, at extract.Place) (key uint64) {
 	for _, x := range g.terms {
-		value, inside := b.speller.Value(x, at)
+		value, inside := b.extractor.Value(x, at)
 		key = (key + maphash.String(b.seed, value)) * 0x9e3779b97f4a7c15
 		if !inside {
 			key++

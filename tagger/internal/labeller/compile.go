@@ -22,7 +22,7 @@ func Compile(spec Spec, dictionary *extract.Dictionary, weights *crf.Model) (*Mo
 		return nil, err
 	}
 	c := compiler{layout: newLayout(spec), weights: weights, postings: vec.Postings{0}}
-	c.names, c.ids = extract.SortedNames(dictionary, func(id int) bool {
+	c.names, c.ids = dictionary.SortedNames(func(id int) bool {
 		for range weights.WeightsOf(id) {
 			return true
 		}

@@ -32,11 +32,11 @@ func (in Input) Clone() Input {
 // in proportion to the window, and is not safe for concurrent use.
 type Scorer struct {
 	entryMaker
-	input   Input
-	tables  []table // by source
-	noted   extract.Noted
-	entries []*entry
-	runs    vec.Runs
+	input       Input
+	tables      []table // by source
+	markerInput extract.MarkerInput
+	entries     []*entry
+	runs        vec.Runs
 }
 
 // A table is a source's words in this window. Its lists go by their ids, and
@@ -122,10 +122,10 @@ func (s *Scorer) runMarker(i int, read *table, k int) error {
 		column = marker.NewColumn()
 	}
 	words, source := len(read.column.Words), s.sources[marker.Source]
-	s.noted.Ends = s.input.Ends
-	s.noted.Notes = read.numbers[len(source.keptNumbers)+k][:words]
-	s.noted.Digests = read.digests[slices.Index(source.keptDigests, marker.Node)][:words]
-	marker.Run(column, read.column, &s.noted)
+	s.markerInput.Ends = s.input.Ends
+	s.markerInput.Notes = read.numbers[len(source.keptNumbers)+k][:words]
+	s.markerInput.Digests = read.digests[slices.Index(source.keptDigests, marker.Node)][:words]
+	marker.Run(column, read.column, &s.markerInput)
 	return s.fillTable(i, column)
 }
 

@@ -1,4 +1,4 @@
-package table
+package csvrows
 
 import (
 	"fmt"

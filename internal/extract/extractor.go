@@ -7,9 +7,9 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 )
 
-// A Speller builds the names of the attributes that a program makes. It computes
+// An Extractor builds the names of the attributes that a program makes. It computes
 // each value lazily, once for a word. It is not safe for concurrent use.
-type Speller struct {
+type Extractor struct {
 	program *Program
 	sources []cachedSource
 	name    []byte
@@ -23,26 +23,26 @@ type cachedSource struct {
 	known  []bool   // likewise
 }
 
-// NewSpeller returns a speller that has no window yet.
-func (p *Program) NewSpeller() *Speller {
-	s := &Speller{program: p, sources: make([]cachedSource, len(p.Sources))}
+// NewExtractor returns an extractor that has no window yet.
+func (p *Program) NewExtractor() *Extractor {
+	e := &Extractor{program: p, sources: make([]cachedSource, len(p.Sources))}
 	for i, source := range p.Sources {
-		s.sources[i].Source = source
+		e.sources[i].Source = source
 		if source.Marker != nil {
-			s.sources[i].column = source.Marker.NewColumn()
+			e.sources[i].column = source.Marker.NewColumn()
 		}
 	}
-	return s
+	return e
 }
 
 // Begin starts on a window.
-func (s *Speller) Begin(w Window) {
-	for i := range s.sources {
-		source := &s.sources[i]
+func (e *Extractor) Begin(w Window) {
+	for i := range e.sources {
+		source := &e.sources[i]
 		if source.Marker == nil {
 			source.column = w.Columns[source.Column]
 		} else {
-			s.mark(source, w)
+			e.mark(source, w)
 		}
 		size := len(source.column.Words) * len(source.Nodes)
 		source.values, source.known = vec.Resize(source.values, size), vec.Resize(source.known, size)
@@ -51,13 +51,13 @@ func (s *Speller) Begin(w Window) {
 }
 
 // mark runs the marker of a source, to fill its column.
-func (s *Speller) mark(source *cachedSource, w Window) {
+func (e *Extractor) mark(source *cachedSource, w Window) {
 	marker := source.Marker
-	read := &s.sources[marker.Source]
+	read := &e.sources[marker.Source]
 	words := len(read.column.Words)
-	in := Noted{Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
+	in := MarkerInput{Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
 	for word := range words {
-		value := s.valueOfWord(read, word, marker.Node)
+		value := e.valueOfWord(read, word, marker.Node)
 		in.Digests[word] = polyhash.Of(value)
 		if marker.Notes == nil {
 			in.Notes[word] = marker.Note(value)
@@ -69,16 +69,16 @@ func (s *Speller) mark(source *cachedSource, w Window) {
 	marker.Run(source.column, read.column, &in)
 }
 
-func (s *Speller) valueOfWord(source *cachedSource, word, node int) string {
+func (e *Extractor) valueOfWord(source *cachedSource, word, node int) string {
 	at := word*len(source.Nodes) + node
 	if source.known[at] {
 		return source.values[at]
 	}
 	if node == 0 {
-		source.values[at] = s.program.Normalise(source.column.Words[word])
+		source.values[at] = e.program.Normalise(source.column.Words[word])
 	} else {
 		n := &source.Nodes[node]
-		source.values[at] = n.String(s.valueOfWord(source, word, n.Argument))
+		source.values[at] = n.String(e.valueOfWord(source, word, n.Argument))
 	}
 	source.known[at] = true
 	return source.values[at]
@@ -97,41 +97,41 @@ func (p *Program) OutsideValue(source *Source, node, distance int) string {
 type Place struct{ Start, End, T int }
 
 // Value returns what a term reads at a place, and whether that is inside the sentence.
-func (s *Speller) Value(x Term, at Place) (value string, inside bool) {
-	source, n := &s.sources[x.Source], at.End-at.Start
+func (e *Extractor) Value(x Term, at Place) (value string, inside bool) {
+	source, n := &e.sources[x.Source], at.End-at.Start
 	switch t := x.Position(at.T, n); {
 	case t < 0:
-		return s.program.OutsideValue(source.Source, x.Node, t), false
+		return e.program.OutsideValue(source.Source, x.Node, t), false
 	case t >= n:
-		return s.program.OutsideValue(source.Source, x.Node, t-n+1), false
+		return e.program.OutsideValue(source.Source, x.Node, t-n+1), false
 	default:
-		return s.valueOfWord(source, int(source.column.IDs[at.Start+t]), x.Node), true
+		return e.valueOfWord(source, int(source.column.IDs[at.Start+t]), x.Node), true
 	}
 }
 
-// Spell calls emit for each attribute that a rule makes at a place. The name
+// Extract calls emit for each attribute that a rule makes at a place. The name
 // holds only during the call. An error is a *[ValueError].
-func (s *Speller) Spell(r *Rule, at Place, emit func(name []byte, value float32)) error {
+func (e *Extractor) Extract(r *Rule, at Place, emit func(name []byte, value float32)) error {
 	if r.Real {
-		return s.emitReals(r, at, emit)
+		return e.emitReals(r, at, emit)
 	}
-	s.name = append(s.name[:0], r.Literals[0]...)
+	e.name = append(e.name[:0], r.Literals[0]...)
 	for i, x := range r.Terms {
-		value, _ := s.Value(x, at)
-		s.name = append(append(s.name, value...), r.Literals[i+1]...)
+		value, _ := e.Value(x, at)
+		e.name = append(append(e.name, value...), r.Literals[i+1]...)
 	}
-	isEmpty := r.SkipsEmpty && len(s.name) == len(r.Literals[0])
+	isEmpty := r.SkipsEmpty && len(e.name) == len(r.Literals[0])
 	isFirstPair := r.Pair && at.T == 0
 	if !isEmpty && !isFirstPair {
-		emit(s.name, 1)
+		emit(e.name, 1)
 	}
 	return nil
 }
 
-func (s *Speller) emitReals(r *Rule, at Place, emit func(name []byte, value float32)) error {
+func (e *Extractor) emitReals(r *Rule, at Place, emit func(name []byte, value float32)) error {
 	x := r.Terms[0]
-	node := &s.sources[x.Source].Nodes[x.Node]
-	argument, inside := s.Value(Term{Source: x.Source, Node: node.Argument, Offset: x.Offset}, at)
+	node := &e.sources[x.Source].Nodes[x.Node]
+	argument, inside := e.Value(Term{Source: x.Source, Node: node.Argument, Offset: x.Offset}, at)
 	if !inside {
 		return nil
 	}
@@ -140,8 +140,8 @@ func (s *Speller) emitReals(r *Rule, at Place, emit func(name []byte, value floa
 		return &ValueError{at.Start + at.T + x.Offset, err}
 	}
 	for place, number := range numbers {
-		s.name = strconv.AppendInt(append(s.name[:0], r.Literals[0]...), int64(place), 10)
-		emit(s.name, number)
+		e.name = strconv.AppendInt(append(e.name[:0], r.Literals[0]...), int64(place), 10)
+		emit(e.name, number)
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
-// Package table reads and writes the rows of CSV and TSV files with
+// Package csvrows reads and writes the rows of CSV and TSV files with
 // encoding/csv. It adds what corpora need: empty lines, which end sentences,
 // and quotation marks that are plain text.
-package table
+package csvrows
 
 import (
 	"bufio"
