@@ -54,7 +54,7 @@ def test_each_record_comes_out_once_though_a_worker_dies(binary, tmp_path):
         wait_until("both workers have finished a task", both_have_finished_tasks)
         cluster.kill("worker1")
         assert job.wait() == 0, cluster.log("driver")[-3000:]
-        assert re.search(r"Lost task .*ExecutorLostFailure", cluster.log("driver")), "the worker died between tasks"
+        assert re.search(r"Starting task \d+\.1 ", cluster.log("driver")), "no task had to be run again"
 
     def read(partition):
         return [as_in_json(row) for row in pyarrow.dataset.dataset(tmp_path / "out" / partition).to_table().to_pylist()]
