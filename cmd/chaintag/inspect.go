@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -36,6 +37,7 @@ func inspectCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		size := fileSize(t, model.paths)
 		for _, m := range t.Models() {
 			switch {
 			case *dump:
@@ -43,9 +45,9 @@ func inspectCommand(a *app) *cobra.Command {
 					fmt.Fprintf(a.out, "%s\t%s\t%s\t%v\n", textio.Printable(f.Attribute), textio.Printable(f.Previous), textio.Printable(f.Label), f.Weight)
 				}
 			case *asJSON:
-				err = cmp.Or(err, writeJSON(a.out, summarise(t, m, int(*top))))
+				err = cmp.Or(err, writeJSON(a.out, summarise(t, m, size, int(*top))))
 			default:
-				summarise(t, m, int(*top)).write(a.out)
+				summarise(t, m, size, int(*top)).write(a.out)
 			}
 		}
 		return err
@@ -66,10 +68,20 @@ type summary struct {
 	Transitions map[string][]tagger.Feature `json:"transitions"` // by previous label
 }
 
-func summarise(t *tagger.Tagger, m tagger.Model, top int) summary {
+// fileSize is that of the one file that was named, or else of the file that t would be saved as.
+func fileSize(t *tagger.Tagger, paths []string) int {
+	if len(paths) == 1 && paths[0] != englishName {
+		if info, err := os.Stat(paths[0]); err == nil && info.Mode().IsRegular() {
+			return int(info.Size())
+		}
+	}
 	file, _ := t.MarshalBinary()
+	return len(file)
+}
+
+func summarise(t *tagger.Tagger, m tagger.Model, size, top int) summary {
 	s := summary{
-		Description: m.Description(), Tokenizer: t.Tokenizer() != nil, Bytes: len(file),
+		Description: m.Description(), Tokenizer: t.Tokenizer() != nil, Bytes: size,
 		Labels: map[string][]string{}, Gazetteers: map[string]int{},
 		Strongest: map[string][]tagger.Feature{}, Transitions: map[string][]tagger.Feature{},
 	}
