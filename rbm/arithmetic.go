@@ -15,6 +15,11 @@ func newSpacious(rows, cols int) vec.Matrix {
 	return m.Slice(0, rows)
 }
 
+// columnsFrom views the columns of a spacious matrix from the given one on.
+func columnsFrom(m vec.Matrix, first int) vec.Matrix {
+	return vec.Matrix{Data: m.Data[first : first+m.Rows*m.Stride], Rows: m.Rows, Stride: m.Stride}
+}
+
 // A multiplication adds a product of a and b to c.
 type multiplication func(c, a, b vec.Matrix)
 
@@ -28,15 +33,17 @@ func product(mulAdd multiplication, c, a, b vec.Matrix) {
 func outerProducts(mulAddT multiplication, c, a, b vec.Matrix, threads int) {
 	inShares(threads, c.Rows, func(from, to int) {
 		clear(c.Slice(from, to).Data)
-		columns := vec.Matrix{Data: a.Data[from : from+a.Rows*a.Stride], Rows: a.Rows, Stride: a.Stride}
-		mulAddT(c.Slice(from, to), columns, b)
+		mulAddT(c.Slice(from, to), columnsFrom(a, from), b)
 	})
 }
+
+// No share splits a band, so a sum that goes band by band does not depend on the threads.
+const band = 8
 
 // inShares gives each thread one run of the numbers below n.
 func inShares(threads, n int, do func(from, to int)) {
 	threads = parallel.Threads(threads)
-	each := vec.Pad((n + threads - 1) / threads)
+	each := ((n-1)/(threads*band) + 1) * band
 	parallel.For(threads, (n+each-1)/each, func(_, i int) { do(i*each, min(n, (i+1)*each)) })
 }
 

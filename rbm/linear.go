@@ -15,13 +15,15 @@ type linear struct {
 	units           visibleUnits
 	w, a, b         *tensor
 	transposed      vec.Matrix     // Wᵀ
+	bandSums        vec.Matrix     // ΔWᵀμ of each band of rows
 	counts          bool           // rows are documents
 	mulAdd, mulAddT multiplication // by visible rows, which are mostly zeros unless real
 }
 
 func newLinear(s Spec, units visibleUnits) *linear {
 	l := &linear{
-		units: units, counts: s.Kind == ReplicatedSoftmax, transposed: vec.NewMatrix(s.Hidden, s.Visible),
+		units: units, counts: s.Kind == ReplicatedSoftmax,
+		transposed: newSpacious(s.Hidden, s.Visible), bandSums: vec.NewMatrix((s.Visible+band-1)/band, s.Hidden),
 		w: newTensor(weights, s.Visible, s.Hidden), a: newTensor(visibleBias, 1, s.Visible), b: newTensor(hiddenBias, 1, s.Hidden),
 		mulAdd: vec.MulAddSparse, mulAddT: vec.MulAddSparseT,
 	}
@@ -112,20 +114,26 @@ func (l *linear) gradient(u *update) {
 	}
 	outerProducts(l.mulAddT, l.w.gradient, u.v, u.q, u.threads)
 	if u.centred {
-		for i, mean := range u.visibleMean {
-			vec.Axpy(l.w.gradient.Row(i), -mean, db)
-		}
+		inShares(u.threads, l.w.Rows, func(from, to int) {
+			for i := from; i < to; i++ {
+				vec.Axpy(l.w.gradient.Row(i), -u.visibleMean[i], db)
+			}
+		})
 	}
 }
 
 // settle turns the centred model's step into this one's: a −= ΔW·λ, b −= ΔWᵀμ.
 func (l *linear) settle(u *update) {
-	if u.centred {
-		for i, mean := range u.visibleMean {
+	clear(l.bandSums.Data)
+	inShares(u.threads, l.w.Rows, func(from, to int) {
+		for i := from; u.centred && i < to; i++ {
 			step := l.w.gradient.Row(i)
 			l.a.Data[i] -= vec.Dot(step, u.hiddenMean)
-			vec.Axpy(l.b.Row(0), -mean, step)
+			vec.Axpy(l.bandSums.Row(i/band), u.visibleMean[i], step)
 		}
+		vec.Transpose(columnsFrom(l.transposed, from), l.w.Slice(from, to))
+	})
+	for i := range l.bandSums.Rows {
+		vec.Axpy(l.b.Row(0), -1, l.bandSums.Row(i))
 	}
-	vec.Transpose(l.transposed, l.w.Matrix)
 }
