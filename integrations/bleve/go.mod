@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/blevesearch/bleve/v2 v2.6.4
-	github.com/chaintag/chaintag v0.0.0
+	github.com/chaintag/chaintag v0.0.0-20261229181140-a6740a4c95fb
 	github.com/stretchr/testify v1.12.1
 )
 
@@ -43,4 +43,5 @@ require (
 	mvdan.cc/xurls/v2 v2.6.0 // indirect
 )
 
+// Users get the version above, so raise it when this module needs a newer one.
 replace github.com/chaintag/chaintag => ../..
