@@ -1,5 +1,5 @@
 // Rbm times package rbm beside scikit-learn's BernoulliRBM on binarised
-// Fashion-MNIST, on one thread, and prints a Markdown table.
+// Fashion-MNIST, on one thread and on two, and prints a Markdown table.
 //
 // Both train by persistent CD-1 in float32, from data already in memory. The
 // pseudo-likelihood of each model on the test images shows that both learnt.
@@ -16,7 +16,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"time"
 
 	"github.com/chaintag/chaintag/rbm"
@@ -44,27 +43,36 @@ type run struct {
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	runtime.GOMAXPROCS(1)
 	trainPath := filepath.Join(*fashion, "train-images-idx3-ubyte.gz")
 	train, test := must(readImages(trainPath)), must(readImages(filepath.Join(*fashion, "t10k-images-idx3-ubyte.gz")))
-	trainers := []func() (run, error){
-		func() (run, error) { return scikitLearn(trainPath, train.Columns) },
-		func() (run, error) { return ours("chaintag, uncentred as scikit-learn is", train, true) },
-		func() (run, error) { return ours("chaintag, centred (the default)", train, false) },
+	fmt.Printf("| %d×%d, batch %d | Threads | Samples/s | Ratio | Test pseudo-likelihood |\n|---|--:|--:|--:|--:|\n", train.Columns, hidden, batch)
+	peer := math.Inf(1) // its best time so far, as a second thread may slow it
+	for _, threads := range []int{1, 2} {
+		best := fastest(
+			func() (run, error) { return scikitLearn(trainPath, train.Columns, threads) },
+			func() (run, error) { return ours("chaintag, uncentred as scikit-learn is", train, true, threads) },
+			func() (run, error) { return ours("chaintag, centred (the default)", train, false, threads) },
+		)
+		peer = min(peer, best[0].seconds)
+		for _, r := range best {
+			fit := must(r.model.PseudoLikelihood(context.Background(), test, rbm.ScoreOptions{}))
+			fmt.Printf("| %s | %d | %.0f | %.2f× | %.0f |\n", r.name, threads, math.Round(float64(train.Len()**epochs)/r.seconds/100)*100, peer/r.seconds, fit)
+		}
 	}
+}
+
+// fastest runs the trainers in turn, and returns the best run of each.
+func fastest(trainers ...func() (run, error)) []run {
 	best := make([]run, len(trainers))
 	for repeat := range max(1, *repeats) {
 		for i, trainer := range trainers {
-			if r := must(trainer()); repeat == 0 || r.seconds < best[i].seconds {
+			r := must(trainer())
+			if repeat == 0 || r.seconds < best[i].seconds {
 				best[i] = r
 			}
 		}
 	}
-	fmt.Printf("| %d×%d, batch %d, one thread | Samples/s | Ratio | Test pseudo-likelihood |\n|---|--:|--:|--:|\n", train.Columns, hidden, batch)
-	for _, r := range best {
-		fit := must(r.model.PseudoLikelihood(context.Background(), test, rbm.ScoreOptions{}))
-		fmt.Printf("| %s | %.0f | %.2f× | %.0f |\n", r.name, math.Round(float64(train.Len()**epochs)/r.seconds/100)*100, best[0].seconds/r.seconds, fit)
-	}
+	return best
 }
 
 func must[T any](value T, err error) T {
@@ -88,17 +96,20 @@ func readImages(path string) (*rbm.Matrix, error) {
 	return images, nil
 }
 
-func ours(name string, data rbm.Data, uncentred bool) (run, error) {
+func ours(name string, data rbm.Data, uncentred bool, threads int) (run, error) {
 	start := time.Now()
 	model, err := rbm.Train(context.Background(), rbm.Spec{Hidden: hidden}, data, rbm.Options{
-		Method: rbm.Persistent, Optimiser: rbm.SGD, Epochs: *epochs, BatchSize: batch, LearningRate: rate, Uncentred: uncentred, Threads: 1,
+		Method: rbm.Persistent, Optimiser: rbm.SGD, Epochs: *epochs, BatchSize: batch, LearningRate: rate, Uncentred: uncentred, Threads: threads,
 	})
 	return run{name, time.Since(start).Seconds(), model}, err
 }
 
-func scikitLearn(path string, visible int) (run, error) {
+func scikitLearn(path string, visible, threads int) (run, error) {
 	cmd := exec.Command(*python, "-c", fitScript, path, fmt.Sprint(hidden), fmt.Sprint(batch), fmt.Sprint(*epochs), fmt.Sprint(rate))
-	cmd.Env, cmd.Stderr = append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1"), os.Stderr
+	cmd.Env, cmd.Stderr = os.Environ(), os.Stderr
+	for _, library := range []string{"OMP", "OPENBLAS", "MKL"} {
+		cmd.Env = append(cmd.Env, fmt.Sprint(library, "_NUM_THREADS=", threads))
+	}
 	out, err := cmd.Output()
 	if err != nil {
 		return run{}, fmt.Errorf("%s: %w", *python, err)
