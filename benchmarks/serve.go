@@ -93,7 +93,9 @@ type load struct {
 	latencies []time.Duration // in order of size
 }
 
-func (l load) quantile(q float64) float64 { return l.latencies[int(q*float64(len(l.latencies)))].Seconds() }
+func (l load) quantile(q float64) float64 {
+	return l.latencies[int(q*float64(len(l.latencies)))].Seconds()
+}
 
 // drive sends so many requests a second in all, or with 0 each as soon as the last is answered.
 // A paced request is timed from when it was due, so a late answer counts against those behind it too.
