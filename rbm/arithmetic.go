@@ -37,13 +37,10 @@ func outerProducts(mulAddT multiplication, c, a, b vec.Matrix, threads int) {
 	})
 }
 
-// No share splits a band, so a sum that goes band by band does not depend on the threads.
-const band = 8
-
 // inShares gives each thread one run of the numbers below n.
 func inShares(threads, n int, do func(from, to int)) {
 	threads = parallel.Threads(threads)
-	each := ((n-1)/(threads*band) + 1) * band
+	each := vec.Pad((n + threads - 1) / threads)
 	parallel.For(threads, (n+each-1)/each, func(_, i int) { do(i*each, min(n, (i+1)*each)) })
 }
 

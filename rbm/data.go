@@ -56,14 +56,9 @@ func summarise(ctx context.Context, spec Spec, data Data) (*summary, error) {
 		if err := errors.Join(ctx.Err(), spec.read(data, i, v, false)); err != nil {
 			return nil, err
 		}
-		share := 1 / float64(i+1)
-		for k, x := range v { // Welford's running mean and sum of squares
-			gap := float64(x) - s.mean[k]
-			s.mean[k] += gap * share
-			squares[k] += gap * (float64(x) - s.mean[k])
-			if spec.Kind == WordWindow {
-				s.words[int(x)]++
-			}
+		addToMoments(s.mean, squares, v, i+1)
+		for k := 0; spec.Kind == WordWindow && k < len(v); k++ {
+			s.words[int(v[k])]++
 		}
 	}
 	if spec.Kind == ReplicatedSoftmax {
@@ -73,6 +68,16 @@ func summarise(ctx context.Context, spec Spec, data Data) (*summary, error) {
 		s.standardise(squares, spec.Image != Image{})
 	}
 	return s, nil
+}
+
+// addToMoments adds row n to Welford's running mean and sum of squares.
+func addToMoments(mean, squares []float64, v []float32, n int) {
+	mean, squares, share := mean[:len(v)], squares[:len(v)], 1/float64(n)
+	for k, x := range v {
+		gap := float64(x) - mean[k]
+		mean[k] += gap * share
+		squares[k] += gap * (float64(x) - mean[k])
+	}
 }
 
 // standardise gives each unit mean 0 and variance 1. Pixels share one scale, as

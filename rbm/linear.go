@@ -15,15 +15,13 @@ type linear struct {
 	units           visibleUnits
 	w, a, b         *tensor
 	transposed      vec.Matrix     // Wᵀ
-	bandSums        vec.Matrix     // ΔWᵀμ of each band of rows
 	counts          bool           // rows are documents
 	mulAdd, mulAddT multiplication // by visible rows, which are mostly zeros unless real
 }
 
 func newLinear(s Spec, units visibleUnits) *linear {
 	l := &linear{
-		units: units, counts: s.Kind == ReplicatedSoftmax,
-		transposed: newSpacious(s.Hidden, s.Visible), bandSums: vec.NewMatrix((s.Visible+band-1)/band, s.Hidden),
+		units: units, counts: s.Kind == ReplicatedSoftmax, transposed: newSpacious(s.Hidden, s.Visible),
 		w: newTensor(weights, s.Visible, s.Hidden), a: newTensor(visibleBias, 1, s.Visible), b: newTensor(hiddenBias, 1, s.Hidden),
 		mulAdd: vec.MulAddSparse, mulAddT: vec.MulAddSparseT,
 	}
@@ -124,16 +122,18 @@ func (l *linear) gradient(u *update) {
 
 // settle turns the centred model's step into this one's: a −= ΔW·λ, b −= ΔWᵀμ.
 func (l *linear) settle(u *update) {
-	clear(l.bandSums.Data)
+	step := l.w.gradient
 	inShares(u.threads, l.w.Rows, func(from, to int) {
 		for i := from; u.centred && i < to; i++ {
-			step := l.w.gradient.Row(i)
-			l.a.Data[i] -= vec.Dot(step, u.hiddenMean)
-			vec.Axpy(l.bandSums.Row(i/band), u.visibleMean[i], step)
+			l.a.Data[i] -= vec.Dot(step.Row(i), u.hiddenMean)
 		}
 		vec.Transpose(columnsFrom(l.transposed, from), l.w.Slice(from, to))
 	})
-	for i := range l.bandSums.Rows {
-		vec.Axpy(l.b.Row(0), -1, l.bandSums.Row(i))
+	if u.centred {
+		inShares(u.threads, step.Stride, func(from, to int) {
+			for i, mean := range u.visibleMean {
+				vec.Axpy(l.b.Data[from:to], -mean, step.Row(i)[from:to])
+			}
+		})
 	}
 }
