@@ -31,7 +31,7 @@ type Model struct {
 const (
 	DefaultMaxBodyBytes = 4 << 20
 	DefaultTimeout      = 30 * time.Second
-	DefaultMaxRequests  = 256
+	DefaultMaxRequests  = 2048
 )
 
 // Options say whom to serve, and how much. The zero value means the defaults.
