@@ -75,7 +75,7 @@ func newAnchorMap(a *Anchor, l *layout, start []float32) *anchorMap {
 	}
 	m.groups.reset()
 	for attribute := range len(l.ends[nodeKind]) - 1 {
-		from, to := l.span(nodeKind, int32(attribute))
+		from, to := l.weightRange(nodeKind, int32(attribute))
 		for _, group := range a.Groups {
 			before := len(m.groups.all)
 			for _, y := range group {

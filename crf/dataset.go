@@ -76,8 +76,11 @@ func (d *Dataset) Bundle(attributes []Attribute) (Bundle, error) {
 // register checks attributes, and raises d.attributes to cover them.
 func (d *Dataset) register(attributes []Attribute) error {
 	for _, a := range attributes {
-		if a.ID < 0 || !inRange(float64(a.Value)) {
-			return fmt.Errorf("attribute %d has the value %g; IDs count from 0, and values lie within ±%g", a.ID, a.Value, MaxValue)
+		if a.ID < 0 {
+			return fmt.Errorf("an attribute has the ID %d; IDs count from 0", a.ID)
+		}
+		if !inRange(float64(a.Value)) {
+			return fmt.Errorf("an attribute has the value %g; scale it to within ±%g", a.Value, MaxValue)
 		}
 		d.attributes = max(d.attributes, int(a.ID)+1)
 	}

@@ -26,9 +26,9 @@ type scaledPass struct {
 	spare           []float32
 }
 
-// maxLeverage bounds ‖β_t‖/z_t, the factor by which an error in ψ or M can
+// maxErrorGrowth bounds ‖β_t‖/z_t, the factor by which an error in ψ or M can
 // grow in Z. Raising an entry to exp(vec.ExpFloor) ≈ 2e-22 is such an error.
-const maxLeverage = 1e13
+const maxErrorGrowth = 1e13
 
 // run does both passes, and reports whether float32 was enough for these scores.
 func (p *scaledPass) run(c *chains) bool {
@@ -43,7 +43,7 @@ func (p *scaledPass) run(c *chains) bool {
 	p.backward()
 	vec.DotRows(p.spare, p.beta, p.beta)
 	for row, norm2 := range p.spare {
-		if inverse := p.inverse[row]; !(norm2*inverse*inverse <= maxLeverage*maxLeverage) {
+		if inverse := p.inverse[row]; !(norm2*inverse*inverse <= maxErrorGrowth*maxErrorGrowth) {
 			return false
 		}
 	}

@@ -30,9 +30,9 @@ import (
 // Then each evaluation takes these steps, the middle three for each block:
 //
 //	projection.go  begin fills the weight rows from w
-//	links.go       forward computes s = X·w
+//	links.go       addScores computes s = X·w
 //	worker.go      turns s into L and r, by the forward-backward of forward.go
-//	links.go       backward adds Xᵀ·r to the gradients of w and of the weight rows
+//	links.go       addGradient adds Xᵀ·r to the gradients of w and of the weight rows
 //	projection.go  end passes those of the weight rows on to w
 //
 // SGD and the perceptron, in online.go, update w after each block instead.
@@ -67,7 +67,7 @@ func (f *objective) loss(weights, gradient []float32) (loss float64) {
 					// residuals from another core faster than many at random.
 					vec.Dot(residuals.Data, residuals.Data)
 				}
-				e.links[p.kind].backward(p.itemShards[shard], p.rowGradients, gradient, residuals)
+				e.links[p.kind].addGradient(p.itemShards[shard], p.rowGradients, gradient, residuals)
 			}
 			vec.Axpy(f.transitionGradient[from:to], 1, e.transitions.Data[from:to])
 		}

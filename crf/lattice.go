@@ -192,6 +192,12 @@ func (l *Lattice) SpanProbability(first int, labels []int) float64 {
 // [None], so last may be Len().
 func (l *Lattice) Probability(first, last int, holds func(t, previous, label int) bool) float64 {
 	const negligible = 1e-10
+	if l.Len() == 0 {
+		if holds(0, None, None) {
+			return 1
+		}
+		return 0
+	}
 	p, labels := l.infer(), l.model.labels
 	// mass[y] is the probability that item t has label y and all has held so far.
 	mass, next := vec.Resize(l.mass[0], labels), vec.Resize(l.mass[1], labels)

@@ -268,6 +268,7 @@ func TestEmptySequence(t *testing.T) {
 	require.NoError(t, err)
 	require.Empty(t, best)
 	require.Zero(t, l.LogZ())
+	require.Equal(t, 1.0, l.Probability(0, 0, func(_, previous, label int) bool { return previous == None && label == None }))
 }
 
 func TestNewModelChecksAndKeepsWeights(t *testing.T) {

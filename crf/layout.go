@@ -12,8 +12,8 @@ type layout struct {
 	cells           []uint32 // by weight, ascending within an attribute
 }
 
-// span returns the range of the weights that an attribute has.
-func (l *layout) span(k kind, attribute int32) (from, to uint32) {
+// weightRange returns the range of the weights that an attribute has.
+func (l *layout) weightRange(k kind, attribute int32) (from, to uint32) {
 	return l.ends[k][attribute], l.ends[k][attribute+1]
 }
 
@@ -74,7 +74,7 @@ func newLayout(c *census) (l *layout, counts []float32) {
 func (l *layout) set(x []float32, k kind, attribute int, cell uint32, value float32) {
 	from, to := uint32(l.firstTransition), uint32(len(l.cells))
 	if attribute != None {
-		from, to = l.span(k, int32(attribute))
+		from, to = l.weightRange(k, int32(attribute))
 	}
 	if i, ok := slices.BinarySearch(l.cells[from:to], cell); ok {
 		x[int(from)+i] = value

@@ -53,7 +53,7 @@ func (k *linker) finish(p *projection, l *links) {
 	k.sort(&k.rare)
 	count := 0
 	for _, u := range k.rare {
-		from, to := p.span(p.kind, int32(u.source))
+		from, to := p.weightRange(p.kind, int32(u.source))
 		count += int(to - from)
 	}
 	l.cells.reset(k.rare, count)
@@ -62,7 +62,7 @@ func (k *linker) finish(p *projection, l *links) {
 		for n < len(rest) && rest[n].source == rest[0].source {
 			n++
 		}
-		from, to := p.span(p.kind, int32(rest[0].source))
+		from, to := p.weightRange(p.kind, int32(rest[0].source))
 		for i := from; i < to; i++ {
 			for _, u := range rest[:n] {
 				l.cells.append(u.row*uint32(p.rows.Stride)+p.cells[i], i, u.value)

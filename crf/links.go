@@ -41,14 +41,14 @@ func (l *linkList) eachSource(do func(source int)) {
 	}
 }
 
-// forward adds X·w to the scores.
-func (l *links) forward(scores, rows vec.Matrix, weights []float32) {
+// addScores adds X·w to the scores.
+func (l *links) addScores(scores, rows vec.Matrix, weights []float32) {
 	vec.AddRows(scores, rows, l.rows.links, l.rows.values)
 	vec.AddCells(scores.Data, weights, l.cells.links, l.cells.values)
 }
 
-// backward adds Xᵀ·residuals to one shard of the gradients.
-func (l *links) backward(s shard, rowGradients vec.Matrix, gradient []float32, residuals vec.Matrix) {
+// addGradient adds Xᵀ·residuals to one shard of the gradients.
+func (l *links) addGradient(s shard, rowGradients vec.Matrix, gradient []float32, residuals vec.Matrix) {
 	list, values := l.rows.within(s.rows)
 	vec.AddRowsBack(rowGradients, residuals, list, values)
 	list, values = l.cells.within(s.cells)

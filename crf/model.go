@@ -88,7 +88,7 @@ func inRange(x float64) bool { return math.Abs(x) <= MaxValue }
 // Labels returns the number of labels.
 func (m *Model) Labels() int { return m.labels }
 
-func (m *Model) attributes() int { return max(len(m.nodes.spans), len(m.pairs.spans)) }
+func (m *Model) attributes() int { return max(len(m.nodes.extents), len(m.pairs.extents)) }
 
 // Weights yields all weights that are not zero, in order of attribute.
 func (m *Model) Weights() iter.Seq[Weight] {

@@ -49,18 +49,18 @@ type foundPath struct {
 type detour struct {
 	from        *foundPath
 	step, label int
-	loss        float64 // of score
+	gap         float64 // to the score of the path that it leaves
 }
 
-// comesAfter orders the detours from one path by loss, and then by place.
+// comesAfter orders the detours from one path by gap, and then by place.
 func (d detour) comesAfter(other detour) bool {
-	if d.loss != other.loss {
-		return d.loss > other.loss
+	if d.gap != other.gap {
+		return d.gap > other.gap
 	}
 	return d.step > other.step || d.step == other.step && d.label > other.label
 }
 
-func (d detour) score() float64 { return d.from.score - d.loss }
+func (d detour) score() float64 { return d.from.score - d.gap }
 
 type pathSearch struct {
 	*chains

@@ -66,7 +66,7 @@ func (o *online) addGradient(v *hybridVector, factor float32) {
 	for _, p := range o.f.projections {
 		vec.Scale(r.of(p.kind).Data, factor)
 		rows, links := v.rows[p.kind], &o.block.links[p.kind]
-		links.backward(onlyShard, rows, v.flat, r.of(p.kind))
+		links.addGradient(onlyShard, rows, v.flat, r.of(p.kind))
 		links.rows.eachSource(func(row int) { // a row also has cells without a weight, which must stay 0
 			vec.Mul(rows.Row(row), rows.Row(row), o.masks.rows[p.kind].Row(row))
 		})

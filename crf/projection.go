@@ -99,11 +99,11 @@ func (p *projection) chunk(m vec.Matrix, c int) vec.Matrix {
 	return m.Slice(from, min(from+chunkRows, m.Rows))
 }
 
-// eachAttributeRow calls do for each attribute's row, with the span of its weights.
+// eachAttributeRow calls do for each attribute's row, with the range of its weights.
 func (p *projection) eachAttributeRow(threads int, do func(row int, from, to uint32)) {
 	parallel.For(threads, (len(p.frequent)+chunkRows-1)/chunkRows, func(_, c int) {
 		for row := c * chunkRows; row < min((c+1)*chunkRows, len(p.frequent)); row++ {
-			from, to := p.span(p.kind, p.frequent[row])
+			from, to := p.weightRange(p.kind, p.frequent[row])
 			do(row, from, to)
 		}
 	})
@@ -136,7 +136,7 @@ func (p *projection) begin(weights []float32, threads int) {
 	parallel.For(threads, len(p.bundleLinks), func(_, c int) {
 		rows := p.chunk(p.rows, c)
 		clear(rows.Data)
-		p.bundleLinks[c].forward(rows, p.rows, weights)
+		p.bundleLinks[c].addScores(rows, p.rows, weights)
 	})
 }
 
@@ -144,7 +144,7 @@ func (p *projection) begin(weights []float32, threads int) {
 func (p *projection) end(gradient []float32, threads int) {
 	parallel.For(threads, threads, func(_, shard int) {
 		for c := range p.bundleLinks {
-			p.bundleLinks[c].backward(p.bundleShards[shard], p.rowGradients, gradient, p.chunk(p.rowGradients, c))
+			p.bundleLinks[c].addGradient(p.bundleShards[shard], p.rowGradients, gradient, p.chunk(p.rowGradients, c))
 		}
 	})
 	p.gather(gradient, p.rowGradients, threads)

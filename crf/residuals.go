@@ -20,7 +20,7 @@ func (r *residuals) setScores(b *block, f *objective, weights []float32) {
 	clear(r.transitions.Data)
 	r.loss = 0
 	for _, p := range f.projections {
-		b.links[p.kind].forward(r.of(p.kind), p.rows, weights)
+		b.links[p.kind].addScores(r.of(p.kind), p.rows, weights)
 	}
 }
 

@@ -1,6 +1,7 @@
 package crf
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,8 @@ import (
 var errNoData = errors.New("there is nothing to train on: every sequence is empty or has weight 0")
 
 // Train fits a model to the dataset. If the context ends first, it returns the
-// model so far along with the context's error.
+// model so far along with the context's error. That model is nil if the data
+// were still being prepared.
 //
 // Train soon drops its reference to d, so a caller that keeps none saves memory.
 func Train(ctx context.Context, d *Dataset, o Options) (*Model, Result, error) {
@@ -92,8 +94,8 @@ func iterate(ctx context.Context, t trainer, f *objective, o *Options) (kept []f
 			if m, err := model(); err == nil {
 				p.Score = o.Validate(m)
 			}
-			// A tie goes to the later model, which is nearer the optimum.
-			if o.Patience == 0 || kept == nil || p.Score >= r.Score {
+			// A tie goes to the later model, which is nearer the optimum. NaN is the worst.
+			if o.Patience == 0 || kept == nil || cmp.Compare(p.Score, r.Score) >= 0 {
 				r.Objective, r.Score, r.BestIteration = p.Objective, p.Score, r.Iterations
 				kept = append(kept[:0], t.weights()...)
 			}

@@ -291,7 +291,7 @@ func TestWarmStart(t *testing.T) {
 
 func TestEarlyStoppingKeepsTheBest(t *testing.T) {
 	d := randomData(t, 2, 60).Dataset
-	scores := []float64{1, 2, 5, 4, 3, 9}
+	scores := []float64{math.NaN(), 2, 5, 4, 3, 9}
 	got, r := train(t, d, Options{Patience: 2, Validate: func(*Model) (score float64) {
 		score, scores = scores[0], scores[1:]
 		return score

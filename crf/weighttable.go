@@ -10,14 +10,14 @@ import (
 // A weightTable holds a model's weights of one kind, by attribute: as a list of
 // entries if it has few, and otherwise as a whole row.
 type weightTable struct {
-	width   int    // of a row
-	spans   []span // by attribute
+	width   int      // of a row
+	extents []extent // by attribute
 	entries []entry
 	rows    []float32 // of the attributes with many weights
 }
 
-// A span is some entries or, if its count is wholeRow, where a row starts.
-type span struct{ from, count uint32 }
+// An extent is some entries or, if its count is wholeRow, where a row starts.
+type extent struct{ from, count uint32 }
 
 const wholeRow = 1<<32 - 1
 
@@ -28,10 +28,10 @@ type entry struct {
 
 // append adds a weight to the last attribute, or to a later one.
 func (t *weightTable) append(attribute int, e entry) {
-	for len(t.spans) <= attribute {
-		t.spans = push(t.spans, span{from: uint32(len(t.entries))})
+	for len(t.extents) <= attribute {
+		t.extents = push(t.extents, extent{from: uint32(len(t.entries))})
 	}
-	s := &t.spans[attribute]
+	s := &t.extents[attribute]
 	if s.count == wholeRow {
 		t.rows[s.from+e.cell] += e.weight
 		return
@@ -40,7 +40,7 @@ func (t *weightTable) append(attribute int, e entry) {
 	s.count++
 	if int(s.count) > 4+t.width/4 { // from here a vector addition is faster
 		entries := t.entries[s.from:]
-		t.entries, *s = t.entries[:s.from], span{uint32(len(t.rows)), wholeRow}
+		t.entries, *s = t.entries[:s.from], extent{uint32(len(t.rows)), wholeRow}
 		t.rows = extend(t.rows, t.width)
 		for _, e := range entries {
 			t.rows[s.from+e.cell] += e.weight
@@ -67,17 +67,17 @@ func push[T any](s []T, x T) []T {
 	return append(s, x)
 }
 
-func (t *weightTable) span(attribute int) span {
-	if uint(attribute) >= uint(len(t.spans)) {
-		return span{}
+func (t *weightTable) extent(attribute int) extent {
+	if uint(attribute) >= uint(len(t.extents)) {
+		return extent{}
 	}
-	return t.spans[attribute]
+	return t.extents[attribute]
 }
 
 // of yields the cells and weights of an attribute.
 func (t *weightTable) of(attribute int) iter.Seq2[int, float32] {
 	return func(yield func(int, float32) bool) {
-		s := t.span(attribute)
+		s := t.extent(attribute)
 		if s.count == wholeRow {
 			for cell, weight := range t.rows[s.from:][:t.width] {
 				if weight != 0 && !yield(cell, weight) {
@@ -97,7 +97,7 @@ func (t *weightTable) of(attribute int) iter.Seq2[int, float32] {
 // addTo adds value times an attribute's weights to the scores. The conversions
 // forbid a fused multiply-add, so that all processors agree.
 func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
-	switch s := t.span(attribute); {
+	switch s := t.extent(attribute); {
 	case s.count != wholeRow:
 		t.addEntries(scores, s, value)
 	case value == 1 && len(scores) >= t.width:
@@ -109,30 +109,30 @@ func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
 	}
 }
 
-func (t *weightTable) addEntries(scores []float32, s span, value float32) {
+func (t *weightTable) addEntries(scores []float32, s extent, value float32) {
 	for _, e := range t.entries[s.from:][:s.count] {
 		scores[e.cell] += float32(value * e.weight)
 	}
 }
 
-// addAll is addTo for each hit, on its row of the scores. It works in stages,
+// addAll is addTo for each hit, on its row of the scores. It works in passes,
 // so that many reads of memory are under way at once.
 func (t *weightTable) addAll(scores vec.Matrix, hits []Hit) {
 	var places [hitsAtOnce]int32
-	var spans [hitsAtOnce]span
+	var extents [hitsAtOnce]extent
 	var links [hitsAtOnce]vec.Link
 	for i, h := range hits {
 		places[i] = h.ID
 	}
-	vec.Prefetch(t.spans, places[:len(hits)], 1)
+	vec.Prefetch(t.extents, places[:len(hits)], 1)
 	for i, h := range hits {
-		spans[i] = t.span(int(h.ID))
-		places[i] = int32(spans[i].from)
+		extents[i] = t.extent(int(h.ID))
+		places[i] = int32(extents[i].from)
 	}
 	vec.Prefetch(t.entries, places[:len(hits)], 1)
 	rows := links[:0]
 	for i, h := range hits {
-		switch s, row := spans[i], scores.Row(int(h.At)); {
+		switch s, row := extents[i], scores.Row(int(h.At)); {
 		case s.count != wholeRow:
 			t.addEntries(row, s, h.Value)
 		case h.Value == 1 && scores.Stride == t.width:
