@@ -43,7 +43,7 @@ func (p *crfsuiteParser) parse() *Sentence {
 		field, rest, _ := strings.Cut(row, "\t")
 		label, _, hasValue := splitAttribute(trim(field))
 		switch {
-		case row[0] == '@':
+		case row[0] == '@' && hasValue: // @ alone is a tag for tweets
 			p.faultf(line, "unknown declaration %.40q; the only one is @weight:NUMBER", field)
 		case label == "":
 			p.faultf(line, `empty label; start the line with one, and write a colon as \:`)

@@ -60,6 +60,9 @@ func (d *recordDecoder) parse(data []byte) (*record, error) {
 	if r.leftOut != "" {
 		return r, nil
 	}
+	if !weighted && fields["weight"] != nil {
+		r.warnf(`"weight" is not a number, so it does not weigh the record; if it should, write it without quotes`)
+	}
 	if fields["offset_unit"] == UTF16.String() { // from WriteDoccano, as doccano exports extra fields unchanged
 		r.unit, r.unitKnown = UTF16, true
 	}
@@ -203,6 +206,9 @@ func (r *record) readTokens(tokens []any, fromProdigy bool) error {
 		labels, _ := fields["labels"].(object)
 		if err := r.addWord(word, labels); err != nil {
 			return err
+		}
+		if len(labels) > len(r.layers) {
+			return fmt.Errorf("token %d has more labels than the first; give every token the same layers", t+1)
 		}
 	}
 	r.fromPython = r.fromPython || fromProdigy

@@ -40,13 +40,30 @@ func (d *recordDecoder) readSpans(r *record, fields object) error {
 			return err
 		}
 	}
-	if base, ok := integer(fields["start"]); ok { // offsets count from the start of a longer text
-		for i := range r.spans {
-			r.spans[i].start -= base
-			r.spans[i].end -= base
-		}
-	}
+	r.shiftSpans(fields)
 	return nil
+}
+
+// shiftSpans is for a record that is part of a longer text, from whose start
+// the offsets count. A transcript's "start" is a time instead.
+func (r *record) shiftSpans(fields object) {
+	base, _ := integer(fields["start"])
+	if base == 0 || len(r.spans) == 0 {
+		return
+	}
+	end, _ := integer(fields["end"])
+	if !slices.ContainsFunc([]Unit{Runes, Bytes, UTF16}, func(u Unit) bool { return u.Count(r.text) == end-base }) {
+		for _, span := range r.spans {
+			if span.start < base {
+				return
+			}
+		}
+		r.warnf(`"start" is taken for the offset of the text's first character; if it is something else, rename it`)
+	}
+	for i := range r.spans {
+		r.spans[i].start -= base
+		r.spans[i].end -= base
+	}
 }
 
 // spanFields returns the keys that tools give to lists of spans, even empty

@@ -66,19 +66,42 @@ func TestAwkwardSpansAreReported(t *testing.T) {
 
 func TestBadRecords(t *testing.T) {
 	for record, want := range map[string]string{
-		`{"text":`:                                "one whole JSON record",
-		`[{"text":"a"}]`:                          "not a JSON object",
-		`{"body":"a"}`:                            `neither "text" nor "tokens"`,
-		`{"tokens":["a","b"],"tags":["O"]}`:       `"tags" has 1 label for 2 tokens`,
-		`{"tokens":["a"],"spans":[[0,1,"X"]]}`:    "spans cannot be placed",
-		`{"text":"a","spans":[[0,9,"X"]]}`:        "does not fit",
-		`{"text":"a","spans":[{"start":0}]}`:      "is not a span",
-		`{"text":"a","weight":0}`:                 "positive",
-		`{"tokens":["a","b"],"tags":["O",null]}`:  `"tags" has 1 label for 2 tokens`,
-		`{"tokens":["a"],"ner_tags":[null]}`:      `"ner_tags" has 0 labels for 1 token`,
-		`{"tokens":[{"start":0}],"labels":["O"]}`: "token 1 has no text",
+		`{"text":`:                                                      "one whole JSON record",
+		`[{"text":"a"}]`:                                                "not a JSON object",
+		`{"body":"a"}`:                                                  `neither "text" nor "tokens"`,
+		`{"tokens":["a","b"],"tags":["O"]}`:                             `"tags" has 1 label for 2 tokens`,
+		`{"tokens":["a"],"spans":[[0,1,"X"]]}`:                          "spans cannot be placed",
+		`{"text":"a","spans":[[0,9,"X"]]}`:                              "does not fit",
+		`{"text":"a","spans":[{"start":0}]}`:                            "is not a span",
+		`{"text":"a","spans":{"start":0,"end":1,"label":"X"}}`:          "is not a list",
+		`{"tokens":[{"text":"a"},{"text":"b","labels":{"ner":"B-X"}}]}`: "token 2 has more labels",
+		`{"text":"a","weight":0}`:                                       "positive",
+		`{"tokens":["a","b"],"tags":["O",null]}`:                        `"tags" has 1 label for 2 tokens`,
+		`{"tokens":["a"],"ner_tags":[null]}`:                            `"ner_tags" has 0 labels for 1 token`,
+		`{"tokens":[{"start":0}],"labels":["O"]}`:                       "token 1 has no text",
 	} {
 		_, err := read("f.jsonl", record, Options{Tokenize: tokenize})
 		require.ErrorContains(t, err, want, record)
 	}
+}
+
+func TestFieldsThatMayMeanSomethingElse(t *testing.T) {
+	for fields, want := range map[string]struct{ sentence, warning string }{
+		`"start":8,"end":19`:    {"Ann/B-PER saw/O Bob/O", ""},
+		`"start":8`:             {"Ann/B-PER saw/O Bob/O", `"start" is taken for the offset`},
+		`"start":120,"end":125`: {"Ann/O saw/O Bob/B-PER", ""},
+		`"weight":"3"`:          {"Ann/O saw/O Bob/B-PER", `"weight" is not a number`},
+	} {
+		var w warnings
+		sentences, err := read("f.jsonl", `{"text":"Ann saw Bob","label":[[8,11,"PER"]],`+fields+"}", w.options())
+		require.NoError(t, err, fields)
+		require.Equal(t, want.sentence, brief(sentences), fields)
+		w.expect(t, want.warning, fields)
+	}
+}
+
+func TestAPartialLabelIsNoEntity(t *testing.T) {
+	s := NewSentence([]string{"Ann", "Lee"}, nil, Layer{Name: "ner", Labels: []string{"B-PER", "I-PER|O"}})
+	_, entities, _ := strings.Cut(string(Append(nil, s, JSONL)), `"entities":`)
+	require.JSONEq(t, `[{"text":"Ann","start":0,"end":3,"type":"PER"}]`, strings.TrimSuffix(entities, "}\n"))
 }

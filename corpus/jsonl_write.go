@@ -46,6 +46,9 @@ func appendJSONL(dst []byte, s *Sentence, added []Layer, unit Unit) []byte {
 	if labels, ok := lastSpanLabels(layers); ok {
 		out.Entities = []jsonSpan{} // written even if empty
 		for _, span := range AppendSpans(nil, labels) {
+			if IsPartial(labels[span.Start]) {
+				continue
+			}
 			first, last := span.Start, span.End-1
 			out.Entities = append(out.Entities, jsonSpan{
 				Text: text[ranges[first].start:ranges[last].end], Type: span.Type,

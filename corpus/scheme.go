@@ -113,8 +113,8 @@ func (s Scheme) Encode(spans []Span, n int) []string {
 }
 
 // Convert returns labels of any scheme rewritten in this one, each in the
-// [Spelling] that it had. Labels that belong to no scheme stay as they are;
-// None changes nothing.
+// [Spelling] that it had. Labels that belong to no scheme stay as they are,
+// and a "?" ends the span before it. None changes nothing.
 func (s Scheme) Convert(labels []string) []string {
 	converted := append([]string{}, labels...)
 	if s == None {

@@ -74,7 +74,10 @@ func (r *record) readSpanGroups(groups object) error {
 		if len(groups) == 1 {
 			layer = defaultSpanLayer
 		}
-		items, _ := groups[name].([]any)
+		items, isList := groups[name].([]any)
+		if !isList {
+			return fmt.Errorf(`%.40q under "spans" is not a list; put the spans in [ ]`, name)
+		}
 		if err := r.addSpanLayer(layer); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ func (s *scanner) chaintagLine() {
 	switch {
 	case s.atEnd():
 		return
-	case s.accept("set "):
+	case s.acceptSet():
 		s.setting()
 	default:
 		s.templateLine()
@@ -30,6 +30,8 @@ func (s *scanner) chaintagLine() {
 		s.want(`"&" or the end of the line`)
 	}
 }
+
+func (s *scanner) acceptSet() bool { return s.accept("set ") || s.accept("set\t") }
 
 func (s *scanner) atEnd() bool {
 	s.skipSpace()
@@ -45,7 +47,7 @@ var (
 func (s *scanner) templateLine() {
 	t := s.modifiers()
 	switch {
-	case t.optional && !t.pair && s.accept("set "):
+	case t.optional && !t.pair && s.acceptSet():
 		s.optionalSetting()
 	case s.accept("bias"):
 		if !t.pair { // the transitions are the bias of pairs

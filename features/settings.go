@@ -51,7 +51,7 @@ func (s *scanner) nonNegative(name string) float64 {
 	text := s.take(valuePattern, "a number")
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(x >= 0 && x <= 1e9) {
-		s.failf(at, "%s is %q; give a number from 0 up, such as 0.1", name, text)
+		s.failf(at, "%s is %q; give a number from 0 to 1e9, such as 0.1", name, text)
 	}
 	return x
 }

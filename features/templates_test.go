@@ -90,6 +90,7 @@ func TestErrorsSayWhere(t *testing.T) {
 		`test(word, "é") & lowr(word)`: "test:1:19: unknown name",
 		"lower(vector(word))":          "test:1:1: lower cannot take vector(word)",
 		"number(word) & word":          "test:1:1: number(word) gives numbers",
+		"set\tc1 = 1e10":               "from 0 to 1e9",
 		"set c3 = 1":                   `test:1:5: unknown setting "c3"`,
 		"set c1 = -1":                  `test:1:10: c1 is "-1"`,
 		"set scheme = io":              "choose bioes or iob2",

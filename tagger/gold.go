@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/corpora"
 )
 
 // A goldSequence is a sentence's labels as its file gives them: for each token, the
@@ -197,7 +198,11 @@ func (r *labelReader) read(s *corpus.Sentence) (goldSequence, error) {
 		}
 	}
 	if r.converts {
-		columns[0] = r.scheme.Convert(columns[0])
+		var err error
+		columns[0], err = corpora.ConvertScheme(r.scheme, s, columns[0])
+		if err != nil {
+			return nil, err
+		}
 	}
 	gold := make(goldSequence, s.Len())
 	for t := range gold {
