@@ -70,6 +70,8 @@ func checkAdapting(o *TrainOptions) error {
 		return errors.New("give TrainOptions.Adapt or TrainOptions.Start, not both")
 	case o.Templates != nil || o.Words != nil || o.Gazetteers != nil || o.Pretrained != nil:
 		return errors.New("an adapted model keeps its templates, word table and gazetteers; to choose others, leave out TrainOptions.Adapt")
+	case o.Patterns != nil || o.Avoids != "" || o.OnRequest:
+		return errors.New("an adapted model keeps its Patterns, Avoids and OnRequest; to choose others, leave out TrainOptions.Adapt")
 	case cmp.Or(o.Algorithm, crf.LBFGS) != crf.LBFGS:
 		return fmt.Errorf("only the algorithm %s can adapt a model", crf.LBFGS)
 	}

@@ -36,7 +36,7 @@ func (tr *Trainer) chooseC2(ctx context.Context) error {
 	switch {
 	case tr.options.C2 != nil:
 		candidates = []float64{d.C2}
-	case len(a.Added) > 0:
+	case len(a.Added) > 0 || len(tr.options.Bias) > 0 || tr.options.Temperature != 0: // a change was asked for
 		candidates = adaptingC2s[1:]
 	default:
 		a.After, a.Unchanged = a.Before, true

@@ -60,7 +60,7 @@ func (tr *Trainer) countConfusions(base *crf.Model) ([][]int, error) {
 		return nil, err
 	}
 	for i, path := range base.Predict(some.data) {
-		for t, labels := range tr.reader.encode(some.gold[i])[:len(path)] {
+		for t, labels := range tr.reader.allowedLabels(some.gold[i])[:len(path)] {
 			if len(labels) == 1 && spans.labels[labels[0]].typ != noType {
 				counts[spans.labels[labels[0]].typ][1+spans.labels[path[t]].typ]++
 			}

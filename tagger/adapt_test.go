@@ -66,7 +66,8 @@ func TestAnUnusedTypeIsNotDenied(t *testing.T) {
 func TestAdaptingLeavesAModelThatNoChangeImproves(t *testing.T) {
 	train := readSample(t, "train.conll")
 	base := trained(t, train, TrainOptions{})
-	adapted := reloaded(t, trained(t, train[:60], TrainOptions{Adapt: base})).Models()[0]
+	adapted := reloaded(t, trained(t, train[:60], TrainOptions{Adapt: base, Note: "mine", Licence: "MIT"})).Models()[0]
+	assert.Equal(t, []string{"mine", "MIT"}, []string{adapted.Description().Note, adapted.Description().Licence})
 	assert.Equal(t, &Adaptation{HeldOut: 60, Before: 1, After: 1, Unchanged: true}, adapted.Description().Adapted)
 	assert.Equal(t, slices.Collect(base.Models()[0].Features()), slices.Collect(adapted.Features()))
 }
@@ -88,6 +89,7 @@ func TestAdaptingRefusesWhatItCannotDo(t *testing.T) {
 	for want, o := range map[string]TrainOptions{
 		"not both":            {Start: base},
 		"keeps its templates": {Templates: templatesOf(t, "word")},
+		"keeps its Patterns":  {Patterns: []string{"EMAIL"}},
 		"only the algorithm":  {Algorithm: crf.SGD},
 		`no layer "nre"`:      {Name: "nre"},
 	} {
@@ -131,4 +133,16 @@ func TestACorpusThatChangesIsRefused(t *testing.T) {
 	}
 	_, err := NewTrainerFrom(t.Context(), shrinking, TrainOptions{})
 	assert.ErrorContains(t, err, "give one that stays the same")
+}
+
+func TestABiasCountsInAdaptingAndInSearching(t *testing.T) {
+	train, bias := readSample(t, "train.conll")[:60], map[string]float64{"PER": 50}
+	adapted := trained(t, train, TrainOptions{Adapt: trained(t, train, TrainOptions{}), Bias: bias})
+	assert.Contains(t, entitiesIn(adapted, "to"), "to/PER")
+
+	tr, err := NewTrainer(t.Context(), train, TrainOptions{Bias: bias})
+	require.NoError(t, err)
+	trials, err := tr.Search(t.Context(), nil, nil, 2)
+	require.NoError(t, err)
+	assert.Less(t, trials[0].Score, 0.5)
 }

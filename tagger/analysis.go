@@ -177,7 +177,7 @@ func (a *Analysis) newPath(path []int) Path {
 
 // Best returns the labels that the tagger chooses, or [crf.ErrNoPath].
 func (a *Analysis) Best() (Path, error) {
-	path, err := a.tagger.decode(a.lattice, nil)
+	path, err := a.tagger.bestPath(a.lattice, nil)
 	if err != nil {
 		return Path{}, err
 	}
@@ -196,8 +196,12 @@ func (a *Analysis) Paths() iter.Seq[Path] {
 	}
 }
 
-// Marginals returns the probability of each of [Analysis.Labels] at a token.
+// Marginals returns the probability of each of [Analysis.Labels] at a token,
+// or nil if there is no such token.
 func (a *Analysis) Marginals(token int) []float64 {
+	if token < 0 || token >= a.lattice.Len() {
+		return nil
+	}
 	set, marginals := a.stage.labels, make([]float64, len(a.labels))
 	if ruleLabel, ok := a.ruleLabels[token]; ok {
 		marginals[slices.Index(a.labels, ruleLabel)] = 1
@@ -229,4 +233,21 @@ func (a *Analysis) Confidence(span corpus.Span) float64 {
 		return 1
 	}
 	return a.stage.spans.confidence(a.lattice, span)
+}
+
+// Entities returns the entities that a path's labels mark in the sentence that
+// was analysed, or nil if the layer marks no spans.
+func (a *Analysis) Entities(s Sentence, labels []string) []Entity {
+	if a.stage.Scheme == corpus.None {
+		return nil
+	}
+	var entities []Entity
+	for _, span := range corpus.AppendSpans(nil, labels[:min(len(labels), len(s.Tokens))]) {
+		start, end := s.Tokens[span.Start].Start, s.Tokens[span.End-1].End
+		entities = append(entities, Entity{
+			Text: s.surfaceForm(s.Tokens[span.Start:span.End]), Type: span.Type, Start: start, End: end,
+			FirstToken: span.Start, EndToken: span.End, Layer: a.stage.Layers[a.layer], Confidence: a.Confidence(span),
+		})
+	}
+	return entities
 }

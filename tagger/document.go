@@ -129,20 +129,3 @@ func singleSpaced(text string) string {
 	}
 	return text
 }
-
-// Entities returns the entities that a path's labels mark in the sentence that
-// was analysed, or nil if the layer marks no spans.
-func (a *Analysis) Entities(s Sentence, labels []string) []Entity {
-	if a.stage.Scheme == corpus.None {
-		return nil
-	}
-	var entities []Entity
-	for _, span := range corpus.AppendSpans(nil, labels[:min(len(labels), len(s.Tokens))]) {
-		start, end := s.Tokens[span.Start].Start, s.Tokens[span.End-1].End
-		entities = append(entities, Entity{
-			Text: s.Text[start-s.Start : end-s.Start], Type: span.Type, Start: start, End: end,
-			FirstToken: span.Start, EndToken: span.End, Layer: a.stage.Layers[a.layer], Confidence: a.Confidence(span),
-		})
-	}
-	return entities
-}

@@ -314,3 +314,17 @@ func TestFailuresAreReturned(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.ErrorIs(t, e.Tag(cancelled, names(), tagger.Source{Text: "Osk"}), context.Canceled)
 }
+
+func TestLayersInAnotherOrderAreRefused(t *testing.T) {
+	const line = `{"tokens":[{"text":"a","labels":{"upos":"DET","ner":"O"}},{"text":"b","labels":{"ner":"O","upos":"X"}}]}`
+	assert.ErrorContains(t, json.Unmarshal([]byte(line), new(tagger.Sentence)), "in the same order")
+}
+
+func TestAnAnalysisTakesOffsetsInAnyUnit(t *testing.T) {
+	d := tagDocument(t, tagger.Source{Text: "Él café, Petra Thorne flew."})
+	require.NoError(t, d.Convert(corpus.Runes))
+	a, err := names().Analyse(d.Sentences[0].Corpus(), "ner")
+	require.NoError(t, err)
+	assert.Equal(t, "Petra Thorne", a.Entities(d.Sentences[0], strings.Fields("O O O B-PER I-PER O O"))[0].Text)
+	assert.Nil(t, a.Marginals(7))
+}

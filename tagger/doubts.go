@@ -176,7 +176,7 @@ func (c *checker) checkSentence(s *corpus.Sentence, a *Analysis) error {
 		given = respellAll(stage.Scheme.Convert(given), stage.Spelling)
 		spans := corpus.AppendSpans(nil, expected)
 		spans = slices.DeleteFunc(spans, func(span corpus.Span) bool { return !c.labels.classes[span.Type] })
-		expected = stage.labels.encode(spans, s.Len())
+		expected = stage.labels.labelsForSpans(spans, s.Len())
 	}
 	for start, end := range disagreements(given, expected, stage.spans != nil) {
 		if slices.ContainsFunc(given[start:end], func(label string) bool { return !slices.Contains(a.labels, label) }) {

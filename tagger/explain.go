@@ -31,7 +31,7 @@ type Reason struct {
 
 // Explain returns an explanation for each token of the best path.
 func (a *Analysis) Explain() ([]Explanation, error) {
-	path, err := a.tagger.decode(a.lattice, nil)
+	path, err := a.tagger.bestPath(a.lattice, nil)
 	if err != nil {
 		return nil, err
 	}

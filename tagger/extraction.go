@@ -115,7 +115,7 @@ func (x *extraction) addSentence(s *corpus.Sentence, start int, withLabels bool)
 	x.goldPlaces = append(x.goldPlaces, place)
 	var labels [][]int
 	if withLabels {
-		labels = x.reader.encode(gold)
+		labels = x.reader.allowedLabels(gold)
 		x.addToDescription(s, gold)
 	} else {
 		x.scorable = x.scorable || x.reader.canScore(gold)

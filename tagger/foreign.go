@@ -177,6 +177,8 @@ func (t *Tagger) MarshalCRFsuite() ([]byte, error) {
 		return nil, err
 	case len(s.Layers) > 1:
 		return nil, fmt.Errorf("the model chooses %s together, and CRFsuite gives one label; train a model for each", strings.Join(s.Layers, " and "))
+	case len(s.Patterns) > 0:
+		return nil, fmt.Errorf("the model finds %s by pattern, which CRFsuite cannot; train without TrainOptions.Patterns", strings.Join(s.Patterns, ", "))
 	case s.InnerScheme != corpus.None:
 		return nil, fmt.Errorf("the model keeps to %v spans inside, and CRFsuite can neither forbid a label nor respell one; train with templates that lack the line \"set scheme\"", s.InnerScheme)
 	}

@@ -254,6 +254,11 @@ func TestExportSaysWhyNot(t *testing.T) {
 		_, err := model.MarshalCRFsuite()
 		require.ErrorContains(t, err, why)
 	}
+	_, sentences := trainForExport(t, "word[0]")
+	model, err := tagger.Train(t.Context(), sentences, tagger.TrainOptions{Patterns: []string{"EMAIL"}})
+	require.NoError(t, err)
+	_, err = model.MarshalCRFsuite()
+	require.ErrorContains(t, err, "by pattern")
 }
 
 // CRF++, Wapiti and CRFsuite all reach these objectives.

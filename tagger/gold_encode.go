@@ -139,9 +139,9 @@ func (r *labelReader) canScore(gold goldSequence) bool {
 	return false
 }
 
-// encode returns the model's labels that each token may have.
-func (r *labelReader) encode(gold goldSequence) [][]int {
-	encoded := r.encodeAsGiven(gold)
+// allowedLabels returns the model's labels that each token may have.
+func (r *labelReader) allowedLabels(gold goldSequence) [][]int {
+	encoded := r.allowedAsGiven(gold)
 	for t, labels := range encoded {
 		if r.outsideLabels != nil && slices.Contains(labels, r.outsideLabels[0]) {
 			encoded[t] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, r.outsideLabels))))
@@ -174,7 +174,7 @@ func (r *labelReader) widenOutside(types []string) {
 	}
 }
 
-func (r *labelReader) encodeAsGiven(gold goldSequence) [][]int {
+func (r *labelReader) allowedAsGiven(gold goldSequence) [][]int {
 	r.encoded = r.encoded[:0]
 	if scheme := r.set.innerScheme; scheme != corpus.None {
 		if labels, complete := r.layerLabels(gold, 0); complete { // conversion also mends ill-formed spans

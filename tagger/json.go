@@ -211,12 +211,10 @@ func (s *Sentence) UnmarshalJSON(data []byte) error {
 	s.Tokens, s.Entities = orNil(s.Tokens), orNil(s.Entities)
 	for i := range s.Tokens {
 		t, first := &s.Tokens[i], &s.Tokens[0]
-		if len(t.Labels) != len(first.Labels) {
-			return fmt.Errorf("the token %.40q has other layers than the first of its sentence; give all the same", t.Text)
+		if len(t.Labels) != len(first.Labels) || !slices.Equal(t.layerNames(), first.layerNames()) {
+			return fmt.Errorf("the token %.40q has other layers than the first of its sentence; give all the same, in the same order", t.Text)
 		}
-		if slices.Equal(t.layerNames(), first.layerNames()) {
-			t.layers = first.layers
-		}
+		t.layers = first.layers
 	}
 	for i := range s.Entities {
 		s.findTokens(&s.Entities[i])

@@ -164,15 +164,15 @@ func (l *labelSet) withTypes(labels, types []string) []string {
 	for _, typ := range types {
 		// A long span and two short ones beside it use every prefix of any scheme.
 		spans := []corpus.Span{{Type: typ, End: 3}, {Type: typ, Start: 3, End: 4}, {Type: typ, Start: 4, End: 5}}
-		for _, label := range l.encode(spans, 5) {
+		for _, label := range l.labelsForSpans(spans, 5) {
 			extract.Keep(&labels, label)
 		}
 	}
 	return labels
 }
 
-// encode returns what users see for a sentence of n tokens with these spans.
-func (l *labelSet) encode(spans []corpus.Span, n int) []string {
+// labelsForSpans returns what users see for a sentence of n tokens with these spans.
+func (l *labelSet) labelsForSpans(spans []corpus.Span, n int) []string {
 	labels := l.scheme.Encode(spans, n)
 	for t, label := range labels {
 		if label != "O" || l.spelling != (corpus.Spelling{}) {
@@ -189,7 +189,7 @@ func (l *labelSet) overlay(labels []string, spans []corpus.Span) {
 	}
 	spans = corpus.AppendSpans(slices.Clip(spans), labels)
 	slices.SortFunc(spans, func(a, b corpus.Span) int { return a.Start - b.Start })
-	copy(labels, l.encode(spans, len(labels)))
+	copy(labels, l.labelsForSpans(spans, len(labels)))
 }
 
 // isNamed reports whether name is one of y's labels, or its type of span.

@@ -67,9 +67,9 @@ func textRule(typ string, find patterns.Finder) Rule {
 		return func(yield func(first, end int) bool) {
 			text, tokenized := w.tokenizedText()
 			for start, end := range find(text) {
-				first := w.countTokens(tokenized, func(word *tokenize.Word) bool { return word.End <= start })
-				last := w.countTokens(tokenized, func(word *tokenize.Word) bool { return word.Start < end })
-				if first < last && !yield(first, last) {
+				first := w.searchTokens(tokenized, func(word *tokenize.Word) bool { return word.End <= start })
+				endToken := w.searchTokens(tokenized, func(word *tokenize.Word) bool { return word.Start < end })
+				if first < endToken && !yield(first, endToken) {
 					return
 				}
 			}
@@ -77,9 +77,9 @@ func textRule(typ string, find patterns.Finder) Rule {
 	}}
 }
 
-// countTokens returns the index of the first token for which holds is false. It
+// searchTokens returns the index of the first token for which holds is false. It
 // searches by halves, so holds must be false for all later tokens too.
-func (w *tokenWindow) countTokens(tokenized []tokenize.Sentence, holds func(*tokenize.Word) bool) int {
+func (w *tokenWindow) searchTokens(tokenized []tokenize.Sentence, holds func(*tokenize.Word) bool) int {
 	return sort.Search(w.len(), func(t int) bool {
 		i := sort.SearchInts(w.ends, t+1)
 		words := tokenized[i].Words

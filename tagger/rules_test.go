@@ -178,3 +178,10 @@ func TestRulesKeepToEveryScheme(t *testing.T) {
 		}
 	}
 }
+
+func TestATaggerKeepsItsOwnRules(t *testing.T) {
+	rules := []Rule{Names("DRUG", "aspirin")}
+	tagger := with(t, titleTagger(t), Options{Rules: rules})
+	rules[0] = Names("FOOD", "rice")
+	assert.Equal(t, "aspirin/DRUG", entitiesIn(with(t, tagger, tagger.Options()), "take aspirin and rice"))
+}

@@ -77,6 +77,10 @@ func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, e
 		if err != nil {
 			return trial, tr.explainMemoryError(err)
 		}
+		m, err = tr.adjustment.apply(m, tr.labels)
+		if err != nil {
+			return trial, err
+		}
 		score := held.scoreOf(m)
 		trial.Folds = append(trial.Folds, score)
 		trial.Score += score / float64(len(splits))

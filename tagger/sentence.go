@@ -102,7 +102,7 @@ func (s Sentence) Corpus() *corpus.Sentence {
 	return sentence
 }
 
-// surfaceForm returns the token that several words are written as. It joins them if
+// surfaceForm returns the text that several words are written as. It joins them if
 // the offsets are not bytes of the text, as may be in a document.
 func (s Sentence) surfaceForm(words []Token) string {
 	start, end := words[0].Start-s.Start, words[len(words)-1].End-s.Start
@@ -110,7 +110,10 @@ func (s Sentence) surfaceForm(words []Token) string {
 		return s.Text[start:end]
 	}
 	var form strings.Builder
-	for _, word := range words {
+	for i, word := range words {
+		if i > 0 && words[i-1].End < word.Start {
+			form.WriteByte(' ')
+		}
 		form.WriteString(word.Text)
 	}
 	return form.String()

@@ -102,7 +102,7 @@ func (s *session) labelSentence(i int, state *stageState, start, end int, withCo
 	if err := s.fillLattice(i, state.lattice, start, end); err != nil {
 		return err
 	}
-	if _, err := s.decode(state.lattice, state.path[start:end:end]); err != nil {
+	if _, err := s.bestPath(state.lattice, state.path[start:end:end]); err != nil {
 		return s.errorAt(start, err)
 	}
 	if spans := s.stages[i].spans; spans != nil {
@@ -158,7 +158,7 @@ func (s *session) fillLattice(i int, lattice *crf.Lattice, start, end int) error
 	return nil
 }
 
-func (t *Tagger) decode(lattice *crf.Lattice, path []int) ([]int, error) {
+func (t *Tagger) bestPath(lattice *crf.Lattice, path []int) ([]int, error) {
 	if t.options.Posterior {
 		return lattice.Posterior(path)
 	}
@@ -170,7 +170,7 @@ func (s *session) labelsOf(layer string) []string {
 	i, layerIndex := s.findLayer(layer)
 	stage := s.stages[i]
 	path := s.states[stage].path
-	s.layerLabels = vec.Resize(s.layerLabels, max(s.len(), 1))[:0]
+	s.layerLabels = vec.Resize(s.layerLabels, max(s.len(), 1))[:0] // never nil, which stands for no such layer
 	if stage.Ranks {
 		return append(s.layerLabels, s.states[stage].labels...)
 	}

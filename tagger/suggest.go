@@ -104,8 +104,8 @@ func (c *suggestion) gainAfter(covered map[string]float64, words int) float64 {
 		overhead = 5 // words: what it costs to take up a sentence at all
 	)
 	sum := 0.0
-	for _, d := range c.uncertainties {
-		sum += d.probability * math.Pow(decay, covered[d.word])
+	for _, u := range c.uncertainties {
+		sum += u.probability * math.Pow(decay, covered[u.word])
 	}
 	return sum / float64(words+overhead)
 }
@@ -167,8 +167,8 @@ func (l *shortlist) choose(count int) (chosen []*corpus.Sentence) {
 		}
 		heap.Pop(&l.suggestions)
 		chosen = append(chosen, leader.sentence)
-		for _, d := range leader.uncertainties {
-			covered[d.word]++
+		for _, u := range leader.uncertainties {
+			covered[u.word]++
 		}
 	}
 	return chosen

@@ -57,7 +57,7 @@ type Options struct {
 // options in place of t's. Without Layers it keeps those of t. It is cheap
 // enough to call for each text.
 func (t *Tagger) With(o Options) (*Tagger, error) {
-	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, available: t.available, layers: t.layers, options: o, sessions: t.sessions}
+	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, available: t.available, layers: t.layers, options: o.clone(), sessions: t.sessions}
 	if len(o.Layers) > 0 {
 		if err := derived.selectLayers(o.Layers); err != nil {
 			return nil, err
@@ -82,8 +82,9 @@ func (t *Tagger) With(o Options) (*Tagger, error) {
 }
 
 // Options returns those that t has, to be changed and given to [Tagger.With].
-func (t *Tagger) Options() Options {
-	o := t.options
+func (t *Tagger) Options() Options { return t.options.clone() }
+
+func (o Options) clone() Options {
 	o.Layers, o.Bias, o.Rules = slices.Clone(o.Layers), maps.Clone(o.Bias), slices.Clone(o.Rules)
 	return o
 }

@@ -52,8 +52,8 @@ func (tr *Trainer) trainCRF(ctx context.Context) (*Tagger, error) {
 		}
 		if tr.description.Adapted.Unchanged {
 			tr.data = nil
-			same := *tr.base
-			same.Adapted = tr.description.Adapted
+			same, d := *tr.base, &tr.description
+			same.Adapted, same.Note, same.Language, same.Licence = d.Adapted, d.Note, d.Language, d.Licence
 			return tr.replaceBase(&same), nil
 		}
 	}

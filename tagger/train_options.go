@@ -36,13 +36,15 @@ type TrainOptions struct {
 
 	// OnRequest leaves the model out of the default layers of a file that has others.
 	OnRequest bool
-	// Avoids names a layer, of a model before this one, whose spans this one's never overlap.
+	// Avoids names a layer whose spans this one's never overlap. It takes effect
+	// once [Combine] puts a model with that layer before this one.
 	Avoids string
 	// Patterns are further types of entity, which the model finds by their exact
 	// form: any of EMAIL, URL, PHONE, IP, CARD and IBAN.
 	Patterns []string
 	// Bias is as in [Options], but is added to the weights of the template
-	// "bias" once they are learnt, so that the model keeps it.
+	// "bias" once they are learnt, so that the model keeps it. The
+	// iterations are scored on Dev without it.
 	Bias map[string]float64
 	// Temperature then divides all weights. Above its default of 1, the model
 	// gives the same best path with less confidence.

@@ -199,7 +199,7 @@ func TestIOB1LabelsDependOnTheOneBefore(t *testing.T) {
 	var second []string
 	gold, err := tr.reader.read(data[1])
 	require.NoError(t, err)
-	for _, y := range tr.reader.encode(gold)[1] {
+	for _, y := range tr.reader.allowedLabels(gold)[1] {
 		second = append(second, tr.labels.inner[y])
 	}
 	require.ElementsMatch(t, []string{"I-X", "E-X"}, second, "e goes on from d")

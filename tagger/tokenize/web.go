@@ -73,7 +73,7 @@ func (s *scanner) localPartStart(i int) int {
 	for j := first - 1; j >= 0 && i-s.segments[j].start <= maxLocalBytes; j-- {
 		if s.segments[j].kind.isAlphanumeric() {
 			first = j
-		} else if !strings.Contains("..._-+%", s.textOf(j)) {
+		} else if !strings.Contains("..._-+%", s.textOf(j)) { // one of these signs, or up to three periods
 			break
 		}
 		if !s.attached(j) {
