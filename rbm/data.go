@@ -57,8 +57,10 @@ func summarise(ctx context.Context, spec Spec, data Data) (*summary, error) {
 			return nil, err
 		}
 		addToMoments(s.mean, squares, v, i+1)
-		for k := 0; spec.Kind == WordWindow && k < len(v); k++ {
-			s.words[int(v[k])]++
+		if spec.Kind == WordWindow {
+			for _, word := range v {
+				s.words[int(word)]++
+			}
 		}
 	}
 	if spec.Kind == ReplicatedSoftmax {

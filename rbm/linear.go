@@ -122,18 +122,21 @@ func (l *linear) gradient(u *update) {
 
 // settle turns the centred model's step into this one's: a −= ΔW·λ, b −= ΔWᵀμ.
 func (l *linear) settle(u *update) {
-	step := l.w.gradient
 	inShares(u.threads, l.w.Rows, func(from, to int) {
-		for i := from; u.centred && i < to; i++ {
-			l.a.Data[i] -= vec.Dot(step.Row(i), u.hiddenMean)
-		}
 		vec.Transpose(columnsFrom(l.transposed, from), l.w.Slice(from, to))
 	})
-	if u.centred {
-		inShares(u.threads, step.Stride, func(from, to int) {
-			for i, mean := range u.visibleMean {
-				vec.Axpy(l.b.Data[from:to], -mean, step.Row(i)[from:to])
-			}
-		})
+	if !u.centred {
+		return
 	}
+	step := l.w.gradient
+	inShares(u.threads, step.Rows, func(from, to int) {
+		for i := from; i < to; i++ {
+			l.a.Data[i] -= vec.Dot(step.Row(i), u.hiddenMean)
+		}
+	})
+	inShares(u.threads, step.Stride, func(from, to int) { // by columns, so that each sum keeps its order
+		for i, mean := range u.visibleMean {
+			vec.Axpy(l.b.Data[from:to], -mean, step.Row(i)[from:to])
+		}
+	})
 }

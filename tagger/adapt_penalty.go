@@ -3,8 +3,6 @@ package tagger
 import (
 	"context"
 	"slices"
-
-	"github.com/chaintag/chaintag/crf"
 )
 
 // This file chooses how far adapting may move a model.
@@ -60,11 +58,7 @@ func (tr *Trainer) scoreC2(ctx context.Context, c2 float64, folds []*heldOut) (f
 	o, pooled := tr.crfOptions(Searching), tr.reader.newScorer()
 	o.C2, o.Tolerance = c2, max(o.Tolerance, roughTolerance)
 	for _, held := range folds {
-		m, _, err := crf.Train(ctx, tr.trainingPart(held.split), o)
-		if err != nil {
-			return 0, tr.explainMemoryError(err)
-		}
-		m, err = tr.adjustment.apply(m, tr.labels)
+		m, err := tr.trainWithout(ctx, held, o)
 		if err != nil {
 			return 0, err
 		}

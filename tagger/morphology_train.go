@@ -160,8 +160,7 @@ func (m *morphologyTrainer) checkLabels() error {
 	if len(m.sentences) == 0 {
 		return errors.New("there are no sentences to train on")
 	}
-	hasLemma := func(s *corpus.Sentence) bool { return !isBlank(cellsOf(s, lemmaLayer)) }
-	if slices.Contains(m.layers, lemmaLayer) && !slices.ContainsFunc(m.sentences, hasLemma) {
+	if slices.Contains(m.layers, lemmaLayer) && !hasLabels(m.sentences, lemmaLayer) {
 		return errorAt(m.sentences[0], errors.New("no word has a lemma; leave lemma out of TrainOptions.Labels"))
 	}
 	return nil

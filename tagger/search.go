@@ -73,11 +73,7 @@ func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, e
 		if !slices.ContainsFunc(held.gold, tr.reader.canScore) {
 			return trial, errors.New("no held-out sentence is fully labelled, so there is nothing to score; use fewer folds, or give TrainOptions.Dev with whole labels")
 		}
-		m, _, err := crf.Train(ctx, tr.trainingPart(isHeld), o)
-		if err != nil {
-			return trial, tr.explainMemoryError(err)
-		}
-		m, err = tr.adjustment.apply(m, tr.labels)
+		m, err := tr.trainWithout(ctx, held, o)
 		if err != nil {
 			return trial, err
 		}
@@ -86,4 +82,13 @@ func (tr *Trainer) try(ctx context.Context, c1, c2 float64, folds int) (Trial, e
 		trial.Score += score / float64(len(splits))
 	}
 	return trial, nil
+}
+
+// trainWithout returns the model that the other sentences give, adjusted as a final one is.
+func (tr *Trainer) trainWithout(ctx context.Context, held *heldOut, o crf.Options) (*crf.Model, error) {
+	m, _, err := crf.Train(ctx, tr.trainingPart(held.split), o)
+	if err != nil {
+		return nil, tr.explainMemoryError(err)
+	}
+	return tr.adjustment.apply(m, tr.labels)
 }

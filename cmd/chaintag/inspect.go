@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +38,7 @@ func inspectCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		size := fileSize(t, model.paths)
+		size := sync.OnceValue(func() int { return fileSize(t, model.paths) }) // --dump does not need it
 		for _, m := range t.Models() {
 			switch {
 			case *dump:
@@ -45,9 +46,9 @@ func inspectCommand(a *app) *cobra.Command {
 					fmt.Fprintf(a.out, "%s\t%s\t%s\t%v\n", textio.Printable(f.Attribute), textio.Printable(f.Previous), textio.Printable(f.Label), f.Weight)
 				}
 			case *asJSON:
-				err = cmp.Or(err, writeJSON(a.out, summarise(t, m, size, int(*top))))
+				err = cmp.Or(err, writeJSON(a.out, summarise(t, m, size(), int(*top))))
 			default:
-				summarise(t, m, size, int(*top)).write(a.out)
+				summarise(t, m, size(), int(*top)).write(a.out)
 			}
 		}
 		return err
