@@ -28,3 +28,13 @@ func FuzzTextStaysText(f *testing.F) {
 		require.False(t, strings.ContainsFunc(line, unicode.IsControl), "%q", line)
 	})
 }
+
+func TestAPageHasEverySentence(t *testing.T) {
+	var page strings.Builder
+	d := &tagger.Document{Sentences: []tagger.Sentence{
+		{Tokens: []tagger.Token{{Text: "Osk", Labels: []string{"O"}}}},
+		{Tokens: []tagger.Token{{Text: "rows", Labels: []string{"O"}}}},
+	}}
+	require.NoError(t, WritePage(&page, d))
+	require.Regexp(t, `(?s)^<!doctype html>.*Osk.*rows.*</main>\n$`, page.String())
+}
