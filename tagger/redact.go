@@ -6,28 +6,93 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// A Redactor copies documents with each entity replaced by its type, as in
-// "[PER]". Every other byte stays, markup within an entity too. Entities that
-// overlap become one, of the first's type. What the model misses stays readable.
+// A Redactor copies documents with each entity replaced by a stand-in, as in
+// "[PER]". Every other byte stays. What it misses stays readable.
 //
-// It is safe for concurrent use.
+// It is safe for concurrent use. Its numbers and counts run on from one
+// document to the next, so make a new one for each job.
 type Redactor struct {
 	// Threads is how many share a long document; 0 means all cores.
 	Threads int
 
 	tagger *Tagger
 	types  []string
+
+	mutex   sync.Mutex
+	hidden  map[string]int
+	removed int
+}
+
+// Edits reads the fields as one document, and returns the edits for each.
+func (r *Redactor) Edits(ctx context.Context, fields []Field) ([][]Edit, error) {
+	found, err := r.Find(ctx, fields)
+	if err != nil {
+		return nil, err
+	}
+	return found.Edits()
+}
+
+// Findings are what is to be hidden in one document.
+type Findings struct{ edits [][]Edit }
+
+// Find does the slow part of [Redactor.Edits]. Numbers are given in the order
+// in which [Findings.Edits] is called, so to get the same ones on any number of
+// threads, call Find on all of them and Edits in the order of the documents.
+func (r *Redactor) Find(ctx context.Context, fields []Field) (*Findings, error) {
+	found := &Findings{make([][]Edit, len(fields))}
+	for i, field := range fields {
+		d, err := r.tagger.TagDocument(ctx, Source{Text: field.Text, Markup: field.Markup})
+		if err != nil {
+			return nil, err
+		}
+		done := 0
+		for _, e := range d.Entities {
+			if e.Start >= done && (len(r.types) == 0 || slices.Contains(r.types, e.Type)) {
+				found.edits[i], done = append(found.edits[i], Edit{e.Start, e.End, "[" + e.Type + "]"}), e.End
+			}
+		}
+	}
+	return found, nil
+}
+
+// Edits chooses the stand-ins, and returns the edits for each field. Call it once.
+func (f *Findings) Edits() ([][]Edit, error) { return f.edits, nil }
+
+// Removed counts a part that could not be read, and was left out.
+func (r *Redactor) Removed() {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.removed++
+}
+
+// Counts returns how many things have been hidden so far, by type, and how many
+// parts have been removed.
+func (r *Redactor) Counts() (hidden map[string]int, removed int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return maps.Clone(r.hidden), r.removed
 }
 
 // NewRedactor returns a redactor of the given types of entity, by default all.
 // Unless t's layers were chosen, it also uses those that are given on request.
 func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
+	return t.NewRedactorWith(RedactOptions{Types: types})
+}
+
+// NewRedactorWith is like [Tagger.NewRedactor], with all the options.
+func (t *Tagger) NewRedactorWith(o RedactOptions) (*Redactor, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	types := o.Types
 	options := t.options
 	options.Layers, options.SkipConfidence = nil, true
 	for _, s := range t.available {
@@ -49,7 +114,7 @@ func (t *Tagger) NewRedactor(types ...string) (*Redactor, error) {
 			return nil, fmt.Errorf("the model has no type %q, only %s", typ, strings.Join(known, ", "))
 		}
 	}
-	return &Redactor{tagger: lean, types: slices.Clone(types)}, nil
+	return &Redactor{tagger: lean, types: slices.Clone(types), hidden: map[string]int{}}, nil
 }
 
 // Redact writes a document of any length to w, in bounded memory.

@@ -33,7 +33,15 @@ type Markup func(io.Reader) iter.Seq2[Run, error]
 // the two are equally long they match byte for byte. Otherwise the text stands
 // for the source as a whole: "&" for "&amp;", nothing for a tag, or a blank
 // line for no source at all where a block ends.
-type Run struct{ Source, Text string }
+type Run struct {
+	Source, Text string
+	// Hidden marks text that a reader does not see, such as an attribute's value,
+	// a comment or code. Tagging passes over it. Redaction reads it apart from
+	// the text around it, with the hidden runs next to it.
+	Hidden bool
+	// Name is the attribute or key of a hidden run, which is evidence of what it holds.
+	Name string
+}
 
 // Windows cuts the document into the parts that are tagged at once, which will
 // count offsets in the given unit. Their edges depend on the text alone. A
@@ -147,7 +155,9 @@ type markedText struct {
 }
 
 func (m *markedText) add(run Run) {
-	m.text = append(m.text, run.Text...)
+	if !run.Hidden {
+		m.text = append(m.text, run.Text...)
+	}
 	m.source = append(m.source, run.Source...)
 	m.ends = append(m.ends, runEnd{len(m.text), len(m.source)})
 }

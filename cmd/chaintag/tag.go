@@ -22,7 +22,7 @@ type tagging struct {
 	field    string
 	hasField bool // it was given
 	omitted  []string
-	types    []string
+	redact   redactFlags
 	colour   string
 	detail   detail
 
@@ -67,7 +67,7 @@ arrives, and output keeps its order.`,
 	flags.StringSliceVar(&c.model.options.Layers, "layers", nil, "give only these `LAYERS`, such as upos,ner; all adds those given on request, such as lemma and extra")
 	flags.StringVar(&c.field, "field", "text", "tag the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested")
 	flags.StringSliceVar(&c.omitted, "omit", nil, "leave these `MEMBERS` out of documents: "+strings.Join(omittable, ", "))
-	flags.StringSliceVar(&c.types, "types", nil, "redact only entities of these `TYPES`, such as PER,ORG")
+	c.redact.add(cmd)
 	flags.StringVar(&c.colour, "color", "auto", "colour pretty output `WHEN`: auto (on a terminal, unless NO_COLOR is set), always or never")
 	flags.IntVarP(&c.detail.verbosity, "probabilities", "v", 0, "at `LEVEL` 1 add the probability of the path and of each label; at 2, of every label")
 	flags.IntVarP(&c.detail.paths, "nbest", "n", 0, "give the `K` likeliest paths")
@@ -100,8 +100,9 @@ func (c *tagging) check() error {
 		return usagef("--allow does not work with --to %s; use --to jsonl", c.to)
 	case len(c.omitted) > 0 && c.to != "documents":
 		return usagef("--omit needs --to documents")
-	case len(c.types) > 0 && c.to != "redacted":
-		return usagef("--types needs --to redacted")
+	}
+	if err := c.redact.check(c.to == "redacted"); err != nil {
+		return err
 	}
 	var err error
 	c.omit, err = tagger.ParseOmit(c.omitted...)
@@ -123,9 +124,9 @@ func (c *tagging) load() (err error) {
 		return usagef("-v, -n and --allow work on one layer; choose it with --layers from %s", strings.Join(layers, ", "))
 	}
 	if c.to == "redacted" {
-		c.redactor, err = c.tagger.NewRedactor(c.types...)
+		c.redactor, err = c.redact.open(c.tagger, c.app.encoding)
 		if err != nil {
-			return usageError{err}
+			return err
 		}
 	}
 	options := c.model.options
@@ -134,13 +135,16 @@ func (c *tagging) load() (err error) {
 	return err
 }
 
-func (c *tagging) run(paths []string) error {
+func (c *tagging) run(paths []string) (err error) {
 	if err := c.check(); err != nil {
 		return err
 	}
 	collectOftenOnceWarm()
 	if err := c.load(); err != nil {
 		return err
+	}
+	if c.redactor != nil {
+		defer func() { err = c.redact.finish(c.redactor, err) }()
 	}
 	c.chooseMarkup()
 	c.out = c.openOutput()

@@ -98,7 +98,7 @@ func (p *printer) corpusDocument(sources []*corpus.Sentence) error {
 	if p.to == "documents" {
 		return p.encoder.Encode(d)
 	}
-	text, err := d.Redacted(p.types...)
+	text, err := d.Redacted(p.redact.options.Types...)
 	p.held = append(p.held, text...)
 	return err
 }

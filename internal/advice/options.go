@@ -29,6 +29,14 @@ var (
 	Words       = Option{"Environment.Words", "--words"}
 )
 
+// The options for redacting.
+var (
+	Key       = Option{"RedactOptions.Key", "--key"}
+	Map       = Option{"RedactOptions.Map", "--map"}
+	Replace   = Option{"RedactOptions.Replace", "--replace"}
+	Threshold = Option{"RedactOptions.Threshold", "--threshold"}
+)
+
 // The options for RBMs.
 var (
 	CorpusEncoding = Option{"Corpus.Encoding", "--encoding"}
