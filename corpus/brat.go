@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -80,7 +81,7 @@ func (s *bratSource) read(name string) (string, error) {
 	case len(data) > maxRecord:
 		return "", fmt.Errorf("%s is larger than %d MiB; break it up", name, maxRecord>>20)
 	case !utf8.Valid(data):
-		return "", fmt.Errorf("invalid UTF-8 in %s; name its encoding, as in Options.Encoding latin1", name)
+		return "", advice.Errorf("invalid UTF-8 in %s; name its encoding, as in %v latin1", name, advice.Encoding)
 	}
 	return string(data), nil
 }

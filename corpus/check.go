@@ -3,13 +3,14 @@ package corpus
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 const (
@@ -42,6 +43,7 @@ type Problem struct {
 	Line    int    `json:"line"` // 0 for the file as a whole
 	Warning bool   `json:"warning"`
 	Message string `json:"message"`
+	Err     error  `json:"-"` // whose text is the message
 }
 
 // Check reads on past errors to the end of the file, and examines the words
@@ -74,7 +76,7 @@ func (r *Reader) Check(label string) *Summary {
 		}
 	}
 	if len(c.Problems) >= maxProblems {
-		c.errorf(0, "stopped after %d problems; mend those first, or set Options.Format", maxProblems)
+		c.errorf(0, "stopped after %d problems; mend those first, or set %v", maxProblems, advice.Format)
 	} else if c.Sentences == 0 && len(c.Problems) == 0 {
 		c.errorf(0, "no sentences; check that it is the file you meant")
 	}
@@ -98,11 +100,13 @@ func (c *Summary) add(err error) {
 }
 
 func (c *Summary) errorf(line int, format string, args ...any) {
-	c.Problems = append(c.Problems, Problem{line, false, fmt.Sprintf(format, args...)})
+	err := advice.Errorf(format, args...)
+	c.Problems = append(c.Problems, Problem{Line: line, Message: err.Error(), Err: err})
 }
 
 func (c *Summary) warnf(line int, format string, args ...any) {
-	c.Problems = append(c.Problems, Problem{line, true, fmt.Sprintf(format, args...)})
+	c.errorf(line, format, args...)
+	c.Problems[len(c.Problems)-1].Warning = true
 }
 
 func (c *Summary) checkWords(s *Sentence, seen map[string]bool) {
@@ -127,7 +131,7 @@ func (c *Summary) checkWords(s *Sentence, seen map[string]bool) {
 		if strings.TrimSpace(word) == "" {
 			c.warnf(s.LineOf(t), "blank token; remove it, or fill it in")
 		} else if garbled().MatchString(word) {
-			c.warnf(s.LineOf(t), "token %.40q seems to have been decoded wrongly; check Options.Encoding, or export the file again", word)
+			c.warnf(s.LineOf(t), "token %.40q seems to have been decoded wrongly; check %v, or export the file again", word, advice.Encoding)
 		}
 	}
 }
@@ -139,8 +143,8 @@ func (c *Summary) checkLabels(sentences []*Sentence, column string) {
 		return
 	}
 	c.Layout, c.Scheme = v.Reading, v.Scheme
-	for _, doubt := range v.Doubts {
-		c.warnf(0, "%s", doubt)
+	for _, doubt := range v.doubts {
+		c.warnf(0, "%w", doubt)
 	}
 	for stray := range v.strays() {
 		c.add(stray)
@@ -169,20 +173,20 @@ func (c *Summary) checkSpans(s *Sentence, labels []string) {
 			c.Spans[span.Type]++
 		}
 	}
-	const mend = "relabel it, or repair all with Scheme.Convert"
+	mend := advice.Errorf("relabel it, or repair all with %v", advice.Scheme)
 	prev := ""
 	for t, label := range labels {
 		switch {
 		case IsPartial(prev) || IsPartial(label) || c.Scheme.Allows(prev, label):
 		case t == 0:
-			c.errorf(s.LineOf(t), "%.40q cannot start a sentence in %v; %s", label, c.Scheme, mend)
+			c.errorf(s.LineOf(t), "%.40q cannot start a sentence in %v; %w", label, c.Scheme, mend)
 		default:
-			c.errorf(s.LineOf(t), "%.40q cannot follow %.40q in %v; %s", label, prev, c.Scheme, mend)
+			c.errorf(s.LineOf(t), "%.40q cannot follow %.40q in %v; %w", label, prev, c.Scheme, mend)
 		}
 		prev = label
 	}
 	if !IsPartial(prev) && !c.Scheme.Allows(prev, "") {
-		c.errorf(s.LineOf(len(labels)-1), "%.40q cannot end a sentence in %v; %s", prev, c.Scheme, mend)
+		c.errorf(s.LineOf(len(labels)-1), "%.40q cannot end a sentence in %v; %w", prev, c.Scheme, mend)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -60,7 +61,7 @@ func (p *conllParser) readSample() (sample []*Sentence) {
 func (p *conllParser) checkFirstRow(first *Sentence) {
 	labels := first.Columns[p.width-1]
 	if areClearlySpans(labels[1:]) && !mayBeSpanLabel(labels[0]) && len(labels[0]) > 1 {
-		p.faultf(first.Line, "%.40q is unlike the labels below it; mend it, or if this is a header remove it or set Options.Format to csv", labels[0])
+		p.faultf(first.Line, "%.40q is unlike the labels below it; mend it, or if this is a header remove it or set %v to csv", labels[0], advice.Format)
 		p.ahead[0].faults = p.faults
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -85,7 +86,7 @@ func (p *conlluParser) table() *Sentence {
 		}
 		id := p.cells[idField]
 		if len(p.cells) != fieldCount {
-			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or set Options.Format to conll", textio.Plural(len(p.cells), "column"))
+			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or set %v to conll", textio.Plural(len(p.cells), "column"), advice.Format)
 		}
 		if !isNonWordID(id) {
 			words++

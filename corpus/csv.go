@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 )
@@ -109,8 +110,8 @@ func (p *csvParser) reportWidth(row csvrows.Row) {
 	got := textio.Plural(len(row.Cells), "column")
 	for _, r := range []csvrows.Row{p.lastFull, row} {
 		if slices.ContainsFunc(r.Cells, opensText) {
-			p.faultf(r.Line, "a quoted cell goes on past its line, or else line %d has %s in place of %d; mend that or, if the rows hold texts and not words, name their column with records.Options.Field",
-				row.Line, got, p.rows.Width)
+			p.faultf(r.Line, "a quoted cell goes on past its line, or else line %d has %s in place of %d; mend that or, if the rows hold texts and not words, name their column with %v",
+				row.Line, got, p.rows.Width, advice.Field)
 			return
 		}
 	}
@@ -191,7 +192,7 @@ const proseWords = 5
 func (p *csvParser) checkCells(s *Sentence) {
 	isProse := func(cell string) bool { return strings.Count(cell, " ") >= proseWords-1 }
 	if all(s.Words(), isEmpty) {
-		p.faultf(s.Line, "the sentence has no words; remove its rows, or set Options.WordColumn")
+		p.faultf(s.Line, "the sentence has no words; remove its rows, or set %v", advice.WordColumn)
 	}
 	for c, column := range s.Columns {
 		isText := c == p.layout.Word || p.layout.wordGuessed && c == p.layout.Label
@@ -200,7 +201,7 @@ func (p *csvParser) checkCells(s *Sentence) {
 			if isProse(heading) {
 				heading = "NAME, below a row of headings"
 			}
-			p.stopf(s.Line, "%v holds whole sentences, not a word on each row; tag it as text with records.Options.Field %s", p.layout.columnID(c), textio.Printable(heading))
+			p.stopf(s.Line, "%v holds whole sentences, not a word on each row; tag it as text with %v %s", p.layout.columnID(c), advice.Field, textio.Printable(heading))
 		}
 	}
 	if c := p.layout.Label; c >= 0 && !p.failed() {

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 var pubTatorTitle = lazyRegexp(`^\w+\|t\|`)
@@ -19,32 +21,32 @@ func (r *Reader) misdetection() error {
 		first = sample.rows[0]
 	}
 	inColumns := (r.format == Text || r.format == CoNLL || r.format == CSV || r.format == CRFsuite) && r.opts.WordColumn == ""
-	advice := ""
+	var err error
 	switch {
 	case strings.HasPrefix(start, "#FORMAT=WebAnno"):
-		advice = "this is WebAnno TSV, which chaintag does not read; export CoNLL 2002 or CoNLL-U from WebAnno or INCEpTION"
+		err = errors.New("this is WebAnno TSV, which chaintag does not read; export CoNLL 2002 or CoNLL-U from WebAnno or INCEpTION")
 	case pubTatorTitle().MatchString(first):
-		advice = "this is PubTator, which chaintag does not read; convert it to brat, or export JSON records with a text and its spans"
+		err = errors.New("this is PubTator, which chaintag does not read; convert it to brat, or export JSON records with a text and its spans")
 	case filepath.Ext(r.name) == ".spacy":
-		advice = "this is spaCy's DocBin, which chaintag does not read; write Doc.to_json() of each document on a line"
+		err = errors.New("this is spaCy's DocBin, which chaintag does not read; write Doc.to_json() of each document on a line")
 	case strings.HasPrefix(start, "<?xml"):
-		advice = "this is XML, which chaintag does not read as a corpus; export CoNLL, JSON or brat"
+		err = errors.New("this is XML, which chaintag does not read as a corpus; export CoNLL, JSON or brat")
 	case !inColumns: // the cases below are mistaken only for text or columns
 	case strings.HasPrefix(start, beginDocument):
-		advice = "this looks like CoNLL-2012; set Options.Format to conll2012"
+		err = advice.Errorf("this looks like CoNLL-2012; set %v to conll2012", advice.Format)
 	case isWordTagText(sample.rows):
-		advice = "this looks like sentences of word/TAG or word_TAG; set Options.Format to wordtag"
+		err = advice.Errorf("this looks like sentences of word/TAG or word_TAG; set %v to wordtag", advice.Format)
 	case isBratLine(first):
-		advice = "this looks like brat's annotations; name the .ann file or its folder, with the .txt file beside it"
+		err = errors.New("this looks like brat's annotations; name the .ann file or its folder, with the .txt file beside it")
 	case r.format == Text && startsLikeJSON(start):
-		advice = "this looks like JSON; set Options.Format to json"
+		err = advice.Errorf("this looks like JSON; set %v to json", advice.Format)
 	case r.format == Text && r.hasAnnotationsBeside():
-		advice = "this is the text of a brat document; name its .ann file, or set Options.Format to brat"
+		err = advice.Errorf("this is the text of a brat document; name its .ann file, or set %v to brat", advice.Format)
 	}
-	if advice == "" {
+	if err == nil {
 		return nil
 	}
-	return &ParseError{File: r.name, Err: errors.New(advice)}
+	return &ParseError{File: r.name, Err: err}
 }
 
 // isWordTagText reports whether rows are sentences of word/TAG. In columns of

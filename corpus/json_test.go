@@ -56,7 +56,7 @@ func TestBadJSON(t *testing.T) {
 		"[\n" + oskRecord + ",\n{\n\"text\":'a'}]":    ":4: invalid character",
 		"[\n" + oskRecord + ",\n{\"text\":\"\xeb\"}]": ":3: invalid UTF-8",
 		"[\n1]":                 ":2: not a JSON object",
-		"7":                     "not a JSON array or object",
+		"7":                     ":1: not a JSON object",
 		`[{"paragraphs":[]}]`:   "spaCy 2",
 		`[{"body":"a","id":1}]`: "among body, id",
 		`[{"data":{"a":"b","c":"d"},"annotations":[{"result":[]}]}]`:                      `task has no "text"`,

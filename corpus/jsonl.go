@@ -3,7 +3,8 @@ package corpus
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // A jsonlSource reads a record from each line.
@@ -26,7 +27,7 @@ func (s *jsonlSource) record() *record {
 	}
 	r, err := s.records.parse(s.lines.Bytes())
 	if _, broken := errors.AsType[*json.SyntaxError](err); broken || errors.Is(err, errNoRecord) {
-		err = fmt.Errorf("%w; put one whole JSON record on each line, or if the file is one array or object set Options.Format to json", err)
+		err = advice.Errorf("%w; put one whole JSON record on each line, or if the file is one array or object set %v to json", err, advice.Format)
 	}
 	if err != nil {
 		s.faultf(s.lines.Number(), "%w", err)

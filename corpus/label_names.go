@@ -1,9 +1,10 @@
 package corpus
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // NameLabels replaces each integer in a column of s by the name in that position,
@@ -19,7 +20,7 @@ func (s *Sentence) NameLabels(column ColumnID, names []string) error {
 			continue
 		}
 		if n < 0 || n >= len(names) {
-			err := fmt.Errorf("label %d in %v has no name; Options.LabelNames has %d, for 0 to %d", n, column, len(names), len(names)-1)
+			err := advice.Errorf("label %d in %v has no name; %v has %d, for 0 to %d", n, column, advice.LabelNames, len(names), len(names)-1)
 			return &ParseError{s.File, s.LineOf(t), err}
 		}
 		labels[t] = trim(names[n])

@@ -3,6 +3,8 @@ package corpus
 import (
 	"slices"
 	"strconv"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // maxSample bounds the sentences, or rows, that a guess at the layout rests on.
@@ -120,10 +122,10 @@ func (r *Reader) findWords(l *Layout, sample []*Sentence, numbering []bool) int 
 	text := c + slices.Index(l.kinds[c:], textKind) // less than c if there is none
 	switch kind := l.kinds[c]; {
 	case l.Names != nil && roleOf(l.Names[c]) == labelRole && text <= c:
-		r.stopf(first.Line, "column %d holds labels, not words; set Options.WordColumn", c)
+		r.stopf(first.Line, "column %d holds labels, not words; set %v", c, advice.WordColumn)
 	case text <= c: // the words themselves, or a file of labels alone
 	case kind == numberKind && len(l.kinds) > c+2 && (len(sample) > 1 || first.Len() > 1):
-		r.stopf(first.Line, "column %d holds only numbers; set Options.WordColumn, and Options.SentenceColumn if they number the sentences", c)
+		r.stopf(first.Line, "column %d holds only numbers; set %v, and %v if they number the sentences", c, advice.WordColumn, advice.SentenceColumn)
 	case kind.isSpans(), kind.isPOS() && slices.ContainsFunc(first.Columns[c], isKnownLabel):
 		return text
 	}

@@ -1,13 +1,14 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"math"
 	"strconv"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -244,7 +245,7 @@ func (r *Reader) start() error {
 	case format == Lines:
 		r.parse = r.parseLine
 	default:
-		r.err = &ParseError{r.name, 0, fmt.Errorf("format %v has no tokens; tag the text first, or set Options.Format to lines", format)}
+		r.err = &ParseError{r.name, 0, advice.Errorf("format %v has no tokens; tag the text first, or set %v to lines", format, advice.Format)}
 		return r.err
 	}
 	return nil
@@ -258,28 +259,33 @@ func (r *Reader) next() bool {
 	if r.lines.Next() {
 		return true
 	}
-	r.err = io.EOF
-	if e, ok := errors.AsType[*textio.Error](r.lines.Err()); ok {
-		r.err = (*ParseError)(e)
-	}
+	r.err = asParseError(cmp.Or(r.lines.Err(), io.EOF))
 	return false
+}
+
+// asParseError gives a fault in a text the type that this package promises.
+func asParseError(err error) error {
+	if e, ok := errors.AsType[*textio.Error](err); ok {
+		return (*ParseError)(e)
+	}
+	return err
 }
 
 // faultf records an error after which the file can be read on.
 func (r *Reader) faultf(line int, format string, args ...any) {
-	r.faults = append(r.faults, &ParseError{r.name, line, fmt.Errorf(format, args...)})
+	r.faults = append(r.faults, &ParseError{r.name, line, advice.Errorf(format, args...)})
 }
 
 // warnf tells [Options.Warn] of something that need not be an error.
 func (r *Reader) warnf(line int, format string, args ...any) {
 	if r.opts.Warn != nil {
-		r.opts.Warn(&ParseError{r.name, line, fmt.Errorf(format, args...)})
+		r.opts.Warn(&ParseError{r.name, line, advice.Errorf(format, args...)})
 	}
 }
 
 // stopf records an error that ends the reading.
 func (r *Reader) stopf(line int, format string, args ...any) {
-	r.err = &ParseError{r.name, line, fmt.Errorf(format, args...)}
+	r.err = &ParseError{r.name, line, advice.Errorf(format, args...)}
 }
 
 // checkSize reports whether a sentence of this size is within the limits, and

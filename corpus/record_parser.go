@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -186,7 +187,7 @@ func (p *recordParser) label(r *record, text *tokenizedText) error {
 	spans := p.dropOverlaps(r)
 	word := text.cut(r.text, spans)
 	if word != "" {
-		p.warnOncef("cut", r.line, "a span starts or ends inside the word %.40q, which is cut there, as later ones will be; if that is not meant, move the span or check Options.Offsets", word)
+		p.warnOncef("cut", r.line, "a span starts or ends inside the word %.40q, which is cut there, as later ones will be; if that is not meant, move the span or check %v", word, advice.Offsets)
 	}
 	empty := text.label(spans, r.spanLayers)
 	for _, s := range empty {

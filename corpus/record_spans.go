@@ -2,10 +2,13 @@ package corpus
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // locateSpans finds the bytes of a record's spans. Where nobody has said what
@@ -32,13 +35,13 @@ func (p *recordParser) locateSpans(r *record) error {
 	case err != nil && (p.opts.Warn == nil || slices.ContainsFunc(inUTF16, func(s textSpan) bool { return s.text == "" })):
 		return fmt.Errorf("%w, as the spans fit in utf16", err)
 	case err != nil:
-		p.warnOncef("utf16 by text", r.line, "the spans match their texts only in UTF-16 units, and are read so; set Options.Offsets to utf16")
+		p.warnOncef("utf16 by text", r.line, "the spans match their texts only in UTF-16 units, and are read so; set %v to utf16", advice.Offsets)
 		spans, err = inUTF16, nil
 	default:
 		for i, s := range spans {
 			if s.at != inUTF16[i].at {
-				p.warnOncef("utf16", r.line, "span %d-%d is read as %.40q, in runes, but is %.40q in UTF-16 units, which doccano counts; set Options.Offsets to utf16 or runes",
-					s.start, s.end, s.at.of(r.text), inUTF16[i].at.of(r.text))
+				p.warnOncef("utf16", r.line, "span %d-%d is read as %.40q, in runes, but is %.40q in UTF-16 units, which doccano counts; set %v to utf16 or runes",
+					s.start, s.end, s.at.of(r.text), inUTF16[i].at.of(r.text), advice.Offsets)
 			}
 		}
 	}
@@ -49,17 +52,17 @@ func (p *recordParser) locateSpans(r *record) error {
 // spansIn returns the record's spans with their bytes, taking their offsets to count unit.
 func (r *record) spansIn(unit Unit) ([]textSpan, error) {
 	offsets, spans := byteOffsets(r.text, unit), slices.Clone(r.spans)
-	advice := "check Options.Offsets, and that the text is as it was annotated"
+	mend := advice.Errorf("check %v, and that the text is as it was annotated", advice.Offsets)
 	if r.unitKnown {
-		advice = "correct it, or restore the text"
+		mend = errors.New("correct it, or restore the text")
 	}
 	for i, s := range spans {
 		at, ok := offsets.toBytes(s.start, s.end)
 		if !ok {
-			return nil, fmt.Errorf("span %d-%d does not fit a text of %d %v; %s", s.start, s.end, len(offsets)-1, unit, advice)
+			return nil, fmt.Errorf("span %d-%d does not fit a text of %d %v; %w", s.start, s.end, len(offsets)-1, unit, mend)
 		}
 		if s.text != "" && !matchesQuote(at.of(r.text), s.text) {
-			return nil, fmt.Errorf("span %d-%d is %.40q in %v, not %.40q; %s", s.start, s.end, at.of(r.text), unit, s.text, advice)
+			return nil, fmt.Errorf("span %d-%d is %.40q in %v, not %.40q; %w", s.start, s.end, at.of(r.text), unit, s.text, mend)
 		}
 		spans[i].at = at
 	}

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // A Reading says how a labelled file was understood.
@@ -19,7 +21,11 @@ type Reading struct {
 	// Doubts are reasons to think that the file means something else, each with
 	// what to do about it.
 	Doubts []string `json:"doubts,omitzero"`
+	doubts []error
 }
+
+// Warnings returns the doubts as errors, like those that [Options.Warn] is told.
+func (r *Reading) Warnings() []error { return r.doubts }
 
 // String gives the layout in one line, without the file and the doubts.
 func (r *Reading) String() string {
@@ -99,7 +105,7 @@ func newSurvey(sentences []*Sentence, label string) (*survey, error) {
 		}
 		l := s.layout()
 		if id.Index == l.Word {
-			return nil, s.errorf("%v holds the words, so it cannot be the labels; choose another, or set Options.WordColumn", id)
+			return nil, s.errorf("%v holds the words, so it cannot be the labels; choose another, or set %v", id, advice.WordColumn)
 		}
 		if v.Reading == nil {
 			v.Reading = &Reading{File: s.File, Word: l.columnID(l.Word), Label: id}

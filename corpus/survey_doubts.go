@@ -1,16 +1,19 @@
 package corpus
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // enoughTokens is the least sample in which counts of distinct cells are compared.
 const enoughTokens = 20
 
 func (v *survey) doubtf(format string, args ...any) {
-	v.Doubts = append(v.Doubts, fmt.Sprintf(format, args...))
+	doubt := advice.Errorf(format, args...)
+	v.doubts = append(v.doubts, doubt)
+	v.Doubts = append(v.Doubts, doubt.Error())
 }
 
 // sample returns cells of a column from all over the file, in whole sentences.
@@ -30,17 +33,17 @@ func (v *survey) checkWordColumn() {
 	if !l.wordGuessed {
 		return
 	}
-	const advice = "if the words are elsewhere, set Options.WordColumn"
+	mend := advice.Errorf("if the words are elsewhere, set %v", advice.WordColumn)
 	words := v.sample(l.Word)
 	switch kind := kindOf(words); {
 	case kind == numberKind:
-		v.doubtf("%v was taken for the words, but holds only numbers; %s", v.Word, advice)
+		v.doubtf("%v was taken for the words, but holds only numbers; %w", v.Word, mend)
 	case kind != textKind && len(words) > 2:
-		v.doubtf("%v was taken for the words, but looks like labels; %s", v.Word, advice)
+		v.doubtf("%v was taken for the words, but looks like labels; %w", v.Word, mend)
 	case len(words) >= enoughTokens:
 		for c := range l.kinds {
 			if other := v.sample(c); distinct(other) > 2*distinct(words) && kindOf(other) == textKind {
-				v.doubtf("%v was taken for the words, but %v is more varied; %s", v.Word, l.columnID(c), advice)
+				v.doubtf("%v was taken for the words, but %v is more varied; %w", v.Word, l.columnID(c), mend)
 				return
 			}
 		}
@@ -56,7 +59,7 @@ func (v *survey) checkLabelValues() {
 	}
 	switch {
 	case integers:
-		v.doubtf("the labels are integers, so each counts as a class of single words; if they stand for spans, set Options.LabelNames, as in O,B-PER,I-PER")
+		v.doubtf("the labels are integers, so each counts as a class of single words; if they stand for spans, set %v, as in O,B-PER,I-PER", advice.LabelNames)
 	case v.Scheme == None: // the other doubts are about spans
 	case v.withLetters("O") == 0 && 2*v.counts["_"] > v.tokens:
 		v.doubtf(`most labels are "_", which leaves a word unlabelled; write O for a word outside any span`)
@@ -85,6 +88,6 @@ func (v *survey) checkDefaultLabel() {
 		}
 	}
 	if len(others) > 0 {
-		v.doubtf("%v was taken for the labels, but there are spans in %s too; to be sure, name the label column", v.Label, strings.Join(others, " and "))
+		v.doubtf("%v was taken for the labels, but there are spans in %s too; to be sure, name the label column with %v", v.Label, strings.Join(others, " and "), advice.EvalLabel)
 	}
 }

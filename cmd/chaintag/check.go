@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -66,11 +67,11 @@ A model hardly doubts what it was trained on, so give --folds for such files.`,
 
 func adviseWithFlags(s *corpus.Summary) {
 	for i := range s.Problems {
-		s.Problems[i].Message = withFlags(s.Problems[i].Message)
+		s.Problems[i].Message = advice.Reword(s.Problems[i].Err, advice.Option.Flag)
 	}
 	if s.Layout != nil {
-		for i, doubt := range s.Layout.Doubts {
-			s.Layout.Doubts[i] = withFlags(doubt)
+		for i, doubt := range s.Layout.Warnings() {
+			s.Layout.Doubts[i] = advice.Reword(doubt, advice.Option.Flag)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -39,8 +40,8 @@ func noteLayout(r *corpus.Reading) {
 }
 
 func noteDoubts(r *corpus.Reading) {
-	for _, doubt := range r.Doubts {
-		notef("warning: %s: %s", textio.Printable(r.File), doubt)
+	for _, doubt := range r.Warnings() {
+		notef("warning: %s: %s", textio.Printable(r.File), advice.Reword(doubt, advice.Option.Flag))
 	}
 }
 

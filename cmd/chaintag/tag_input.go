@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"os"
@@ -152,9 +151,7 @@ func (c *tagging) tagText(f *file, text io.Reader) error {
 	if err := c.checkRaw(f); err != nil {
 		return err
 	}
-	text = textio.WatchUTF8(namingReader{text, f}, func() {
-		notef("warning: %s is not all UTF-8; if it is in another encoding, name that with --encoding", f.name)
-	})
+	text = watchedReader{textio.Validate(text, f.name, c.app.encoding), f}
 	source := tagger.Source{Reader: text, Markup: c.markup, Input: f.input()}
 	switch c.to {
 	case "documents":
@@ -186,16 +183,15 @@ func (f *file) input() []byte {
 	return w.Bytes
 }
 
-// A namingReader puts the file's name before its errors.
-type namingReader struct {
+// A watchedReader notes in the file the error that ended its text.
+type watchedReader struct {
 	r    io.Reader
 	file *file
 }
 
-func (n namingReader) Read(p []byte) (int, error) {
+func (n watchedReader) Read(p []byte) (int, error) {
 	count, err := n.r.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = fmt.Errorf("%s: %w", n.file.name, err)
 		n.file.readErr = err
 	}
 	return count, err

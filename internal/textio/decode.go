@@ -7,56 +7,90 @@ package textio
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// sniffSize is the most that Decode looks at.
+// sniffSize is the most that is read to find a mark or a magic number.
 const sniffSize = 512
 
-// Decode returns the text of r in UTF-8. It undoes gzip, and converts from
-// the encoding that a byte-order mark shows, or else from the named one, or
-// else from UTF-16 if the first bytes are clearly that. Any other input passes
-// through unchanged, a UTF-8 byte-order mark and invalid bytes included, so
-// that offsets into it are exact.
+// Decode returns the text of r in UTF-8: it is [Gunzip] and then [Transcode].
+// Invalid bytes are left for [Validate] or [Lines] to refuse.
 func Decode(r io.Reader, encoding string) (io.Reader, error) {
-	named, err := Encoding(encoding)
+	r, err := Gunzip(r)
 	if err != nil {
 		return nil, err
 	}
-	r, err = Gunzip(r)
+	r, _, err = Transcode(r, encoding)
+	return r, err
+}
+
+// Transcode converts r to UTF-8 from the encoding that its byte-order mark shows,
+// or else from the named one. It also returns that encoding, whose encoder writes
+// a text back with the mark that it had. That is nil for UTF-8, which passes
+// through with any mark, so that offsets into it are exact.
+func Transcode(r io.Reader, name string) (io.Reader, encoding.Encoding, error) {
+	e, err := Encoding(name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	head, r, err := sniff(r)
-	if err != nil {
-		return nil, err
+	if err = cmp.Or(err, refuseBinary(head)); err != nil {
+		return nil, nil, err
 	}
-	if err := refuseBinary(head); err != nil {
-		return nil, err
+	for _, m := range byteOrderMarks {
+		if strings.HasPrefix(head, m.bytes) {
+			e = m.encoding
+			break
+		}
 	}
-	if e := detectEncoding(head, named); e != nil {
+	if e != nil {
 		r = e.NewDecoder().Reader(r)
 	}
-	return r, nil
+	return r, e, nil
+}
+
+// byteOrderMarks lists longer marks before their prefixes.
+var byteOrderMarks = []struct {
+	bytes    string
+	encoding encoding.Encoding
+}{
+	{bom, nil},
+	{"\xff\xfe\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)},
+	{"\x00\x00\xfe\xff", utf32.UTF32(utf32.BigEndian, utf32.UseBOM)},
+	{"\xff\xfe", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
+	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.UseBOM)},
+}
+
+// pythonNames are what Python calls some encodings, without hyphens.
+var pythonNames = map[string]string{
+	"utf8sig": "utf-8", "utf16": "utf-16", "utf16le": "utf-16le", "utf16be": "utf-16be", "macroman": "macintosh", "cp932": "shift_jis",
 }
 
 // Encoding returns the named encoding, or nil for UTF-8.
 func Encoding(name string) (encoding.Encoding, error) {
-	keys := encodingAliases(name)
-	if keys == nil {
+	if name == "" {
 		return nil, nil
 	}
-	for _, key := range keys {
-		if e, err := htmlindex.Get(key); err == nil && e != encoding.Replacement {
-			return e, nil
+	bare := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
+	for _, key := range []string{cmp.Or(pythonNames[bare], name), bare, strings.ReplaceAll(name, "_", "-")} {
+		e, err := htmlindex.Get(key)
+		if err != nil || e == encoding.Replacement {
+			e, _ = ianaindex.IANA.Encoding(key)
 		}
-		if e, _ := ianaindex.IANA.Encoding(key); e != nil {
+		if e == unicode.UTF8 {
+			return nil, nil
+		}
+		if e != nil {
 			return e, nil
 		}
 	}

@@ -223,15 +223,10 @@ func (l *Lines) check() bool {
 			l.line = rest
 		}
 	}
-	switch {
-	case len(l.line) > l.Limit:
+	if len(l.line) > l.Limit {
 		l.err = l.Errorf("line is longer than %d MiB; break it up", l.Limit>>20)
-	case bytes.IndexByte(l.line, 0) >= 0:
-		l.err = l.Errorf("zero byte in text; if the file is UTF-16, set Options.Encoding to utf-16le or utf-16be")
-	case !utf8.Valid(l.line):
-		l.err = l.Errorf("invalid UTF-8; name the file's encoding, as in Options.Encoding latin1")
-	case l.encoding != "" && bytes.ContainsRune(l.line, utf8.RuneError) && !strings.HasPrefix(strings.ToLower(l.encoding), "utf"):
-		l.err = l.Errorf("bytes that are not valid %s; give another Options.Encoding", l.encoding)
+	} else if err := encodingFault(l.line, l.encoding); err != nil {
+		l.err = l.Errorf("%w", err)
 	}
 	l.badLine = l.err != nil
 	return !l.badLine

@@ -25,29 +25,6 @@ func (w *runeBuffer) next(p []byte) []byte {
 	return p[:end]
 }
 
-// WatchUTF8 returns a reader of r that calls invalid at the first bytes that are not UTF-8.
-func WatchUTF8(r io.Reader, invalid func()) io.Reader { return &watcher{r: r, invalid: invalid} }
-
-type watcher struct {
-	r       io.Reader
-	invalid func() // nil once called
-	runes   runeBuffer
-}
-
-func (w *watcher) Read(p []byte) (int, error) {
-	n, err := w.r.Read(p)
-	if w.invalid == nil {
-		return n, err
-	}
-	whole := w.runes.next(p[:n])
-	cutShort := err != nil && len(w.runes.unfinished) > 0
-	if cutShort || !utf8.Valid(whole) {
-		w.invalid()
-		w.invalid = nil
-	}
-	return n, err
-}
-
 // Terminal returns a writer that makes all but tabs and line ends [Printable].
 func Terminal(w io.Writer) io.Writer { return &terminal{w: w} }
 

@@ -10,18 +10,42 @@ import (
 )
 
 func TestCharactersMayArriveInParts(t *testing.T) {
-	for text, want := range map[string]struct {
-		shown  string
-		faults int
-	}{
-		"Zoë\t🚣\n\x1b[2J\u009b": {"Zoë\t🚣\n" + `\x1b[2J\u009b`, 0},
-		"Zo\xeb \xff":           {`Zo\xeb \xff`, 1},
+	var shown strings.Builder
+	_, err := io.Copy(Terminal(&shown), iotest.OneByteReader(strings.NewReader("Zoë\t🚣\n\x1b[2J\u009b Zo\xeb .")))
+	require.NoError(t, err)
+	require.Equal(t, "Zoë\t🚣\n"+`\x1b[2J\u009b Zo\xeb .`, shown.String())
+}
+
+func TestValidateNamesTheLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"\ufeffZoë\r\n🚣\ufffd": "",
+		"Zoë\nRen\xe9e\n":      "f:2: invalid UTF-8",
+		"a\r\nb\r\n\xf0\x9f":   "f:3: invalid UTF-8",
+		"a\rb\r\xff":           "f:3: invalid UTF-8",
+		"Z\x00o\x00":           "f:1: zero byte",
 	} {
-		var shown strings.Builder
-		faults := 0
-		_, err := io.Copy(Terminal(&shown), WatchUTF8(iotest.OneByteReader(strings.NewReader(text)), func() { faults++ }))
+		for _, r := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
+			got, err := io.ReadAll(Validate(r, "f", ""))
+			if want == "" {
+				require.NoError(t, err)
+				require.Equal(t, text, string(got))
+				continue
+			}
+			require.ErrorContains(t, err, want)
+			require.True(t, strings.HasPrefix(text, string(got)))
+		}
+	}
+}
+
+func TestTranscodeTellsHowToWriteBack(t *testing.T) {
+	for file, name := range map[string]string{"\xff\xfeZ\x00\xeb\x00": "", "\xfe\xff\x00Z\x00\xeb": "latin1", "Z\x00\xeb\x00": "UTF_16LE", "Z\xeb": "latin-1"} {
+		r, e, err := Transcode(strings.NewReader(file), name)
 		require.NoError(t, err)
-		require.Equal(t, want.shown, shown.String())
-		require.Equal(t, want.faults, faults)
+		text, err := io.ReadAll(r)
+		require.NoError(t, err)
+		require.Equal(t, "Zë", string(text))
+		again, err := e.NewEncoder().Bytes(text)
+		require.NoError(t, err)
+		require.Equal(t, file, string(again))
 	}
 }

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/docjson"
+	"github.com/chaintag/chaintag/internal/jsonarray"
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // Parse returns one JSON object as a record.
@@ -41,51 +41,22 @@ func JSONLines(r io.Reader, o Options) iter.Seq2[Record, error] {
 func JSONArray(r io.Reader, o Options) iter.Seq2[Record, error] {
 	options := o.withDefaults()
 	return func(yield func(Record, error) bool) {
-		var read bytes.Buffer // by the decoder, since the last record
-		decoder := json.NewDecoder(io.TeeReader(unicode.UTF8BOM.NewDecoder().Reader(r), &read))
-		line, offset := 1, int64(0)
-		var err error
-		inArray := decoder.More() && bytes.HasPrefix(bytes.TrimSpace(read.Bytes()), []byte("["))
-		if inArray {
-			_, err = decoder.Token()
-		}
-		for err == nil && decoder.More() {
-			var value json.RawMessage
-			err = decoder.Decode(&value)
-			if err != nil {
-				break
+		items := jsonarray.NewReader(r, o.File, o.Encoding, textio.MaxLine)
+		for {
+			item, err := items.Next()
+			if fault, ok := errors.AsType[*textio.Error](err); ok {
+				yield(Record{}, (*corpus.ParseError)(fault))
 			}
-			line += bytes.Count(read.Next(int(decoder.InputOffset()-offset)), newline)
-			offset = decoder.InputOffset()
+			if err != nil {
+				return
+			}
 			var compact bytes.Buffer
-			_ = json.Compact(&compact, value) // the decoder has checked it
-			if !yield(Record{line - bytes.Count(value, newline), options, object(compact.String())}, nil) {
+			_ = json.Compact(&compact, item.Value) // the reader has checked it
+			if !yield(Record{item.Line, options, object(compact.String())}, nil) {
 				return
 			}
 		}
-		if err == nil {
-			err = finish(decoder, inArray)
-		}
-		if err != nil {
-			yield(Record{}, &corpus.ParseError{File: o.File, Line: line, Err: fmt.Errorf("the JSON breaks off after this line: %w", err)})
-		}
 	}
-}
-
-var newline = []byte("\n")
-
-// finish checks that the JSON ends after its last record.
-func finish(decoder *json.Decoder, inArray bool) error {
-	if inArray {
-		if _, err := decoder.Token(); err != nil {
-			return err
-		}
-	}
-	_, err := decoder.Token()
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return cmp.Or(err, errors.New("more follows the array"))
 }
 
 // An object is a record in JSON.

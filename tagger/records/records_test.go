@@ -61,8 +61,8 @@ func TestJSONArray(t *testing.T) {
 	for file, want := range map[string][]string{
 		"\ufeff[\n {\"text\": \"a\",\n  \"id\": [1,\n2]},\n 7, {\"text\": \"b\"}\n]\n": {`2 a {"id":[1,2]}`, "f:5: this is not a JSON object", "5 b {}"},
 		"{\n\"text\": \"a\"}\n{\"text\": \"b\"}":                                       {"1 a {}", "3 b {}"},
-		`[{"text": "a"}`:                                                               {"1 a {}", "end: f:1: the JSON breaks off"},
-		`[] []`:                                                                        {"end: f:1: "},
+		`[{"text": "a"}`:                                                               {"1 a {}", "end: f:1: the JSON is cut short"},
+		`[] ]`:                                                                         {"end: f:1: "},
 		"":                                                                             {},
 	} {
 		assertStarts(t, want, describe(JSONArray(strings.NewReader(file), Options{File: "f"})))
