@@ -6,6 +6,7 @@ require (
 	github.com/blevesearch/segment v0.9.1
 	github.com/docker/go-units v0.5.0
 	github.com/edsrzf/mmap-go v1.2.0
+	github.com/emersion/go-message v0.18.2
 	github.com/rivo/uniseg v0.4.7
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
