@@ -18,8 +18,8 @@ type Environment struct {
 	// nil itself, any may be, but optional lines that read one are left out.
 	CheckColumn func(name string) error
 	// Verbatim leaves tokens as they are, as other tools do. Otherwise composed
-	// and decomposed accents are alike, and soft hyphens, zero-width spaces and
-	// direction marks are passed over.
+	// and decomposed accents are alike, and soft hyphens, zero-width spaces,
+	// direction marks and joiners that spell nothing are passed over.
 	Verbatim bool
 	// Documents says that the sentences to learn from come in documents.
 	// Otherwise optional lines that look beyond a sentence are left out.

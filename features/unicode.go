@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/internal/wordfold"
 )
 
 func isASCII(s string) bool {
@@ -52,22 +54,7 @@ func normalise(token string) string {
 	if isASCII(token) {
 		return token
 	}
-	visible := strings.Map(func(r rune) rune {
-		if isInvisible(r) {
-			return -1
-		}
-		return r
-	}, token)
-	if visible == "" || !utf8.ValidString(token) {
-		visible = token
-	}
-	return norm.NFC.String(visible)
-}
-
-// isInvisible leaves out the joiners, which are part of spelling in Persian and in emoji.
-func isInvisible(r rune) bool {
-	const softHyphen, zeroWidthSpace, wordJoiner, byteOrderMark = '\u00ad', '\u200b', '\u2060', '\ufeff'
-	return r == softHyphen || r == zeroWidthSpace || r == wordJoiner || r == byteOrderMark || unicode.Is(unicode.Bidi_Control, r)
+	return norm.NFC.String(wordfold.Visible(token))
 }
 
 // lower is Unicode case folding, under which Straße and STRASSE are alike.

@@ -1,5 +1,5 @@
-// Package wordfold merges spellings that a word table should not tell apart.
-// The learner and the table must fold alike, so the rule lives here.
+// Package wordfold merges spellings that a model should not tell apart. The
+// tokenizer, the learner and the table must fold alike, so the rules live here.
 package wordfold
 
 import "strings"

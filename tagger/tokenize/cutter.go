@@ -147,7 +147,7 @@ func rateCut(text string, i int, r rune, best cutQuality) cutQuality {
 		return anywhere
 	case r == '。', r == ' ' && text[i] > ' ' && !isLower(text[i]) && endsLikeSentence(text[:i]):
 		return atSentenceEnd
-	case isSpace(r):
+	case unicode.IsSpace(r):
 		return atSpace
 	case best == anywhere && r != zeroWidthJoiner && clusterEnd(text[:i+utf8.UTFMax], i) == i:
 		return atClusterEnd

@@ -91,7 +91,7 @@ func requireSound(t require.TestingT, text string, sentences []Sentence) {
 // fragments are what awkward texts are made of.
 var fragments = []string{
 	"a", "The", "U", "cannot", "du", "Du", "don", "t", "s", "Dr", "www", "com", "http://", "İ", "é", "e\u0301", "12", "ไม่", "เ", "字", "한", "שלום",
-	" ", " ", " ", "\t", "\n", "\n", "\r\n", "\r", "\u2028", "\u2029", "\u00A0", "\uFEFF", "\u200D", "\x00", "\xFF", "\xE2\x80",
+	" ", " ", " ", "\t", "\n", "\n", "\r\n", "\r", "\u2028", "\u2029", "\u00A0", "\uFEFF", "\u200D", "\u00AD", "\x00", "\xFF", "\xE2\x80",
 	".", ".", ",", "!", "。", "'", "’", "\"", "-", "@", "#", ":", ")", "(", "[", "]", "<", ">", "/", "&", "…", "👩", "🇬",
 }
 

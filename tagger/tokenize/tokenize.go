@@ -65,8 +65,17 @@ func (t *Tokenizer) Split(text string) []Sentence {
 
 // SplitInto is like [Tokenizer.Split], but its result lives in b and holds
 // only until b is next used. Once b is warm, it allocates only for words
-// that it has not met, and for decomposed accents.
+// that it has not met, for decomposed accents, and for soft hyphens and joiners.
 func (t *Tokenizer) SplitInto(b *Buffer, text string) []Sentence {
+	if plain, removed := withoutHints(text); removed != nil {
+		if sentences := t.split(b, plain); removed.restore(sentences, plain, text) {
+			return sentences
+		}
+	}
+	return t.split(b, text)
+}
+
+func (t *Tokenizer) split(b *Buffer, text string) []Sentence {
 	b.words, b.sentences = b.words[:0], b.sentences[:0]
 	b.scanner.reset(text)
 	for b.scanner.nextParagraph() {

@@ -1,0 +1,61 @@
+package wordfold
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	softHyphen     = '\u00ad'
+	zeroWidthSpace = '\u200b'
+	nonJoiner      = '\u200c'
+	joiner         = '\u200d'
+	wordJoiner     = '\u2060'
+	byteOrderMark  = '\ufeff'
+)
+
+// Visible returns a word without the characters that a reader does not see,
+// unless it has no others or is not UTF-8.
+func Visible(word string) string {
+	previous := rune(0)
+	visible := strings.Map(func(r rune) rune {
+		if IsHint(previous, r) || r == zeroWidthSpace || unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		previous = r
+		return r
+	}, word)
+	if visible == "" || !utf8.ValidString(word) {
+		return word
+	}
+	return visible
+}
+
+// IsHint reports whether r, after the visible character previous, only tells a
+// typesetter where to break or join a word.
+func IsHint(previous, r rune) bool {
+	if r == joiner || r == nonJoiner {
+		return !isSpeltWithJoiners(previous)
+	}
+	return r == softHyphen || r == wordJoiner || r == byteOrderMark
+}
+
+// MayHaveHints is a quick test that is false for most texts.
+func MayHaveHints(text string) bool {
+	for _, hint := range [...]string{string(softHyphen), string(nonJoiner), string(joiner), string(wordJoiner), string(byteOrderMark)} {
+		// Most letters share their first byte with others, so the last is rarer.
+		if strings.IndexByte(text, hint[len(hint)-1]) >= 0 && strings.Contains(text, hint) {
+			return true
+		}
+	}
+	return false
+}
+
+// isSpeltWithJoiners reports whether r is an emoji, or of a script such as
+// Persian's or Hindi's, in which a joiner is a part of the spelling.
+func isSpeltWithJoiners(r rune) bool {
+	const firstArabic = 0x600
+	return r >= firstArabic && !unicode.IsSpace(r) && !unicode.IsPunct(r) &&
+		!unicode.In(r, unicode.Latin, unicode.Greek, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) && r != 'ー'
+}
