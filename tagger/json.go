@@ -42,6 +42,13 @@ func (t Token) MarshalJSON() ([]byte, error) {
 	return w.Bytes, nil
 }
 
+// MarshalJSON writes the entity as it stands in a document.
+func (e Entity) MarshalJSON() ([]byte, error) {
+	var w docjson.Writer
+	writeEntities(&w, []Entity{e})
+	return w.Bytes, nil
+}
+
 func writeSentence(w *docjson.Writer, s *Sentence, newParagraph bool) {
 	w.Comma()
 	w.Raw("{")
@@ -85,17 +92,7 @@ func numberedLayers(n int) []string {
 func writeEntities(w *docjson.Writer, entities []Entity) {
 	for i := range entities {
 		e := &entities[i]
-		w.Comma()
-		w.Raw(`{"text":`)
-		w.String(e.Text)
-		w.Raw(`,"type":`)
-		w.String(e.Type)
-		w.Raw(`,"layer":`)
-		w.String(e.Layer)
-		w.Range(e.Start, e.End)
-		w.Raw(`,"confidence":`)
-		w.Probability(e.Confidence)
-		w.Raw("}")
+		w.Entity(e.Text, e.Type, &e.Layer, e.Start, e.End, e.Confidence)
 	}
 }
 
@@ -196,7 +193,7 @@ func (s *Sentence) findTokens(e *Entity) bool {
 	return true
 }
 
-// UnmarshalJSON reads a sentence, also as the first release wrote it.
+// UnmarshalJSON reads a sentence.
 func (s *Sentence) UnmarshalJSON(data []byte) error {
 	type fields Sentence // without its methods
 	var read struct {
@@ -207,7 +204,7 @@ func (s *Sentence) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*s = Sentence(read.fields)
-	s.NewParagraph = s.NewParagraph || read.Paragraph
+	s.NewParagraph = read.Paragraph
 	s.Tokens, s.Entities = orNil(s.Tokens), orNil(s.Entities)
 	for i := range s.Tokens {
 		t, first := &s.Tokens[i], &s.Tokens[0]
@@ -222,7 +219,7 @@ func (s *Sentence) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// UnmarshalJSON reads a token, also as the first release wrote it.
+// UnmarshalJSON reads a token.
 func (t *Token) UnmarshalJSON(data []byte) error {
 	type fields Token // without its methods
 	var read struct {
@@ -246,7 +243,7 @@ type labelsJSON struct{ layers, labels []string }
 func (l *labelsJSON) UnmarshalJSON(data []byte) error {
 	*l = labelsJSON{}
 	if data[0] != '{' {
-		return json.Unmarshal(data, &l.labels)
+		return errors.New("a token's labels are not an object")
 	}
 	for member := range docjson.Members(string(data)) {
 		label, ok := docjson.Unquote(member.Value)

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"iter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/corpora"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 )
@@ -31,7 +28,7 @@ neighbouring labels, all the weights add up to the log odds of the two.`,
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag explain --layers ner
   chaintag explain -m ner.model --top 10 test.conll`,
 	}
-	in, model, flags := newInput(a, cmd), a.addModelFlags(cmd, "explain this `MODEL` (default english)"), cmd.Flags()
+	in, model, flags := newTextInput(a, cmd), a.addModelFlags(cmd, "explain this `MODEL` (default english)"), cmd.Flags()
 	model.addDecoding(cmd)
 	flags.StringSliceVar(&model.options.Layers, "layers", nil, "explain only these `LAYERS`")
 	top := flags.Uint("top", 4, "show the `N` strongest attributes of each word")
@@ -55,17 +52,7 @@ neighbouring labels, all the weights add up to the log odds of the two.`,
 		if err != nil {
 			return err
 		}
-		return in.each(paths, func(r *corpus.Reader, _ string) error {
-			for document, err := range documentsOf(r, t) {
-				if err == nil {
-					err = eachAnalysis(t, document, explain)
-				}
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		return in.eachRun(t, paths, func(run []*corpus.Sentence, _ string) error { return eachAnalysis(t, run, explain) })
 	}
 	return cmd
 }
@@ -88,29 +75,6 @@ func eachAnalysis(t *tagger.Tagger, document []*corpus.Sentence, use func(a *tag
 		}
 	}
 	return nil
-}
-
-// documentsOf yields the sentences that t reads together, of a corpus or of raw text.
-func documentsOf(r *corpus.Reader, t *tagger.Tagger) iter.Seq2[[]*corpus.Sentence, error] {
-	if format, err := r.Format(); err != nil || format != corpus.Text {
-		return corpora.Groups(r.All(), corpus.Documents)
-	}
-	return func(yield func([]*corpus.Sentence, error) bool) {
-		text, err := r.Rest()
-		if err := cmp.Or(err, t.CheckText()); err != nil {
-			yield(nil, err)
-			return
-		}
-		for w, err := range tagger.EagerWindows(text, corpus.Bytes) {
-			var document []*corpus.Sentence
-			for _, s := range t.Tag(w.Text) {
-				document = append(document, s.Corpus())
-			}
-			if !yield(document, err) {
-				return
-			}
-		}
-	}
 }
 
 func (e explainedWord) write(w io.Writer, top int) {

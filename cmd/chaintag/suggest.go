@@ -4,12 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/corpora"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 )
@@ -40,7 +40,7 @@ doccano and Label Studio import them, and train reads what those export.`,
 	}
 	var o tagger.SuggestOptions
 	var write sentenceWriter
-	in, model, flags := newInput(a, cmd), a.addModelFlags(cmd, "improve this `MODEL` (default english)"), cmd.Flags()
+	in, model, flags := newTextInput(a, cmd), a.addModelFlags(cmd, "improve this `MODEL` (default english)"), cmd.Flags()
 	flags.IntVarP(&o.Count, "count", "n", 100, "pick `N` sentences")
 	flags.StringVar(&o.Layer, "layer", "", "improve the layer `NAME` (default: the one adapted, or else the entities)")
 	except := flags.StringArray("except", nil, "leave out the sentences in `FILE`, which are labelled already; may be repeated")
@@ -58,7 +58,7 @@ doccano and Label Studio import them, and train reads what those export.`,
 			return err
 		}
 		if *except != nil {
-			labelled := *in
+			labelled := *in.input
 			labelled.opts.Format = corpus.Auto
 			o.Except, err = labelled.readAll(*except...)
 			if err != nil {
@@ -105,18 +105,13 @@ func printSuggestions(out io.Writer, chosen []*corpus.Sentence, write sentenceWr
 }
 
 // anySentences yields those of corpora and of raw text, which t splits.
-func (in *input) anySentences(t *tagger.Tagger, paths []string) corpora.Sentences {
+func (in *textInput) anySentences(t *tagger.Tagger, paths []string) iter.Seq2[*corpus.Sentence, error] {
 	return func(yield func(*corpus.Sentence, error) bool) {
-		err := in.each(paths, func(r *corpus.Reader, name string) error {
-			for document, err := range documentsOf(r, t) {
-				if err != nil {
-					return err
-				}
-				for i, s := range document {
-					s.File, s.NewDocument = name, i == 0
-					if !yield(s, nil) {
-						return errStopped
-					}
+		err := in.eachRun(t, paths, func(run []*corpus.Sentence, file string) error {
+			for i, s := range run {
+				s.File, s.NewDocument = file, i == 0
+				if !yield(s, nil) {
+					return errStopped
 				}
 			}
 			return nil

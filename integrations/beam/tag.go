@@ -18,6 +18,7 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/markup"
 	"github.com/chaintag/chaintag/tagger/records"
@@ -138,9 +139,7 @@ func (fn *tagFn) sourceOf(element string) (tagger.Source, error) {
 	}
 	source, err := records.Parse(strings.TrimPrefix(element, "\ufeff"), records.Options{Field: fn.Options.Field, Markup: fn.markup}).Source()
 	if located, ok := errors.AsType[*corpus.ParseError](err); ok {
-		err = errors.New(advice.Replace(located.Err.Error())) // an element has no file or line
+		err = errors.New(advice.Reword(located.Err, func(o advice.Option) string { return strings.TrimPrefix(o.String(), "records.") })) // an element has no file or line
 	}
 	return source, err
 }
-
-var advice = strings.NewReplacer("set Options.Format to text", "use TagText", "records.Options.Field", "Options.Field")

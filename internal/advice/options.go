@@ -12,6 +12,15 @@ var (
 	WordColumn     = Option{"Options.WordColumn", "--word-column"}
 )
 
+// The options for tagging.
+var (
+	Allow         = Option{"Options.Allow", "--allow"}
+	Layers        = Option{"Options.Layers", "--layers"}
+	Paths         = Option{"Detail.Paths", "-n"}
+	Probabilities = Option{"Detail.Probabilities", "-v"}
+	To            = Option{"output.Options.Format", "--to"}
+)
+
 // The options for training and scoring.
 var (
 	Adapt       = Option{"TrainOptions.Adapt", "--adapt"}

@@ -78,6 +78,26 @@ func (w *Writer) Token(text string, start, end int, layers, labels []string) {
 	w.Raw("}")
 }
 
+// Entity appends one. In the line of a sentence it has no layer, and its type follows its range.
+func (w *Writer) Entity(text, typ string, layer *string, start, end int, confidence float64) {
+	w.Comma()
+	w.Raw(`{"text":`)
+	w.String(text)
+	if layer == nil {
+		w.Range(start, end)
+	}
+	w.Raw(`,"type":`)
+	w.String(typ)
+	if layer != nil {
+		w.Raw(`,"layer":`)
+		w.String(*layer)
+		w.Range(start, end)
+	}
+	w.Raw(`,"confidence":`)
+	w.Probability(confidence)
+	w.Raw("}")
+}
+
 // String appends a string.
 func (w *Writer) String(s string) {
 	w.Raw(`"`)

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/docjson"
 	"github.com/chaintag/chaintag/internal/jsonarray"
 	"github.com/chaintag/chaintag/internal/textio"
@@ -66,16 +66,16 @@ func (o object) size() int { return len(o) }
 
 func (o object) split(field string) (text string, others []byte, err error) {
 	if !strings.HasPrefix(string(o), "{") || !json.Valid([]byte(o)) {
-		return "", nil, errors.New("this is not a JSON object; put one whole record on each line, or set Options.Format to text")
+		return "", nil, errors.New("this is not a JSON object; put one whole record on each line")
 	}
 	var w docjson.Writer
 	value := o.extract(&w, field)
 	if value == "" {
-		return "", nil, fmt.Errorf("the record has no field %q; name one of %.40q with records.Options.Field", field, o.paths(field))
+		return "", nil, advice.Errorf("the record has no field %q; name one of %.40q with %v", field, o.paths(field), advice.Field)
 	}
 	text, ok := docjson.Unquote(value)
 	if !ok {
-		return "", nil, fmt.Errorf("the field %q is not a string; name another with records.Options.Field", field)
+		return "", nil, advice.Errorf("the field %q is not a string; name another with %v", field, advice.Field)
 	}
 	return text, w.Bytes, nil
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/docjson"
 	"github.com/chaintag/chaintag/internal/textio"
@@ -37,8 +38,10 @@ type HeadingError struct {
 	Input io.Reader
 }
 
-func (e *HeadingError) Error() string {
-	return fmt.Sprintf("no column is headed %q; name one of %.40q with records.Options.Field", e.Field, e.Headings)
+func (e *HeadingError) Error() string { return e.Unwrap().Error() }
+
+func (e *HeadingError) Unwrap() error {
+	return advice.Errorf("no column is headed %q; name one of %.40q with %v", e.Field, e.Headings, advice.Field)
 }
 
 // NewTable reads UTF-8 as far as the headings. One of them must be the field,

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/records"
 )
 
@@ -30,10 +32,9 @@ func (x *exchange) batch() error {
 	if err != nil {
 		return err
 	}
-	encoder := j.newEncoder(x)
-	for record, err := range records.JSONLines(body, records.Options{Field: field, Markup: j.markup, File: "request"}) {
+	for record, err := range records.JSONLines(body, records.Options{Field: field, File: "request"}) {
 		if err == nil {
-			err = x.answerRecord(j, encoder, record)
+			err = x.answerRecord(j, record)
 		}
 		if err != nil {
 			return x.endBatch(err)
@@ -118,21 +119,24 @@ func (x *exchange) limitLines(r io.Reader) io.Reader {
 	})
 }
 
-// The records' messages name options of Go.
-var queryAdvice = strings.NewReplacer(", or set Options.Format to text", "", "records.Options.Field", "?field=", "Options.Encoding", "a byte-order mark")
+// inQuery names an option as the client of a batch sets it.
+func inQuery(o advice.Option) string {
+	if o == advice.Encoding {
+		return "a byte-order mark"
+	}
+	return "?" + strings.TrimLeft(o.Flag(), "-") + "="
+}
 
-func (x *exchange) answerRecord(j *job, encoder *tagger.Encoder, record records.Record) error {
+func (x *exchange) answerRecord(j *job, record records.Record) error {
 	source, err := record.Source()
 	if fault, ok := errors.AsType[*corpus.ParseError](err); ok {
-		return encoder.Fail(&corpus.ParseError{File: fault.File, Line: fault.Line, Err: errors.New(queryAdvice.Replace(fault.Err.Error()))})
+		return tagger.NewEncoder(x).Fail(&corpus.ParseError{File: fault.File, Line: fault.Line, Err: errors.New(advice.Reword(fault.Err, inQuery))})
 	}
-	earlier := len(x.answer)
-	err = x.work(func(ctx context.Context) error { return encoder.Tag(ctx, j.tagger, source) })
-	if err != nil {
-		x.answer = x.answer[:earlier]
+	file := input.String(source.Text, j.from)
+	file.Text.Input = source.Input
+	if err := x.writeFile(j, file, len(source.Text)); err != nil {
 		return err
 	}
-	x.metrics.countDocument(j.model, len(source.Text))
 	if len(x.answer) < freeBytes/2 {
 		return nil
 	}

@@ -1,8 +1,8 @@
 package server
 
 import (
+	"cmp"
 	"context"
-	"errors"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
@@ -15,38 +15,28 @@ type explanation struct {
 	tagger.Explanation
 }
 
-var errFound = errors.New("the sentence is found")
-
 func (x *exchange) explain() error {
 	var request struct {
 		textRequest
 		Sentence int `json:"sentence"`
 		Token    int `json:"token"`
 	}
-	j, source, err := x.receive(&request, &request.textRequest)
+	j, file, err := x.receive(&request, &request.textRequest)
 	if err != nil {
 		return err
 	}
 	return x.work(func(ctx context.Context) error {
-		var window []*corpus.Sentence
 		earlier := 0 // sentences
-		err := eachWindow(ctx, j.tagger, source, func(_ *tagger.Window, sentences []tagger.Sentence) error {
-			if request.Sentence < 0 || request.Sentence >= earlier+len(sentences) {
-				earlier += len(sentences)
-				return nil
+		for run, err := range file.Split(j.tagger) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return err
 			}
-			for _, s := range sentences {
-				window = append(window, s.Corpus())
+			if at := request.Sentence - earlier; 0 <= at && at < len(run) {
+				return x.explainWord(j.tagger, run, at, request.Token)
 			}
-			return errFound
-		})
-		switch {
-		case err == nil:
-			return badRequest(`"sentence" is %d, and the text has %d, counted from 0`, request.Sentence, earlier)
-		case !errors.Is(err, errFound):
-			return err
+			earlier += len(run)
 		}
-		return x.explainWord(j.tagger, window, request.Sentence-earlier, request.Token)
+		return badRequest(`"sentence" is %d, and the text has %d, counted from 0`, request.Sentence, earlier)
 	})
 }
 

@@ -13,7 +13,8 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
-	"github.com/chaintag/chaintag/tagger/markup"
+	"github.com/chaintag/chaintag/tagger/input"
+	"github.com/chaintag/chaintag/tagger/output"
 )
 
 // settings say how to tag. They are members of a request, or the query of a batch.
@@ -35,13 +36,15 @@ type textRequest struct {
 type job struct {
 	model   string
 	tagger  *tagger.Tagger
-	markup  tagger.Markup
-	offsets corpus.Unit
-	omit    tagger.Omit
+	from    corpus.Format
+	options output.Options
 }
 
+var inputFormats = []string{"text", "html", "markdown"}
+
 func (s *server) newJob(given settings) (*job, error) {
-	j := &job{model: cmp.Or(given.Model, s.models[0].Name), offsets: corpus.Bytes}
+	j := &job{model: cmp.Or(given.Model, s.models[0].Name), from: corpus.Text}
+	j.options = output.Options{Format: "documents", Offsets: corpus.Bytes, Threads: 1} // the requests are shared out
 	i := slices.IndexFunc(s.models, func(m Model) bool { return m.Name == j.model })
 	if i < 0 {
 		return nil, badRequest("there is no model %.40q; name one of %s", j.model, s.modelNames())
@@ -51,14 +54,13 @@ func (s *server) newJob(given settings) (*job, error) {
 	if err != nil {
 		return nil, badRequest("%.300v", err)
 	}
-	j.markup, err = markup.Named(cmp.Or(given.From, "text"))
-	if err != nil {
-		return nil, badRequest(`"from": %v`, err)
+	if given.From != "" && (!slices.Contains(inputFormats, given.From) || j.from.UnmarshalText([]byte(given.From)) != nil) {
+		return nil, badRequest(`"from" is %.40q; choose one of %s`, given.From, strings.Join(inputFormats, ", "))
 	}
-	if given.Offsets != "" && j.offsets.UnmarshalText([]byte(given.Offsets)) != nil {
+	if given.Offsets != "" && j.options.Offsets.UnmarshalText([]byte(given.Offsets)) != nil {
 		return nil, badRequest(`"offsets" is %.40q; choose bytes, runes or utf16`, given.Offsets)
 	}
-	j.omit, err = tagger.ParseOmit(given.Omit...)
+	j.options.Omit, err = tagger.ParseOmit(given.Omit...)
 	if err != nil {
 		return nil, badRequest("%v", err)
 	}
@@ -83,15 +85,8 @@ func withLayers(t *tagger.Tagger, layers []string) (*tagger.Tagger, error) {
 	return t.With(o)
 }
 
-func (j *job) newEncoder(w io.Writer) *tagger.Encoder {
-	e := tagger.NewEncoder(w)
-	e.Offsets, e.Omit = j.offsets, j.omit
-	e.Threads = 1 // the requests are shared out
-	return e
-}
-
 // receive reads the body into a struct that embeds the request, and checks that part.
-func (x *exchange) receive(whole any, request *textRequest) (*job, tagger.Source, error) {
+func (x *exchange) receive(whole any, request *textRequest) (*job, *input.File, error) {
 	body, err := x.readBody()
 	if err == nil {
 		err = decode(body, whole)
@@ -100,13 +95,13 @@ func (x *exchange) receive(whole any, request *textRequest) (*job, tagger.Source
 		err = badRequest(`the request has no "text"; %s`, example)
 	}
 	if err != nil {
-		return nil, tagger.Source{}, err
+		return nil, nil, err
 	}
 	j, err := x.newJob(request.settings)
 	if err != nil {
-		return nil, tagger.Source{}, err
+		return nil, nil, err
 	}
-	return j, tagger.Source{Text: *request.Text, Markup: j.markup}, nil
+	return j, input.String(*request.Text, j.from), nil
 }
 
 const example = `send one JSON object, such as {"text": "Susan flew to Chicago."}`

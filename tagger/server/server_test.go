@@ -139,7 +139,7 @@ func TestBadInputGetsItsCause(t *testing.T) {
 		`{"text": "a", "layers": "ner"}`:      `"layers" has a JSON string where a list belongs`,
 		`{"text": "a", "layers": ["deps"]}`:   `no layer "deps"`,
 		`{"text": "a", "offsets": "chars!"}`:  "bytes, runes or utf16",
-		`{"text": "a", "from": "conllu"}`:     "text, html or markdown",
+		`{"text": "a", "from": "conllu"}`:     "text, html, markdown",
 		`{"text": "a", "to": "xml"}`:          "documents, conllu or redacted",
 		`{"text": "a", "omit": ["entities"]}`: "cannot be omitted",
 		`{"text": "a", "model": "../testdata/version1.model"}`: "name one of english, german, spanish",

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
 
-	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/input"
+	"github.com/chaintag/chaintag/tagger/output"
 )
+
+// contentTypes has the formats of package output that a request may ask for.
+var contentTypes = map[string]string{"documents": jsonType, "conllu": textType, "redacted": textType}
 
 func (x *exchange) tag() error {
 	var request struct {
@@ -16,68 +19,33 @@ func (x *exchange) tag() error {
 		To    string          `json:"to"`
 		Input json.RawMessage `json:"input"`
 	}
-	j, source, err := x.receive(&request, &request.textRequest)
+	j, file, err := x.receive(&request, &request.textRequest)
 	if err != nil {
 		return err
 	}
-	source.Input = request.Input
-	err = x.work(func(ctx context.Context) error {
-		switch request.To {
-		case "", "documents":
-			x.contentType = jsonType
-			return j.newEncoder(x).Tag(ctx, j.tagger, source)
-		case "conllu":
-			if len(request.Layers) == 0 {
-				j.tagger = j.tagger.WithMorphology()
-			}
-			return x.writeCoNLLU(ctx, j.tagger, source)
-		case "redacted":
-			return x.writeRedacted(ctx, j.tagger, source)
-		}
+	file.Text.Input = request.Input
+	j.options.Format = cmp.Or(request.To, j.options.Format)
+	x.contentType = contentTypes[j.options.Format]
+	if x.contentType == "" {
 		return badRequest(`"to" is %.40q; choose documents, conllu or redacted`, request.To)
-	})
+	}
+	return x.writeFile(j, file, len(*request.Text))
+}
+
+// writeFile adds a tagged document of some size to the answer, or else nothing.
+func (x *exchange) writeFile(j *job, file *input.File, size int) error {
+	earlier := len(x.answer)
+	w, err := output.NewWriter(x, j.tagger, j.options)
 	if err == nil {
-		x.metrics.countDocument(j.model, len(source.Text))
+		err = x.work(func(ctx context.Context) error { return cmp.Or(w.Write(ctx, file), w.Close()) })
 	}
-	return err
-}
-
-func (x *exchange) writeCoNLLU(ctx context.Context, t *tagger.Tagger, source tagger.Source) error {
-	x.contentType = textType
-	return eachWindow(ctx, t, source, func(w *tagger.Window, sentences []tagger.Sentence) error {
-		locate := w.Locator()
-		for _, s := range sentences {
-			start, _ := locate(s.Start, s.End)
-			written := s.Corpus()
-			written.Comments = append(written.Comments, fmt.Sprint("# sent_id = ", start))
-			x.answer = corpus.Append(x.answer, written, corpus.CoNLLU)
-		}
-		return x.charge()
-	})
-}
-
-func (x *exchange) writeRedacted(ctx context.Context, t *tagger.Tagger, source tagger.Source) error {
-	redactor, err := t.NewRedactor()
+	if _, unsuited := errors.AsType[output.OptionError](err); unsuited {
+		err = badRequest("%v", err)
+	}
 	if err != nil {
-		return badRequest("%v", err)
+		x.answer = x.answer[:earlier]
+		return err
 	}
-	x.contentType, redactor.Threads = textType, 1
-	return redactor.Redact(ctx, x, source)
-}
-
-func eachWindow(ctx context.Context, t *tagger.Tagger, source tagger.Source, use func(*tagger.Window, []tagger.Sentence) error) error {
-	var buffer tagger.Buffer
-	for w, err := range source.Windows(corpus.Bytes) {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		sentences, err := t.TagWindow(&buffer, &w)
-		if err != nil {
-			return err
-		}
-		if err := use(&w, sentences); err != nil {
-			return err
-		}
-	}
+	x.metrics.countDocument(j.model, size)
 	return nil
 }

@@ -1,11 +1,10 @@
-// Package view shows tagged text to people: as a web page, or on a terminal.
-// Whatever the text holds, it stays text.
-package view
+// Package display shows tagged sentences to people: in a web page, or on a
+// terminal. Whatever the text holds, it stays text.
+package display
 
 import (
 	"fmt"
 	"html"
-	"io"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -64,14 +63,4 @@ func HTML(dst []byte, s *tagger.Sentence) []byte {
 	dst = append(dst, '>')
 	dst = htmlStyle.appendSentence(dst, s, false)
 	return append(dst, "</p>\n"...)
-}
-
-// WritePage writes a document as one page that needs no other file.
-func WritePage(w io.Writer, d *tagger.Document) error {
-	page := []byte(PageStart)
-	for i := range d.Sentences {
-		page = HTML(page, &d.Sentences[i])
-	}
-	_, err := w.Write(append(page, PageEnd...))
-	return err
 }
