@@ -109,13 +109,11 @@ func (e *evaluation) scoreEach(path string, scoreFile func(path string) (*score.
 	return []*score.Report{ours, theirs}, err
 }
 
-var errNothingToScore = errors.New("there are no words to score; check that the file is the one you meant")
-
 // write prints a report as the flags ask.
 func (e *evaluation) write(report *score.Report) (err error) {
 	switch {
 	case report.Tokens == 0 && !e.conlleval:
-		return errNothingToScore
+		return score.ErrNoWords
 	case report.Alignment != nil && e.conlleval:
 		return errors.New("--conlleval needs the gold tokens and sentences, and the predicted ones differ; leave it out")
 	}

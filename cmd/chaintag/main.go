@@ -11,6 +11,8 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // app is what all commands share.
@@ -33,7 +35,7 @@ func run() int {
 	if err == nil || isClosedPipe(err) {
 		return 0
 	}
-	fmt.Fprintln(os.Stderr, "chaintag:", withFlags(err.Error()))
+	notef("chaintag: %v", err)
 	if _, wrongCall := errors.AsType[usageError](err); wrongCall || !*started {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return 2
@@ -121,9 +123,22 @@ func version() string {
 // A usageError is a wrong call, which exits with status 2.
 type usageError struct{ error }
 
+func (e usageError) Unwrap() error { return e.error }
+
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// notef tells the user something on standard error.
+// notef tells the user something on standard error. Errors among the arguments name flags.
 func notef(format string, args ...any) {
+	for i, arg := range args {
+		if err, ok := arg.(error); ok {
+			args[i] = advice.Reword(err, advice.Option.Flag)
+		}
+	}
 	fmt.Fprintln(os.Stderr, withFlags(fmt.Sprintf(format, args...)))
+}
+
+func warn(warnings ...error) {
+	for _, warning := range warnings {
+		notef("warning: %v", warning)
+	}
 }

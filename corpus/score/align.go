@@ -36,10 +36,8 @@ type LayerScore struct {
 // The layers are named as for [corpus.Sentence.ColumnOrLast]. The report is on
 // the first, and its Alignment covers all.
 func Align(gold, system []*corpus.Sentence, layers []string, opts Options) (*Report, error) {
-	for _, s := range slices.Concat(gold, system) {
-		if err := s.Validate(); err != nil {
-			return nil, err
-		}
+	if err := validate(slices.Concat(gold, system)); err != nil {
+		return nil, err
 	}
 	g, s := newDocument(gold), newDocument(system)
 	if !sameCharacters(g.text, s.text) {

@@ -47,11 +47,9 @@ func TestCompareSystemsThatSplitDifferently(t *testing.T) {
 			require.InDelta(t, 112.0/1024, c.P, 0.01)
 			require.InDelta(t, 6.0/50, c.Difference, 1e-12)
 		}
-		interval, err := Bootstrap(joined)
-		require.NoError(t, err)
-		require.Equal(t, scorer.Interval(), interval)
+		require.Equal(t, interval(t, scorer.Report()), interval(t, joined))
 
-		_, err = Compare(joined, aligned(t, cut, gold))
+		_, err := Compare(joined, aligned(t, cut, gold))
 		require.ErrorContains(t, err, "different gold labels")
 	}
 }
@@ -69,11 +67,9 @@ func TestBadArgumentsAreErrors(t *testing.T) {
 		_, err = Align([]*corpus.Sentence{s}, sound, []string{""}, Options{})
 		require.ErrorContains(t, err, want)
 	}
-	_, err := New(Options{}).Compare(nil)
-	require.Error(t, err)
 	require.Error(t, new(Scorer).Add(nil, []string{"O"}, []string{"O"}))
 	for _, r := range []*Report{nil, {}} {
-		_, err = Bootstrap(r)
+		_, err := Bootstrap(r)
 		require.Error(t, err)
 		_, err = Compare(aligned(t, sound, sound), r)
 		require.Error(t, err)

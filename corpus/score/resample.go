@@ -90,14 +90,7 @@ func Bootstrap(r *Report) (*Interval, error) {
 	if err := checkSample(r); err != nil {
 		return nil, err
 	}
-	return r.sample.interval(), nil
-}
-
-// Interval is [Bootstrap] for the sentences added so far.
-func (s *Scorer) Interval() *Interval { return s.Report().sample.interval() }
-
-func (s *sample) interval() *Interval {
-	units, random := s.units, rand.New(rand.NewPCG(s.seed, 0))
+	units, random := r.sample.units, rand.New(rand.NewPCG(r.sample.seed, 0))
 	scores := make([]float64, resamples)
 	for i := range scores {
 		var sum tally
@@ -108,15 +101,7 @@ func (s *sample) interval() *Interval {
 	}
 	slices.Sort(scores)
 	const tail = resamples / 40 // 2.5%
-	return &Interval{scores[tail], scores[resamples-1-tail]}
-}
-
-// Compare is [Compare] for the sentences added to two scorers.
-func (s *Scorer) Compare(other *Scorer) (*Comparison, error) {
-	if s == nil || other == nil {
-		return nil, errors.New("a scorer is nil; get both from New")
-	}
-	return Compare(s.Report(), other.Report())
+	return &Interval{scores[tail], scores[resamples-1-tail]}, nil
 }
 
 // Compare tests the difference in F1 between two reports on the same gold

@@ -1,7 +1,8 @@
 // Package score compares predicted labels with gold ones.
 //
 // A [Scorer] takes sentences whose words are given. [Align] takes a system's
-// own tokens and sentences. Both give a [Report].
+// own tokens and sentences. [Columns] and [Files] find the labels in the sentences
+// of files, and choose between those two. All give a [Report].
 package score
 
 import (

@@ -122,7 +122,7 @@ func TestOptions(t *testing.T) {
 }
 
 // oneWordSentences scores n sentences, of which those from first up to end are wrong.
-func oneWordSentences(t *testing.T, n, first, end int) *Scorer {
+func oneWordSentences(t *testing.T, n, first, end int) *Report {
 	s := New(Options{})
 	for i := range n {
 		got := "NN"
@@ -131,29 +131,36 @@ func oneWordSentences(t *testing.T, n, first, end int) *Scorer {
 		}
 		require.NoError(t, s.Add(nil, []string{"NN"}, []string{got}))
 	}
-	return s
+	return s.Report()
+}
+
+func interval(t *testing.T, r *Report) Interval {
+	t.Helper()
+	i, err := Bootstrap(r)
+	require.NoError(t, err)
+	return *i
 }
 
 func TestIntervalMatchesTheBinomial(t *testing.T) {
 	s := oneWordSentences(t, 1000, 0, 200)
 	half := 1.96 * math.Sqrt(0.8*0.2/1000)
-	require.InDelta(t, 0.8-half, s.Interval().Low, 0.004)
-	require.InDelta(t, 0.8+half, s.Interval().High, 0.004)
-	require.Equal(t, s.Interval(), s.Interval())
+	require.InDelta(t, 0.8-half, interval(t, s).Low, 0.004)
+	require.InDelta(t, 0.8+half, interval(t, s).High, 0.004)
+	require.Equal(t, interval(t, s), interval(t, s))
 }
 
 func TestCompareMatchesTheSignTest(t *testing.T) {
 	// Two losses against eight wins: p = 2·(1 + 10 + 45) / 2¹⁰.
 	a, b := oneWordSentences(t, 50, 0, 2), oneWordSentences(t, 50, 2, 10)
-	c, err := a.Compare(b)
+	c, err := Compare(a, b)
 	require.NoError(t, err)
 	require.InDelta(t, 112.0/1024, c.P, 0.01)
 	require.InDelta(t, 6.0/50, c.Difference, 1e-12)
 
-	c, err = a.Compare(a)
+	c, err = Compare(a, a)
 	require.NoError(t, err)
 	require.Equal(t, 1.0, c.P)
-	_, err = a.Compare(oneWordSentences(t, 49, 0, 0))
+	_, err = Compare(a, oneWordSentences(t, 49, 0, 0))
 	require.Error(t, err)
 }
 

@@ -29,6 +29,7 @@ var (
 	Dev         = Option{"TrainOptions.Dev", "--dev"}
 	EvalLabel   = Option{"EvalOptions.Label", "--label"}
 	Gazetteers  = Option{"Environment.Gazetteers", "--gazetteer"}
+	GoldLabel   = Option{"FileOptions.Label", "--label"}
 	Labels      = Option{"TrainOptions.Labels", "--label"}
 	MemoryLimit = Option{"TrainOptions.MemoryLimit", "--max-memory"}
 	MinCount    = Option{"TrainOptions.MinCount", "--min-count"}
