@@ -66,16 +66,16 @@ func (l *Lattice) AddPair(t, attribute int, value float32) {
 
 // Scores returns the lattice's own table, in which label y of item t has the
 // score scores[t·stride + y]. The caller may add to those scores, such as a
-// bias or sums from [Model.AddScores], until its next query.
+// bias, until its next query.
 func (l *Lattice) Scores() (scores []float32, stride int) {
 	l.posterior = nil
 	return l.chains.nodes.Data, l.chains.nodes.Stride
 }
 
 // PairScores is like [Lattice.Scores] for pairs of labels: moving into label y of
-// item t from label i has the score scores[(t·labels + i)·stride + y], where
-// labels is [Model.Labels]. The scores include the transitions, and those of
-// item 0 are not read. Like AddPair, it slows inference until the next Reset.
+// item t from label i has the score scores[(t·labels + i)·stride + y].
+// The scores include the transitions, and those of item 0 are not read. Like
+// AddPair, it slows inference until the next Reset.
 func (l *Lattice) PairScores() (scores []float32, stride int) {
 	l.ensurePairs()
 	l.posterior = nil

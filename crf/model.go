@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/chaintag/chaintag/internal/vec"
 )
@@ -85,9 +84,6 @@ func newModel(ls *labelSet, weights iter.Seq[Weight]) (*Model, error) {
 
 func inRange(x float64) bool { return math.Abs(x) <= MaxValue }
 
-// Labels returns the number of labels.
-func (m *Model) Labels() int { return m.labels }
-
 func (m *Model) attributes() int { return max(len(m.nodes.extents), len(m.pairs.extents)) }
 
 // Weights yields all weights that are not zero, in order of attribute.
@@ -123,19 +119,5 @@ func (m *Model) WeightsOf(attribute int) iter.Seq[Weight] {
 				return
 			}
 		}
-	}
-}
-
-// A Hit says that the attribute ID, of some value, is present at a row of a table.
-type Hit = struct {
-	At, ID int32
-	Value  float32
-}
-
-// AddScores adds to scores[h.At·stride + y] each hit's value times its weight for
-// label y. An attribute that the model does not know adds nothing.
-func (m *Model) AddScores(scores []float32, stride int, hits ...Hit) {
-	for hits := range slices.Chunk(hits, hitsAtOnce) {
-		m.nodes.addAll(vec.Matrix{Data: scores, Rows: len(scores) / stride, Stride: stride}, hits)
 	}
 }

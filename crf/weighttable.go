@@ -99,7 +99,9 @@ func (t *weightTable) of(attribute int) iter.Seq2[int, float32] {
 func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
 	switch s := t.extent(attribute); {
 	case s.count != wholeRow:
-		t.addEntries(scores, s, value)
+		for _, e := range t.entries[s.from:][:s.count] {
+			scores[e.cell] += float32(value * e.weight)
+		}
 	case value == 1 && len(scores) >= t.width:
 		vec.Axpy(scores[:t.width], 1, t.rows[s.from:])
 	default:
@@ -108,40 +110,3 @@ func (t *weightTable) addTo(scores []float32, attribute int, value float32) {
 		}
 	}
 }
-
-func (t *weightTable) addEntries(scores []float32, s extent, value float32) {
-	for _, e := range t.entries[s.from:][:s.count] {
-		scores[e.cell] += float32(value * e.weight)
-	}
-}
-
-// addAll is addTo for each hit, on its row of the scores. It works in passes,
-// so that many reads of memory are under way at once.
-func (t *weightTable) addAll(scores vec.Matrix, hits []Hit) {
-	var places [hitsAtOnce]int32
-	var extents [hitsAtOnce]extent
-	var links [hitsAtOnce]vec.Link
-	for i, h := range hits {
-		places[i] = h.ID
-	}
-	vec.Prefetch(t.extents, places[:len(hits)], 1)
-	for i, h := range hits {
-		extents[i] = t.extent(int(h.ID))
-		places[i] = int32(extents[i].from)
-	}
-	vec.Prefetch(t.entries, places[:len(hits)], 1)
-	rows := links[:0]
-	for i, h := range hits {
-		switch s, row := extents[i], scores.Row(int(h.At)); {
-		case s.count != wholeRow:
-			t.addEntries(row, s, h.Value)
-		case h.Value == 1 && scores.Stride == t.width:
-			rows = append(rows, vec.Link{To: uint32(h.At), From: s.from / uint32(t.width)})
-		default:
-			t.addTo(row, int(h.ID), h.Value)
-		}
-	}
-	vec.AddRows(scores, vec.Matrix{Data: t.rows, Rows: len(t.rows) / t.width, Stride: t.width}, rows, nil)
-}
-
-const hitsAtOnce = 128

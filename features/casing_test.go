@@ -25,3 +25,13 @@ func TestCasingDependsOnTheSentence(t *testing.T) {
 		require.Equal(t, want, strings.Join(got, ","), text)
 	}
 }
+
+// "où" is short enough to stay small in a headline, however it is encoded.
+func TestCasingIgnoresHowAccentsAreEncoded(t *testing.T) {
+	plan := compile(t, "casing(word)", Environment{})
+	for _, word := range []string{"o\u00f9", "ou\u0300"} {
+		singles, _, err := plan.Attributes([][]string{{"La", "Ville", word, "Tout", "Change"}}, 5)
+		require.NoError(t, err)
+		require.Equal(t, "casing(word)[0]=headline", singles[1][0].Name)
+	}
+}

@@ -1,18 +1,18 @@
 package features
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
 // This file has the functions that read the word table.
 
-var errNoWords = errors.New("this needs a word table; give one with Environment.Words")
+var errNoWords = advice.Errorf("this needs a word table; give one with %v", advice.Words)
 
 // wordClasses gives a word's record, so that one look-up serves all levels.
 var wordClasses = &function{bind: func(_ *expr, env *Environment) (extract.Node, error) {
@@ -69,7 +69,7 @@ func chooseLevel(e *expr, table *WordTable) (wordtable.Level, error) {
 func wordVector(_ *expr, env *Environment) (extract.Node, error) {
 	table := env.Words
 	if table == nil || table.Dimensions() == 0 {
-		return extract.Node{}, errors.New("this needs a word table with vectors; give one with Environment.Words")
+		return extract.Node{}, advice.Errorf("this needs a word table with vectors; give one with %v", advice.Words)
 	}
 	return extract.Node{Reals: func(word string) ([]float32, error) {
 		if row := table.Find(word); row >= 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/extract"
 )
 
@@ -118,7 +119,7 @@ func (c *compiler) gazetteer(name string) (Gazetteer, error) {
 		names = append(names, g.Name)
 	}
 	if names == nil {
-		return Gazetteer{}, errors.New("this needs a gazetteer; give one with Environment.Gazetteers")
+		return Gazetteer{}, advice.Errorf("this needs a gazetteer; give one with %v", advice.Gazetteers)
 	}
 	return Gazetteer{}, fmt.Errorf("there is no gazetteer %q, only %q", name, names)
 }

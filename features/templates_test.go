@@ -219,3 +219,8 @@ func FuzzReadGazetteer(f *testing.F) {
 		}
 	})
 }
+
+func TestBadNumberNamesItsToken(t *testing.T) {
+	_, _, err := compile(t, "number(word)", Environment{}).Attributes([][]string{{"1.5", "1,5"}}, 2)
+	require.ErrorContains(t, err, `token 2: number(…) got "1,5"`)
+}

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/internal/wordtable"
 )
@@ -78,7 +79,7 @@ func isStoredFile(head []byte) bool {
 const layoutLines = 100
 
 // Warnings tells of the lines that [ReadWordTable] left out though they may matter.
-func (t *WordTable) Warnings() []string { return slices.Clone(t.stored().Warnings()) }
+func (t *WordTable) Warnings() []error { return slices.Clone(t.stored().Warnings()) }
 
 // tableLines lets through the lines whose word is cut inside a character, as
 // word2vec cuts long words at a number of bytes.
@@ -166,8 +167,8 @@ func readTextTable(lines *tableLines, name string) (*WordTable, error) {
 		return nil, &textio.Error{File: name, Err: err}
 	}
 	if lines.cut > 0 {
-		t.stored().Warn(fmt.Sprintf("%s:%d: skipped %s cut inside a character, the first here; if the file is not UTF-8, set Options.Encoding",
-			name, lines.firstCut, textio.Plural(lines.cut, "word")))
+		t.stored().Warn(advice.Errorf("%s:%d: skipped %s cut inside a character, the first here; if the file is not UTF-8, set %v",
+			name, lines.firstCut, textio.Plural(lines.cut, "word"), advice.Encoding))
 	}
 	return t, nil
 }

@@ -13,7 +13,7 @@ func TestWordCutInsideACharacterIsSkipped(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, 2, table.Len())
 	require.Len(t, table.Warnings(), 1)
-	require.Contains(t, table.Warnings()[0], "48-cut-word.vec:4: skipped 1 word cut inside a character")
+	require.ErrorContains(t, table.Warnings()[0], "48-cut-word.vec:4: skipped 1 word cut inside a character")
 
 	table = readTableText(t, "0 the 5\n10 人\xe4\xba 2\n11 cat 1\n")
 	require.Equal(t, 2, table.Len())

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -48,7 +49,7 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 		if widthLine == 0 {
 			// Names between spaces may hold spaces, and R gives its row numbers no name.
 			if names > 0 && separator != ' ' && names != len(fields) && names+opts.SkipColumns != len(fields) {
-				return nil, lines.Errorf("got %d numbers under %d names; fill in empty cells, or leave out row numbers with ReadOptions.SkipColumns 1", len(fields), names)
+				return nil, lines.Errorf("%w", advice.Errorf("got %d numbers under %d names; fill in empty cells, or leave out row numbers with %v 1", len(fields), names, advice.SkipColumns))
 			}
 			m.Columns, widthLine = len(fields), lines.Number()
 		}
@@ -61,7 +62,7 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 		for i, field := range fields {
 			x, ok := parseNumber(field, separator)
 			if !ok {
-				return nil, lines.Errorf("column %d is %.40q, not a finite number; fill it in, or skip leading columns with ReadOptions.SkipColumns", opts.SkipColumns+i+1, field)
+				return nil, lines.Errorf("%w", advice.Errorf("column %d is %.40q, not a finite number; fill it in, or skip leading columns with %v", opts.SkipColumns+i+1, field, advice.SkipColumns))
 			}
 			m.Values = append(m.Values, x)
 		}
@@ -140,9 +141,9 @@ func isHeader(fields []string, declared bool) (bool, error) {
 	}
 	switch {
 	case fields[0] == "" && (declared || numbers == 0 || len(fields) > 2 && fields[1] == "0" && fields[2] == "1"):
-		return false, errors.New("the first column has no name, so it may number the rows; leave it out with ReadOptions.SkipColumns 1")
+		return false, advice.Errorf("the first column has no name, so it may number the rows; leave it out with %v 1", advice.SkipColumns)
 	case !declared && counting == len(fields) && counting >= 6:
-		return false, errors.New("the first row counts from 0, so it may name the columns; set ReadOptions.Header, or move it down if it is data")
+		return false, advice.Errorf("the first row counts from 0, so it may name the columns; set %v, or move it down if it is data", advice.Header)
 	}
 	return declared || numbers == 0, nil
 }

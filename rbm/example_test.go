@@ -38,7 +38,7 @@ func ExampleNew() {
 		log.Fatal(err)
 	}
 	hidden, _ := model.HiddenProbabilities([]float32{1, 0, 1})
-	z, _ := model.Partition(context.Background(), rbm.ScoreOptions{})
-	fmt.Printf("%.3f, log Z = %.3f\n", hidden, z.LogZ)
+	score, _ := model.Score(context.Background(), &rbm.Matrix{Columns: 3, Values: []float32{1, 0, 1}}, rbm.ScoreOptions{})
+	fmt.Printf("%.3f, log Z = %.3f\n", hidden, score.Partition.LogZ)
 	// Output: [0.475 0.488], log Z = 4.152
 }

@@ -125,7 +125,7 @@ func TestExactPartitionSumsTheVisibleLayer(t *testing.T) {
 func TestAnnealingFindsTheExactPartition(t *testing.T) {
 	test := func(t *testing.T, spec Spec) {
 		m := randomModel(spec, 2)
-		p := must(m.Partition(t.Context(), ScoreOptions{Inference: Annealed, Runs: 1000, Temperatures: 100, Length: tinyLength}))
+		p := must(m.partition(t.Context(), m.blank(tinyLength), ScoreOptions{Inference: Annealed, Runs: 1000, Temperatures: 100}, 1))
 		require.Less(t, p.StandardError, 0.03)
 		require.InDelta(t, logZ(t, m, tinyLength), p.LogZ, 4*p.StandardError)
 	}
@@ -270,7 +270,7 @@ func TestReconstructionErrorMatchesEnumeration(t *testing.T) {
 			want += math.Exp(must(m.FreeEnergy(v))-must(m.Energy(v, h, nil))) * math.Pow(float64(v[i]-mean), 2) / 3
 		}
 	}
-	require.InEpsilon(t, want, must(m.ReconstructionError(t.Context(), &Matrix{Values: slices.Repeat(v, 20_000), Columns: 3}, ScoreOptions{})), 0.01)
+	require.InEpsilon(t, want, must(m.reconstructionError(t.Context(), &Matrix{Values: slices.Repeat(v, 20_000), Columns: 3}, ScoreOptions{})), 0.01)
 }
 
 func TestDocumentsOfEachLengthHaveTheirOwnPartition(t *testing.T) {

@@ -26,15 +26,11 @@ const (
 	Annealed
 )
 
-// ScoreOptions adjust [Model.Partition] and the scores of data.
-// The zero value gives the defaults.
+// ScoreOptions adjust the scores of data. The zero value gives the defaults.
 type ScoreOptions struct {
 	Inference    Inference
 	Runs         int // of annealing; default 100
 	Temperatures int // in a run; default 10,000
-	// Length is the number of words in each bag of a ReplicatedSoftmax, whose Z
-	// depends on it. Only Partition needs it.
-	Length int
 
 	Threads  int // 0 means all cores; results do not depend on it
 	Seed     uint64
@@ -52,16 +48,6 @@ type Partition struct {
 	Spread        float64 `json:"spread"`
 	EffectiveRuns float64 `json:"effective_runs"`
 	StandardError float64 `json:"standard_error"`
-}
-
-// Partition returns log Z.
-func (m *Model) Partition(ctx context.Context, opts ScoreOptions) (Partition, error) {
-	if m.spec.Kind == ReplicatedSoftmax {
-		if err := within("the length of a document", opts.Length, 1e6); err != nil {
-			return Partition{}, err
-		}
-	}
-	return m.partition(ctx, m.blank(opts.Length), opts, 1)
 }
 
 // Bounds on exact sums: the states, and the arithmetic that counts as quick.

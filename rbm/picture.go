@@ -1,12 +1,13 @@
 package rbm
 
 import (
-	"errors"
 	"image"
 	"image/color"
 	"image/draw"
 	"math"
 	"slices"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 	tileSide = 56  // tiles are enlarged to about this many pixels
 )
 
-var errNoImage = errors.New("the model does not know the shape of its images; train it with one, as in Spec.Image 28x28")
+var errNoImage = advice.Errorf("the model does not know the shape of its images; train it with one, as in %v 28x28", advice.Image)
 
 // DrawFilters returns a grid of each hidden unit's weights, with zero as mid-grey;
 // a convolutional model gets a grid for each bank. A grid holds the first 256.

@@ -27,14 +27,14 @@ type Score struct {
 
 // Score measures the fit to data, whose counts must be whole numbers. For a
 // ReplicatedSoftmax it has to find Z once for each length of document.
-// [Model.PseudoLikelihood] and [Model.ReconstructionError] need no Z.
+// [Model.PseudoLikelihood] needs no Z.
 func (m *Model) Score(ctx context.Context, data Data, opts ScoreOptions) (Score, error) {
 	s, err := m.likelihood(ctx, data, opts)
 	if err == nil {
 		s.PseudoLikelihood, err = m.PseudoLikelihood(ctx, data, opts)
 	}
 	if err == nil {
-		s.ReconstructionError, err = m.ReconstructionError(ctx, data, opts)
+		s.ReconstructionError, err = m.reconstructionError(ctx, data, opts)
 	}
 	return s, err
 }
@@ -137,11 +137,11 @@ func (m *Model) meanOverRows(ctx context.Context, data Data, whole bool, opts Sc
 	return mean, nil
 }
 
-// ReconstructionError returns the mean squared difference, for each unit,
+// reconstructionError returns the mean squared difference, for each unit,
 // between a row and the visible means given a draw of its hidden units. For a
 // WordWindow it is the share of words that a Gibbs step changes. It is quick,
 // but a low value does not show that the model is good.
-func (m *Model) ReconstructionError(ctx context.Context, data Data, opts ScoreOptions) (float64, error) {
+func (m *Model) reconstructionError(ctx context.Context, data Data, opts ScoreOptions) (float64, error) {
 	return m.meanOverRows(ctx, data, false, opts, func(b batch, first int, scores []float64) {
 		m.infer(b)
 		m.drawHidden(b)

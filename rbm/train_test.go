@@ -198,7 +198,7 @@ func TestBadInputIsRefused(t *testing.T) {
 	}
 	_, err := workedModel(Spec{}).Score(t.Context(), &Matrix{Values: vector(0, 0.5, 1), Columns: 3}, ScoreOptions{})
 	require.ErrorContains(t, err, "whole number")
-	_, err = randomModel(Spec{Visible: 30, Hidden: 30}, 0).Partition(t.Context(), ScoreOptions{Inference: Exact})
+	_, err = randomModel(Spec{Visible: 30, Hidden: 30}, 0).partition(t.Context(), nil, ScoreOptions{Inference: Exact}, 1)
 	require.ErrorContains(t, err, "too many states")
 }
 
@@ -211,7 +211,7 @@ func TestLongWorkCanBeCancelled(t *testing.T) {
 	_, err = m.Sample(ctx, 1, SampleOptions{Steps: math.MaxInt32})
 	require.ErrorIs(t, err, context.Canceled)
 	for inference := Exact; inference <= Annealed; inference++ {
-		_, err = m.Partition(ctx, ScoreOptions{Inference: inference})
+		_, err = m.partition(ctx, m.blank(0), ScoreOptions{Inference: inference}, 1)
 		require.ErrorIs(t, err, context.Canceled)
 	}
 }

@@ -28,7 +28,7 @@ func workedModel(spec Spec) *Model {
 }
 
 func logZ(t *testing.T, m *Model, length int) float64 {
-	p := must(m.Partition(t.Context(), ScoreOptions{Length: length}))
+	p := must(m.partition(t.Context(), m.blank(length), ScoreOptions{}, 1))
 	require.True(t, p.Exact)
 	return p.LogZ
 }
@@ -188,7 +188,7 @@ func TestWorkedConvolution(t *testing.T) {
 func TestWorkedAnnealing(t *testing.T) {
 	m := workedModel(Spec{})
 	m.baseBias = vector(0.3, 0, -0.4)
-	p := must(m.Partition(t.Context(), ScoreOptions{Inference: Annealed, Runs: 20_000, Temperatures: 50}))
+	p := must(m.partition(t.Context(), m.blank(0), ScoreOptions{Inference: Annealed, Runs: 20_000, Temperatures: 50}, 1))
 	require.InDelta(t, 4.152204, p.LogZ, 0.005)
 	require.False(t, p.Exact)
 	require.InEpsilon(t, 20_000/(1+p.Spread*p.Spread), p.EffectiveRuns, 0.01)

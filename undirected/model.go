@@ -51,7 +51,7 @@ type Model struct {
 	names   []string
 	card    []int // the number of states of each variable
 	states  int   // their sum
-	byName  map[string]Var
+	named   map[string]bool
 	factors []*clique
 	byScope map[string]*clique
 	err     error
@@ -64,17 +64,17 @@ func (m *Model) AddVariable(name string, states int) Var {
 	if name == "" {
 		name = strconv.Itoa(int(v))
 	}
-	if _, taken := m.byName[name]; taken {
+	if m.named[name] {
 		m.fail("there are two variables named %q; rename one", name)
 	}
 	if states < 1 || states > MaxStates-m.states {
 		m.fail("variable %q has %d states; it needs at least 1, and a model may have %d in all", name, states, MaxStates)
 		states = 1
 	}
-	if m.byName == nil {
-		m.byName = map[string]Var{}
+	if m.named == nil {
+		m.named = map[string]bool{}
 	}
-	m.byName[name] = v
+	m.named[name] = true
 	m.names = append(m.names, name)
 	m.card = append(m.card, states)
 	m.states += states
@@ -87,17 +87,8 @@ func (m *Model) Err() error { return m.err }
 // Len returns the number of variables.
 func (m *Model) Len() int { return len(m.card) }
 
-// Name returns the name of a variable of m.
-func (m *Model) Name(v Var) string { return m.names[v] }
-
 // States returns how many states a variable of m has.
 func (m *Model) States(v Var) int { return m.card[v] }
-
-// Lookup returns the variable with the given name.
-func (m *Model) Lookup(name string) (v Var, ok bool) {
-	v, ok = m.byName[name]
-	return v, ok
-}
 
 // LogScore returns the log of the product of all factors at a joint state: its
 // negated energy, or its log probability plus log Z.

@@ -26,11 +26,7 @@ func TestKindsOfFactorMultiply(t *testing.T) {
 	require.InDelta(t, math.Log(6)+21, score(1, 2), 1e-12)
 	w.Value = -2
 	require.InDelta(t, math.Log(6)-21, score(1, 2), 1e-12)
-
-	found, ok := m.Lookup("b")
-	require.True(t, ok)
-	require.Equal(t, "b", m.Name(found))
-	require.Equal(t, 3, m.States(found))
+	require.Equal(t, 3, m.States(b))
 }
 
 func TestEmptyModel(t *testing.T) {

@@ -113,9 +113,7 @@ func (a *app) loadWords(name string) (table *features.WordTable, model *tagger.T
 		return err
 	})
 	if err == nil {
-		for _, warning := range table.Warnings() {
-			notef("warning: %s", warning)
-		}
+		warn(table.Warnings()...)
 		return table, nil, nil
 	}
 	model, noModel := a.loadModel(name)

@@ -78,10 +78,7 @@ func (d *Dictionary) Close() { d.ids, d.names = HashIndex{}, slices.Clone(d.name
 // Names yields the names in order of number.
 func (d *Dictionary) Names() iter.Seq[string] { return d.names.All() }
 
-// MarshalBinary returns the names as [Dictionary.UnmarshalBinary] reads them.
-func (d *Dictionary) MarshalBinary() ([]byte, error) { return slices.Clone(d.names), nil }
-
-// UnmarshalBinary replaces the dictionary.
+// UnmarshalBinary replaces the dictionary by the [Names] in data.
 func (d *Dictionary) UnmarshalBinary(data []byte) error {
 	var read Dictionary
 	count := 0

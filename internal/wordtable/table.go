@@ -40,14 +40,14 @@ type Table struct {
 	dimensions int
 	vectors    []float32 // by row
 
-	warnings []string // from reading it; they are not stored
+	warnings []error // from reading it; they are not stored
 }
 
 // Warn adds a warning, before the table is shared.
-func (t *Table) Warn(warning string) { t.warnings = append(t.warnings, warning) }
+func (t *Table) Warn(warning error) { t.warnings = append(t.warnings, warning) }
 
 // Warnings returns what Warn added.
-func (t *Table) Warnings() []string { return t.warnings }
+func (t *Table) Warnings() []error { return t.warnings }
 
 // A Level is one way to sort the words into classes.
 type Level struct {

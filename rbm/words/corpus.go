@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -116,8 +116,8 @@ func (c *Corpus) Read(ctx context.Context, r io.Reader, name string) error {
 		return &textio.Error{File: name, Line: lineNumber, Err: err}
 	}
 	if invalid*1000 > c.tokens-before {
-		return &textio.Error{File: name, Line: firstInvalid, Err: fmt.Errorf(
-			"%d words are not UTF-8, the first of them here; name the text's encoding, as in Corpus.Encoding latin1", invalid)}
+		return &textio.Error{File: name, Line: firstInvalid, Err: advice.Errorf(
+			"%d words are not UTF-8, the first of them here; name the text's encoding, as in %v latin1", invalid, advice.CorpusEncoding)}
 	}
 	return cmp.Or(ctx.Err(), c.spool.Flush())
 }

@@ -114,16 +114,16 @@ func TestRestrictedMachineAgreesWithRBM(t *testing.T) {
 	}
 	twin, err := rbm.New(rbm.Spec{Kind: rbm.Binary, Visible: visible, Hidden: hidden}, p)
 	require.NoError(t, err)
-	want, err := twin.Partition(t.Context(), rbm.ScoreOptions{})
+	want, err := twin.Score(t.Context(), &rbm.Matrix{Columns: visible, Values: make([]float32, visible)}, rbm.ScoreOptions{})
 	require.NoError(t, err)
 	logZ, err := m.LogZ(t.Context())
 	require.NoError(t, err)
-	require.InDelta(t, want.LogZ, logZ, 1e-5)
+	require.InDelta(t, want.Partition.LogZ, logZ, 1e-5)
 	for bits := range 1 << visible {
 		v := []int{bits & 1, bits >> 1 & 1, bits >> 2}
 		free, err := twin.FreeEnergy([]float32{float32(v[0]), float32(v[1]), float32(v[2])})
 		require.NoError(t, err)
-		require.InEpsilon(t, math.Exp(-free-want.LogZ), probability(t, m, v), 1e-4, "%v", v)
+		require.InEpsilon(t, math.Exp(-free-want.Partition.LogZ), probability(t, m, v), 1e-4, "%v", v)
 	}
 }
 

@@ -18,9 +18,9 @@ import (
 	"github.com/chaintag/chaintag/undirected/internal/mincut"
 )
 
-// MaxPixels is the size of the largest image: more than an A4 page at 600 dpi.
+// maxPixels is the size of the largest image: more than an A4 page at 600 dpi.
 // A pixel takes about 130 bytes.
-const MaxPixels = 40_000_000
+const maxPixels = 40_000_000
 
 // Options set the energy. Only the ratio of the two matters: the higher β/η,
 // the larger the specks that go, and the more thin lines go with them.
@@ -72,8 +72,8 @@ func Image(ctx context.Context, noisy image.Image, opts Options) (*image.Palette
 func inRange(x float64) bool { return x > 0 && x <= 1e100 }
 
 func checkSize(width, height int) error {
-	if float64(width)*float64(height) > MaxPixels {
-		return fmt.Errorf("the image has %d×%d pixels, over the limit of %d; cut it into parts", width, height, MaxPixels)
+	if float64(width)*float64(height) > maxPixels {
+		return fmt.Errorf("the image has %d×%d pixels, over the limit of %d; cut it into parts", width, height, maxPixels)
 	}
 	return nil
 }

@@ -9,15 +9,15 @@ import (
 )
 
 const (
-	// maxFile holds MaxPixels of 16-bit colour, uncompressed.
-	maxFile = 9 * MaxPixels
+	// maxFile holds maxPixels of 16-bit colour, uncompressed.
+	maxFile = 9 * maxPixels
 	// pixelsPerByte is the most that a byte can stand for: deflate packs at most
 	// 1,032 bytes into one, and a byte holds eight pixels.
 	pixelsPerByte = 8 * 1032
 )
 
 // ReadPNG decodes a PNG file, but first refuses one that claims more pixels
-// than MaxPixels or than it can hold. The name is for messages.
+// than maxPixels or than it can hold. The name is for messages.
 func ReadPNG(r io.Reader, name string) (image.Image, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxFile))
 	if err != nil {
