@@ -1,7 +1,8 @@
 package corpus
 
 // WithoutLastColumn returns a copy of s less its last column, such as one that a
-// tagger has added. Its default label is chosen among the others, as in reading.
+// tagger has added. If that was the default label, another is chosen as in reading
+// a file without headings: those of gold labels beside predictions vary too much.
 func (s *Sentence) WithoutLastColumn() *Sentence {
 	rest, l, width := *s, s.fullLayout(), max(0, len(s.Columns)-1)
 	l.Names, l.layers, l.kinds = l.Names[:min(len(l.Names), width)], l.layers[:min(len(l.layers), width)], l.kinds[:width]
@@ -9,7 +10,9 @@ func (s *Sentence) WithoutLastColumn() *Sentence {
 	for c, layer := range l.layers {
 		unlabelled[c] = layer == ""
 	}
-	l.Label = l.defaultLabel(unlabelled)
+	if l.Label == width {
+		l.Label = (&Layout{Word: l.Word, kinds: l.kinds}).defaultLabel(unlabelled)
+	}
 	rest.Columns, rest.Layout = s.Columns[:width:width], &l
 	return &rest
 }

@@ -14,7 +14,6 @@ var optionFlags = sync.OnceValue(func() *strings.Replacer {
 		"Environment.Gazetteers", "--gazetteer",
 		"Environment.Words", "--words",
 		"EvalOptions.Label", "--label",
-		"name the label column", "name the label column with --label",
 		"Corpus.Encoding", "--encoding",
 		"ReadOptions.Header", "--header",
 		"ReadOptions.SkipColumns", "--skip-columns",

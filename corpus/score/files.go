@@ -38,10 +38,7 @@ type Evaluation struct {
 // Columns scores sentences that have predictions in their last column. The gold
 // labels are the default ones among the other columns.
 func Columns(sentences []*corpus.Sentence, o FileOptions) (*Evaluation, error) {
-	if len(sentences) == 0 {
-		return nil, ErrNoWords
-	}
-	if err := validate(sentences); err != nil {
+	if err := checkWords(sentences); err != nil {
 		return nil, err
 	}
 	column, err := o.goldColumn(sentences[0])
@@ -54,13 +51,18 @@ func Columns(sentences []*corpus.Sentence, o FileOptions) (*Evaluation, error) {
 // Files scores the sentences of one file against those of a gold file. They may
 // hold labels alone. If their words or sentences differ, it scores as [Align] does.
 func Files(gold, predicted []*corpus.Sentence, o FileOptions) (*Evaluation, error) {
-	if len(gold) == 0 || len(predicted) == 0 {
-		return nil, ErrNoWords
-	}
-	if err := validate(slices.Concat(gold, predicted)); err != nil {
+	if err := cmp.Or(checkWords(gold), checkWords(predicted)); err != nil {
 		return nil, err
 	}
 	return o.evaluate(gold, o.Label, predicted, o.predictedColumn(gold[0], predicted[0]))
+}
+
+func checkWords(sentences []*corpus.Sentence) error {
+	err := validate(sentences)
+	if err == nil && (len(sentences) == 0 || sentences[0].Len() == 0) {
+		return ErrNoWords
+	}
+	return err
 }
 
 func validate(sentences []*corpus.Sentence) error {
