@@ -81,9 +81,6 @@ func (r *Reader) Check(label string) *Summary {
 		c.errorf(0, "no sentences; check that it is the file you meant")
 	}
 	c.Format = r.format
-	if c.Format == Text && c.Sentences > 0 {
-		c.Format = CoNLL
-	}
 	if len(sentences) > 0 {
 		c.checkLabels(sentences, label)
 	}

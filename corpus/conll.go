@@ -190,7 +190,7 @@ func fillPlain(columns [][]string, t int, row string, separator byte) bool {
 // widthAdvice says how to mend a row that has got cells.
 func (p *conllParser) widthAdvice(got int) string {
 	switch {
-	case p.format == Text && !p.endsInSpans && (p.width > 4 || got > 4):
+	case p.opts.Format == Auto && FormatOf(p.name) == Auto && !p.endsInSpans && (p.width > 4 || got > 4):
 		return "this looks like raw text, but a corpus has one word on each line"
 	case got < p.width:
 		return "add what is missing"

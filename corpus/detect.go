@@ -1,47 +1,22 @@
 package corpus
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
-var (
-	jsonStart       = lazyRegexp(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\["[^\n]*", *\{")`)
-	quotedRow       = lazyRegexp(`^".*"[\t,;]"[^" ]+"$`)
-	conlluID        = lazyRegexp(`^\d+([-.]\d+)?$`)
-	valuedAttribute = lazyRegexp(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
-)
-
-// lazyRegexp compiles a pattern on first use, to keep the start of a program quick.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
-
-// isCorpusHeader reports whether a line is a document marker or a well-known
-// comment. These precede sentences in corpora, and are rare anywhere else.
-func isCorpusHeader(line string) bool {
-	key, _ := splitComment(line)
-	return isMarker(line) || line[0] == '#' && slices.Contains([]string{"newdoc", "newpar", "sent_id", "text", "weight", "global.columns"}, key)
-}
-
-// hasContent reports whether head has a whole line that is more than metadata.
-func hasContent(head []byte) bool {
-	whole := head[:bytes.LastIndexAny(head, "\r\n")+1]
-	for line := range bytes.FieldsFuncSeq(whole, isLineEnd) {
-		if !isBlank(line) && !isMetadata(string(line)) && !isMarker(string(line)) {
-			return true
-		}
-	}
-	return false
+// A Model tells a [Reader] about the tagger that its input is for.
+type Model struct {
+	// NeedsColumns says that it reads more than words, and so cannot tag raw text.
+	NeedsColumns bool
+	// HasLabel reports whether it gives a label. Nil stands for none.
+	HasLabel func(label string) bool
 }
 
 // FormatOf returns the format that a file's extension stands for, or Auto.
@@ -66,248 +41,222 @@ func extension(name string) string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 }
 
-// detect guesses a file's format from its name and its first bytes.
-func detect(name, head string) Format {
-	switch e := extension(name); {
+// detect chooses the format by the file's name, or else by its first rows.
+func (r *Reader) detect() Format {
+	named, model := FormatOf(r.name), r.opts.Model
+	switch e := extension(r.name); {
 	case e == ".ann":
 		return Brat
 	case strings.HasSuffix(e, "gold_conll"), strings.HasSuffix(e, "auto_conll"):
 		return CoNLL2012
-	case e == ".json" && isWholeJSON(head):
+	case e == ".json" && r.startsWithRecord(): // JSON lines are often named so
+		return JSONL
+	case e == ".json":
 		return JSON
-	}
-	named := FormatOf(name)
-	if named != Auto && named != CoNLL { // people call any columns CoNLL
+	case named != Auto && named != CoNLL: // people call any columns CoNLL
 		return named
 	}
-	sample := newFileSample(head)
-	format := sample.format()
+	mayBeText := model != nil && !model.NeedsColumns && named == Auto && r.opts.WordColumn == "" && r.opts.SentenceColumn == ""
+	format := r.formatOfFirstRow()
 	switch {
-	case format == Text && named == CoNLL:
-		return CoNLL
-	case format == CRFsuite && sample.isLabelFirstTable(named == CoNLL):
-		return CoNLL
+	case format != Auto:
+	case mayBeText && !r.holdsLabels(model.HasLabel):
+		return Text
+	default:
+		format = r.formatOfColumns(named == CoNLL)
+	}
+	if model != nil && named == Auto {
+		r.warnf(0, "read as %v, by its content; set %v to choose the format", format, advice.Format)
 	}
 	return format
 }
 
-// isWholeJSON reports whether a file named .json holds JSON other than JSON
-// lines, which are often named so too.
-func isWholeJSON(head string) bool {
-	head = strings.TrimSpace(strings.TrimPrefix(head, "\ufeff"))
-	if !strings.HasPrefix(head, "{") && !strings.HasPrefix(head, "[") {
-		return strings.Contains(head, `":`) && strings.Contains(head, "{") // the JSON may follow a comment
-	}
-	line := head
-	if end := strings.IndexFunc(head, isLineEnd); end >= 0 {
-		line = head[:end]
-	}
-	var value any
-	if json.Unmarshal([]byte(line), &value) != nil {
-		return true
-	}
-	fields, isRecord := recordFields(value)
-	return !isRecord || isWrapper(fields)
-}
-
-// A fileSample is the start of a file, from which its format is detected.
-type fileSample struct {
-	head       string
-	rows       []string // lines other than empty ones, markers and leading comments
-	blocks     int      // runs of rows
-	hasHeaders bool     // some line passes isCorpusHeader
-}
-
-func newFileSample(head string) fileSample {
-	// The result must not depend on how much happened to arrive.
-	const maxRows = 200
-	s := fileSample{head: strings.TrimPrefix(head, "\ufeff")}
-	text := strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(s.head)
-	if end := strings.LastIndexByte(text, '\n'); end >= 0 && len(head) >= textio.PeekSize {
-		text = text[:end] // the last line may be cut short
-	}
-	inBlock := false
-	for line := range strings.SplitSeq(text, "\n") {
-		switch {
-		case len(s.rows) == maxRows:
-			return s
-		case isBlank(line):
-			inBlock = false
-		case isCorpusHeader(line):
-			s.hasHeaders = true
-		case line[0] == '#' && !inBlock && !strings.Contains(line, "\t") && !isSpanLabel(lastField(line)):
-			// A comment, and not a row whose word starts with "#".
-		default:
-			if !inBlock {
-				s.blocks++
-			}
-			s.rows = append(s.rows, line)
-			inBlock = true
-		}
-	}
-	return s
-}
-
-func (s fileSample) format() Format {
-	if jsonStart().MatchString(s.head) {
-		return JSONL
-	}
-	if len(s.rows) == 0 && s.hasHeaders || s.isCoNLLUPlus() {
-		return CoNLL
-	}
-	if len(s.rows) == 0 {
-		return Text
-	}
-	switch {
-	case s.isCoNLLU():
-		return CoNLLU
-	case s.isCSV():
-		return CSV
-	case s.isCRFsuite():
-		return CRFsuite
-	case s.isTabbed() || s.isSpaced():
-		return CoNLL
-	}
-	return Text
-}
-
-func (s fileSample) isCoNLLU() bool {
-	cells := splitTabs(nil, s.rows[0], fieldCount)
-	return len(cells) == fieldCount && (s.hasHeaders || strings.Contains(s.rows[0], "_")) && conlluID().MatchString(cells[idField])
-}
-
-func (s fileSample) isCSV() bool {
-	for i, row := range s.rows[:min(len(s.rows), maxTitleRows)] {
-		separator := headerSeparator(row)
-		if separator == 0 {
-			continue
-		}
-		// "Word, tag" could open a text, so the rows below must agree.
-		below := s.rows[i+1:]
-		if len(below) == 0 {
-			return !strings.Contains(row, ", ")
-		}
-		return mostly(below, func(row string) bool { return strings.IndexByte(row, separator) >= 0 })
-	}
-	return len(s.rows) > 1 && mostly(s.rows, isCSVRow)
-}
-
-// isCSVRow reports whether a row has quoted cells, or is like "Paris,B-LOC".
-func isCSVRow(row string) bool {
-	if quotedRow().MatchString(row) {
-		return true
-	}
-	last := strings.LastIndexAny(row, ",;")
-	return last >= 0 && !strings.ContainsAny(row, " \t") && isKnownLabel(row[last+1:])
-}
-
-func (s fileSample) isCRFsuite() bool {
-	var labels, fields []string
-	for _, row := range s.rows {
-		if strings.HasPrefix(row, weightDeclaration) {
+// peekRows shows the first rows while more returns true, without comments and markers.
+// An empty row stands for the end of a sentence.
+func (r *Reader) peekRows(more func(row string) bool) {
+	inSentence := false
+	r.source = textio.Peek(r.source, func(line string) bool {
+		key, _ := splitComment(line)
+		isComment := strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "#") && key != "" && key == strings.ToLower(key)
+		if isMarker(line) || !inSentence && (isComment || isBlank(line)) {
 			return true
 		}
-		cells := strings.Split(trim(row), "\t")
-		labels = append(labels, cells[0])
-		fields = append(fields, cells[1:]...)
-	}
-	if len(fields) < len(labels) {
-		return false
-	}
-	// Span labels at the start, and only there, show the format even if no
-	// attribute has a value.
-	if mostly(labels, isSpanLabel) && !slices.ContainsFunc(fields, isSpanLabel) {
-		return true
-	}
-	startsWithLabel := !slices.ContainsFunc(labels, hasLower) || 2*distinct(labels) <= len(labels)
-	hasAttributes := 2*count(fields, valuedAttribute().MatchString) > len(fields)
-	endsWithLabel := mostly(s.rows, func(row string) bool { return isSpanLabel(lastField(row)) })
-	return startsWithLabel && hasAttributes && !endsWithLabel
-}
-
-// isCoNLLUPlus reports whether the file declares columns other than those of CoNLL-U.
-func (s fileSample) isCoNLLUPlus() bool {
-	const standard = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
-	line, _, _ := strings.Cut(s.head, "\n")
-	key, names := splitComment(strings.TrimSpace(line))
-	return key == "global.columns" && strings.Join(strings.Fields(names), " ") != standard
-}
-
-// isLabelFirstTable reports whether rows that start with a label go on with
-// columns, not with attributes. More than one such column is accepted only in a
-// file that is named as CoNLL.
-func (s fileSample) isLabelFirstTable(namedCoNLL bool) bool {
-	var fields []string
-	width := len(strings.Split(trim(s.rows[0]), "\t"))
-	for _, row := range s.rows {
-		cells := strings.Split(trim(row), "\t")
-		if len(cells) != width {
-			return false
+		inSentence = !isBlank(line)
+		if !inSentence {
+			line = ""
 		}
-		fields = append(fields, cells[1:]...)
-	}
-	return (width == 2 || namedCoNLL && width > 2) && 2*count(fields, valuedAttribute().MatchString) < len(fields)
-}
-
-// isTabbed looks for tabs between cells that are too short to be prose.
-func (s fileSample) isTabbed() bool {
-	return mostly(s.rows, func(row string) bool {
-		cells := splitTabs(nil, row, 0)
-		last := cells[len(cells)-1]
-		endsSentence := len(last) > 1 && hasLower(last) && strings.ContainsAny(last[len(last)-1:], ".!?")
-		return len(cells) > 1 && strings.Count(cells[0], " ") < 3 && !strings.Contains(last, " ") && !endsSentence
+		return more(line)
 	})
 }
 
-// isSpaced tells columns with spaces between them from lines of prose, which
-// may have equally many words by chance, by what stands in the last column.
-func (s fileSample) isSpaced() bool {
-	var firsts, lasts []string
-	widths := map[int]int{}
-	for _, row := range s.rows {
-		cells := appendFields(nil, row)
-		firsts, lasts = append(firsts, cells[0]), append(lasts, cells[len(cells)-1])
-		widths[len(cells)]++
-	}
-	n, width := len(s.rows), 0
-	for w, rows := range widths {
-		if 2*rows > n {
-			width = w
+// firstRows returns up to maxSample rows. It stops at the end of a sentence if its last row is enough.
+func (r *Reader) firstRows(enough func(last string) bool) (rows []string) {
+	r.peekRows(func(row string) bool {
+		if row == "" {
+			return !enough(rows[len(rows)-1])
 		}
-	}
-	inSentences := s.blocks > 1 && n >= 2*s.blocks
-	switch {
-	case width == 0: // no width has a majority
-		return n > 1 && all(lasts, isSpanLabel)
-	case s.hasHeaders:
-		return true
-	case width == 1: // words alone, with punctuation split off
-		return 5*widths[1] >= 4*n && n > 2 && (inSentences || isPunctuation(lasts[n-1]))
-	case n == 1: // "Paris B-LOC", but not "Jackie O" or "Send E-mail"
-		first, last := firsts[0], lasts[0]
-		isLabel := len(last) > 2 && isKnownLabel(last) && !hasLower(last)
-		return isLabel && width <= 4 && (hasLower(first) || isSpanLabel(last))
-	case mostly(lasts, isKnownTag) && 2*count(lasts, isKnownLabel) >= n:
-		return true
-	}
-
-	// What is left is prose, or columns with a tag set that we do not know.
-	evenRows := 10*widths[width] >= 9*n
-	if !evenRows || 2*count(lasts, endsInPunctuation) >= n {
-		return false
-	}
-	// Tags repeat more than words do, and tend to be in capitals.
-	tags := distinct(lasts)
-	repeats := 1 < tags && tags < distinct(firsts) && 4*tags <= 3*n
-	capitals := !slices.ContainsFunc(lasts, hasLower) &&
-		mostly(firsts, func(word string) bool { return hasLower(word) || isPunctuation(word) })
-	if inSentences {
-		return repeats || capitals
-	}
-	return n >= 8 && repeats && capitals
+		rows = append(rows, row)
+		return len(rows) < maxSample
+	})
+	return rows
 }
 
-// endsInPunctuation does not count a hyphen, in which tags such as -LRB- end.
-func endsInPunctuation(cell string) bool {
-	return isPunctuation(cell[len(cell)-1:]) && !strings.HasSuffix(cell, "-")
+func (r *Reader) firstRow() (first string) {
+	r.peekRows(func(row string) bool {
+		first = row
+		return false
+	})
+	return first
+}
+
+func (r *Reader) startsWithRecord() bool {
+	var value any
+	_ = json.Unmarshal([]byte(r.firstRow()), &value) // which stays nil unless the line is whole
+	fields, isRecord := recordFields(value)
+	return isRecord && !isWrapper(fields)
+}
+
+var jsonStart = lazyRegexp(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\[".*", *\{")`)
+
+// formatOfFirstRow recognises JSON lines and CoNLL-U, or returns Auto.
+func (r *Reader) formatOfFirstRow() Format {
+	row := r.firstRow()
+	switch cells := splitTabs(nil, row, 0); {
+	case strings.Contains(row, "{") && jsonStart().MatchString(row):
+		return JSONL
+	case len(cells) == fieldCount && isNumeral(cells[idField]) && slices.Contains(cells, "_"):
+		return CoNLLU
+	}
+	return Auto
+}
+
+// holdsLabels reports whether the first rows are columns with a model's own
+// labels. It stops at the first row of any other kind, as prose does at once.
+func (r *Reader) holdsLabels(hasLabel func(string) bool) bool {
+	if hasLabel == nil {
+		return false
+	}
+	isOwn := func(cell string) bool { return !isPunctuation(cell) && hasLabel(cell) }
+	var separator byte // of CSV, which needs a header
+	rows, width, own, fits := 0, 0, 0, true
+	r.peekRows(func(row string) bool {
+		if row == "" {
+			return own == 1
+		}
+		rows++
+		if rows == 1 {
+			separator = headerSeparator(row)
+			if cells := appendFields(nil, row); separator != 0 || len(cells) == 2 && isHeader(cells) {
+				return true
+			}
+		}
+		cells, spaced := splitTabs(nil, row, 0), separator == 0 && !strings.Contains(trim(row), "\t")
+		if spaced {
+			cells = appendFields(nil, row)
+		} else if separator != 0 {
+			cells = splitCSV(row, separator)
+		}
+		if len(cells) < 2 || spaced && width > 0 && len(cells) != width {
+			fits = own > 2 // enough for the parser to report a faulty row
+			return false
+		}
+		width = len(cells)
+		// With only spaces between the cells, a label must end the row, or it is any line of prose.
+		last := cells[width-1]
+		endsInTag := isOwn(last) || isKnownLabel(last) || isPunctuation(last) && (own > 0 || isPunctuation(cells[0]))
+		switch {
+		case (endsInTag || !spaced) && slices.ContainsFunc(cells, isOwn):
+			own++
+			if !spaced || len(last) > 2 && width <= 4 { // unlike "Jackie O" or "I bought a CD"
+				own++
+			}
+		case !endsInTag:
+			fits = own > 2
+			return false
+		}
+		return rows < maxSample
+	})
+	return fits && own > 1
+}
+
+// formatOfColumns tells CoNLL from CSV and from CRFsuite's format.
+func (r *Reader) formatOfColumns(namedCoNLL bool) Format {
+	rows := r.firstRows(func(last string) bool { return r.opts.Model != nil || isKnownTag(lastField(last)) })
+	switch {
+	case slices.ContainsFunc(rows[:min(len(rows), maxTitleRows)], func(row string) bool { return headerSeparator(row) != 0 }),
+		len(rows) > 1 && mostly(rows, isCSVRow):
+		return CSV
+	case r.opts.WordColumn == "" && hasAttributes(rows, namedCoNLL):
+		return CRFsuite
+	}
+	return CoNLL
+}
+
+var (
+	quotedRow       = lazyRegexp(`^".*"[\t,;]"[^" ]+"$`)
+	valuedAttribute = lazyRegexp(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
+)
+
+// isCSVRow reports whether a row has quoted cells, or is like "Paris,B-LOC".
+func isCSVRow(row string) bool {
+	last := strings.LastIndexAny(row, ",;")
+	return last >= 0 && !strings.ContainsAny(row, " \t") && isKnownLabel(row[last+1:]) || row[0] == '"' && quotedRow().MatchString(row)
+}
+
+// hasAttributes reports whether each row is a label and its attributes.
+func hasAttributes(rows []string, namedCoNLL bool) bool {
+	var labels, fields []string
+	width, isTable := 0, true
+	for _, row := range rows {
+		cells := strings.Split(trim(row), "\t")
+		labels, fields = append(labels, cells[0]), append(fields, cells[1:]...)
+		isTable = isTable && (width == 0 || width == len(cells))
+		width = len(cells)
+	}
+	switch {
+	case len(rows) > 0 && strings.HasPrefix(rows[0], weightDeclaration):
+		return true
+	case len(fields) < len(labels) || mostly(rows, func(row string) bool { return isSpanLabel(lastField(row)) }):
+		return false
+	case 2*count(fields, valuedAttribute().MatchString) > len(fields):
+		return true
+	}
+	// Without values, only labels of spans at the start show the format, unless they stand before words.
+	return mostly(labels, isSpanLabel) && !(isTable && (width == 2 || namedCoNLL))
+}
+
+// checkColumns refuses a file in another format that would be misread as columns.
+func (r *Reader) checkColumns() error {
+	first := r.firstRow()
+	_, isBrat := parseBratEntity(first)
+	tokens := appendFields(nil, first)
+	switch {
+	case strings.HasPrefix(first, "#FORMAT=WebAnno"):
+		return errors.New("this is WebAnno TSV, which chaintag does not read; export CoNLL 2002 or CoNLL-U from WebAnno or INCEpTION")
+	case len(tokens) > 0 && strings.Contains(tokens[0], "|t|"):
+		return errors.New("this is PubTator, which chaintag does not read; convert it to brat, or export JSON records with a text and its spans")
+	case extension(r.name) == ".spacy":
+		return errors.New("this is spaCy's DocBin, which chaintag does not read; write Doc.to_json() of each document on a line")
+	case strings.HasPrefix(first, "<?xml"):
+		return errors.New("this is XML, which chaintag does not read as a corpus; export CoNLL, JSON or brat")
+	case r.opts.WordColumn != "":
+	case strings.HasPrefix(first, beginDocument):
+		return advice.Errorf("this looks like CoNLL-2012; set %v to conll2012", advice.Format)
+	case len(tokens) > 1 && all(tokens, wordTagShapeOf(tokens).fits):
+		return advice.Errorf("this looks like sentences of word/TAG or word_TAG; set %v to wordtag", advice.Format)
+	case isBrat, r.hasAnnotationsBeside():
+		return errors.New("this belongs to a brat document; name the .ann file or its folder, with the .txt file beside it")
+	case first == "{", first == "[", strings.HasPrefix(first, `[["`):
+		return advice.Errorf("this looks like JSON; set %v to json", advice.Format)
+	}
+	return nil
+}
+
+func (r *Reader) hasAnnotationsBeside() bool {
+	stem, isText := strings.CutSuffix(r.name, ".txt")
+	if !isText || r.opts.Open == nil {
+		return false
+	}
+	f, err := r.opts.Open(stem + ".ann")
+	return err == nil && f.Close() == nil
 }

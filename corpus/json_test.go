@@ -32,7 +32,6 @@ func TestJSONLinesMayBeNamedJSON(t *testing.T) {
 		"[" + oskRecord + "]":          JSON,
 		`{"rows":[` + oskRecord + "]}": JSON,
 		"{\n" + oskRecord[1:]:          JSON,
-		"Osk B-PER\n":                  CoNLL,
 	} {
 		got, err := NewReader(strings.NewReader(file), "f.JSON.gz", Options{}).Format()
 		require.NoError(t, err)

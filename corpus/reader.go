@@ -24,6 +24,10 @@ const (
 // Options adjust a [Reader]. The zero value detects everything.
 type Options struct {
 	Format Format
+	// Model is set if the input is to be tagged. Unless its name shows a format, it
+	// is then raw text, but for JSON lines, CoNLL-U, and columns that the model needs
+	// or that hold its labels; Warn is told of those. Otherwise it is a corpus.
+	Model *Model
 	// Encoding names the file's encoding, such as "latin1". By default it is
 	// UTF-8, or what a byte-order mark shows.
 	Encoding string
@@ -79,7 +83,6 @@ type Reader struct {
 	name   string
 	opts   Options
 	format Format
-	head   string // the first bytes, if they were needed
 
 	lines *textio.Lines
 	// parse is the format's parser. It returns nil if the input that it read
@@ -100,7 +103,7 @@ func NewReader(r io.Reader, name string, opts Options) *Reader {
 }
 
 // Format returns the format given in the options, or else the one that the name
-// and the first lines suggest. Of a slow pipe, only what has arrived counts.
+// or the first rows show. It is Text only if there is an [Options.Model].
 func (r *Reader) Format() (Format, error) {
 	if r.format != Auto {
 		return r.format, nil
@@ -108,37 +111,17 @@ func (r *Reader) Format() (Format, error) {
 	if r.err != nil {
 		return Auto, r.err
 	}
-	err := r.open()
+	var err error
+	r.source, err = textio.Decode(r.source, r.opts.Encoding)
 	if err != nil {
 		r.err = &ParseError{r.name, 0, err}
 		return Auto, r.err
 	}
+	r.format = r.opts.Format
+	if r.format == Auto {
+		r.format = r.detect()
+	}
 	return r.format, nil
-}
-
-// open decodes the source and sets the format.
-func (r *Reader) open() error {
-	source, err := textio.Decode(r.source, r.opts.Encoding)
-	if err != nil {
-		return err
-	}
-	format := r.opts.Format
-	if format == Auto || format == WordTag { // WordTag needs the head to find its separator
-		var head []byte
-		head, source, err = textio.Peek(source, hasContent)
-		if err != nil {
-			return err
-		}
-		r.head = string(head)
-	}
-	if format == Auto {
-		format = detect(r.name, r.head)
-		if format == CRFsuite && r.opts.WordColumn != "" {
-			format = CoNLL // with the label first
-		}
-	}
-	r.source, r.format = source, format
-	return nil
 }
 
 // Rest returns the whole input in UTF-8, for a caller that has asked for its
@@ -149,8 +132,7 @@ func (r *Reader) Rest() (io.Reader, error) {
 }
 
 // Read returns the next sentence, which is never empty, or [io.EOF]. Other
-// errors are of type [*ParseError]. A file that only looks like raw text is
-// tried as CoNLL, since the caller expects sentences.
+// errors are of type [*ParseError].
 func (r *Reader) Read() (*Sentence, error) {
 	if r.parse == nil {
 		if err := r.start(); err != nil {
@@ -215,38 +197,40 @@ func (r *Reader) start() error {
 	if err != nil {
 		return err
 	}
-	if r.opts.Format == Auto {
-		r.err = r.misdetection()
-		if r.err != nil {
+	if r.opts.Format == Auto && (format == CoNLL || format == CSV || format == CRFsuite) {
+		if err := r.checkColumns(); err != nil {
+			r.err = &ParseError{File: r.name, Err: err}
 			return r.err
 		}
 	}
-	r.lines = textio.NewDecodedLines(r.source, r.name, r.opts.Encoding)
-	switch {
-	case format == CoNLL, format == Text && r.opts.Format == Auto:
+	switch format {
+	case CoNLL:
 		r.parse = (&conllParser{block: block{Reader: r}}).parse
-	case format == CoNLLU:
+	case CoNLLU:
 		r.parse = (&conlluParser{block: block{Reader: r}}).parse
-	case format == CRFsuite:
+	case CRFsuite:
 		r.parse = (&crfsuiteParser{block{Reader: r}}).parse
-	case format == CSV:
+	case CSV:
 		r.parse = (&csvParser{Reader: r}).parse
-	case format == JSONL:
-		r.lines.Limit = maxRecord
+	case JSONL:
 		r.parse = r.newRecordParser((&jsonlSource{Reader: r}).record).parse
-	case format == JSON:
+	case JSON:
 		r.parse = r.newRecordParser(r.newJSONSource().record).parse
-	case format == Brat:
+	case Brat:
 		r.parse = r.newRecordParser((&bratSource{Reader: r}).record).parse
-	case format == WordTag:
+	case WordTag:
 		r.parse = r.newWordTagParser().parse
-	case format == CoNLL2012:
+	case CoNLL2012:
 		r.parse = (&conll2012Parser{Reader: r}).parse
-	case format == Lines:
+	case Lines:
 		r.parse = r.parseLine
 	default:
 		r.err = &ParseError{r.name, 0, advice.Errorf("format %v has no tokens; tag the text first, or set %v to lines", format, advice.Format)}
 		return r.err
+	}
+	r.lines = textio.NewDecodedLines(r.source, r.name, r.opts.Encoding)
+	if format == JSONL {
+		r.lines.Limit = maxRecord
 	}
 	return nil
 }

@@ -192,34 +192,61 @@ func TestColumns(t *testing.T) {
 	require.Equal(t, []string{"B-PER"}, labels)
 }
 
-func TestDetect(t *testing.T) {
+func TestContentChoosesLittle(t *testing.T) {
+	model := &Model{HasLabel: func(label string) bool { return slices.Contains(strings.Fields("O B-PER NN DT CD PROPN ."), label) }}
 	for want, files := range map[Format][]string{
 		Text: {
-			"", "Susan Miller flew to Chicago.\n", "Hello world\n", "Hello", "HELLO WORLD\n", "Jackie O\n", "Send E-mail\n",
-			"I love NY\nWe love LA\n", "Dogs bark loudly\nCats purr softly\nBirds sing sweetly\n",
-			strings.Repeat("Hello world\n", 500), strings.Repeat("The cat sat .\nA dog ran .\n\n", 50), strings.Repeat("Hello\n", 9),
-			"# Title\n\nSome words here.\n", "# x = 1\nprint it\n", "\tAn indented paragraph.\n", "Note:\tthis is prose.\n", "{braces} in text\n",
-			"Word, tag and label are terms.\nThey differ.\n", "“Zoë” didn’t row.\r\n\r\nOsk\tdid.\u2028Yes\n",
+			"", "Susan Miller flew to Chicago.\n", "Hello", "HELLO WORLD\n", "Jackie O\n", "Send E-mail\n", "I bought a CD\nIt broke\n",
+			strings.Repeat("The cat sat .\nA dog ran .\n\n", 50), "Tilda\nrows\n.\n\nOsk\nsings\n", "王芳开了书店。\n她去了北京。\n\n李明。\n",
+			"# Title\n\nSome words here.\n", "# x = 1\nprint it\n", "\tAn indented paragraph.\n", "{braces} in text\n",
+			"Word, tag and label are terms.\nThey differ.\n", "Dear Susan,\tthanks\nJohn Smith\tChicago\n", "Der ART\nHund NE\n",
 		},
 		CoNLL: {
-			"Tilda NNP B-PER\n", "Tilda\tPROPN\n", "The DT\ncat NN\n. .\n", "Tilda\nrows\n.\n\nOsk\nsings\n", "-DOCSTART- O\n",
-			"Der ART\nHund NN\nbellt VVFIN\n\nEr PPER\nlacht VVFIN\n", "Osk author\nPell author\nBoats title\n\nVoss author\nOars title\n",
-			"Osk\tPROPN\tCase=Nom\nrows\tVERB\tTense=Pres\n",
+			"Tilda NNP B-PER\n", "Tilda\tPROPN\n", "The DT\ncat NN\n. .\n", "-DOCSTART- O\n\nRain O\n\nOsk B-person\nrows O\n",
+			"# sent_id = 1\n1\tOsk\tB-PER\t-\t-\n", "( (\nRain NN\nfall NN\n", "word tag\nOsk B-PER\n", "B-PER\tOsk\nO\trows\n",
 		},
-		CoNLLU:   {"# text = a\n1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n"},
-		CRFsuite: {"B-NP\tw=The\tlen:3\n", "O\tfoo\tbar\nB-X\tbaz\n", "@weight:2\nA\tx\n"},
-		CSV:      {"token;label\nOsk;B-PER\n", "Word\tPOS\nOsk\tNNP\n"},
-		JSONL:    {"\ufeff" + `{"text": "Hello"}`},
+		CoNLLU: {"# text = a\n1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n"},
+		CSV:    {"token;label\nOsk;B-PER\n"},
+		JSONL:  {"\ufeff" + `{"text": "Hello"}`},
 	} {
 		for _, file := range files {
-			r := NewReader(strings.NewReader(file), "-", Options{})
+			notes := 0
+			r := NewReader(iotest.OneByteReader(strings.NewReader(file)), "f.txt", Options{Model: model, Warn: func(*ParseError) { notes++ }})
 			got, err := r.Format()
 			require.NoError(t, err)
 			require.Equal(t, want, got, "%q", file)
+			require.Equal(t, want != Text, notes == 1, "%q", file)
 			rest, err := r.Rest()
 			require.NoError(t, err)
 			require.NoError(t, iotest.TestReader(rest, []byte(file)))
 		}
+	}
+}
+
+func TestACorpusIsNeverText(t *testing.T) {
+	for file, want := range map[string]Format{
+		"Der ART\nHund NN\n":      CoNLL,
+		"Osk\tPROPN\tCase=Nom\n":  CoNLL,
+		"B-NP\tw=The\tlen:3\n":    CRFsuite,
+		"O\tfoo\tbar\nB-X\tbaz\n": CRFsuite,
+		"@weight:2\nA\tx\n":       CRFsuite,
+		"Word\tPOS\nOsk\tNNP\n":   CSV,
+	} {
+		for _, model := range []*Model{nil, {NeedsColumns: true}} {
+			got, err := NewReader(strings.NewReader(file), "-", Options{Model: model}).Format()
+			require.NoError(t, err)
+			require.Equal(t, want, got, "%q", file)
+		}
+	}
+}
+
+func TestOneLineOfTextOrJSONSettlesTheFormat(t *testing.T) {
+	for line, want := range map[string]Format{"The cat sat .\n": Text, "The O ring broke\n": Text, "Bonjour !\n": Text, "北京\n": Text, `{"text": "a"}` + "\n": JSONL} {
+		pipe, w := io.Pipe()
+		go func() { _, _ = io.WriteString(w, line) }()
+		got, err := NewReader(pipe, "-", Options{Model: &Model{HasLabel: isKnownTag}}).Format()
+		require.NoError(t, err)
+		require.Equal(t, want, got, line)
 	}
 }
 

@@ -59,7 +59,7 @@ func TestRefusalsSayWhatToDo(t *testing.T) {
 	for name, want := range map[string]string{
 		"45-word-tag.txt":    "set Options.Format to wordtag",
 		"45-conll2012.conll": "set Options.Format to conll2012",
-		"45-brat.txt":        "name its .ann file",
+		"45-brat.txt":        "name the .ann file",
 		"46-webanno.tsv":     "WebAnno TSV, which chaintag does not read; export CoNLL 2002",
 		"46-pubtator.txt":    "PubTator, which chaintag does not read; convert it to brat",
 	} {

@@ -1,6 +1,9 @@
 package corpus
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Scheme is a way of writing spans as one label for each word.
 type Scheme int
@@ -131,6 +134,24 @@ func (s Scheme) Convert(labels []string) []string {
 		}
 	}
 	return converted
+}
+
+// ConvertColumn is like [Scheme.Convert] for labels of a sentence, but refuses to
+// start or end a span where a partial label leaves that open.
+func (s Scheme) ConvertColumn(sentence *Sentence, labels []string) ([]string, error) {
+	const starting, ending = "BSU", "ELSU"
+	converted := s.Convert(labels)
+	has := func(label, letters string) bool { return strings.IndexByte(letters, parseLabel(label).letter) >= 0 }
+	gains := func(t int, letters string) bool {
+		return 0 <= t && t < len(labels) && has(converted[t], letters) && !has(labels[t], letters)
+	}
+	for t, label := range labels {
+		if IsPartial(label) && (gains(t-1, ending) || gains(t+1, starting)) {
+			err := fmt.Errorf("label %.40q leaves the edge of the span beside it open, so that cannot be written in %v; give the word a whole label", label, s)
+			return nil, &ParseError{sentence.File, sentence.LineOf(t), err}
+		}
+	}
+	return converted, nil
 }
 
 // letter returns the letter of word t in a span between previous and next.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -75,4 +76,23 @@ func TestSpellingsMarkTheSameSpans(t *testing.T) {
 	require.Equal(t, "PER_b|o", Spelling{true, true, true, true}.Respell("B-PER|O"))
 	require.Equal(t, strings.Fields("I-A E-A I-A O"), IOE1.Convert(strings.Fields("B-A I-A B-A O")))
 	require.Equal(t, strings.Fields("B-A M-A E-A S-A"), BMES.Convert(strings.Fields("I-A I-A E-A E-A")))
+}
+
+func TestNoEdgeIsGuessedBesideAPartialLabel(t *testing.T) {
+	for _, c := range []struct {
+		scheme       Scheme
+		labels, want string // want is empty for a refusal
+	}{
+		{BIOES, "B-PER ? I-PER", ""},
+		{IOB2, "B-PER ? I-PER", ""},
+		{BIOES, "B-PER I-PER|O", ""},
+		{IOB2, "B-PER ? B-LOC", "B-PER ? B-LOC"},
+		{IOB2, "S-PER ? S-LOC", "B-PER ? B-LOC"},
+		{BIOES, "? B-LOC O ?", "? S-LOC O ?"},
+	} {
+		labels := strings.Fields(c.labels)
+		got, err := c.scheme.ConvertColumn(NewSentence(labels, nil), labels)
+		assert.Equal(t, c.want, strings.Join(got, " "), c.labels)
+		assert.Equal(t, c.want == "", err != nil, c.labels)
+	}
 }

@@ -1,7 +1,7 @@
 // Package corpus reads and writes labelled sentences, and turns labels into
 // spans and back.
 //
-// A [Reader] detects a file's [Format], its encoding and gzip. Tokens and
+// A [Reader] finds a file's [Format], and unpacks gzip. Tokens and
 // labels are kept as the file has them, without Unicode normalisation.
 //
 // A word is what gets a label. A [Token] is a unit of the written text, and

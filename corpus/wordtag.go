@@ -9,17 +9,13 @@ type wordTagShape struct {
 	prefixed  bool // tags such as B_PER hold the separator
 }
 
-// wordTagShapeOf returns the shape that most tokens have, and their share.
-func wordTagShapeOf(rows []string) (best wordTagShape, share float64) {
-	var tokens []string
-	for _, row := range rows {
-		tokens = appendFields(tokens, row)
-	}
+// wordTagShapeOf returns the shape that most tokens have.
+func wordTagShapeOf(tokens []string) (best wordTagShape) {
 	best = wordTagShape{separator: "/", tags: 1}
 	most := 0
 	for _, separator := range []string{"/", "_"} {
 		fitting := func(tags int) int {
-			return count(tokens, func(token string) bool { return wordTagShape{separator: separator, tags: tags}.split(token) != nil })
+			return count(tokens, wordTagShape{separator: separator, tags: tags}.fits)
 		}
 		if n := fitting(1); n > most {
 			best, most = wordTagShape{separator: separator, tags: 1}, n
@@ -32,8 +28,10 @@ func wordTagShapeOf(rows []string) (best wordTagShape, share float64) {
 	if best.separator == "_" && best.tags == 1 {
 		best.prefixed = mostly(tokens, func(token string) bool { return strings.HasSuffix(token, "_O") || prefixedTag().MatchString(token) })
 	}
-	return best, float64(most) / float64(max(1, len(tokens)))
+	return best
 }
+
+func (s wordTagShape) fits(token string) bool { return s.split(token) != nil }
 
 const maxWordTags = 16
 
@@ -67,9 +65,8 @@ type wordTagParser struct {
 }
 
 func (r *Reader) newWordTagParser() *wordTagParser {
-	p := &wordTagParser{Reader: r}
-	p.shape, _ = wordTagShapeOf(newFileSample(r.head).rows)
-	return p
+	rows := r.firstRows(func(string) bool { return false })
+	return &wordTagParser{Reader: r, shape: wordTagShapeOf(appendFields(nil, strings.Join(rows, " ")))}
 }
 
 func (p *wordTagParser) parse() *Sentence {

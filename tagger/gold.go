@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/corpora"
 )
 
 // A goldSequence is a sentence's labels as its file gives them: for each token, the
@@ -199,7 +198,7 @@ func (r *labelReader) read(s *corpus.Sentence) (goldSequence, error) {
 	}
 	if r.converts {
 		var err error
-		columns[0], err = corpora.ConvertScheme(r.scheme, s, columns[0])
+		columns[0], err = r.scheme.ConvertColumn(s, columns[0])
 		if err != nil {
 			return nil, err
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/atomicfile"
-	"github.com/chaintag/chaintag/internal/corpora"
 )
 
 // conversion holds the flags of convert.
@@ -116,7 +115,7 @@ func (c *conversion) convert(s *corpus.Sentence) (*corpus.Sentence, error) {
 	if t := slices.IndexFunc(labels, isNoSpanLabel); t >= 0 {
 		return nil, fmt.Errorf("%s:%d: label %.40q is not part of a span; mend it, or name the column of spans with --label", s.File, s.LineOf(t), labels[t])
 	}
-	converted, err := corpora.ConvertScheme(c.scheme, s, labels)
+	converted, err := c.scheme.ConvertColumn(s, labels)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/atomicfile"
@@ -75,7 +76,8 @@ func looksLikeInput(path string, inputs []string) bool {
 		return false
 	}
 	defer f.Close()
-	r := corpus.NewReader(f, path, corpus.Options{})
+	inCapitals := func(cell string) bool { return cell == strings.ToUpper(cell) }
+	r := corpus.NewReader(f, path, corpus.Options{Model: &corpus.Model{HasLabel: inCapitals}})
 	format, err := r.Format()
 	if err != nil {
 		return false

@@ -140,7 +140,7 @@ func (c *tagging) run(ctx context.Context, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	err = c.in.eachFile(paths, w.Need(), func(f *reading.File) error {
+	err = c.in.eachFile(t, paths, w.Need(), func(f *reading.File) error {
 		if f.Corpus == nil {
 			c.model.noteTokenizer()
 		}

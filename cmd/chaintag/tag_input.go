@@ -24,7 +24,7 @@ func newTextInput(a *app, cmd *cobra.Command) *textInput {
 }
 
 // eachFile calls use for each file in turn, and fail for one that cannot be opened.
-func (in *textInput) eachFile(paths []string, need reading.Need, use func(*reading.File) error, fail func(error) error) error {
+func (in *textInput) eachFile(t *tagger.Tagger, paths []string, need reading.Need, use func(*reading.File) error, fail func(error) error) error {
 	if _, err := textio.Encoding(in.app.encoding); err != nil {
 		return usageError{err}
 	}
@@ -32,7 +32,7 @@ func (in *textInput) eachFile(paths []string, need reading.Need, use func(*readi
 	if err != nil {
 		return err
 	}
-	o := reading.Options{Options: in.options(), Field: in.field, Need: need}
+	o := reading.Options{Options: in.options(), Field: in.field, Need: need, Tagger: t}
 	for _, file := range files {
 		o.Format = file.Format
 		opened := false
@@ -56,7 +56,7 @@ func (in *textInput) eachFile(paths []string, need reading.Need, use func(*readi
 
 // eachRun calls use for each run of sentences that t reads together.
 func (in *textInput) eachRun(t *tagger.Tagger, paths []string, use func(run []*corpus.Sentence, file string) error) error {
-	return in.eachFile(paths, reading.Words, func(f *reading.File) error {
+	return in.eachFile(t, paths, reading.Words, func(f *reading.File) error {
 		for run, err := range f.Split(t) {
 			if err == nil {
 				err = use(run, f.Name)

@@ -97,9 +97,7 @@ func TestSlowPipeIsAnsweredLineByLine(t *testing.T) {
 		}
 		_ = w.Close()
 	}()
-	head, all, err := Peek(r, func([]byte) bool { return true })
-	require.NoError(t, err)
-	require.Equal(t, "a\n", string(head))
+	all := Peek(r, func(line string) bool { return line != "a" })
 	lines := NewLines(all, "pipe", "")
 	for _, want := range []string{"a", "b", "c"} {
 		require.True(t, lines.Next())

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
@@ -36,6 +38,8 @@ type Options struct {
 	// Field names the field of JSON records, or the column of a table.
 	Field string
 	Need  Need
+	// Tagger, if set, lets columns be recognised that it needs or that hold its labels.
+	Tagger *tagger.Tagger
 }
 
 // A File is an open input. Exactly one of Text, Records and Corpus is set.
@@ -68,6 +72,9 @@ func Open(r io.Reader, name string, o Options) (*File, error) {
 			o.Format = corpus.Auto
 		}
 	}
+	if o.Model == nil {
+		o.Model = o.describeTagger()
+	}
 	reader := corpus.NewReader(r, name, o.Options)
 	text, err := reader.Rest()
 	if err != nil {
@@ -98,6 +105,25 @@ func Open(r io.Reader, name string, o Options) (*File, error) {
 		f.Corpus = reader.All()
 	}
 	return f, nil
+}
+
+// describeTagger says which columns may be recognised by their content.
+func (o *Options) describeTagger() *corpus.Model {
+	if o.Tagger == nil || o.Field != "" || o.Need == Redaction {
+		return &corpus.Model{}
+	}
+	labels := sync.OnceValue(func() (labels []string) {
+		for _, model := range o.Tagger.Models() {
+			for _, layer := range model.Description().Layers {
+				labels = append(labels, model.Labels(layer)...)
+			}
+		}
+		return labels
+	})
+	return &corpus.Model{
+		NeedsColumns: o.Tagger.CheckText() != nil,
+		HasLabel:     func(label string) bool { return slices.Contains(labels(), label) },
+	}
 }
 
 // expectsTable reports whether a file may be a table with a document in each row.
