@@ -58,14 +58,19 @@ func (p *csvParser) readTop() (lines []csvrows.Line, separator byte) {
 }
 
 // startsWithHeadings recognises a header that [isHeader] does not: a lone heading
-// of words, or a row without known labels above a row that has one.
+// of words, a gap above a data frame's index, or a row without known labels above
+// a row that has one.
 func startsWithHeadings(lines []csvrows.Line, separator byte) bool {
 	first := splitCSV(lines[0].Text, separator)
 	if len(first) == 1 && roleOf(first[0]) == wordRole {
 		return true
 	}
+	if len(lines) == 1 {
+		return false
+	}
+	second := splitCSV(lines[1].Text, separator)
 	hasLabel := func(cells []string) bool { return slices.ContainsFunc(cells[1:], isKnownLabel) }
-	return !hasLabel(first) && len(lines) > 1 && hasLabel(splitCSV(lines[1].Text, separator))
+	return first[0] == "" && isDigits(second[0]) || !hasLabel(first) && hasLabel(second)
 }
 
 // isSeparatorHint recognises the line "sep=;" that Excel understands.

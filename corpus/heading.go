@@ -65,7 +65,8 @@ func isHeader(cells []string) bool {
 	namesIndex := func(cell string) bool {
 		return roleOf(cell) == indexRole && strings.ContainsFunc(cell, unicode.IsLetter)
 	}
-	return findRole(cells, labelRole) >= 0 || findRole(cells, sentenceRole) >= 0 || slices.ContainsFunc(cells[:word], namesIndex)
+	isDataFrame := len(cells) == 2 && cells[0] == "" // whose index has no heading
+	return isDataFrame || findRole(cells, labelRole) >= 0 || findRole(cells, sentenceRole) >= 0 || slices.ContainsFunc(cells[:word], namesIndex)
 }
 
 // isHeaderOf reports whether a row that names the words is a header of the rows

@@ -40,7 +40,8 @@ func (r *Reader) findNumbering(sample []*Sentence, names []string, kinds []kind)
 		case sentenceRole, documentRole:
 			numbering[c] = true
 		case indexRole:
-			numbering[c] = name != "" || c == 0 // data frames put an unnamed index first
+			// Data frames put an unnamed index first, and number the columns that have no name.
+			numbering[c] = (name != "" || c == 0) && !isDigits(name)
 		}
 	}
 	if r.opts.SentenceColumn != "" {

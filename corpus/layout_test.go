@@ -218,3 +218,19 @@ func FuzzColumns(f *testing.F) {
 		}
 	})
 }
+
+func TestTheIndexOfADataFrameIsNoWord(t *testing.T) {
+	for _, c := range []struct{ name, file, want string }{
+		{"f.csv", ",word\n0,Osk\n1,rows\n", "Osk rows"},
+		{"f.csv", "\"\",\"x\"\n\"1\",\"Osk\"\n\"2\",\"rows\"\n", "Osk rows"},
+		{"f.csv", ",0\n7,Osk\n9,rows\n", "Osk rows"},
+		{"f.csv", ",Unnamed: 0,word\n0,0,Osk\n1,1,rows\n", "Osk rows"},
+		{"f.csv", ",Wort,Art\n0,Osk,NE\n1,rudert,VVFIN\n", "Osk/NE rudert/VVFIN"},
+		{"f.tsv", "\tword\n0\tOsk\n1\trows\n", "Osk rows"},
+		{"-", ",token\n0,Osk\n1,rows\n", "Osk rows"},
+	} {
+		sentences, err := read(c.name, c.file, Options{})
+		require.NoError(t, err, c.file)
+		require.Equal(t, c.want, brief(sentences), c.file)
+	}
+}

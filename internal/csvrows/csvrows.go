@@ -9,6 +9,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/internal/textio"
@@ -90,7 +91,7 @@ type Reader struct {
 	Width int
 
 	lines  *textio.Lines
-	unread []Line
+	unread []Line // a stack: the last comes next
 }
 
 // NewReader returns a reader of the rows in lines.
@@ -99,11 +100,15 @@ func NewReader(lines *textio.Lines, separator byte) *Reader {
 }
 
 // Unread makes these lines come before the rest.
-func (r *Reader) Unread(lines ...Line) { r.unread = append(lines, r.unread...) }
+func (r *Reader) Unread(lines ...Line) {
+	for _, line := range slices.Backward(lines) {
+		r.unread = append(r.unread, line)
+	}
+}
 
 func (r *Reader) nextLine() (line Line, ok bool) {
-	if len(r.unread) > 0 {
-		line, r.unread = r.unread[0], r.unread[1:]
+	if last := len(r.unread) - 1; last >= 0 {
+		line, r.unread = r.unread[last], r.unread[:last]
 		return line, true
 	}
 	if !r.lines.Next() {
@@ -143,7 +148,7 @@ func (r *Reader) readMultiline(row *Row, first Line) {
 	source := &rowSource{reader: r}
 	cells, err := newCSV(source, r.Separator).Read()
 	switch {
-	case err == nil:
+	case err == nil && (r.Separator != '\t' || !joinsRows(cells, source.taken)):
 		row.Cells = cells
 		for _, line := range source.taken {
 			if row.Err == nil {
@@ -156,6 +161,14 @@ func (r *Reader) readMultiline(row *Row, first Line) {
 			row.Err = errUnclosed
 		}
 	}
+}
+
+// joinsRows reports whether two stray quotation marks in TSV only look like a
+// pair: they enclose a tab, and a later line has as many cells as the first.
+func joinsRows(cells []string, lines []Line) bool {
+	tabs := strings.Count(lines[0].Text, "\t")
+	return slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\t") }) &&
+		slices.ContainsFunc(lines[1:], func(line Line) bool { return strings.Count(line.Text, "\t") == tabs })
 }
 
 // A rowSource hands lines to encoding/csv one at a time, so that it takes no more than a row.

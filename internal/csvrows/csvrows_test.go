@@ -34,6 +34,9 @@ func TestQuotationMarks(t *testing.T) {
 		{"\"a\" , \"O\"\n", ',', 2, `1["a" "O"]`},
 		{"1,5\" disk,\"a, b\"\n", ',', 0, `1["1" "5\" disk" "a, b"]`},
 		{"1\t\"Go\" he said\n2\t\"Why\n3\tx", '\t', 0, `1["1" "\"Go\" he said"]2["2" "\"Why"]3["3" "x"]`},
+		{"1\t\"Why\n2\tx\n3\t6 ft 2\"\n", '\t', 0, `1["1" "\"Why"]2["2" "x"]3["3" "6 ft 2\""]`},
+		{"1\ta\t\"b\n2\tc\"\td\n", '\t', 0, `1["1" "a" "\"b"]2["2" "c\"" "d"]`},
+		{"1\t\"a\nb\"\tc\n2\t\"d\te\nf\"\tg\n", '\t', 0, `1["1" "a\nb" "c"]3["2" "d\te\nf" "g"]`},
 		{"1,\"cut\n2,b\n", ',', 0, `1!2["2" "b"]`},
 		{"1,\"a\n\xff\"\n2,b\n", ',', 0, `1!3["2" "b"]`},
 	} {
@@ -58,5 +61,15 @@ func FuzzRowsReadBack(f *testing.F) {
 		}
 		rows := readAll(string(AppendRow(nil, []string{a, b}, ',')), ',', 0)
 		require.Equal(t, []Row{{Line: 1, Cells: []string{a, b}}}, rows)
+	})
+}
+
+// FuzzStrayQuotesKeepRows checks that TSV which quotes nothing has a row on each line.
+func FuzzStrayQuotesKeepRows(f *testing.F) {
+	f.Add(`"a`, "b", "c", `d"`)
+	f.Fuzz(func(t *testing.T, a, b, c, d string) {
+		if !strings.ContainsAny(a+b+c+d, "\t\r\n") {
+			require.Len(t, readAll(a+"\t"+b+"\n"+c+"\t"+d+"\n", '\t', 0), 2)
+		}
 	})
 }
