@@ -58,12 +58,19 @@ func scoreLayer(g, s *document, pairs []wordPair, name string, opts Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	rule := opts.rule(slices.Values(goldLayer))
+	c := opts.findConventions(slices.Values(goldLayer), slices.Values(systemLayer))
+	for _, labels := range slices.Concat(goldLayer, systemLayer) {
+		c.mendZeros(labels)
+	}
+	rule := c.gold
 	r := newReport(rule)
-	goldSpans, found := g.spans(goldLayer, rule), s.spans(systemLayer, rule)
+	goldSpans, found := g.spans(goldLayer, rule), s.spans(systemLayer, c.predicted)
 	var correct []corpus.Span
 	if rule.scheme != corpus.None {
 		correct = slices.Collect(commonSpans(goldSpans, found))
+	}
+	for i, labels := range systemLayer {
+		systemLayer[i] = c.inGoldScheme(labels)
 	}
 	gold, system := slices.Concat(goldLayer...), slices.Concat(systemLayer...)
 	aligned := slices.Repeat([]string{unaligned}, len(gold))

@@ -115,11 +115,6 @@ func layoutOf(s *corpus.Sentence) *corpus.Layout {
 	return cmp.Or(s.Layout, &corpus.Layout{Format: corpus.CoNLL, Label: len(s.Columns) - 1})
 }
 
-func isInteger(s string) bool {
-	_, err := strconv.Atoi(s)
-	return err == nil
-}
-
 func (o FileOptions) evaluate(goldFile []*corpus.Sentence, goldColumn string, file []*corpus.Sentence, column string) (*Evaluation, error) {
 	gold, err := newLabelling(goldFile, goldColumn, o.LabelNames)
 	if err != nil {

@@ -14,6 +14,8 @@ import (
 const (
 	resamples = 1000
 	shuffles  = 9999
+	// enoughUnits is the fewest from which the bootstrap alone is trusted.
+	enoughUnits = 30
 	// maxUnits bounds the work: beyond it, runs of sentences are drawn together.
 	maxUnits = 20_000
 )
@@ -85,7 +87,9 @@ func checkSample(r *Report) error {
 }
 
 // Bootstrap returns the percentile bootstrap interval of a report's F1, from
-// 1,000 resamplings of the gold sentences.
+// 1,000 resamplings of the gold sentences. Under 30 sentences, or sentences that
+// all score alike, show too little of the spread. The interval is then widened to
+// cover Wilson's, which takes the items as independent.
 func Bootstrap(r *Report) (*Interval, error) {
 	if err := checkSample(r); err != nil {
 		return nil, err
@@ -101,7 +105,26 @@ func Bootstrap(r *Report) (*Interval, error) {
 	}
 	slices.Sort(scores)
 	const tail = resamples / 40 // 2.5%
-	return &Interval{scores[tail], scores[resamples-1-tail]}, nil
+	i := Interval{scores[tail], scores[resamples-1-tail]}
+	if len(units) < enoughUnits || i.Low == i.High {
+		w := wilson(r.Counts)
+		i = Interval{min(i.Low, w.Low), max(i.High, w.High)}
+	}
+	return &i, nil
+}
+
+// wilson turns Wilson's interval for j, the share of all distinct items that are
+// correct, into one for F1 = 2j / (1 + j).
+func wilson(c Counts) Interval {
+	const z = 1.959964
+	n, k := float64(c.Gold+c.Found-c.Correct), float64(c.Correct)
+	if n == 0 {
+		return Interval{0, 1}
+	}
+	centre := (k + z*z/2) / (n + z*z)
+	half := z * math.Sqrt(k*(n-k)/n+z*z/4) / (n + z*z)
+	f1 := func(j float64) float64 { return min(1, max(0, 2*j/(1+j))) }
+	return Interval{f1(centre - half), f1(centre + half)}
 }
 
 // Compare tests the difference in F1 between two reports on the same gold

@@ -14,13 +14,6 @@ type rule struct {
 	open   bool // the labels are an open set, such as lemmas, so "O" is one like any other
 }
 
-func (o Options) rule(gold iter.Seq[[]string]) rule {
-	if o.isOpenSet() {
-		return rule{open: true}
-	}
-	return rule{scheme: corpus.DetectScheme(gold), strict: o.Strict}
-}
-
 // isItem reports whether a word with this label is an item, if there is no scheme.
 func (r rule) isItem(label string) bool { return r.open || label != "O" }
 

@@ -19,10 +19,14 @@ import (
 // maxExamples bounds the sentences with errors that a report keeps.
 const maxExamples = 500
 
-// Options adjust scoring. The zero value scores as conlleval does.
+// Options adjust scoring. The zero value reads spans as conlleval does.
+//
+// The label "0" is read as O, unless other gold labels are integers too and at
+// most half of the words have it. Predictions that keep to a scheme of their own
+// are read in that.
 type Options struct {
-	// Strict drops spans that are ill-formed in the scheme of the gold labels,
-	// as seqeval's strict mode does.
+	// Strict drops spans that are ill-formed in their scheme, as seqeval's strict
+	// mode does.
 	Strict bool
 	// Ignore lists types of span, or labels, to read as O on both sides.
 	Ignore []string
@@ -37,7 +41,7 @@ type Options struct {
 	Seed uint64
 }
 
-// A Scorer gathers labels sentence by sentence, in eight bytes a word.
+// A Scorer gathers labels sentence by sentence, in about eight bytes a word.
 // Labels that are equal in Unicode NFC are the same label.
 type Scorer struct {
 	opts            Options
@@ -47,15 +51,26 @@ type Scorer struct {
 	ends            []int            // of the sentences
 	markers         int              // -DOCSTART- lines
 	boundaries      []int            // the words that are boundaryWord
-	known, unknown  Share
-	examples        []example
+	seen            []sighting       // by word, if Options.Known is set
+	words           map[int][]string // of the first sentences with errors
 }
+
+// A sighting says whether a word was seen in training.
+type sighting byte
+
+const (
+	noWord sighting = iota
+	unknownWord
+	knownWord
+)
 
 // An example is a sentence with errors.
 type example struct{ words, gold, predicted []string }
 
 // New returns an empty scorer.
-func New(opts Options) *Scorer { return &Scorer{opts: opts, ids: map[string]int32{}} }
+func New(opts Options) *Scorer {
+	return &Scorer{opts: opts, ids: map[string]int32{}, words: map[int][]string{}}
+}
 
 // Add adds a sentence. The words may be nil.
 func (s *Scorer) Add(words, gold, predicted []string) error {
@@ -77,19 +92,20 @@ func (s *Scorer) Add(words, gold, predicted []string) error {
 		if words != nil && words[t] == boundaryWord {
 			s.boundaries = append(s.boundaries, start+t)
 		}
-		if s.opts.Known == nil || words == nil {
-			continue
+		switch {
+		case s.opts.Known == nil:
+		case words == nil:
+			s.seen = append(s.seen, noWord)
+		case s.opts.Known(words[t]):
+			s.seen = append(s.seen, knownWord)
+		default:
+			s.seen = append(s.seen, unknownWord)
 		}
-		if s.opts.Known(words[t]) {
-			s.known.add(g == p)
-		} else {
-			s.unknown.add(g == p)
-		}
+	}
+	if wrong && words != nil && len(s.words) < maxExamples {
+		s.words[len(s.ends)] = slices.Clone(words)
 	}
 	s.ends = append(s.ends, len(s.gold))
-	if wrong && words != nil && len(s.examples) < maxExamples {
-		s.examples = append(s.examples, example{slices.Clone(words), s.appendLabels(nil, s.gold[start:]), s.appendLabels(nil, s.predicted[start:])})
-	}
 	return nil
 }
 
@@ -128,64 +144,59 @@ func (o Options) normalise(label string) string {
 	return label
 }
 
-func (s *Scorer) appendLabels(dst []string, ids []int32) []string {
-	for _, id := range ids {
-		dst = append(dst, s.labels[id])
+func (s *Scorer) labelsOf(ids []int32) []string {
+	labels := make([]string, len(ids))
+	for t, id := range ids {
+		labels[t] = s.labels[id]
 	}
-	return dst
+	return labels
 }
 
-// sentences yields each sentence's labels, in slices that it reuses.
-func (s *Scorer) sentences() iter.Seq2[[]string, []string] {
-	return func(yield func(gold, predicted []string) bool) {
-		var gold, predicted []string
+// sentences yields each sentence's labels on one side.
+func (s *Scorer) sentences(ids []int32) iter.Seq[[]string] {
+	return func(yield func([]string) bool) {
 		start := 0
 		for _, end := range s.ends {
-			gold = s.appendLabels(gold[:0], s.gold[start:end])
-			predicted = s.appendLabels(predicted[:0], s.predicted[start:end])
-			start = end
-			if !yield(gold, predicted) {
+			if !yield(s.labelsOf(ids[start:end])) {
 				return
 			}
+			start = end
 		}
 	}
-}
-
-func (s *Scorer) rule() rule {
-	return s.opts.rule(func(yield func([]string) bool) {
-		for gold := range s.sentences() {
-			if !yield(gold) {
-				return
-			}
-		}
-	})
 }
 
 // Report returns the scores of the sentences added so far.
 func (s *Scorer) Report() *Report {
-	rule := s.rule()
-	r := newReport(rule)
+	c := s.opts.findConventions(s.sentences(s.gold), s.sentences(s.predicted))
+	r := newReport(c.gold)
 	r.Sentences, r.Tokens = len(s.ends), len(s.gold)
 	r.markers = s.markers
-	r.examples = slices.Clip(s.examples)
-	if s.opts.Known != nil {
-		r.Known, r.Unknown = new(s.known), new(s.unknown)
-	}
 	r.scorer = new(*s)
 	r.sample = newSample(len(s.ends), s.opts.Seed)
+	var shares [knownWord + 1]Share
 	var goldSpans, foundSpans []corpus.Span
-	for gold, predicted := range s.sentences() {
-		goldSpans = rule.spans(goldSpans[:0], gold)
-		foundSpans = rule.spans(foundSpans[:0], predicted)
+	start := 0
+	for i, end := range s.ends {
+		gold, predicted := c.mendZeros(s.labelsOf(s.gold[start:end])), c.mendZeros(s.labelsOf(s.predicted[start:end]))
+		goldSpans = c.gold.spans(goldSpans[:0], gold)
+		foundSpans = c.predicted.spans(foundSpans[:0], predicted)
 		r.countSpans(goldSpans, foundSpans, commonSpans(goldSpans, foundSpans))
 		r.sample.add(len(gold), goldSpans, len(foundSpans), countMatches(goldSpans, foundSpans).Correct)
+
+		predicted = c.inGoldScheme(predicted)
+		for t := range gold {
+			r.pairs[labelPair{gold[t], predicted[t]}]++
+			if s.opts.Known != nil {
+				shares[s.seen[start+t]].add(gold[t] == predicted[t])
+			}
+		}
+		if words := s.words[i]; words != nil && !slices.Equal(gold, predicted) {
+			r.examples = append(r.examples, example{words, gold, predicted})
+		}
+		start = end
 	}
-	pairs := map[[2]int32]int{}
-	for t, g := range s.gold {
-		pairs[[2]int32{g, s.predicted[t]}]++
-	}
-	for pair, n := range pairs {
-		r.pairs[labelPair{s.labels[pair[0]], s.labels[pair[1]]}] = n
+	if s.opts.Known != nil {
+		r.Known, r.Unknown = &shares[knownWord], &shares[unknownWord]
 	}
 	r.finish()
 	return r
