@@ -1,6 +1,8 @@
 package tokenize
 
 import (
+	"context"
+	"iter"
 	"math/rand/v2"
 	"strings"
 
@@ -24,26 +26,31 @@ type textStyle struct {
 
 // makeExamples writes out each paragraph as it stands, and one in eight once
 // more in a single case, so that the model leans less on capitals.
-func makeExamples(sentences []*corpus.Sentence, seed uint64) (examples []example) {
-	random := rand.New(rand.NewPCG(seed, 0))
+// They are made afresh for each pass, so that they take no memory, until ctx ends.
+func makeExamples(ctx context.Context, sentences []*corpus.Sentence, seed uint64) iter.Seq[example] {
 	asWritten := func(s string) string { return s }
-	for len(sentences) > 0 {
-		n := 1
-		for n < min(len(sentences), maxExampleSentences) && !sentences[n].NewParagraph {
-			n++
-		}
-		run := sentences[:n]
-		sentences = sentences[n:]
-
-		examples = appendExample(examples, run, textStyle{recase: asWritten, tight: random.IntN(2) == 0})
-		switch random.IntN(16) {
-		case 0:
-			examples = appendExample(examples, run, textStyle{recase: strings.ToLower})
-		case 1:
-			examples = appendExample(examples, run, textStyle{recase: strings.ToUpper})
+	return func(yield func(example) bool) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		for rest := sentences; len(rest) > 0 && ctx.Err() == nil; {
+			n := 1
+			for n < min(len(rest), maxExampleSentences) && !rest[n].NewParagraph {
+				n++
+			}
+			styles := []textStyle{{recase: asWritten, tight: random.IntN(2) == 0}}
+			switch random.IntN(16) {
+			case 0:
+				styles = append(styles, textStyle{recase: strings.ToLower})
+			case 1:
+				styles = append(styles, textStyle{recase: strings.ToUpper})
+			}
+			for _, style := range styles {
+				if e, hasText := newExample(rest[:n], style); hasText && !yield(e) {
+					return
+				}
+			}
+			rest = rest[n:]
 		}
 	}
-	return examples
 }
 
 // A goldToken is a token's place in an example's text.
@@ -62,14 +69,14 @@ func (t goldToken) labelFor(s segment) int {
 	return labelOf(r, t.contracted && s.end == t.end)
 }
 
-func appendExample(examples []example, sentences []*corpus.Sentence, style textStyle) []example {
+func newExample(sentences []*corpus.Sentence, style textStyle) (e example, hasText bool) {
 	text, tokens := writeOut(sentences, style)
 	var scanner scanner
 	scanner.reset(text)
 	if !scanner.nextParagraph() {
-		return examples
+		return e, false
 	}
-	e := example{scanner.paragraph, make([]int, len(scanner.segments))}
+	e = example{scanner.paragraph, make([]int, len(scanner.segments))}
 	e.applyRules()
 	for i, s := range e.segments {
 		// A token that starts inside a segment cannot be learned, and is passed over.
@@ -78,7 +85,17 @@ func appendExample(examples []example, sentences []*corpus.Sentence, style textS
 		}
 		e.gold[i] = tokens[0].labelFor(s)
 	}
-	return append(examples, e)
+	return e, true
+}
+
+// mistakes counts the segments whose labels are not the gold ones.
+func (e example) mistakes() (n int) {
+	for i, s := range e.segments {
+		if s.label() != e.gold[i] {
+			n++
+		}
+	}
+	return n
 }
 
 // writeOut returns the text of the sentences, on one line, and their tokens.

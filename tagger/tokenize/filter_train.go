@@ -1,6 +1,9 @@
 package tokenize
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // How the filter trades accuracy for speed.
 const (
@@ -12,7 +15,7 @@ const (
 
 // learnFilter finds the default roles, then the words for which they are wrong,
 // then the contexts in which they are still wrong too often.
-func learnFilter(examples []example) *filter {
+func learnFilter(examples iter.Seq[example]) *filter {
 	f := newFilter()
 	f.learnDefaults(examples)
 	f.learnExceptions(examples)
@@ -20,7 +23,7 @@ func learnFilter(examples []example) *filter {
 	return f
 }
 
-func (f *filter) learnDefaults(examples []example) {
+func (f *filter) learnDefaults(examples iter.Seq[example]) {
 	for trigram, probability := range f.estimate(examples) {
 		// Only the rules and the CRF may start a sentence.
 		for _, r := range []role{continues, startsToken} {
@@ -31,7 +34,7 @@ func (f *filter) learnDefaults(examples []example) {
 	}
 }
 
-func (f *filter) learnExceptions(examples []example) {
+func (f *filter) learnExceptions(examples iter.Seq[example]) {
 	seen, wrong := make([]int, exceptionBits), make([]int, exceptionBits)
 	f.visitNonCandidates(examples, func(keys filterKeys, e example, i int) {
 		count := func(bit uint32, k kind) {
@@ -53,7 +56,7 @@ func (f *filter) learnExceptions(examples []example) {
 	}
 }
 
-func (f *filter) flagAmbiguous(examples []example) {
+func (f *filter) flagAmbiguous(examples iter.Seq[example]) {
 	for trigram, probability := range f.estimate(examples) {
 		errorRate := 1 - probability[f.defaults[trigram]]
 		if errorRate > maxContextErrorRate || isWithinUnspacedRun(bigramIn(trigram)) {
@@ -92,7 +95,7 @@ func (o outcomes) smoothed(prior outcomes) outcomes {
 // estimate returns the probabilities of the outcomes for each trigram, among the
 // segments that are not yet candidates. A rare trigram backs off to its bigram,
 // and a rare bigram to the current default.
-func (f *filter) estimate(examples []example) []outcomes {
+func (f *filter) estimate(examples iter.Seq[example]) []outcomes {
 	byBigram, byTrigram := make([]outcomes, bigrams), make([]outcomes, trigrams)
 	f.visitNonCandidates(examples, func(keys filterKeys, e example, i int) {
 		outcome, contracted := splitLabel(e.gold[i])
@@ -112,8 +115,8 @@ func (f *filter) estimate(examples []example) []outcomes {
 
 // visitNonCandidates calls visit for each segment that the CRF would not label,
 // with a copy of its example to which the filter has been applied.
-func (f *filter) visitNonCandidates(examples []example, visit func(keys filterKeys, filtered example, i int)) {
-	for _, e := range examples {
+func (f *filter) visitNonCandidates(examples iter.Seq[example], visit func(keys filterKeys, filtered example, i int)) {
+	for e := range examples {
 		filtered := e
 		filtered.segments = slices.Clone(e.segments)
 		candidates := f.apply(nil, filtered.paragraph)

@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed" // for the templates
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 
@@ -35,23 +36,39 @@ type Options struct {
 	// only where the script has no spaces, and is then stored, at 9 bytes a word.
 	Words []string
 	// C1 is the L1 penalty; default 0.2. A larger one makes a smaller model.
-	C1       float64
-	Progress func(crf.Progress)
+	C1 float64
+	// MemoryLimit is as in [crf.Options]. The result does not depend on it.
+	MemoryLimit int64
+	Progress    func(crf.Progress)
 }
 
 // Train learns how a treebank cuts its text into sentences and words. The
 // sentences must be in their order, and show how they are written, as those of
 // CoNLL-U do by SpaceAfter and ranges; see [corpus.Sentence.Tokens].
+//
+// If the context ends first, Train returns the tokenizer so far along with the
+// context's error. Until the model does better than the rules, that has only those.
 func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*Tokenizer, error) {
 	for _, s := range sentences {
 		if err := s.Validate(); err != nil {
 			return nil, err
 		}
 	}
-	examples := makeExamples(sentences, opts.Seed)
-	if len(examples) == 0 {
-		return nil, errors.New("no text to learn a tokenizer from; give at least one sentence")
+	m, err := learnModel(ctx, sentences, opts)
+	switch {
+	case err == nil:
+		return &Tokenizer{m}, nil
+	case !errors.Is(err, ctx.Err()):
+		return nil, err
+	case m != nil && m.beatsRules(makeExamples(context.WithoutCancel(ctx), sentences, opts.Seed)):
+		return &Tokenizer{m}, err
 	}
+	return new(Tokenizer), err
+}
+
+// learnModel may return the model so far with its error, as [crf.Train] does.
+func learnModel(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*model, error) {
+	examples := makeExamples(ctx, sentences, opts.Seed)
 	m := &model{
 		templates:    commonTemplates,
 		filter:       learnFilter(examples),
@@ -71,21 +88,43 @@ func Train(ctx context.Context, sentences []*corpus.Sentence, opts Options) (*To
 	if err := m.compile(); err != nil {
 		return nil, err
 	}
-	builder, err := m.extractAttributes(ctx, examples)
-	if err != nil {
+	builder, err := m.extractAttributes(examples, opts.MemoryLimit)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	weights, _, err := crf.Train(ctx, builder.Dataset(), crf.Options{
-		C1: cmp.Or(opts.C1, 0.2), C2: 0.3, DenseCount: 5, Tolerance: 5e-3, Threads: opts.Threads, Progress: opts.Progress,
+	data := builder.Dataset()
+	if data.Len() == 0 {
+		return nil, errors.New("no text to learn a tokenizer from; give at least one sentence")
+	}
+	weights, _, stopped := crf.Train(ctx, data, crf.Options{
+		C1: cmp.Or(opts.C1, 0.2), C2: 0.3, DenseCount: 5, Tolerance: 5e-3,
+		MemoryLimit: opts.MemoryLimit, Threads: opts.Threads, Progress: opts.Progress,
 	})
-	if err != nil {
-		return nil, err
+	if weights == nil {
+		return nil, stopped
 	}
 	m.labeller, err = builder.Finish(weights)
 	if err != nil {
 		return nil, err
 	}
-	return &Tokenizer{m}, nil
+	return m, stopped
+}
+
+// beatsRules reports whether m labels the first examples better than the rules alone.
+func (m *model) beatsRules(examples iter.Seq[example]) bool {
+	const enoughSegments = 50_000
+	var c classifier
+	gain, segments := 0, 0
+	for e := range examples {
+		gain += e.mistakes()
+		c.relabel(m, e.paragraph)
+		gain -= e.mistakes()
+		segments += len(e.segments)
+		if segments >= enoughSegments {
+			break
+		}
+	}
+	return gain > 0
 }
 
 func hasSpacedWord(s *corpus.Sentence) bool {
@@ -96,9 +135,9 @@ func hasSpacedWord(s *corpus.Sentence) bool {
 
 // mostlyPunctuated reports whether two in three sentences follow a stop,
 // leaving aside those that open a paragraph.
-func mostlyPunctuated(examples []example) bool {
+func mostlyPunctuated(examples iter.Seq[example]) bool {
 	all, found := 0, 0
-	for _, e := range examples {
+	for e := range examples {
 		for i := 1; i < len(e.gold); i++ {
 			if r, _ := splitLabel(e.gold[i]); r != startsSentence {
 				continue
@@ -113,9 +152,9 @@ func mostlyPunctuated(examples []example) bool {
 }
 
 // oftenUnspaced reports whether a tenth of the segments are of scripts without spaces.
-func oftenUnspaced(examples []example) bool {
+func oftenUnspaced(examples iter.Seq[example]) bool {
 	all, found := 0, 0
-	for _, e := range examples {
+	for e := range examples {
 		all += len(e.segments)
 		for _, s := range e.segments {
 			if s.kind == unspaced {
@@ -127,18 +166,16 @@ func oftenUnspaced(examples []example) bool {
 }
 
 // extractAttributes builds the CRF's dataset. It has all segments, not just the
-// candidates. The examples are left with the filter's roles.
-func (m *model) extractAttributes(ctx context.Context, examples []example) (*labeller.Builder, error) {
+// candidates.
+func (m *model) extractAttributes(examples iter.Seq[example], memoryLimit int64) (*labeller.Builder, error) {
 	builder, err := labeller.NewBuilder(m.spec())
 	if err != nil {
 		return nil, err
 	}
+	builder.LimitMemory((memoryLimit + 7) / 8) // training needs the rest; rounded up, as 0 means none
 	var c columns
 	c.bind(m)
-	for _, e := range examples {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
+	for e := range examples {
 		m.filter.apply(nil, e.paragraph)
 		positions, gold := make([]int, len(e.segments)), make([][]int, len(e.segments))
 		for i := range positions {

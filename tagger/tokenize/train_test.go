@@ -3,6 +3,7 @@ package tokenize
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"math/rand/v2"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/shared"
 )
 
@@ -145,11 +147,35 @@ func TestTrainOnLittleKeepsTheRules(t *testing.T) {
 func TestTrainFails(t *testing.T) {
 	_, err := Train(t.Context(), nil, Options{})
 	require.ErrorContains(t, err, "at least one sentence")
+}
 
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	_, err = Train(ctx, invented(1, 10), Options{})
-	require.ErrorIs(t, err, context.Canceled)
+func TestInterruptGivesNoWorseThanTheRules(t *testing.T) {
+	gold := invented(2, 100)
+	rules := align(t, nil, gold).Words.F1
+	for iterations, least := range map[int]float64{0: rules, 1: rules, 2: rules, 10: 0.99} {
+		ctx, cancel := context.WithCancel(t.Context())
+		stop := func(p crf.Progress) {
+			if p.Iteration == iterations {
+				cancel()
+			}
+		}
+		stop(crf.Progress{})
+		tokenizer, err := Train(ctx, invented(1, 300), Options{Progress: stop})
+		require.ErrorIs(t, err, context.Canceled)
+		require.NotNil(t, tokenizer)
+		tokenizer, err = Parse(marshal(t, tokenizer))
+		require.NoError(t, err)
+		require.GreaterOrEqual(t, align(t, tokenizer, gold).Words.F1, least, iterations)
+	}
+}
+
+func TestTrainKeepsToTheMemoryLimit(t *testing.T) {
+	sentences := invented(1, 3000)
+	_, err := Train(t.Context(), sentences, Options{MemoryLimit: 1000})
+	lack, ok := errors.AsType[*crf.MemoryError](err)
+	require.True(t, ok, err)
+	tight := Options{MemoryLimit: lack.Need}
+	require.Equal(t, marshal(t, train(t, sentences, Options{})), marshal(t, train(t, sentences, tight)))
 }
 
 func TestTrainOnRealTreebanks(t *testing.T) {
