@@ -72,7 +72,7 @@ arrives, and output keeps its order.`,
 		}
 		err := c.run(cmd.Context(), paths)
 		if _, wrongCall := errors.AsType[output.OptionError](err); wrongCall {
-			return usagef("%s", advice.Reword(err, advice.Option.Flag))
+			return usageError{err}
 		}
 		return err
 	}

@@ -3,7 +3,6 @@
 package input
 
 import (
-	"errors"
 	"io"
 	"iter"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/markup"
@@ -83,18 +83,20 @@ func Open(r io.Reader, name string, o Options) (*File, error) {
 	f := &File{Name: name, mayIdle: textio.MayIdle(r)}
 	f.Format, _ = reader.Format() // Rest has reported its error
 	guessed := o.Format == corpus.Auto && corpus.FormatOf(name) == corpus.Auto
+	isTable := o.expectsTable(f)
+	if isTable && guessed && f.Format == corpus.Text && fields.Markup == nil {
+		text, isTable = hasColumn(text, o.Field)
+		if !isTable {
+			o.warnf(name, "it has no column %q, so all of it is tagged as text", o.Field)
+		}
+	}
 	switch {
 	case f.Format == corpus.JSONL && (o.Field != "" || o.Need != Words):
 		f.Records = records.JSONLines(text, fields)
 	case f.Format == corpus.JSON && (o.Field != "" || o.Need >= Documents):
 		f.Records = records.JSONArray(text, fields)
-	case o.expectsTable(f):
+	case isTable:
 		f.Table, err = records.NewTable(text, fields)
-		if missing, ok := errors.AsType[*records.HeadingError](err); ok && guessed && f.Format == corpus.Text && fields.Markup == nil {
-			o.warnf(name, "it has no column %q, so all of it is tagged as text", o.Field)
-			f.Text = &tagger.Source{Reader: textio.Validate(missing.Input, name, o.Encoding)}
-			return f, nil
-		}
 		if err != nil {
 			return nil, err
 		}
@@ -133,6 +135,17 @@ func (o *Options) expectsTable(f *File) bool {
 		return o.Field != "" || o.Need >= Documents && o.WordColumn == "" && o.SentenceColumn == ""
 	}
 	return o.Field != "" && o.Format == corpus.Auto && f.Format != corpus.CoNLLU
+}
+
+// hasColumn reports whether one of the first lines has a heading, and returns all of r.
+func hasColumn(r io.Reader, heading string) (all io.Reader, found bool) {
+	lines := 0
+	all = textio.Peek(r, func(line string) bool {
+		lines++
+		found = csvrows.Find(csvrows.Split(line, csvrows.Separator(line), 0), heading) >= 0
+		return !found && lines < csvrows.MaxTitleLines
+	})
+	return all, found
 }
 
 func (o *Options) warnf(name, format string, args ...any) {

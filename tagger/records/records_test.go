@@ -2,7 +2,6 @@ package records
 
 import (
 	"fmt"
-	"io"
 	"iter"
 	"strings"
 	"testing"
@@ -89,15 +88,9 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func TestMissingColumnGivesTheInputBack(t *testing.T) {
-	file := "Title\nid,body\n" + strings.Repeat("1,a\n", 50_000)
-	_, err := NewTable(strings.NewReader(file), Options{File: "f"})
+func TestMissingColumnListsTheHeadings(t *testing.T) {
+	_, err := NewTable(strings.NewReader("Title\nid,body\n1,a\n"), Options{File: "f"})
 	require.ErrorContains(t, err, `f: no column is headed "text"; name one of ["id" "body"]`)
-	var missing *HeadingError
-	require.ErrorAs(t, err, &missing)
-	again, err := io.ReadAll(missing.Input)
-	require.NoError(t, err)
-	assert.Equal(t, len(file), len(again))
 }
 
 func FuzzReplacedFieldReadsBack(f *testing.F) {

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"iter"
@@ -16,9 +15,6 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
-// maxTitleLines is how far down the headings are looked for.
-const maxTitleLines = 10
-
 // A Table is a CSV or TSV file with a row of headings, which may stand below a
 // title. Commas, semicolons, tabs or bars separate its cells, and a cell in
 // quotation marks may hold those and line breaks.
@@ -30,29 +26,13 @@ type Table struct {
 	column    int // of the field
 }
 
-// A HeadingError reports that no heading of a table names the field.
-type HeadingError struct {
-	Field    string
-	Headings []string
-	// Input reads all of the input again, which may be no table at all.
-	Input io.Reader
-}
-
-func (e *HeadingError) Error() string { return e.Unwrap().Error() }
-
-func (e *HeadingError) Unwrap() error {
-	return advice.Errorf("no column is headed %q; name one of %.40q with %v", e.Field, e.Headings, advice.Field)
-}
-
 // NewTable reads UTF-8 as far as the headings. One of them must be the field,
-// in either case; if none is, the error holds a [*HeadingError].
+// in either case.
 func NewTable(r io.Reader, o Options) (*Table, error) {
-	head := &recorder{r: r, recording: true}
-	t := &Table{options: o.withDefaults(), lines: o.lines(head)}
+	t := &Table{options: o.withDefaults(), lines: o.lines(r)}
 	var likeliest []string
-	for t.lines.Number() < maxTitleLines && t.lines.Next() {
+	for t.lines.Number() < csvrows.MaxTitleLines && t.lines.Next() {
 		if t.readHeadings(t.lines.Text()) {
-			head.recording = false
 			return t, nil
 		}
 		if len(t.headings) > len(likeliest) && len(likeliest) < 2 && !strings.HasPrefix(t.lines.Text(), "sep=") {
@@ -62,27 +42,12 @@ func NewTable(r io.Reader, o Options) (*Table, error) {
 	if err := t.lines.Err(); err != nil {
 		return nil, err
 	}
-	if likeliest == nil && t.lines.Number() < maxTitleLines { // an empty file has no rows
+	if likeliest == nil && t.lines.Number() < csvrows.MaxTitleLines { // an empty file has no rows
 		t.headings = nil
 		return t, nil
 	}
-	missing := &HeadingError{t.options.Field, likeliest[:min(len(likeliest), maxChoices)], io.MultiReader(&head.read, r)}
+	missing := advice.Errorf("no column is headed %q; name one of %.40q with %v", t.options.Field, likeliest[:min(len(likeliest), maxChoices)], advice.Field)
 	return nil, &corpus.ParseError{File: o.File, Err: missing}
-}
-
-// A recorder keeps what has been read through it.
-type recorder struct {
-	r         io.Reader
-	recording bool
-	read      bytes.Buffer
-}
-
-func (r *recorder) Read(p []byte) (int, error) {
-	n, err := r.r.Read(p)
-	if r.recording {
-		r.read.Write(p[:n])
-	}
-	return n, err
 }
 
 // readHeadings takes a line for the headings, and reports whether it has the field.
@@ -96,10 +61,7 @@ func (t *Table) readHeadings(line string) bool {
 			t.headings = append(t.headings, strings.TrimSpace(cell))
 		}
 	}
-	t.column = slices.Index(t.headings, t.options.Field)
-	if t.column < 0 {
-		t.column = slices.IndexFunc(t.headings, func(h string) bool { return strings.EqualFold(h, t.options.Field) })
-	}
+	t.column = csvrows.Find(t.headings, t.options.Field)
 	return t.column >= 0
 }
 
