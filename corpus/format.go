@@ -25,9 +25,10 @@ const (
 	CoNLL2012        // the columns of OntoNotes, with entities in brackets
 	HTML             // a web page, which has no tokens yet
 	Markdown         // Markdown source, which has no tokens yet
+	Mail             // one message or an mbox, which has no tokens yet
 )
 
-var formatNames = []string{"auto", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl", "json", "brat", "wordtag", "conll2012", "html", "markdown"}
+var formatNames = []string{"auto", "text", "lines", "conll", "conllu", "crfsuite", "csv", "jsonl", "json", "brat", "wordtag", "conll2012", "html", "markdown", "mail"}
 
 func (f Format) String() string { return nameOf(f, formatNames) }
 

@@ -45,7 +45,7 @@ arrives, and output keeps its order.`,
   chaintag tag --to pretty article.txt
   chaintag tag --field body --to documents --omit sentences reviews.csv
   chaintag tag --layers ner,extra --names ORG=clients.txt --to pretty mail.txt
-  chaintag tag --from html --to redacted page.html
+  chaintag tag --to redacted page.html
   chaintag tag -m ner.model -v1 test.conll`,
 	}
 	c := &tagging{app: a, in: newTextInput(a, cmd), model: a.addModelFlags(cmd, "use this `MODEL`, a file or a language such as german; repeat it to run several (default english)")}
@@ -56,7 +56,6 @@ arrives, and output keeps its order.`,
 	var detail output.Detail
 	flags.StringVar(&c.options.Format, "to", "", "write the `FORMAT` "+strings.Join(output.Formats(), ", ")+" (default: that of the input, or conll)")
 	flags.StringSliceVar(&c.model.options.Layers, "layers", nil, "give only these `LAYERS`, such as upos,ner; all adds those given on request, such as lemma and extra")
-	flags.StringVar(&c.in.field, "field", "", "tag the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested (default text)")
 	flags.StringSliceVar(&c.omitted, "omit", nil, "leave these `MEMBERS` out of documents: "+strings.Join(omittable, ", "))
 	c.redact.add(cmd)
 	flags.StringVar(&c.colour, "color", "auto", "colour pretty output `WHEN`: auto (on a terminal, unless NO_COLOR is set), always or never")

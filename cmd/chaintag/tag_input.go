@@ -14,12 +14,16 @@ import (
 // textInput holds the flags of a command that reads raw text, pages and records as well as corpora.
 type textInput struct {
 	*input
-	field string
+	field    string
+	noHeader bool
 }
 
 func newTextInput(a *app, cmd *cobra.Command) *textInput {
 	in := &textInput{input: newInput(a, cmd)}
-	cmd.Flags().Lookup("from").Usage += "; or html or markdown, also for the text in --field"
+	flags := cmd.Flags()
+	flags.Lookup("from").Usage += ", mail; or html or markdown, also for the text in --field"
+	flags.StringVar(&in.field, "field", "", "read the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested (default text)")
+	flags.BoolVar(&in.noHeader, "no-header", false, "take the first row of a table for data; --field then counts columns from 0")
 	return in
 }
 
@@ -32,7 +36,7 @@ func (in *textInput) eachFile(t *tagger.Tagger, paths []string, need reading.Nee
 	if err != nil {
 		return err
 	}
-	o := reading.Options{Options: in.options(), Field: in.field, Need: need, Tagger: t}
+	o := reading.Options{Options: in.options(), Field: in.field, NoHeader: in.noHeader, Need: need, Tagger: t}
 	for _, file := range files {
 		o.Format = file.Format
 		opened := false
@@ -42,7 +46,11 @@ func (in *textInput) eachFile(t *tagger.Tagger, paths []string, need reading.Nee
 				return err
 			}
 			opened = true
-			return use(f)
+			err = use(f)
+			if n := f.PassedOver(); n > 0 {
+				notef("%s: passed over %s without text", textio.Printable(name), textio.Plural(n, "attachment"))
+			}
+			return err
 		})
 		if err != nil && !opened {
 			err = fail(err)

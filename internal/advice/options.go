@@ -6,6 +6,7 @@ var (
 	Field          = Option{"records.Options.Field", "--field"}
 	Format         = Option{"Options.Format", "--from"}
 	LabelNames     = Option{"Options.LabelNames", "--label-names"}
+	NoHeader       = Option{"records.Options.NoHeader", "--no-header"}
 	Offsets        = Option{"Options.Offsets", "--offsets"}
 	Scheme         = Option{"Scheme.Convert", "convert --scheme"}
 	SentenceColumn = Option{"Options.SentenceColumn", "--sentence-column"}

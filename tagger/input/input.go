@@ -3,17 +3,21 @@
 package input
 
 import (
+	"encoding/json"
 	"io"
 	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/mail"
 	"github.com/chaintag/chaintag/tagger/markup"
 	"github.com/chaintag/chaintag/tagger/records"
 )
@@ -25,7 +29,7 @@ type Need int
 // The needs.
 const (
 	Sentences Need = iota // a table has a word in each row, unless a field is named
-	Words                 // likewise, and JSON records may bring their own words
+	Words                 // likewise, or is headed "text"; and JSON records may bring their own words
 	Documents             // a table has a document in each row
 	Redaction             // likewise, and no text may be dropped
 )
@@ -37,7 +41,9 @@ type Options struct {
 	corpus.Options
 	// Field names the field of JSON records, or the column of a table.
 	Field string
-	Need  Need
+	// NoHeader says that the file is a table without headings, whose columns count from 0.
+	NoHeader bool
+	Need     Need
 	// Tagger, if set, lets columns be recognised that it needs or that hold its labels.
 	Tagger *tagger.Tagger
 }
@@ -47,71 +53,124 @@ type File struct {
 	Name    string
 	Format  corpus.Format
 	Text    *tagger.Source
-	Records iter.Seq2[records.Record, error]
+	Records iter.Seq2[Record, error]
 	Corpus  iter.Seq2[*corpus.Sentence, error]
 	// Table has the headings, if the records are rows.
 	Table *records.Table
 
-	mayIdle bool // it is a pipe or a terminal
+	options    Options
+	mayIdle    bool // it is a pipe or a terminal
+	passedOver atomic.Int64
 }
 
 var markups = map[corpus.Format]tagger.Markup{corpus.HTML: markup.HTML, corpus.Markdown: markup.Markdown}
 
-// String opens a text that is in memory, in the format Text, HTML or Markdown.
-func String(text string, format corpus.Format) *File {
-	return &File{Format: format, Text: &tagger.Source{Text: text, Markup: markups[format]}}
+// extensions has those of the formats that package corpus does not read.
+var extensions = map[string]corpus.Format{
+	".html": corpus.HTML, ".htm": corpus.HTML, ".xhtml": corpus.HTML,
+	".md": corpus.Markdown, ".markdown": corpus.Markdown,
+	".eml": corpus.Mail, ".mbox": corpus.Mail,
+}
+
+// String opens a text that is in memory, in the format Text, HTML, Markdown or Mail.
+// Carried, which may be nil, is the Input of its document; for mail, the member "input" of that.
+func String(text string, format corpus.Format, carried json.RawMessage) *File {
+	f := &File{Format: format}
+	if format == corpus.Mail {
+		f.setMessages(mail.Messages(strings.NewReader(text), mail.Options{}), carried)
+	} else {
+		f.Text = &tagger.Source{Text: text, Markup: markups[format], Input: carried}
+	}
+	return f
 }
 
 // Open reads as much of r as shows what it holds. The name is for its extension
 // and for messages. A fault in the file is a [*corpus.ParseError].
 func Open(r io.Reader, name string, o Options) (*File, error) {
-	fields := records.Options{Field: o.Field, Markup: markups[o.Format], File: name, Encoding: o.Encoding}
-	if fields.Markup != nil { // what is left is the format that holds it
-		o.Format = corpus.Text
-		if o.Field != "" {
-			o.Format = corpus.Auto
-		}
+	f := &File{Name: name, Format: o.Format, options: o, mayIdle: textio.MayIdle(r)}
+	if o.Format == corpus.Auto {
+		f.Format = extensions[filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))]
 	}
-	if o.Model == nil {
-		o.Model = o.describeTagger()
+	var err error
+	switch fieldMarkup := markups[o.Format]; {
+	case f.Format == corpus.Mail:
+		f.setMessages(mail.Messages(r, mail.Options{File: name, Encoding: o.Encoding}), nil)
+	case fieldMarkup != nil && o.Field != "":
+		f.options.Format = corpus.Auto
+		err = f.openData(r, fieldMarkup)
+	case markups[f.Format] != nil:
+		err = f.openPage(r)
+	default:
+		err = f.openData(r, nil)
 	}
-	reader := corpus.NewReader(r, name, o.Options)
-	text, err := reader.Rest()
 	if err != nil {
 		return nil, err
-	}
-	f := &File{Name: name, mayIdle: textio.MayIdle(r)}
-	f.Format, _ = reader.Format() // Rest has reported its error
-	guessed := o.Format == corpus.Auto && corpus.FormatOf(name) == corpus.Auto
-	isTable := o.expectsTable(f)
-	if isTable && guessed && f.Format == corpus.Text && fields.Markup == nil {
-		text, isTable = hasColumn(text, o.Field)
-		if !isTable {
-			o.warnf(name, "it has no column %q, so all of it is tagged as text", o.Field)
-		}
-	}
-	switch {
-	case f.Format == corpus.JSONL && (o.Field != "" || o.Need != Words):
-		f.Records = records.JSONLines(text, fields)
-	case f.Format == corpus.JSON && (o.Field != "" || o.Need >= Documents):
-		f.Records = records.JSONArray(text, fields)
-	case isTable:
-		f.Table, err = records.NewTable(text, fields)
-		if err != nil {
-			return nil, err
-		}
-		f.Records = f.Table.Rows()
-	case f.Format == corpus.Text, guessed && o.Need == Redaction:
-		f.Text = &tagger.Source{Reader: textio.Validate(text, name, o.Encoding), Markup: fields.Markup}
-	default:
-		f.Corpus = reader.All()
 	}
 	return f, nil
 }
 
+func (f *File) openPage(r io.Reader) (err error) {
+	charset := f.options.Encoding
+	if f.Format == corpus.HTML {
+		r, charset, err = markup.DecodeHTML(r, charset)
+	} else {
+		r, err = textio.Decode(r, charset)
+	}
+	if err != nil {
+		return &corpus.ParseError{File: f.Name, Err: err}
+	}
+	f.Text = &tagger.Source{Reader: textio.Validate(r, f.Name, charset), Markup: markups[f.Format]}
+	return nil
+}
+
+// openData opens plain text, records whose field has some markup or none, or a corpus.
+func (f *File) openData(r io.Reader, fieldMarkup tagger.Markup) error {
+	o := &f.options
+	if o.Model == nil {
+		o.Model = o.describeTagger()
+	}
+	reader := corpus.NewReader(r, f.Name, o.Options)
+	text, err := reader.Rest()
+	if err != nil {
+		return err
+	}
+	f.Format, _ = reader.Format() // Rest has reported its error
+	isTable := f.expectsTable()
+	switch {
+	case isTable && f.Format == corpus.Text && fieldMarkup == nil && !o.NoHeader:
+		text, isTable = hasColumn(text, o.Field)
+		if !isTable {
+			o.warnf(f.Name, "it has no column %q, so all of it is tagged as text", o.Field)
+		}
+	case !isTable && o.Need == Words && f.mayBeTable():
+		text, isTable = hasColumn(text, "text")
+		decoded := o.Options
+		decoded.Encoding, decoded.Format = "", f.Format
+		reader = corpus.NewReader(text, f.Name, decoded)
+	}
+	fields := records.Options{Field: o.Field, NoHeader: o.NoHeader, Markup: fieldMarkup, File: f.Name, Encoding: o.Encoding}
+	switch {
+	case f.Format == corpus.JSONL && (o.Field != "" || o.Need != Words):
+		f.setRecords(records.JSONLines(text, fields))
+	case f.Format == corpus.JSON && (o.Field != "" || o.Need >= Documents):
+		f.setRecords(records.JSONArray(text, fields))
+	case isTable:
+		f.Table, err = records.NewTable(text, fields)
+		if err != nil {
+			return err
+		}
+		f.setRecords(f.Table.Rows())
+	case f.Format == corpus.Text:
+		f.Text = &tagger.Source{Reader: textio.Validate(text, f.Name, o.Encoding), Markup: fieldMarkup}
+	default:
+		f.Corpus = reader.All()
+	}
+	return nil
+}
+
 // describeTagger says which columns may be recognised by their content.
 func (o *Options) describeTagger() *corpus.Model {
-	if o.Tagger == nil || o.Field != "" || o.Need == Redaction {
+	if o.Tagger == nil || o.Field != "" || o.NoHeader || o.Need == Redaction {
 		return &corpus.Model{}
 	}
 	labels := sync.OnceValue(func() (labels []string) {
@@ -128,13 +187,21 @@ func (o *Options) describeTagger() *corpus.Model {
 	}
 }
 
-// expectsTable reports whether a file may be a table with a document in each row.
-func (o *Options) expectsTable(f *File) bool {
-	isTSV := strings.HasSuffix(strings.TrimSuffix(strings.ToLower(f.Name), ".gz"), ".tsv")
-	if f.Format == corpus.CSV || isTSV && o.Format == corpus.Auto {
-		return o.Field != "" || o.Need >= Documents && o.WordColumn == "" && o.SentenceColumn == ""
+// mayBeTable reports whether the file is CSV or TSV, and no option says that it has a word in each row.
+func (f *File) mayBeTable() bool {
+	o := &f.options
+	hasCells := f.Format == corpus.CSV || csvrows.IsTSV(f.Name) && o.Format == corpus.Auto && f.Format != corpus.CoNLLU
+	return hasCells && (o.Field != "" || o.WordColumn == "" && o.SentenceColumn == "")
+}
+
+// expectsTable reports whether the options ask for a document in each row.
+func (f *File) expectsTable() bool {
+	o := &f.options
+	namesColumn := o.Field != "" || o.NoHeader
+	if f.mayBeTable() {
+		return namesColumn || o.Need >= Documents
 	}
-	return o.Field != "" && o.Format == corpus.Auto && f.Format != corpus.CoNLLU
+	return namesColumn && o.Format == corpus.Auto && !slices.Contains([]corpus.Format{corpus.CoNLLU, corpus.JSONL, corpus.JSON}, f.Format)
 }
 
 // hasColumn reports whether one of the first lines has a heading, and returns all of r.

@@ -50,6 +50,10 @@ func (f *File) allWindows(yield func(tagger.Window, error) bool) {
 		var source tagger.Source
 		if err == nil {
 			source, err = record.Source()
+			if err != nil && f.options.SkipBad {
+				f.options.warnf("", "skipped %w", err)
+				continue
+			}
 		}
 		if err != nil && !yield(tagger.Window{}, err) {
 			return

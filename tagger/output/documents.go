@@ -11,7 +11,7 @@ import (
 	"github.com/chaintag/chaintag/internal/docjson"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
-	"github.com/chaintag/chaintag/tagger/records"
+	"github.com/chaintag/chaintag/tagger/input"
 )
 
 // documents writes a line of JSON for each file, record or marked part of a corpus.
@@ -39,7 +39,7 @@ func (documents) text(p *printer) error {
 	return err
 }
 
-func (documents) record(p *printer, r records.Record) error {
+func (documents) record(p *printer, r input.Record) error {
 	source, err := r.Source()
 	if err != nil {
 		return p.badRecord(err)

@@ -6,7 +6,6 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/internal/display"
-	"github.com/chaintag/chaintag/tagger/records"
 )
 
 // A writer tags what a file holds, and prints it in one format. Most are made
@@ -17,7 +16,7 @@ type writer interface {
 	// text prints a file that is one document, on all threads.
 	text(p *printer) error
 	// record prints one, on the printer's own thread.
-	record(p *printer, r records.Record) error
+	record(p *printer, r input.Record) error
 	// corpus prints sentences that are read together, on the printer's own thread.
 	corpus(p *printer, sentences []*corpus.Sentence) error
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/chaintag/chaintag/internal/docjson"
 	"github.com/chaintag/chaintag/tagger"
-	"github.com/chaintag/chaintag/tagger/records"
+	"github.com/chaintag/chaintag/tagger/input"
 )
 
 // jsonl writes a line of JSON for each sentence.
@@ -17,7 +17,7 @@ func (jsonl) begin(p *printer) error {
 	return nil
 }
 
-func (j jsonl) record(p *printer, r records.Record) error {
+func (j jsonl) record(p *printer, r input.Record) error {
 	source, err := r.Source()
 	if err != nil {
 		return p.badRecord(err)

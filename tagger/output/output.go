@@ -14,7 +14,6 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
-	"github.com/chaintag/chaintag/tagger/records"
 )
 
 // Options say what to write. The zero value gives each file the format that is
@@ -104,7 +103,7 @@ func (w *Writer) Write(ctx context.Context, f *input.File) error {
 	case f.Text != nil:
 		return p.format.text(p)
 	case f.Records != nil:
-		return share(p, f.Records, records.Record.Size, p.format.record)
+		return share(p, f.Records, func(r input.Record) int { return r.Size }, p.format.record)
 	case w.format.need == input.Documents:
 		return share(p, corpora.Groups(f.Corpus, wholeDocuments), sizeOfSentences, p.format.corpus)
 	}

@@ -1,11 +1,12 @@
 package output
 
 import (
+	"io"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
-	"github.com/chaintag/chaintag/tagger/records"
+	"github.com/chaintag/chaintag/tagger/input"
 )
 
 // redacted writes the input with its entities replaced.
@@ -30,13 +31,17 @@ func (redacted) text(p *printer) error {
 	return p.options.Redactor.Redact(p.ctx, p.out, *p.file.Text)
 }
 
-func (redacted) record(p *printer, r records.Record) error {
+func (redacted) record(p *printer, r input.Record) error {
 	source, err := r.Source()
 	if err != nil {
 		return p.badRecord(err)
 	}
 	var text strings.Builder
 	if err := p.options.Redactor.Redact(p.ctx, &text, source); err != nil {
+		return err
+	}
+	if r.AppendWith == nil {
+		_, err = io.WriteString(p, text.String())
 		return err
 	}
 	p.held = r.AppendWith(p.held, text.String())

@@ -5,8 +5,8 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/internal/display"
-	"github.com/chaintag/chaintag/tagger/records"
 )
 
 // bySentence is the writer of a format that prints each sentence by itself.
@@ -42,7 +42,7 @@ func (b bySentence) text(p *printer) error {
 	})
 }
 
-func (b bySentence) record(p *printer, r records.Record) error {
+func (b bySentence) record(p *printer, r input.Record) error {
 	source, err := r.Source()
 	if err != nil {
 		return p.badRecord(err)

@@ -22,6 +22,8 @@ type Options struct {
 	// Field names the field or column, by default "text". In JSON, "a.b" is the
 	// field b of the object in a, unless a field has that very name.
 	Field string
+	// NoHeader says that a table has no headings. Field is then the number of a column, from 0.
+	NoHeader bool
 	// Markup is that of the field; see [tagger.Source].
 	Markup tagger.Markup
 	// File names the input in messages.

@@ -1,13 +1,18 @@
 package records
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/internal/csvrows"
 )
 
 // describe gives for each record its line, text and input, or its fault.
@@ -106,5 +111,29 @@ func FuzzReplacedFieldReadsBack(f *testing.F) {
 		require.NoError(t, err)
 		require.Equal(t, "new", after.Text)
 		require.Equal(t, before.Input, after.Input)
+	})
+}
+
+func FuzzTableGivesEachCell(f *testing.F) {
+	f.Add("a", "b, \"c\"", false)
+	f.Add("a\nb", "", true)
+	f.Fuzz(func(t *testing.T, other, text string, noHeader bool) {
+		if all := other + text; !utf8.ValidString(all) || strings.ContainsAny(all, "\r\x00\ufeff") {
+			return
+		}
+		file, o := [][]string{{"other", "text"}, {other, text}}, Options{}
+		if noHeader {
+			file[0], o = []string{"x", "y"}, Options{Field: "1", NoHeader: true}
+		}
+		table, err := NewTable(bytes.NewReader(csvrows.AppendRows(nil, file, ',')), o)
+		require.NoError(t, err)
+		var last Record
+		for last, err = range table.Rows() {
+			require.NoError(t, err)
+		}
+		source, err := last.Source()
+		require.NoError(t, err)
+		require.Equal(t, text, source.Text)
+		require.True(t, json.Valid(source.Input))
 	})
 }

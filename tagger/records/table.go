@@ -1,6 +1,7 @@
 package records
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
@@ -21,18 +22,24 @@ import (
 type Table struct {
 	options   *Options
 	lines     *textio.Lines
+	rows      *csvrows.Reader
 	separator byte
 	headings  []string
-	column    int // of the field
+	members   []string // by column, a name that no other has
+	column    int      // of the field
 }
 
 // NewTable reads UTF-8 as far as the headings. One of them must be the field,
 // in either case.
 func NewTable(r io.Reader, o Options) (*Table, error) {
 	t := &Table{options: o.withDefaults(), lines: o.lines(r)}
+	if o.NoHeader {
+		return t, t.numberColumns()
+	}
 	var likeliest []string
 	for t.lines.Number() < csvrows.MaxTitleLines && t.lines.Next() {
 		if t.readHeadings(t.lines.Text()) {
+			t.nameMembers()
 			return t, nil
 		}
 		if len(t.headings) > len(likeliest) && len(likeliest) < 2 && !strings.HasPrefix(t.lines.Text(), "sep=") {
@@ -52,10 +59,7 @@ func NewTable(r io.Reader, o Options) (*Table, error) {
 
 // readHeadings takes a line for the headings, and reports whether it has the field.
 func (t *Table) readHeadings(line string) bool {
-	t.separator, t.headings = csvrows.Separator(line), nil
-	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(t.options.File), ".gz"), ".tsv") && !strings.ContainsRune(line, rune(t.separator)) {
-		t.separator = '\t' // a single column, whose commas are text
-	}
+	t.separator, t.headings = csvrows.SeparatorIn(t.options.File, line), nil
 	if cells := csvrows.Split(line, t.separator, 0); !isBlank(cells) {
 		for _, cell := range cells {
 			t.headings = append(t.headings, strings.TrimSpace(cell))
@@ -63,6 +67,35 @@ func (t *Table) readHeadings(line string) bool {
 	}
 	t.column = csvrows.Find(t.headings, t.options.Field)
 	return t.column >= 0
+}
+
+func (t *Table) nameMembers() {
+	taken := make(map[string]bool, len(t.headings))
+	for c, heading := range t.headings {
+		name := heading
+		if heading == "" || taken[heading] {
+			name = strings.TrimPrefix(heading+"_"+strconv.Itoa(c), "_")
+		}
+		taken[heading] = true
+		t.members = append(t.members, name)
+	}
+}
+
+// numberColumns heads them 0, 1 and so on, as many as the first row has.
+func (t *Table) numberColumns() error {
+	column, err := strconv.Atoi(t.options.Field)
+	if err != nil || column < 0 {
+		return advice.Errorf("with %v, set %v to the number of a column, counted from 0", advice.NoHeader, advice.Field)
+	}
+	for t.lines.Next() {
+		if line := t.lines.Text(); strings.TrimSpace(line) != "" {
+			t.column, t.separator = column, csvrows.SeparatorOfRow(t.options.File, line)
+			t.rows = csvrows.NewReader(t.lines, t.separator)
+			t.rows.Unread(csvrows.Line{Text: line, Number: t.lines.Number()})
+			break
+		}
+	}
+	return t.lines.Err()
 }
 
 func isBlank(cells []string) bool {
@@ -79,11 +112,17 @@ func (t *Table) AppendHeader(dst []byte) []byte {
 
 // Rows yields a record for each row as soon as it has arrived. An empty line is no row.
 func (t *Table) Rows() iter.Seq2[Record, error] {
-	rows := csvrows.NewReader(t.lines, t.separator)
+	rows := cmp.Or(t.rows, csvrows.NewReader(t.lines, t.separator))
 	return readRecords(t.options, t.lines, func() (Record, bool) {
 		for r, ok := rows.Next(); ok; r, ok = rows.Next() {
 			if r.Err != nil {
 				return Record{Line: r.Line, content: unreadable{r.Err}}, true
+			}
+			if t.options.NoHeader && t.headings == nil {
+				for c := range r.Cells {
+					t.headings = append(t.headings, strconv.Itoa(c))
+				}
+				t.members = t.headings
 			}
 			if len(r.Cells) > 1 || len(r.Cells) == 1 && (len(t.headings) == 1 || !isBlank(r.Cells)) {
 				return Record{Line: r.Line, content: row{t, r.Cells}}, true
@@ -108,6 +147,9 @@ func (r row) size() (bytes int) {
 
 func (r row) split(string) (text string, others []byte, err error) {
 	width := len(r.headings)
+	if r.column >= width {
+		return "", nil, advice.Errorf("there is no column %d, as the first row has %s; %v counts from 0", r.column, textio.Plural(width, "cell"), advice.Field)
+	}
 	if len(r.cells) < width && !isBlank(r.headings[len(r.cells):]) || len(r.cells) > width && !isBlank(r.cells[width:]) {
 		return "", nil, fmt.Errorf("got %s, want %d as in the headings; put quotation marks around a cell that holds %q or a line break",
 			textio.Plural(len(r.cells), "cell"), width, r.separator)
@@ -115,15 +157,10 @@ func (r row) split(string) (text string, others []byte, err error) {
 	var w docjson.Writer
 	w.Raw("{")
 	for c, cell := range r.cells[:min(width, len(r.cells))] {
-		name := r.headings[c]
-		if c == r.column || name == "" && cell == "" {
-			continue
+		if c != r.column && (r.headings[c] != "" || cell != "") {
+			w.Member(r.members[c])
+			w.String(cell)
 		}
-		if name == "" || slices.Index(r.headings, name) < c {
-			name = strings.TrimPrefix(name+"_"+strconv.Itoa(c), "_")
-		}
-		w.Member(name)
-		w.String(cell)
 	}
 	w.Raw("}")
 	return r.cells[r.column], w.Bytes, nil

@@ -132,9 +132,7 @@ func (x *exchange) answerRecord(j *job, record records.Record) error {
 	if fault, ok := errors.AsType[*corpus.ParseError](err); ok {
 		return tagger.NewEncoder(x).Fail(&corpus.ParseError{File: fault.File, Line: fault.Line, Err: errors.New(advice.Reword(fault.Err, inQuery))})
 	}
-	file := input.String(source.Text, j.from)
-	file.Text.Input = source.Input
-	if err := x.writeFile(j, file, len(source.Text)); err != nil {
+	if err := x.writeFile(j, input.String(source.Text, j.from, source.Input), len(source.Text)); err != nil {
 		return err
 	}
 	if len(x.answer) < freeBytes/2 {

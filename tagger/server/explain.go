@@ -1,11 +1,11 @@
 package server
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/input"
 )
 
 // An explanation is what "chaintag explain --json" prints for a word and a layer.
@@ -21,14 +21,17 @@ func (x *exchange) explain() error {
 		Sentence int `json:"sentence"`
 		Token    int `json:"token"`
 	}
-	j, file, err := x.receive(&request, &request.textRequest)
+	j, err := x.receive(&request, &request.textRequest)
 	if err != nil {
 		return err
 	}
 	return x.work(func(ctx context.Context) error {
 		earlier := 0 // sentences
-		for run, err := range file.Split(j.tagger) {
-			if err := cmp.Or(err, ctx.Err()); err != nil {
+		for run, err := range input.String(*request.Text, j.from, nil).Split(j.tagger) {
+			if err != nil {
+				return badRequest("%v", err)
+			}
+			if err := ctx.Err(); err != nil {
 				return err
 			}
 			if at := request.Sentence - earlier; 0 <= at && at < len(run) {

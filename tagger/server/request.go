@@ -13,7 +13,6 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
-	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/output"
 )
 
@@ -40,7 +39,7 @@ type job struct {
 	options output.Options
 }
 
-var inputFormats = []string{"text", "html", "markdown"}
+var inputFormats = []string{"text", "html", "markdown", "mail"}
 
 func (s *server) newJob(given settings) (*job, error) {
 	j := &job{model: cmp.Or(given.Model, s.models[0].Name), from: corpus.Text}
@@ -86,7 +85,7 @@ func withLayers(t *tagger.Tagger, layers []string) (*tagger.Tagger, error) {
 }
 
 // receive reads the body into a struct that embeds the request, and checks that part.
-func (x *exchange) receive(whole any, request *textRequest) (*job, *input.File, error) {
+func (x *exchange) receive(whole any, request *textRequest) (*job, error) {
 	body, err := x.readBody()
 	if err == nil {
 		err = decode(body, whole)
@@ -95,13 +94,9 @@ func (x *exchange) receive(whole any, request *textRequest) (*job, *input.File, 
 		err = badRequest(`the request has no "text"; %s`, example)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	j, err := x.newJob(request.settings)
-	if err != nil {
-		return nil, nil, err
-	}
-	return j, input.String(*request.Text, j.from), nil
+	return x.newJob(request.settings)
 }
 
 const example = `send one JSON object, such as {"text": "Susan flew to Chicago."}`

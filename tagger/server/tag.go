@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/output"
 )
@@ -19,17 +20,16 @@ func (x *exchange) tag() error {
 		To    string          `json:"to"`
 		Input json.RawMessage `json:"input"`
 	}
-	j, file, err := x.receive(&request, &request.textRequest)
+	j, err := x.receive(&request, &request.textRequest)
 	if err != nil {
 		return err
 	}
-	file.Text.Input = request.Input
 	j.options.Format = cmp.Or(request.To, j.options.Format)
 	x.contentType = contentTypes[j.options.Format]
 	if x.contentType == "" {
 		return badRequest(`"to" is %.40q; choose documents, conllu or redacted`, request.To)
 	}
-	return x.writeFile(j, file, len(*request.Text))
+	return x.writeFile(j, input.String(*request.Text, j.from, request.Input), len(*request.Text))
 }
 
 // writeFile adds a tagged document of some size to the answer, or else nothing.
@@ -39,7 +39,8 @@ func (x *exchange) writeFile(j *job, file *input.File, size int) error {
 	if err == nil {
 		err = x.work(func(ctx context.Context) error { return cmp.Or(w.Write(ctx, file), w.Close()) })
 	}
-	if _, unsuited := errors.AsType[output.OptionError](err); unsuited {
+	_, unsuited := errors.AsType[output.OptionError](err)
+	if _, unreadable := errors.AsType[*corpus.ParseError](err); unsuited || unreadable {
 		err = badRequest("%v", err)
 	}
 	if err != nil {

@@ -19,10 +19,11 @@ type style struct {
 // appendSentence appends running text, with one space for any gap. An entity
 // that overlaps one of an earlier layer is not shown.
 func (st style) appendSentence(dst []byte, s *tagger.Sentence, spaceAll bool) []byte {
-	entities := disjoint(s.Entities)
-	for i := range s.Tokens {
-		t := &s.Tokens[i]
-		if i > 0 && (spaceAll || t.Start != s.Tokens[i-1].End) {
+	tokens, entities := asWritten(s)
+	entities = disjoint(entities)
+	for i := range tokens {
+		t := &tokens[i]
+		if i > 0 && (spaceAll || isSpaced(s, &tokens[i-1], t)) {
 			dst = append(dst, ' ')
 		}
 		shown := len(entities) > 0
