@@ -41,6 +41,9 @@ type Run struct {
 	Hidden bool
 	// Name is the attribute or key of a hidden run, which is evidence of what it holds.
 	Name string
+	// Brackets, if set, go around a stand-in for any of the run, where square ones
+	// would be syntax: the first half before it, as in "()" or `\[\]`.
+	Brackets string
 }
 
 // Windows cuts the document into the parts that are tagged at once, which will

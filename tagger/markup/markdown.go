@@ -5,192 +5,210 @@ import (
 	"io"
 	"iter"
 	"strings"
-	"sync"
-
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 )
 
-// Markdown is the [tagger.Markup] of CommonMark, with the HTML in it. The cells
-// of a table are blocks, and front matter is left out. It reads the document
-// whole, since a link may be defined anywhere, and refuses more than 64 MiB.
+// Markdown is the [tagger.Markup] of GitHub Flavored Markdown, with footnotes,
+// front matter and the HTML in it. It reads the document whole, since a link may
+// be defined anywhere, and refuses more than 64 MiB. Its time is linear.
 func Markdown(r io.Reader) iter.Seq2[tagger.Run, error] {
 	return func(yield func(tagger.Run, error) bool) {
-		p := newPage(yield)
-		source, err := io.ReadAll(io.LimitReader(r, textio.MaxFile+1))
-		if len(source) > textio.MaxFile {
+		var all strings.Builder
+		n, err := io.Copy(&all, io.LimitReader(r, textio.MaxFile+1))
+		if n > textio.MaxFile {
 			err = fmt.Errorf("the Markdown is longer than %d MiB; split it, or read it as plain text", textio.MaxFile>>20)
 		}
 		if err != nil {
-			p.fail(err)
+			yield(tagger.Run{}, err)
 			return
 		}
-		m := markdown{page: p, source: string(source)}
-		preamble := preambleLength(m.source)
-		p.hide(m.source[:preamble])
-		m.source = m.source[preamble:]
-		_ = ast.Walk(commonMark().Parse(text.NewReader(source[preamble:])), m.visit) // visit returns no error
-		m.take(len(m.source), len(m.source))
+		// The parser blanks out the margins of quotations, so give runs their true source.
+		source := all.String()
+		p := newPage(func(run tagger.Run, err error) bool {
+			run.Source, source = source[:len(run.Source)], source[len(run.Source):]
+			return yield(run, err)
+		})
+		p.frontMatter(source)
+		m := markdown{page: p, document: parseBlocks(source)}
+		m.blocks()
 	}
 }
 
-// commonMark has none of goldmark's extensions, whose package would add a
-// millisecond to the start of every program that imports this one.
-var commonMark = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)
-})
+// A role is what a byte of Markdown is. Parsing gives each byte one, and builds
+// no tree: Markdown libraries lose the places of link targets and labels, and
+// take quadratic time on runs of brackets or emphasis.
+type role byte
 
-// preambleLength measures a byte-order mark and front matter in YAML or TOML.
-func preambleLength(source string) int {
-	body := strings.TrimPrefix(source, "\ufeff")
-	mark := len(source) - len(body)
-	n, fence := mark, ""
-	for line := range strings.Lines(body) {
-		n += len(line)
-		line = strings.TrimRight(line, whiteSpace)
-		switch {
-		case fence == "" && (line == "---" || line == "+++"):
-			fence = line
-		case fence == "":
-			return mark
-		case line == fence:
-			return n
-		case line != "" && !strings.ContainsAny(line, ":=") && !strings.ContainsAny(line[:1], " \t#-[]"):
-			return mark // prose between two rules
+const (
+	syntax role = iota
+	inlines
+	htmlBlock
+	code
+	target // of a link, or its title or an image's text
+	label  // of a link or a footnote
+
+	// These take the place of inlines.
+	prose
+	linkLabel // prose that is a link's label too
+	autolink
+	inlineHTML
+	hardBreak
+	spacer // syntax that parts two words
+	imageStart
+	imageEnd
+)
+
+// A document is Markdown with a role for each byte.
+type document struct {
+	text   string // the source, with spaces for the margins of quotations
+	roles  []role
+	labels map[string]bool // that are defined, by labelKey
+}
+
+func (d *document) paint(start, end int, r role) {
+	for i := start; i < end; i++ {
+		d.roles[i] = r
+	}
+}
+
+// stretches yields where each stretch of one role starts and ends.
+func (d *document) stretches(start, limit int) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for end := start; start < limit; start = end {
+			for end < limit && d.roles[end] == d.roles[start] {
+				end++
+			}
+			if !yield(start, end) {
+				return
+			}
 		}
 	}
-	return mark
 }
 
-// A markdown shows the nodes of a document in the order of its source.
+// A markdown shows a document on a page.
 type markdown struct {
 	*page
-	source  string
-	done    int // bytes of it
-	inTable bool
+	document *document
+	inline   inlineParser
+	images   int // that are open
+	colon    int // where the leaf has one that could be a link definition's, or −1
 }
 
-// take hides what lies before a range of the source, and returns the range.
-func (m *markdown) take(start, end int) string {
-	start = max(start, m.done)
-	end = max(end, start)
-	m.hide(m.source[m.done:start])
-	m.done = end
-	return m.source[start:end]
-}
-
-func (m *markdown) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
-	if m.stopped {
-		return ast.WalkStop, nil
-	}
-	if node.Type() == ast.TypeBlock {
-		m.separate(newBlock)
-		m.inTable = m.isTable(node)
-		if node.Kind() != ast.KindHTMLBlock {
-			m.open = m.open[:0] // prose such as "the <code> element" must not hide the rest
+func (m *markdown) blocks() {
+	for start, end := range m.document.stretches(0, len(m.document.text)) {
+		if m.stopped {
+			return
 		}
+		m.stretch(start, end)
 	}
-	if !entering {
-		return ast.WalkContinue, nil
-	}
-	switch node := node.(type) {
-	case *ast.Text:
-		m.inline(node)
-	case *ast.RawHTML:
-		m.rawHTML(node.Segments.At(0), node.Segments.At(node.Segments.Len()-1))
-	case *ast.HTMLBlock:
-		last := node.Lines().At(node.Lines().Len() - 1)
-		if node.HasClosure() {
-			last = node.ClosureLine
-		}
-		m.rawHTML(node.Lines().At(0), last)
-	case *ast.AutoLink:
-		m.separate(space)
-		if node.AutoLinkType == ast.AutoLinkEmail {
-			start := node.Pos() + len("<")
-			m.text(m.take(start, start+max(0, strings.IndexByte(m.source[start:], '>'))))
-		}
-	case *ast.CodeSpan, *ast.Image:
-		m.separate(space)
-		return ast.WalkSkipChildren, nil
-	}
-	return ast.WalkContinue, nil
 }
 
-func (m *markdown) rawHTML(first, last text.Segment) {
-	m.html(strings.NewReader(m.take(first.Start, last.Stop)))
-}
-
-// isTable reports whether a block has a second line such as "|---|--:|".
-func (m *markdown) isTable(block ast.Node) bool {
-	if block.Lines().Len() < 2 {
-		return false
+// leaf shows a paragraph, a heading or a cell.
+func (m *markdown) leaf(start, end int) {
+	m.open.closeWhile(func(e element) bool { return !isSpecial(e) })
+	depth := len(m.open)
+	m.separate(newBlock)
+	m.inline.parse(m.document, start, end)
+	text := m.document.text[:end]
+	m.colon = find(text, start, ":")
+	if _, ok := parseDefinitionTail(text, m.colon); !ok {
+		m.colon = -1
 	}
-	second := block.Lines().At(1)
-	return isTableRule(m.source[second.Start:second.Stop])
+	for start, end := range m.document.stretches(start, end) {
+		m.stretch(start, end)
+	}
+	m.open = m.open[:min(depth, len(m.open))] // prose such as "the <code> element" must not hide the rest
+	m.separate(newBlock)
 }
 
-func isTableRule(line string) bool {
-	return strings.Trim(line, "|-:"+whiteSpace) == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
-}
-
-// inline shows a stretch of text, with its escapes undone.
-func (m *markdown) inline(node *ast.Text) {
-	rest := m.take(node.Segment.Start, node.Segment.Stop)
-	if m.inTable && strings.Trim(rest, "|-:"+whiteSpace) == "" && strings.ContainsAny(rest, "|-") {
-		m.separate(newBlock)
-		m.hide(rest)
+func (m *markdown) stretch(start, end int) {
+	source, r := m.document.text[start:end], m.document.roles[start]
+	if r == label || r == linkLabel {
+		m.brackets = parentheses
+	}
+	if m.images > 0 && (r == prose || r == linkLabel || r == autolink) {
+		m.hide(source, "alt", escapes)
+		m.brackets = ""
 		return
 	}
-	for i := strings.IndexAny(rest, `\|~`); i >= 0; i = strings.IndexAny(rest, `\|~`) {
-		m.text(rest[:i])
-		n := m.punctuation(rest[i:])
-		rest = rest[i+n:]
-	}
-	m.text(rest)
-	switch {
-	case node.HardLineBreak():
+	switch r {
+	case syntax:
+		m.syntax(source)
+	case inlines:
+		m.leaf(start, end)
+	case htmlBlock:
+		m.separate(newBlock)
+		m.html(strings.NewReader(source))
+	case inlineHTML:
+		m.html(strings.NewReader(source))
+	case code:
+		m.hide(source, "", verbatim)
+	case target, label:
+		m.hide(source, "", escapes)
+	case prose:
+		m.prose(start, end)
+	case linkLabel:
+		m.text(source, escapes)
+	case autolink:
+		m.text(source, verbatim)
+	case hardBreak:
 		m.separate(newLine)
-	case node.SoftLineBreak() && m.inTable:
-		m.separate(newBlock)
-	case node.SoftLineBreak():
-		m.lineEnd()
+		m.syntax(source)
+	case spacer, imageStart, imageEnd:
+		m.separate(space)
+		m.syntax(source)
+		if r == imageStart {
+			m.images += len(source)
+		} else if r == imageEnd {
+			m.images -= len(source)
+		}
 	}
+	m.brackets = ""
 }
 
-// lineEnd shows the end of a wrapped line as a space.
-func (m *markdown) lineEnd() {
-	rest := m.source[m.done:]
-	n := len(rest) - len(strings.TrimLeft(rest, " \t\r"))
-	if strings.HasPrefix(rest[n:], "\n") {
-		m.text(m.take(m.done, m.done+n+1))
+// The brackets of a stand-in, where square ones would be syntax.
+const (
+	parentheses     = "()"
+	escapedBrackets = `\[\]`
+	quotedBrackets  = `"[]"`
+)
+
+// prose shows text, and marks each word whose stand-in would become a part of a
+// link, as in "[PER](she)", or its definition, as in "[PER]: yes".
+func (m *markdown) prose(start, end int) {
+	text, done := m.document.text, start
+	for word, wordEnd := start, start; word < end; word = wordEnd {
+		wordEnd = find(text[:end], word+1, whiteSpace+"([:")
+		for wordEnd < end && text[wordEnd-1] == '\\' { // an escape stays whole
+			wordEnd = find(text[:end], wordEnd+1, whiteSpace+"([:")
+		}
+		next := byteAt(text, wordEnd)
+		opensLink := next == '(' || next == '[' || wordEnd == m.colon
+		if !isSpace(text[wordEnd-1]) && (opensLink || word == start && byteAt(text, word-1) == ']') {
+			m.text(text[done:word], escapes)
+			m.brackets = escapedBrackets
+			m.text(text[word:wordEnd], escapes)
+			m.brackets = ""
+			done = wordEnd
+		}
 	}
-	m.separate(space)
+	m.text(text[done:end], escapes)
 }
 
-// punctuation deals with the escape, bar or tilde that source starts with, and returns its length.
-func (m *markdown) punctuation(source string) int {
-	switch {
-	case source[0] == '\\' && len(source) > 1 && util.IsPunct(source[1]):
-		m.show(source[:2], source[1:2])
-		return 2
-	case strings.HasPrefix(source, "~~"):
-		m.hide(source[:2])
-		return 2
-	case source[0] == '|' && m.inTable:
-		m.separate(newBlock)
-		m.hide(source[:1])
-	default:
-		m.show(source[:1], source[:1])
+// escapes decodes backslashes, and the character references that end in a semicolon.
+func escapes(source string, i int) (n int, text string) {
+	if isEscape(source, i) {
+		return 2, source[i+1 : i+2]
 	}
-	return 1
+	if n, text = references(source, i); n > 0 && source[i+n-1] == ';' {
+		return n, text
+	}
+	return 0, ""
+}
+
+func isEscape(s string, i int) bool {
+	next := byteAt(s, i+1)
+	return s[i] == '\\' && '!' <= next && next <= '~' && !isAlphanumeric(next)
 }

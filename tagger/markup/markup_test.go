@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -21,7 +22,9 @@ func seen(t *testing.T, markup tagger.Markup, source string) string {
 	for run, err := range markup(strings.NewReader(source)) {
 		require.NoError(t, err)
 		rejoined.WriteString(run.Source)
-		text.WriteString(run.Text)
+		if !run.Hidden {
+			text.WriteString(run.Text)
+		}
 	}
 	require.Equal(t, source, rejoined.String())
 	var blocks []string
@@ -35,22 +38,34 @@ func seen(t *testing.T, markup tagger.Markup, source string) string {
 }
 
 var htmlCases = map[string]string{
-	"<!doctype html><title>A &amp; B</title><h1>News</h1><p>Su<b>san</b>\r\n\r\n  <i>Miller</i> left.": "A & B¦News¦Susan Miller left.",
-	`a<script>if (x<y) z("<p>Bob")</script><style>p{}</style><!-- Bob -->b`:                            "ab",
-	`<a href="/Bob" title="Bob>">Ann</a> runs <code>go <b>vet</b></code>.<pre>x</pre>End`:              "Ann runs .¦End",
-	"Zo&euml; &#x1F6A3;&#233; AT&T &eacutecole &amp;amp; &nope; Mil&shy;ler&nbsp;&#10;x &":             "Zoë 🚣é AT&T école &amp; &nope; Miller\u00a0 x &",
-	"<ul><li hidden>a<li>b</ul><p style='DISPLAY: none'>c<p>d":                                         "b¦d",
-	"<div hidden><div>a</div>b</div>c<table><tr><td>d<td>e</table>":                                    "c¦d¦e",
-	"<p>a <code>left open</p><p>b</p>":                                                                 "a¦b",
-	"a<br>b <br/> <br>c":                                                                               "a\nb¦c",
-	"<script src=x />a<svg><title>b</title><path/></svg>c":                                             "a c",
-	"1 < 2 <unfinished a='":                                                                            "1 < 2",
-	strings.Repeat("<b>", 2*maxDepth) + "a<script>b</script>c":                                         "ac",
+	"<table><thead hidden><tr><th>x<tbody><tr><td>a<tr hidden><td>x<tr><td>b</table>":                     "a¦b",
+	"<head hidden><title>a</title><select><optgroup hidden><option>x<optgroup><option hidden>x<option>b":  "a¦b",
+	"<dl><dd hidden><p>x<dt>a</dl><h1 hidden>x</h2>b<ruby>c<rt>x<rb>d</ruby>":                             "a¦bcd",
+	"<b hidden><div>x</b>a</div><span><div hidden></span>x</div>b":                                        "a¦b",
+	"<pre>a  b\nc</pre><textarea><b>d&amp;</textarea><pre><code>x</code></pre>":                           "a  b\nc¦<b>d&",
+	"<svg><desc>x</desc><text>A<tspan>nn</tspan><tspan y=1>Lee</tspan></text><text><![CDATA[a<b]]></svg>": "Ann Lee¦a<b",
+	"Quill<sup>2,3</sup> and Li<sup>a</sup> in Rome.<sup><a href=#n><i>[</i>note 1]</a></sup>Then":        "Quill and Li in Rome. Then",
+	"1<sup>st</sup> M<sup>me</sup> XIX<sup>e</sup> 10<sup>6</sup> Ann<sup>by Cy</sup>Lee":                 "1st Mme XIXe 10 6 Ann by Cy Lee",
+	"<!doctype html><title>A &amp; B</title><h1>News</h1><p>Su<b>san</b>\r\n\r\n  <i>Miller</i> left.":    "A & B¦News¦Susan Miller left.",
+	`a<script>if (x<y) z("<p>Bob")</script><style>p{}</style><!-- Bob -->b`:                               "ab",
+	`<a href="/Bob" title="Bob>">Ann</a> runs <code>go <b>vet</b></code>.<pre>x</pre>End`:                 "Ann runs .¦x¦End",
+	"Zo&euml; &#x1F6A3;&#233; AT&T &eacutecole &amp;amp; &nope; Mil&shy;ler&nbsp;&#10;x &":                "Zoë 🚣é AT&T école &amp; &nope; Miller\u00a0 x &",
+	"<ul><li hidden>a<li>b</ul><p style='DISPLAY: none'>c<p>d":                                            "b¦d",
+	"<div hidden><div>a</div>b</div>c<table><tr><td>d<td>e</table>":                                       "c¦d¦e",
+	"<p>a <code>left open</p><p>b</p>":                                                                    "a¦b",
+	"a<br>b <br/> <br>c":                                                                                  "a\nb¦c",
+	"<script src=x />a<svg><title>b</title><path/></svg>c":                                                "a c",
+	"1 < 2 <unfinished a='": "1 < 2",
+	strings.Repeat("<b>", 2*maxDepth) + "a<script>b</script>c": "ac",
 }
 
 var markdownCases = map[string]string{
+	"Staff:\n| Name | Office |\n|---|---|\n| Ann | Rome\n> a":                              "Staff:¦Name¦Office¦Ann¦Rome¦a",
+	"Ice[^i] and [^no].\n\n[^i]: Thin\n\n    Very\n[^b]: Yes":                              "Ice and [^no].¦Thin¦Very¦Yes",
+	"- [x] a\n- [ ] b\n\n> [!NOTE]\n> www.x.org/_c_/d ~e~ ~~~f":                            "a¦b¦www.x.org/_c_/d e ~~~f",
+	"<div hidden>\n\nBob\n\n</div>\r\ra\rb":                                                "a b",
 	"# News\nSu**san**\r\n_Miller_ left.\n\n- a\n- b\n\n> c\n> d":                          "News¦Susan Miller left.¦a¦b¦c d",
-	"[Ann](http://x/Bob 'Bob') ![Bob](b.png) and [Cy][r] <http://Bob>.\n\n[r]: /Bob\n":     "Ann and Cy .",
+	"[Ann](http://x/Bob 'Bob') ![Bob](b.png) and [Cy][r] <http://Bob>.\n\n[r]: /Bob\n":     "Ann and Cy http://Bob .",
 	"Run `Bob`:\n```go\nBob\n```\n\n    Bob\n\nEnd":                                        "Run :¦End",
 	`1\. AT\&amp;T &amp; ~~old~~ a\b <ann@x.org>`:                                          `1. AT&amp;T & old a\b ann@x.org`,
 	"a <b>b</b> <code>Bob</code> c\n\n<div>\nd <script>Bob</script>\n</div>\n\n<!-- x -->": "a b c¦d",
@@ -102,3 +117,54 @@ func fuzz(f *testing.F, markup tagger.Markup, seeds map[string]string) {
 
 func FuzzHTML(f *testing.F)     { fuzz(f, HTML, htmlCases) }
 func FuzzMarkdown(f *testing.F) { fuzz(f, Markdown, markdownCases) }
+
+func FuzzFrontMatter(f *testing.F) {
+	f.Add("a: [b, \"c\\n\"] # d\ne: |\n  f\ng = '''h'''")
+	f.Fuzz(func(t *testing.T, settings string) {
+		seen(t, Markdown, "---\n"+settings+"\n---\n")
+		seen(t, Markdown, "+++\n"+settings+"\n+++\n")
+	})
+}
+
+func TestDecodeHTML(t *testing.T) {
+	for _, c := range []struct{ head, body, named string }{
+		{"<meta charset=latin1>", "K\xf6ln", ""},
+		{`<!-- <meta charset=koi8-r> --><META http-equiv=Content-Type content="text/html; Charset='ISO-8859-1'">`, "K\xf6ln", ""},
+		{`<?xml version="1.0" encoding="iso-8859-1"?>`, "K\xf6ln", ""},
+		{"<script>" + strings.Repeat(" ", 5000) + "</script><meta charset=none><meta charset=latin1>", "K\xf6ln", ""},
+		{"<meta charset=utf-8>", "K\xf6ln", "latin1"},
+		{"<meta charset=latin1>", "Köln", "utf-8"},
+		{"\ufeff<meta charset=latin1>", "Köln", "koi8-r"},
+		{"<meta charset=utf-16>", "Köln", ""},
+		{strings.Repeat("<p>", 1000), "Köln", ""},
+	} {
+		r, _, err := DecodeHTML(strings.NewReader(c.head+c.body), c.named)
+		require.NoError(t, err)
+		page, err := io.ReadAll(r)
+		require.NoError(t, err)
+		assert.Equal(t, c.head+"Köln", string(page))
+	}
+}
+
+// BenchmarkHardMarkdown reads two sizes of what makes parsers quadratic. Their speeds should be alike.
+func BenchmarkHardMarkdown(b *testing.B) {
+	for _, unit := range []string{
+		"[a](", "*a_ ", "- ", "> ", "[", "![[]", "a**b*", "`a``", "a <!--", `a<a b="`, "[a](<", "[a](b (", "[^a]", "[a]: b\n",
+		"a|", "a\n-|-\n", "- a\n\n  ", "a:", "www.", "(www.a)", "<b>", "<sup>a", "a\n", "<a ", "</a>", "![a](b)",
+	} {
+		for _, size := range []int{1 << 18, 1 << 21} {
+			source := strings.Repeat(unit, size/len(unit)) + "a"
+			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {
+				b.SetBytes(int64(len(source)))
+				b.ReportAllocs()
+				for b.Loop() {
+					for _, err := range Markdown(strings.NewReader(source)) {
+						if err != nil {
+							b.Fatal(err)
+						}
+					}
+				}
+			})
+		}
+	}
+}
