@@ -1,0 +1,167 @@
+package redact
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/tagger/internal/names"
+)
+
+// phrases finds listed runs of words in a text, whatever white space is between
+// them. Only their 64-bit hashes are kept.
+type phrases[V any] struct {
+	// loose says that case, accents and the punctuation between words do not matter.
+	loose  bool
+	values map[uint64]V
+	goesOn map[uint64]bool // a longer phrase starts so
+}
+
+// The constants of the hash FNV-1a.
+const hashSeed, hashFactor = 14695981039346656037, 1099511628211
+
+// maxPhraseWords bounds the time that is spent at each word of a text.
+const maxPhraseWords = 64
+
+// add lists a phrase, unless it is listed.
+func (p *phrases[V]) add(phrase string, value V) {
+	if p.values == nil {
+		p.values, p.goesOn = map[uint64]V{}, map[uint64]bool{}
+	}
+	hash := uint64(hashSeed)
+	for n, end := 0, 0; ; n++ {
+		var start int
+		if start, end = p.nextWord(phrase, end); start == end || n == maxPhraseWords {
+			break
+		}
+		p.goesOn[hash] = true
+		hash = p.extend(hash, phrase[start:end])
+	}
+	if _, listed := p.values[hash]; !listed {
+		p.values[hash] = value
+	}
+}
+
+type match[V any] struct {
+	start, end int
+	value      V
+}
+
+// in yields every listed phrase of a text, in the order of their starts.
+func (p *phrases[V]) in(text string) iter.Seq[match[V]] {
+	return func(yield func(match[V]) bool) {
+		if len(p.values) == 0 {
+			return
+		}
+		for first, firstEnd := p.nextWord(text, 0); first < firstEnd; first, firstEnd = p.nextWord(text, firstEnd) {
+			hash := uint64(hashSeed)
+			for start, end := first, firstEnd; start < end; start, end = p.nextWord(text, end) {
+				hash = p.extend(hash, text[start:end])
+				if value, ok := p.values[hash]; ok && !yield(match[V]{first, end, value}) {
+					return
+				}
+				if !p.goesOn[hash] {
+					break
+				}
+			}
+		}
+	}
+}
+
+// nextWord returns the next run of letters or of digits, or else one character.
+// It is empty at the end of the text.
+func (p *phrases[V]) nextWord(text string, from int) (start, end int) {
+	for i, r := range text[from:] {
+		start = from + i
+		switch {
+		case isDigit(r):
+			return start, start + len(prefixOf(text[start:], isDigit))
+		case isSpacedLetter(r):
+			return start, start + len(prefixOf(text[start:], isSpacedLetter))
+		case isLetter(r) || !p.loose && !unicode.IsSpace(r):
+			_, size := utf8.DecodeRuneInString(text[start:])
+			return start, start + size
+		}
+	}
+	return len(text), len(text)
+}
+
+func isSpacedLetter(r rune) bool { return isLetter(r) && !isUnspaced(r) }
+
+// extend returns the hash of a phrase with one more word.
+func (p *phrases[V]) extend(hash uint64, word string) uint64 {
+	if p.loose && strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		word = names.Fold(word)
+	}
+	for _, r := range word {
+		switch {
+		case p.loose && 'A' <= r && r <= 'Z':
+			r += 'a' - 'A'
+		case r < '–':
+		case r == '‘' || r == '’':
+			r = '\''
+		case r == '“' || r == '”':
+			r = '"'
+		case r == '–' || r == '—':
+			r = '-'
+		}
+		hash = (hash ^ uint64(r)) * hashFactor
+	}
+	return (hash ^ ' ') * hashFactor
+}
+
+// Listed returns a finder of names, across line and sentence ends. It takes
+// little time or memory until it is used.
+func Listed(list []string) func(text string) iter.Seq2[int, int] {
+	const separator = "\x00"
+	joined := strings.Join(list, separator)
+	index := sync.OnceValue(func() *phrases[struct{}] {
+		index := new(phrases[struct{}])
+		for name := range strings.SplitSeq(joined, separator) {
+			name, _ = decode(name)
+			index.add(norm.NFC.String(name), struct{}{})
+			index.add(norm.NFD.String(name), struct{}{})
+		}
+		return index
+	})
+	return func(text string) iter.Seq2[int, int] {
+		return func(yield func(start, end int) bool) {
+			for m := range index().in(text) {
+				if !yield(m.start, m.end) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Matching returns a finder of what a group of an expression matches. Group 0,
+// the whole match, takes in the rest of the words that it touches.
+func Matching(re *regexp.Regexp, group int) func(text string) iter.Seq2[int, int] {
+	joins := func(r rune) bool { return isWordRune(r) && !isUnspaced(r) }
+	return func(text string) iter.Seq2[int, int] {
+		return func(yield func(start, end int) bool) {
+			done := 0
+			for _, m := range re.FindAllStringSubmatchIndex(text, -1) {
+				start, end := max(done, m[2*group]), m[2*group+1]
+				if start >= end {
+					continue
+				}
+				if group == 0 && joins(firstRune(text[start:])) {
+					start = done + len(strings.TrimRightFunc(text[done:start], joins))
+				}
+				if group == 0 && joins(lastRune(text[:end])) {
+					end += len(prefixOf(text[end:], joins))
+				}
+				if done = end; !yield(start, end) {
+					return
+				}
+			}
+		}
+	}
+}

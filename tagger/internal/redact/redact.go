@@ -1,0 +1,123 @@
+// Package redact hides personal data in documents, and puts it back.
+//
+// A document is cut into chunks that overlap, and each chunk is decoded into
+// passages of plain text. These go through three steps:
+//
+//	find     on any thread   the model, patterns, the user's rules, and keys such as "phone"
+//	learn    in order        headings of tables; the names that the document has
+//	replace  in order        repeats of those names; stand-ins; back to the bytes of the source
+//
+// Replacing waits until all has been learnt, so a name is hidden before its first find too.
+package redact
+
+import (
+	"context"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/names"
+	"github.com/chaintag/chaintag/tagger/internal/patterns"
+)
+
+// The types that the engine knows by name.
+const (
+	person  = names.Person
+	company = names.Organisation
+	place   = "LOC"
+	address = "ADDRESS"
+	date    = "DATE"
+	id      = "ID"
+	user    = "USER"
+	secret  = "SECRET"
+	email   = "EMAIL"
+	phone   = "PHONE"
+	card    = "CARD"
+	iban    = "IBAN"
+	ip      = "IP"
+	url     = "URL"
+)
+
+// OwnTypes returns the types that are found without a model.
+func OwnTypes() []string {
+	return append(slices.Collect(maps.Keys(patterns.ByType)), person, place, address, date, id, user, secret)
+}
+
+// A Span is a range of bytes that holds something of a type.
+type Span struct {
+	Start, End int
+	Type       string
+	Origin     origin
+}
+
+// An origin is what found a span. Of two equally long spans, that of the earlier origin names the type.
+type origin uint8
+
+const (
+	byRule origin = iota
+	byPattern
+	byKey
+	byPersonsName // a repeat of a part of someone's full name
+	byModel
+	byWeakKey // such as "name", which may be a company's
+	byRepeat
+)
+
+// A Model returns the spans of up to 64 KiB of text. It is called on many threads.
+type Model func(ctx context.Context, text string) ([]Span, error)
+
+// A Rule finds things of one type.
+type Rule struct {
+	Type string
+	Find func(text string) iter.Seq2[int, int]
+}
+
+// Config says what an [Engine] hides, and how.
+type Config struct {
+	// Model may be nil.
+	Model Model
+	// Rules are the user's. They only add to what is found.
+	Rules []Rule
+	// Hides has each type that is known, and says whether to hide it.
+	Hides map[string]bool
+	// Keep lists what to leave.
+	Keep []string
+	// IsCommon reports whether a word in small letters is an ordinary one of the language.
+	IsCommon func(word string) bool
+
+	// Numbered asks for [PER_1], and Key for a hash in place of the number.
+	Numbered bool
+	Key      []byte
+	// Map, unless it is nil, gets what [ReadMap] reads.
+	Map io.Writer
+}
+
+// An Engine redacts documents. It is safe for concurrent use.
+type Engine struct {
+	Config
+	patterns []Rule
+	kept     phrases[bool]
+	keptKeys map[string]bool // as companies, so that "Acme" keeps "Acme Inc."
+	ledger
+}
+
+// New returns an engine.
+func New(c Config) *Engine {
+	e := &Engine{Config: c, kept: phrases[bool]{loose: true}, keptKeys: map[string]bool{}}
+	e.hidden, e.numbers, e.last, e.taken = map[string]int{}, map[digest]int{}, map[string]int{}, map[string]bool{}
+	for _, typ := range slices.Sorted(maps.Keys(patterns.ByType)) {
+		if c.Hides[typ] {
+			e.patterns = append(e.patterns, Rule{typ, patterns.ByType[typ]})
+		}
+	}
+	for _, text := range c.Keep {
+		text, _ = decode(strings.TrimSpace(text))
+		e.kept.add(text, true)
+		e.keptKeys[companyKey(text)] = true
+	}
+	return e
+}
+
+func companyKey(text string) string { return new(names.Index).Fullest(company, text).Key }

@@ -1,0 +1,140 @@
+package redact
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"maps"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/chaintag/chaintag/tagger/internal/names"
+)
+
+// A ledger is what an engine keeps from one document to the next.
+type ledger struct {
+	mutex   sync.Mutex
+	hidden  map[string]int // by type
+	removed int
+	numbers map[digest]int
+	last    map[string]int  // by type, the last number given
+	taken   map[string]bool // the stand-ins that the input itself has
+}
+
+// A digest stands for a value, so that none stays in memory.
+type digest [16]byte
+
+const hashBytes = 6
+
+// chooseStandIn sets the stand-in of a find, and counts it.
+func (e *Engine) chooseStandIn(f *find, index *names.Index) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.hidden[f.typ]++
+	if !e.Numbered && e.Key == nil {
+		f.standIn = "[" + f.typ + "]"
+		return
+	}
+	name := identify(f.typ, f.text, index)
+	mac := hmac.New(sha256.New, e.Key)
+	mac.Write([]byte(f.typ + "\x00" + name.Key))
+	sum := digest(mac.Sum(nil))
+	if f.fullest = singleSpaced(name.Text); f.typ == secret {
+		f.fullest = name.Text
+	}
+	if e.Key != nil {
+		f.standIn = fmt.Sprintf("[%s_%x]", f.typ, sum[:hashBytes])
+		return
+	}
+	for e.numbers[sum] == 0 || e.taken[f.standIn] {
+		e.last[f.typ]++
+		e.numbers[sum], f.standIn = e.last[f.typ], numbered(f.typ, e.last[f.typ])
+	}
+	f.standIn = numbered(f.typ, e.numbers[sum])
+}
+
+func numbered(typ string, n int) string { return fmt.Sprintf("[%s_%d]", typ, n) }
+
+// identify returns the fullest form of a value, and a key that all its forms share.
+func identify(typ, text string, index *names.Index) names.Name {
+	switch typ {
+	case secret, url:
+		return names.Name{Text: text, Key: text}
+	case email, user:
+		return names.Name{Text: text, Key: strings.ToLower(strings.TrimPrefix(text, "@"))}
+	case phone, card, iban, id:
+		return names.Name{Text: text, Key: strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) }), "")}
+	case person, company, place, address:
+		return index.Fullest(typ, text)
+	}
+	return names.Name{Text: text, Key: strings.ToLower(singleSpaced(text))}
+}
+
+// reserve keeps the numbers that a source has already from being given out.
+func (e *Engine) reserve(source string) {
+	if !e.Numbered {
+		return
+	}
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for start, end := range e.standInsIn(source) {
+		e.taken[strings.Clone(source[start:end])] = true
+	}
+}
+
+// standInsIn yields the ranges of a text that are stand-ins of a known type.
+func (e *Engine) standInsIn(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start, end := range bracketed(text) {
+			label := text[start+1 : end-1]
+			_, known := e.Hides[label]
+			if i := strings.LastIndexByte(label, '_'); !known && i > 0 && isSerial(label[i+1:]) {
+				_, known = e.Hides[label[:i]]
+			}
+			if known && !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// isSerial reports whether a text is a hash, or a number too short to be personal.
+func isSerial(text string) bool {
+	return text != "" && (len(text) < 7 && countDigits(text) == len(text) || len(text) == 2*hashBytes && strings.Trim(text, "0123456789abcdef") == "")
+}
+
+// bracketed yields the ranges of a text that have the shape of a stand-in.
+func bracketed(text string) iter.Seq2[int, int] {
+	inLabel := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./:", r)
+	}
+	return func(yield func(start, end int) bool) {
+		for at := 0; ; {
+			i := strings.IndexByte(text[at:], '[')
+			if i < 0 {
+				return
+			}
+			start := at + i
+			at = start + 1 + len(prefixOf(text[start+1:], inLabel))
+			if strings.HasPrefix(text[at:], "]") && !yield(start, at+1) {
+				return
+			}
+		}
+	}
+}
+
+// Removed counts a part of a document that could not be read.
+func (e *Engine) Removed() {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.removed++
+}
+
+// Counts returns how many things have been hidden, by type, and how many parts removed.
+func (e *Engine) Counts() (hidden map[string]int, removed int) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return maps.Clone(e.hidden), e.removed
+}

@@ -1,0 +1,72 @@
+package redact
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// isWordRune reports whether a character is a letter, a mark or a digit.
+func isWordRune(r rune) bool { return isLetter(r) || isDigit(r) }
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func isLetter(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	return unicode.IsLetter(r) || unicode.IsMark(r)
+}
+
+// isUnspaced reports whether a character is of a script that puts no spaces between words.
+func isUnspaced(r rune) bool {
+	return r >= '\u0e00' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+}
+
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
+}
+
+func lastRune(text string) rune {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r
+}
+
+// indexAny is like [strings.IndexAny], but returns the length of a text that has none.
+func indexAny(text, chars string) int {
+	if i := strings.IndexAny(text, chars); i >= 0 {
+		return i
+	}
+	return len(text)
+}
+
+// prefixOf returns the longest start of a text whose characters all belong.
+func prefixOf(text string, belongs func(rune) bool) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, belongs))]
+}
+
+func countDigits(text string) (n int) {
+	for _, r := range text {
+		if isDigit(r) {
+			n++
+		}
+	}
+	return n
+}
+
+// trimRange narrows a range of a text to leave out the given characters at both ends.
+func trimRange(text string, start, end int, chars string) (int, int) {
+	start = end - len(strings.TrimLeft(text[start:end], chars))
+	return start, start + len(strings.TrimRight(text[start:end], chars))
+}
+
+func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
