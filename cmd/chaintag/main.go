@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // app is what all commands share.
@@ -26,7 +28,7 @@ func main() { os.Exit(run()) }
 
 func run() int {
 	ignoreSIGPIPE()
-	a := &app{out: bufio.NewWriterSize(os.Stdout, 1<<16)}
+	a := &app{out: bufio.NewWriterSize(harmless(os.Stdout), 1<<16)}
 	root, started := a.rootCommand()
 	cmd, err := root.ExecuteC()
 	if flushErr := a.out.Flush(); err == nil {
@@ -41,6 +43,15 @@ func run() int {
 		return 2
 	}
 	return 1
+}
+
+// harmless shows control characters as escapes if f is a terminal, where they
+// could rewrite the screen. Pipes and files get the text as it is.
+func harmless(f *os.File) io.Writer {
+	if isTerminal(f) {
+		return textio.Terminal(f)
+	}
+	return f
 }
 
 // rootCommand builds the command tree. The flag it returns is set once the
@@ -134,7 +145,7 @@ func notef(format string, args ...any) {
 			args[i] = advice.Reword(err, advice.Option.Flag)
 		}
 	}
-	fmt.Fprintln(os.Stderr, withFlags(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(harmless(os.Stderr), withFlags(fmt.Sprintf(format, args...)))
 }
 
 func warn(warnings ...error) {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // progress shows long work on standard error: as a bar on a terminal, and as
@@ -32,7 +34,7 @@ func (p progress) show(fraction float64, status string) {
 		notef("%s", status)
 		return
 	}
-	p.bar.Describe(status)
+	p.bar.Describe(textio.Printable(status))
 	_ = p.bar.Set(min(int(fraction*barSteps), barSteps-1))
 }
 

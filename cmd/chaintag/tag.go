@@ -128,6 +128,9 @@ func (c *tagging) run(ctx context.Context, paths []string) (err error) {
 		return err
 	}
 	collectOftenOnceWarm()
+	if c.options.Format == "pretty" { // which escapes the text itself, and must keep its colours
+		c.app.out.Reset(os.Stdout)
+	}
 	t, err := c.load()
 	if err != nil {
 		return err

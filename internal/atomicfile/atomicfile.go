@@ -16,6 +16,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // WriteFile replaces the file at path with data.
@@ -35,6 +37,9 @@ func Write(path string, write func(io.Writer) error) error {
 	}
 	defer d.discard()
 	buffered := bufio.NewWriter(d.file)
+	if info, err := d.file.Stat(); err == nil && info.Mode()&fs.ModeCharDevice != 0 { // such as /dev/tty
+		buffered = bufio.NewWriter(textio.Terminal(d.file))
+	}
 	writeErr := write(buffered)
 	if err := buffered.Flush(); err != nil {
 		return cannotWrite(path, err)
