@@ -9,9 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -74,14 +72,12 @@ func (s *bratSource) read(name string) (string, error) {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	data, err := io.ReadAll(io.LimitReader(source, maxRecord+1))
+	data, err := io.ReadAll(io.LimitReader(textio.Validate(source, name, s.opts.Encoding), maxRecord+1))
 	switch {
 	case err != nil:
-		return "", fmt.Errorf("%s: %w", name, err)
+		return "", err
 	case len(data) > maxRecord:
 		return "", fmt.Errorf("%s is larger than %d MiB; break it up", name, maxRecord>>20)
-	case !utf8.Valid(data):
-		return "", advice.Errorf("invalid UTF-8 in %s; name its encoding, as in %v latin1", name, advice.Encoding)
 	}
 	return string(data), nil
 }

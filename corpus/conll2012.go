@@ -1,6 +1,9 @@
 package corpus
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The columns of CoNLL-2012 that are read. Those of predicates and coreference follow.
 const (
@@ -16,19 +19,35 @@ var conll2012Layout = &Layout{Format: CoNLL2012, Names: []string{"word", "xpos",
 
 // A conll2012Parser reads the words, parts of speech and entities of OntoNotes.
 type conll2012Parser struct {
-	*Reader
+	block
 	newDocument bool // the next sentence opens one
 }
 
 func (p *conll2012Parser) parse() *Sentence {
-	rows, line, opens := p.rows()
-	if len(rows) == 0 || len(p.faults) > 0 {
+	if len(p.rows) == 0 && !p.readBlock() {
 		return nil
 	}
+	isComment := func(row string) bool { return trim(row)[0] == '#' }
+	if isComment(p.rows[0]) {
+		p.newDocument = p.newDocument || strings.HasPrefix(trim(p.rows[0]), beginDocument)
+		p.skip(1)
+		return nil
+	}
+	rows, line := p.rows, p.line
+	if n := slices.IndexFunc(rows, isComment); n >= 0 {
+		rows = rows[:n]
+	}
+	p.skip(len(rows))
 	s := newTable(len(rows), len(conll2012Layout.Names))
-	s.Layout, s.Line, s.NewDocument = conll2012Layout, line, opens
+	s.Layout, s.Line, s.NewDocument = conll2012Layout, line, p.newDocument
+	p.newDocument = false
 	brackets := make([]string, len(rows))
-	for t, cells := range rows {
+	for t, row := range rows {
+		cells := appendFields(nil, row)
+		if len(cells) <= ontoNotesEntity {
+			p.faultf(line+t, "got %d columns, want at least %d, with the entities in the last of those; add what is missing", len(cells), ontoNotesEntity+1)
+			return nil
+		}
 		s.Columns[0][t] = cells[ontoNotesWord]
 		s.Columns[1][t] = cells[ontoNotesPOS]
 		brackets[t] = cells[ontoNotesEntity]
@@ -41,37 +60,6 @@ func (p *conll2012Parser) parse() *Sentence {
 	}
 	s.Columns[2] = IOB2.Encode(p.spans(brackets, line), len(rows))
 	return s
-}
-
-// rows returns the cells of the next sentence, its first line, and whether it
-// opens a document.
-func (p *conll2012Parser) rows() (rows [][]string, first int, opens bool) {
-	size := 0
-	for p.next() {
-		line := trim(p.lines.Text())
-		if isBlank(line) || line[0] == '#' {
-			p.newDocument = p.newDocument || strings.HasPrefix(line, beginDocument)
-			if first > 0 {
-				break
-			}
-			continue
-		}
-		if first == 0 {
-			first, opens = p.lines.Number(), p.newDocument
-			p.newDocument = false
-		}
-		size += len(line)
-		if !p.checkSize(len(rows), size) {
-			break
-		}
-		cells := appendFields(nil, line)
-		if len(cells) <= ontoNotesEntity {
-			p.faultf(p.lines.Number(), "got %d columns, want at least %d, with the entities in the last of those; add what is missing", len(cells), ontoNotesEntity+1)
-			continue
-		}
-		rows = append(rows, cells)
-	}
-	return rows, first, opens
 }
 
 // spans reads cells such as "(ORG*", "*", "*)" and "(PERSON)". Of nested spans

@@ -15,6 +15,7 @@ const (
 	formField  = 1
 	lemmaField = 2
 	uposField  = 3
+	headField  = 6
 	miscField  = 9
 	fieldCount = 10
 )

@@ -60,7 +60,7 @@ func (r *Reader) detect() Format {
 	format := r.formatOfFirstRow()
 	switch {
 	case format != Auto:
-	case mayBeText && !r.holdsLabels(model.HasLabel):
+	case mayBeText && (model.HasLabel == nil || !r.holdsLabels(model.HasLabel)):
 		return Text
 	default:
 		format = r.formatOfColumns(named == CoNLL)
@@ -124,24 +124,22 @@ func (r *Reader) formatOfFirstRow() Format {
 	switch cells := splitTabs(nil, row, 0); {
 	case strings.Contains(row, "{") && jsonStart().MatchString(row):
 		return JSONL
-	case len(cells) == fieldCount && isNumeral(cells[idField]) && slices.Contains(cells, "_"):
+	case len(cells) == fieldCount && isNumeral(cells[idField]) && (isDigits(cells[headField]) || slices.Contains(cells, "_")):
 		return CoNLLU
 	}
 	return Auto
 }
 
 // holdsLabels reports whether the first rows are columns with a model's own
-// labels. It stops at the first row of any other kind, as prose does at once.
+// labels. It stops at the first row without any label, as prose has at once.
 func (r *Reader) holdsLabels(hasLabel func(string) bool) bool {
-	if hasLabel == nil {
-		return false
-	}
+	const maxRows, sure = 200, 3
 	isOwn := func(cell string) bool { return !isPunctuation(cell) && hasLabel(cell) }
 	var separator byte // of CSV, which needs a header
-	rows, width, own, fits := 0, 0, 0, true
+	rows, width, evidence := 0, 0, 0
 	r.peekRows(func(row string) bool {
 		if row == "" {
-			return own == 1
+			return true
 		}
 		rows++
 		if rows == 1 {
@@ -150,33 +148,39 @@ func (r *Reader) holdsLabels(hasLabel func(string) bool) bool {
 				return true
 			}
 		}
-		cells, spaced := splitTabs(nil, row, 0), separator == 0 && !strings.Contains(trim(row), "\t")
-		if spaced {
-			cells = appendFields(nil, row)
-		} else if separator != 0 {
-			cells = splitCSV(row, separator)
+		cells, spaced := splitRow(row, separator)
+		labels := cells
+		if spaced { // a label must end the row, or it is any line of prose
+			labels = cells[len(cells)-1:]
 		}
-		if len(cells) < 2 || spaced && width > 0 && len(cells) != width {
-			fits = own > 2 // enough for the parser to report a faulty row
+		isLabel := func(cell string) bool {
+			return isOwn(cell) || isKnownLabel(cell) || isPunctuation(cell) && (rows > 1 || isPunctuation(cells[0]))
+		}
+		if len(cells) < 2 || !slices.ContainsFunc(labels, isLabel) || spaced && width > 0 && len(cells) != width {
+			evidence = 0
 			return false
 		}
 		width = len(cells)
-		// With only spaces between the cells, a label must end the row, or it is any line of prose.
-		last := cells[width-1]
-		endsInTag := isOwn(last) || isKnownLabel(last) || isPunctuation(last) && (own > 0 || isPunctuation(cells[0]))
-		switch {
-		case (endsInTag || !spaced) && slices.ContainsFunc(cells, isOwn):
-			own++
-			if !spaced || len(last) > 2 && width <= 4 { // unlike "Jackie O" or "I bought a CD"
-				own++
+		if slices.ContainsFunc(cells, isOwn) {
+			evidence++
+			if !spaced || len(labels[0]) > 2 && width <= 4 { // unlike "Jackie O" or "I bought a CD"
+				evidence++
 			}
-		case !endsInTag:
-			fits = own > 2
-			return false
 		}
-		return rows < maxSample
+		return evidence < sure && rows < maxRows
 	})
-	return fits && own > 1
+	return evidence > 1
+}
+
+// splitRow splits at the separator of CSV, if there is one, or else at tabs, or else at spaces.
+func splitRow(row string, separator byte) (cells []string, spaced bool) {
+	switch {
+	case separator != 0:
+		return splitCSV(row, separator), false
+	case strings.Contains(trim(row), "\t"):
+		return splitTabs(nil, row, 0), false
+	}
+	return appendFields(nil, row), true
 }
 
 // formatOfColumns tells CoNLL from CSV and from CRFsuite's format.

@@ -221,7 +221,7 @@ func (r *Reader) start() error {
 	case WordTag:
 		r.parse = r.newWordTagParser().parse
 	case CoNLL2012:
-		r.parse = (&conll2012Parser{Reader: r}).parse
+		r.parse = (&conll2012Parser{block: block{Reader: r}}).parse
 	case Lines:
 		r.parse = r.parseLine
 	default:

@@ -203,9 +203,10 @@ func TestContentChoosesLittle(t *testing.T) {
 		},
 		CoNLL: {
 			"Tilda NNP B-PER\n", "Tilda\tPROPN\n", "The DT\ncat NN\n. .\n", "-DOCSTART- O\n\nRain O\n\nOsk B-person\nrows O\n",
-			"# sent_id = 1\n1\tOsk\tB-PER\t-\t-\n", "( (\nRain NN\nfall NN\n", "word tag\nOsk B-PER\n", "B-PER\tOsk\nO\trows\n",
+			"# sent_id = 1\n1\tOsk\tB-PER\t-\t-\n", "( (\nRain NN\nfall NN\n", "word tag\nOsk B-PER\n", strings.Repeat("a B-NP\n", 30) + "\nb O\nc O\n",
+			"B-PER\tOsk\nO\trows\n",
 		},
-		CoNLLU: {"# text = a\n1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n"},
+		CoNLLU: {"1\ta\ta\tX\tX\tA=B\t0\troot\t0:root\tC=D\n", "# text = a\n1\ta\ta\tX\t_\t_\t0\troot\t_\t_\n"},
 		CSV:    {"token;label\nOsk;B-PER\n"},
 		JSONL:  {"\ufeff" + `{"text": "Hello"}`},
 	} {

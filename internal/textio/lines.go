@@ -1,12 +1,12 @@
 package textio
 
 import (
+	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strings"
-	"unicode/utf8"
 )
 
 const (
@@ -41,16 +41,14 @@ type Lines struct {
 	// Limit is the longest line in bytes. It starts as MaxLine.
 	Limit int
 
-	r        io.Reader
-	name     string
-	encoding string
-	decoded  bool
+	r              io.Reader
+	name, encoding string
+	decoded        bool
 
-	buf        []byte // buf[next:] is read but not yet returned
-	next       int
-	readErr    error
-	afterCR    bool // the current line ended in CR, so LF may follow
-	unfinished bool // the current line goes on beyond Limit
+	scanner  *bufio.Scanner
+	searched int  // bytes of the next line that hold no line end
+	afterCR  bool // the current line ended in CR, so LF may follow
+	unended  bool // it has no end, or none within Limit
 
 	line    []byte
 	number  int
@@ -71,40 +69,29 @@ func NewDecodedLines(r io.Reader, name, encoding string) *Lines {
 
 // Next advances to the next line. It returns false at the end or on an error.
 func (l *Lines) Next() bool {
-	if !l.decoded && l.err == nil {
-		l.decode()
+	if l.scanner == nil && l.err == nil {
+		l.start()
 	}
 	if l.err != nil {
 		return false
 	}
-	if l.unfinished {
-		l.skipLongLine()
+	for l.unended && l.scanner.Scan() { // passes over the rest of a line that was too long
 	}
-	if l.afterCR {
-		l.skipAfterCR()
+	found := l.scanner.Scan()
+	l.line = l.scanner.Bytes()
+	if err := l.scanner.Err(); err != nil && (!found || l.unended) {
+		l.number++
+		l.err = l.Errorf("%w", err)
+		return false
 	}
-	n := 0
-	plain := true // the line has only printable ASCII and tabs so far
-	for {
-		rest := l.buf[l.next:]
-		for ; n < len(rest); n++ {
-			c := rest[n]
-			if ' ' <= c && c < utf8.RuneSelf || c == '\t' {
-				continue
-			}
-			if c == '\n' || c == '\r' {
-				l.line, l.afterCR = rest[:n:n], c == '\r'
-				l.next += n + 1
-				l.number++
-				return plain && n <= l.Limit || l.check()
-			}
-			plain = false
-		}
-		l.unfinished = n > l.Limit
-		if l.unfinished || !l.fill() {
-			return l.takeRest()
-		}
+	if l.unended {
+		l.line = bytes.TrimSuffix(l.line, []byte{0x1a}) // the end-of-file mark of DOS
 	}
+	if !found || l.unended && len(l.line) == 0 {
+		return false
+	}
+	l.number++
+	return l.check()
 }
 
 // Bytes returns the current line. It is valid until the next call of Next.
@@ -135,83 +122,44 @@ func (l *Lines) Errorf(format string, args ...any) error {
 	return &Error{l.name, l.number, fmt.Errorf(format, args...)}
 }
 
-func (l *Lines) decode() {
-	r, err := Decode(l.r, l.encoding)
-	if err != nil {
-		l.err = l.Errorf("%w", err)
-		return
-	}
-	l.r, l.decoded = r, true
-}
-
-// skipLongLine skips the rest of a line that was too long.
-func (l *Lines) skipLongLine() {
-	l.unfinished = false
-	for {
-		if n := bytes.IndexAny(l.buf[l.next:], "\r\n"); n >= 0 {
-			l.afterCR = l.buf[l.next+n] == '\r'
-			l.next += n + 1
-			return
-		}
-		l.next = len(l.buf)
-		if !l.fill() {
-			return
+func (l *Lines) start() {
+	if !l.decoded {
+		var err error
+		l.r, err = Decode(l.r, l.encoding)
+		if err != nil {
+			l.err = l.Errorf("%w", err)
 		}
 	}
+	l.scanner = bufio.NewScanner(l.r)
+	l.scanner.Buffer(make([]byte, bufferSize), math.MaxInt) // split keeps to the limit
+	l.scanner.Split(l.split)
 }
 
-// skipAfterCR skips the rest of CRLF, or of the CRCRLF that converting twice leaves.
-func (l *Lines) skipAfterCR() {
-	l.afterCR = false
-	has := func(i int, c byte) bool {
-		for l.next+i >= len(l.buf) {
-			if !l.fill() {
-				return false
-			}
+// split is a [bufio.SplitFunc] that gives a line out at its CR, without waiting for LF.
+func (l *Lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	start := 0
+	if l.afterCR && len(data) > 0 {
+		switch {
+		case data[0] == '\n':
+			start = 1
+		case bytes.HasPrefix(data, []byte("\r\n")): // converting twice leaves CRCRLF
+			start = 2
+		case string(data) == "\r" && !atEOF:
+			return 0, nil, nil
 		}
-		return l.buf[l.next+i] == c
 	}
-	if has(0, '\n') {
-		l.next++
-	} else if has(0, '\r') && has(1, '\n') {
-		l.next += 2
+	for end := max(start, l.searched); end < len(data); end++ {
+		if c := data[end]; c == '\n' || c == '\r' {
+			l.searched, l.afterCR, l.unended = 0, c == '\r', false
+			return end + 1, data[start:end:end], nil
+		}
 	}
-}
-
-// fill reads once more, and reports whether there was anything left to read.
-func (l *Lines) fill() bool {
-	if l.readErr != nil {
-		return false
+	l.searched = len(data)
+	if size := len(data) - start; size > l.Limit || atEOF && size > 0 {
+		l.searched, l.afterCR, l.unended = 0, false, true
+		return len(data), data[start:], nil
 	}
-	if l.next > 0 {
-		kept := copy(l.buf, l.buf[l.next:])
-		l.buf, l.next = l.buf[:kept], 0
-	}
-	if len(l.buf) == cap(l.buf) {
-		size := min(max(2*len(l.buf), bufferSize), l.Limit+1)
-		l.buf = append(make([]byte, 0, size), l.buf...)
-	}
-	var n int
-	n, l.readErr = l.r.Read(l.buf[len(l.buf):cap(l.buf)])
-	l.buf = l.buf[:len(l.buf)+n]
-	return true
-}
-
-// takeRest makes a line of the buffered bytes, which no line end follows, and
-// reports whether it is a good one.
-func (l *Lines) takeRest() bool {
-	l.line, l.next = l.buf[l.next:], len(l.buf)
-	if l.readErr != nil && !errors.Is(l.readErr, io.EOF) {
-		l.number++
-		l.err = l.Errorf("%w", l.readErr)
-		return false
-	}
-	l.line = bytes.TrimSuffix(l.line, []byte{0x1a}) // the end-of-file mark of DOS
-	if len(l.line) == 0 {
-		return false
-	}
-	l.number++
-	return l.check()
+	return 0, nil, nil
 }
 
 // check removes a byte-order mark from the line, and reports whether its length

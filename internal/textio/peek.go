@@ -13,17 +13,26 @@ const maxPeek = 1 << 20
 // depend on when the bytes arrive, and it waits for no line that is not wanted.
 func Peek(r io.Reader, more func(line string) bool) io.Reader {
 	var head bytes.Buffer
+	r = &lastingEnd{r: r}
 	lines := NewDecodedLines(io.TeeReader(r, &head), "", "")
 	lines.Limit = maxPeek
-	for size := 0; size < maxPeek && (lines.Next() || lines.Recover() != nil) && more(lines.Text()); {
-		size += len(lines.line) + 1
-	}
-	if lines.readErr != nil { // A terminal must not be asked again.
-		r = endedReader{lines.readErr}
+	for size := 0; size < maxPeek && (lines.Next() || lines.Recover() != nil); size += len(lines.line) + 1 {
+		if !more(string(lines.line[:min(len(lines.line), maxPeek)])) {
+			break
+		}
 	}
 	return io.MultiReader(&head, r)
 }
 
-type endedReader struct{ err error }
+// A lastingEnd repeats the error that ended a reader, as a terminal must not be asked again.
+type lastingEnd struct {
+	r   io.Reader
+	err error
+}
 
-func (e endedReader) Read([]byte) (int, error) { return 0, e.err }
+func (e *lastingEnd) Read(p []byte) (n int, err error) {
+	if e.err == nil {
+		n, e.err = e.r.Read(p)
+	}
+	return n, e.err
+}
