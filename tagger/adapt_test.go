@@ -116,7 +116,7 @@ func TestAModelBorrowsATableAndALayer(t *testing.T) {
 			both, err := Combine(parts...)
 			require.NoError(t, err)
 			assert.Equal(t, want, fmt.Sprint(both.Tag("dog")[0].Tokens), source)
-			assert.Len(t, reloaded(t, both).available, 2, source)
+			assert.Len(t, reloaded(t, both).pipeline.Stages, 2, source)
 		}
 	}
 }

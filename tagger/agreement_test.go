@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/extract"
 )
 
 // cueTagger types a name by the word before it: surely after "Mr" and "in", and barely after "near".
@@ -57,6 +58,6 @@ func TestThePresetUsesDocumentsWhereTheyAreMarked(t *testing.T) {
 			usesLeader = usesLeader || f.Attribute == "lower(leader(word))[0]=ann"
 		}
 		assert.Equal(t, marked, usesLeader)
-		assert.Equal(t, marked, loaded.stages[0].agreement() > 0)
+		assert.Equal(t, marked, extract.ProgramOf(loaded.Models()[0].Plan()).Agreement > 0)
 	}
 }

@@ -1,16 +1,34 @@
 package tagger
 
-import (
-	"errors"
-	"slices"
+import "github.com/chaintag/chaintag/corpus"
 
-	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/features"
-	"github.com/chaintag/chaintag/internal/extract"
-)
+// TagWords labels one sentence that the caller has split. Its text is the words
+// with spaces between.
+func (t *Tagger) TagWords(words ...string) (Sentence, error) {
+	sentences, err := t.TagSentences([]*corpus.Sentence{{Columns: [][]string{words}}})
+	if len(sentences) == 0 {
+		return Sentence{}, err
+	}
+	return sentences[0], err
+}
 
-// Label returns the labels for a sentence of a corpus, one layer for each of
-// [Tagger.Layers].
+// TagSentences is like [Tagger.LabelDocument], but also finds the entities. The text of
+// each sentence is its tokens, spaced as the corpus says, and offsets count from its start.
+func (t *Tagger) TagSentences(sources []*corpus.Sentence) ([]Sentence, error) {
+	s := t.pipeline.Acquire()
+	defer s.Release()
+	if err := s.SetCorpus(sources); err != nil {
+		return nil, err
+	}
+	var b Buffer
+	err := b.fill(t.pipeline, s, nil)
+	for i := range b.sentences {
+		b.sentences[i].shift(-b.sentences[i].Start)
+	}
+	return b.sentences, err
+}
+
+// Label returns the labels for a sentence of a corpus, one layer for each of [Tagger.Layers].
 func (t *Tagger) Label(sentence *corpus.Sentence) ([]corpus.Layer, error) {
 	layers, err := t.LabelDocument([]*corpus.Sentence{sentence})
 	if err != nil {
@@ -22,32 +40,5 @@ func (t *Tagger) Label(sentence *corpus.Sentence) ([]corpus.Layer, error) {
 // LabelDocument is like [Tagger.Label] for the sentences of one document, as
 // [corpus.Documents] groups them. A model may use each in labelling the others.
 func (t *Tagger) LabelDocument(sentences []*corpus.Sentence) ([][]corpus.Layer, error) {
-	s := t.acquire()
-	defer s.release()
-	if err := s.setCorpus(sentences); err != nil {
-		return nil, err
-	}
-	if err := s.runStages(len(t.stages), false); err != nil {
-		return nil, err
-	}
-	all := make([]corpus.Layer, len(sentences)*len(t.layers))
-	for l, name := range t.layers {
-		labels, at := slices.Clone(s.labelsOf(name)), l
-		for start, end := range extract.Sentences(s.ends) {
-			all[at] = corpus.Layer{Name: name, Labels: labels[start:end:end]}
-			at += len(t.layers)
-		}
-	}
-	return slices.Collect(slices.Chunk(all, len(t.layers))), nil
-}
-
-// errorAt adds to an error the place of the sentence, or of the token at fault.
-func errorAt(s *corpus.Sentence, err error) error {
-	if _, located := errors.AsType[*corpus.ParseError](err); located || s == nil || s.File == "" {
-		return err
-	}
-	if value, ok := errors.AsType[*features.ValueError](err); ok {
-		return &corpus.ParseError{File: s.File, Line: s.LineOf(value.Token), Err: value.Err}
-	}
-	return &corpus.ParseError{File: s.File, Line: s.Line, Err: err}
+	return t.pipeline.Label(sentences)
 }

@@ -64,32 +64,6 @@ func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, err
 	return d, nil
 }
 
-// TagCorpus labels sentences that are already split, as one document. Its text
-// has a line for each, and a blank line before each paragraph.
-func (t *Tagger) TagCorpus(sources []*corpus.Sentence) (*Document, error) {
-	var text strings.Builder
-	var sentences []Sentence
-	for window := range corpus.Documents(slices.Values(sources)) {
-		tagged, err := t.TagSentences(window)
-		if err != nil {
-			return nil, err
-		}
-		for _, s := range tagged {
-			if len(sentences) == 0 {
-				s.NewParagraph = true
-			} else if s.NewParagraph {
-				text.WriteByte('\n')
-			}
-			s.shift(text.Len())
-			text.WriteString(s.Text + "\n")
-			sentences = append(sentences, s)
-		}
-	}
-	d := &Document{Text: text.String(), Offsets: corpus.Bytes}
-	d.add(sentences, func(start, end int) (int, int) { return start, end })
-	return d, nil
-}
-
 // add appends sentences, once locate has placed them in the document's text.
 func (d *Document) add(sentences []Sentence, locate func(start, end int) (int, int)) {
 	for _, s := range sentences {

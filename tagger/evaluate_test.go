@@ -41,7 +41,7 @@ func TestModelsWriteLabelsAsTheyCame(t *testing.T) {
 			layers, err := loaded.Label(gold[0])
 			require.NoError(t, err)
 			require.Equal(t, gold[0].Columns[1], layers[0].Labels)
-			s, err := loaded.TagSentence(gold[0])
+			s, err := loaded.TagWords(gold[0].Words()...)
 			require.NoError(t, err)
 			require.Len(t, s.Entities, 3)
 			require.Equal(t, "Ann May Lee/PER", s.Entities[0].String())

@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const newestVersion = 2
+
 var create = flag.Bool("create", false, "write a model of the newest format version to testdata")
 
 func storedPath(version uint32) string { return fmt.Sprintf("testdata/version%d.model", version) }
@@ -25,9 +27,9 @@ func storedBytes(t testing.TB, version uint32) []byte {
 
 func TestEveryFormatVersionOpensInEveryWay(t *testing.T) {
 	if *create {
-		require.NoError(t, version1(t).Save(storedPath(modelFormat.Version)))
+		require.NoError(t, version1(t).Save(storedPath(newestVersion)))
 	}
-	for version := uint32(1); version <= modelFormat.Version; version++ {
+	for version := uint32(1); version <= newestVersion; version++ {
 		for name, open := range map[string]func() (*Tagger, error){
 			"Load":     func() (*Tagger, error) { return Load(storedPath(version)) },
 			"Map":      func() (*Tagger, error) { return Map(storedPath(version)) },
@@ -130,7 +132,7 @@ func FuzzModelFile(f *testing.F) {
 		}
 		require.NotEmpty(t, tagger.Tag("Osk didn't fly to Port Dravia."))
 		for _, m := range tagger.Models() {
-			m.Knows("Osk")
+			m.stage.Vocabulary.Has("Osk")
 			_ = slices.Collect(m.Features())
 		}
 	})

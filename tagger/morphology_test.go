@@ -92,7 +92,9 @@ func TestLemmasAloneBringTheirTags(t *testing.T) {
 	tags := trained(t, inflected(200), TrainOptions{Labels: treebankLayers[:1]})
 	var untagged []*corpus.Sentence
 	for _, s := range inflected(200) {
-		untagged = append(untagged, s.WithLayers(corpus.Layer{Name: "lemma", Labels: cellsOf(s, "lemma")}))
+		lemmas, err := s.Column("lemma")
+		require.NoError(t, err)
+		untagged = append(untagged, s.WithLayers(corpus.Layer{Name: "lemma", Labels: lemmas}))
 	}
 	lemma := treebankLayers[2:]
 	for _, tagger := range []*Tagger{
@@ -115,7 +117,7 @@ func TestMorphologyOnRequest(t *testing.T) {
 	tagger = reloaded(t, tagger)
 	assert.Equal(t, treebankLayers[:1], tagger.Layers())
 	assert.Equal(t, inflectedTags, tokensOf(tagger.WithMorphology(), inflectedText))
-	assert.Same(t, tags, tags.WithMorphology())
+	assert.Equal(t, tags.Layers(), tags.WithMorphology().Layers())
 }
 
 func TestAnalysingCandidates(t *testing.T) {
@@ -153,7 +155,7 @@ func TestWhatMorphologyCannotDo(t *testing.T) {
 	_, err := Train(t.Context(), sentences, TrainOptions{Adapt: tagger, Labels: treebankLayers[2:]})
 	assert.ErrorContains(t, err, "lemma cannot be adapted")
 	_, err = tagger.Doubts(t.Context(), sentences, "feats")
-	assert.ErrorIs(t, err, errCheckingMorphology)
+	assert.ErrorContains(t, err, "feats and lemma cannot be checked")
 	trainer, err := NewTrainer(t.Context(), sentences, TrainOptions{Labels: treebankLayers[2:], Pretrained: tagger})
 	require.NoError(t, err)
 	_, err = trainer.Search(t.Context(), nil, nil, 3)

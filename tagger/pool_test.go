@@ -12,40 +12,15 @@ import (
 	"github.com/chaintag/chaintag/internal/parallel"
 )
 
-// occupy takes every session of a tagger, and returns one of them.
-func occupy(tagger *Tagger) *session {
-	for range parallel.Cores() - 1 {
-		tagger.acquire()
-	}
-	return tagger.acquire()
-}
-
-func TestWaitersAreServedInOrder(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		tagger := newTagger(nil)
-		held := occupy(tagger)
-		var arrived, served []int
-		for i := range 1000 {
-			arrived = append(arrived, i)
-			go func() {
-				s := tagger.acquire()
-				served = append(served, i)
-				s.release()
-			}()
-			synctest.Wait()
-		}
-		held.release()
-		tagger.acquire() // a newcomer, who must come last
-		require.Equal(t, arrived, served)
-	})
-}
-
 func TestWaitingStopsWhenTheContextEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		tagger, source := version1(t), Source{Text: story}
 		redactor, err := tagger.NewRedactor()
 		require.NoError(t, err)
-		held := occupy(tagger)
+		for range parallel.Cores() - 1 {
+			tagger.pipeline.Acquire()
+		}
+		held := tagger.pipeline.Acquire()
 		for name, call := range map[string]func(context.Context) error{
 			"Encoder.Tag": func(ctx context.Context) error { return NewEncoder(io.Discard).Tag(ctx, tagger, source) },
 			"Redact":      func(ctx context.Context) error { return redactor.Redact(ctx, io.Discard, source) },
@@ -58,7 +33,7 @@ func TestWaitingStopsWhenTheContextEnds(t *testing.T) {
 			require.ErrorIs(t, call(ctx), context.DeadlineExceeded, name)
 			cancel()
 		}
-		held.release()
+		held.Release()
 		require.NotEmpty(t, tagger.Tag(story), "those who gave up took no session with them")
 	})
 }

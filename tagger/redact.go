@@ -93,11 +93,11 @@ func (t *Tagger) NewRedactorWith(o RedactOptions) (*Redactor, error) {
 		return nil, err
 	}
 	types := o.Types
-	options := t.options
+	p, options := t.pipeline, t.Options()
 	options.Layers, options.SkipConfidence = nil, true
-	for _, s := range t.available {
-		isWanted := s.givesAny(t.layers) || !slices.Contains(t.stages, s)
-		if isWanted && (s.spans != nil || len(options.Bias) > 0) { // a bias may be for any layer
+	for _, s := range p.Stages {
+		isWanted := s.GivesAny(p.Layers...) || !slices.Contains(p.Running, s)
+		if isWanted && (s.MarksSpans() || len(options.Bias) > 0) { // a bias may be for any layer
 			options.Layers = append(options.Layers, s.Layers...)
 		}
 	}
@@ -107,7 +107,7 @@ func (t *Tagger) NewRedactorWith(o RedactOptions) (*Redactor, error) {
 	}
 	known := lean.Types()
 	if len(known) == 0 {
-		return nil, errors.New("the model marks no entities in its layers " + strings.Join(t.layers, ", ") + ", so nothing would be redacted")
+		return nil, errors.New("the model marks no entities in its layers " + strings.Join(p.Layers, ", ") + ", so nothing would be redacted")
 	}
 	for _, typ := range types {
 		if !slices.Contains(known, typ) {

@@ -82,9 +82,9 @@ func TestAnalysesKeepToRules(t *testing.T) {
 
 func TestBadRulesAreRefused(t *testing.T) {
 	names := titleTagger(t)
-	for _, rule := range []Rule{{}, Pattern("X", nil), Names(""), Names("O"), Names("A B"), Names("A|B")} {
+	for i, rule := range []Rule{{}, Pattern("X", nil), Names(""), Names("O"), Names("A B"), Names("A|B")} {
 		_, err := names.With(Options{Rules: []Rule{rule}})
-		assert.Error(t, err, rule.typ)
+		assert.Error(t, err, "rule %d", i)
 	}
 	_, err := trained(t, sentencesOf("a/X b/Y"), TrainOptions{}).With(Options{Rules: []Rule{Names("ORG", "a")}})
 	assert.ErrorContains(t, err, "needs a layer that marks entities")

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/corpora"
+	"github.com/chaintag/chaintag/tagger/internal/corpora"
 )
 
 func TestSuggestionsAreUncertainAndUnlikeEachOther(t *testing.T) {

@@ -8,10 +8,11 @@
 package tagger
 
 import (
-	"fmt"
-	"maps"
+	"errors"
 	"slices"
 
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/pipeline"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -22,16 +23,26 @@ import (
 // up to 65,536 words for them all, in at most 44 MB for each column that it
 // reads. One goroutine for each core tags at a time, with about 6 MB each,
 // and others wait their turn in the order of arrival.
-type Tagger struct {
-	tokenizer *tokenize.Tokenizer // nil for the rules alone
-	stages    []*stage            // in order; a stage may read the layers of those before it
-	available []*stage            // those, and any others whose layers may be asked for
-	layers    []string            // that callers see
-	options   Options
-	biases    [][]float32 // by stage and label; nil if there are none
-	rules     []boundRule
-	sessions  *pool
+type Tagger struct{ pipeline *pipeline.Pipeline }
+
+// wrapped returns the tagger of a pipeline, which may be nil, and passes an error on.
+func wrapped(p *pipeline.Pipeline, err error) (*Tagger, error) {
+	if p == nil {
+		return nil, err
+	}
+	return &Tagger{p}, err
 }
+
+func unwrap(t *Tagger) *pipeline.Pipeline {
+	if t == nil {
+		return nil
+	}
+	return t.pipeline
+}
+
+// AllLayers may be the only name in a list of layers. It stands for all that a
+// model has, those that it gives only on request too.
+const AllLayers = pipeline.AllLayers
 
 // Options adjust tagging. The zero value means the defaults.
 type Options struct {
@@ -54,68 +65,49 @@ type Options struct {
 }
 
 // With returns a tagger that shares t's models and all its memory, and has these
-// options in place of t's. Without Layers it keeps those of t. It is cheap
-// enough to call for each text.
+// options in place of t's. Without Layers it keeps those of t; with them, it may
+// choose any that were loaded. It is cheap enough to call for each text.
 func (t *Tagger) With(o Options) (*Tagger, error) {
-	derived := &Tagger{tokenizer: t.tokenizer, stages: t.stages, available: t.available, layers: t.layers, options: o.clone(), sessions: t.sessions}
-	if len(o.Layers) > 0 {
-		if err := derived.selectLayers(o.Layers); err != nil {
-			return nil, err
+	return wrapped(t.pipeline.With(pipeline.Options(o)))
+}
+
+// WithMorphology returns a tagger that also gives feats and lemma, as CoNLL-U
+// has fields for them, if t has those on request.
+func (t *Tagger) WithMorphology() *Tagger { return &Tagger{t.pipeline.WithMorphology()} }
+
+// Combine returns one tagger that has the layers of all, with default options.
+// A model that reads a column named like an earlier layer gets that layer's
+// labels. Text is split by the first tokenizer that was learnt, if any was.
+// A layer that one has only on request gives way to another's of that name.
+func Combine(taggers ...*Tagger) (*Tagger, error) {
+	if len(taggers) == 0 {
+		return nil, errors.New("there are no taggers to combine")
+	}
+	var parts []*pipeline.Pipeline
+	for _, t := range taggers {
+		if t == nil {
+			return nil, errors.New("a tagger to combine is nil")
 		}
+		parts = append(parts, t.pipeline)
 	}
-	if err := derived.bindRules(o.Rules); err != nil {
-		return nil, err
-	}
-	if len(o.Bias) == 0 {
-		return derived, nil
-	}
-	var sets []*labelSet
-	for _, s := range derived.stages {
-		sets = append(sets, s.labels)
-	}
-	var err error
-	derived.biases, err = biasesFor(o.Bias, sets...)
-	if err != nil {
-		return nil, err
-	}
-	return derived, nil
+	return wrapped(pipeline.Combine(parts))
 }
 
 // Options returns those that t has, to be changed and given to [Tagger.With].
-func (t *Tagger) Options() Options { return t.options.clone() }
+func (t *Tagger) Options() Options { return Options(t.pipeline.Options.Clone()) }
 
-func (o Options) clone() Options {
-	o.Layers, o.Bias, o.Rules = slices.Clone(o.Layers), maps.Clone(o.Bias), slices.Clone(o.Rules)
-	return o
-}
+// Layers names the layers of labels that t gives, in order.
+func (t *Tagger) Layers() []string { return slices.Clone(t.pipeline.Layers) }
+
+// Types lists the types of entity that t can find in its layers, in the order of the alphabet.
+func (t *Tagger) Types() []string { return t.pipeline.Types() }
 
 // Tokenizer returns what splits raw text for t.
-func (t *Tagger) Tokenizer() *tokenize.Tokenizer { return t.tokenizer }
+func (t *Tagger) Tokenizer() *tokenize.Tokenizer { return t.pipeline.Tokenizer }
+
+// WordTable returns the first word table that t's models have, or nil.
+func (t *Tagger) WordTable() *features.WordTable { return t.pipeline.WordTable() }
 
 // CheckText reports whether t can label bare words. A model that was trained
 // on further columns, or on the caller's attributes, needs [Tagger.Label].
-func (t *Tagger) CheckText() error {
-	for i := range t.stages {
-		if err := t.checkStage(i); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkStage is CheckText for stage i.
-func (t *Tagger) checkStage(i int) error {
-	s := t.stages[i]
-	if s.Attributes {
-		return fmt.Errorf("the %s model reads attributes that come with the input, so give it those, as in CRFsuite's format", s.Layers[0])
-	}
-	for _, input := range s.Inputs {
-		if input == wordColumn {
-			continue
-		}
-		if from, _ := t.findLayer(input); from < 0 || from >= i {
-			return fmt.Errorf("the %s model reads column %s besides the words, so give it a file in columns like those it was trained on", s.Layers[0], input)
-		}
-	}
-	return nil
-}
+func (t *Tagger) CheckText() error { return t.pipeline.CheckText() }

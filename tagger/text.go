@@ -1,10 +1,12 @@
 package tagger
 
 import (
+	"context"
 	"io"
 	"iter"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger/internal/doc"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -18,16 +20,16 @@ type Buffer struct {
 	tokens    []Token
 	labels    []string
 	entities  []Entity
-	windows   []*Buffer // of a text that has several
+	unplaced  [][]doc.Span // by layer
+	windows   []*Buffer    // of a text that has several
 }
 
 // TagInto is like [Tagger.Tag], but its result lives in b and holds only until
 // b is next used. Once warm, it allocates only for words that are new to it.
 func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
 	if len(text) <= tokenize.MaxPieceBytes {
-		s := t.acquire()
-		defer s.release()
-		return s.tagText(b, text)
+		_ = t.tagText(context.Background(), b, text) // as documented, it leaves the labels empty
+		return b.sentences
 	}
 	b.sentences = b.sentences[:0]
 	var cutter tokenize.Cutter
@@ -36,7 +38,7 @@ func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
 			b.windows = append(b.windows, new(Buffer))
 		}
 		w := windowOf(cutter.Cut(text[start:]))
-		sentences, _ := t.TagWindow(b.windows[i], &w) // as documented, it leaves the labels empty
+		sentences, _ := t.TagWindow(b.windows[i], &w) // likewise
 		for _, s := range sentences {
 			s.shift(start)
 			b.sentences = append(b.sentences, s)
@@ -47,9 +49,13 @@ func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
 }
 
 // tagText tags the text of one window.
-func (s *session) tagText(b *Buffer, text string) []Sentence {
-	_ = s.tag(b, text, s.tokenizer.SplitInto(&s.tokenizerBuffer, text), nil) // only what CheckText reports
-	return b.sentences
+func (t *Tagger) tagText(ctx context.Context, b *Buffer, text string) error {
+	s, err := t.pipeline.AcquireContext(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.Release()
+	return b.fill(t.pipeline, s, s.Split(text))
 }
 
 // Stream is like [Tagger.Tag] for UTF-8 text of any length, in bounded memory.
@@ -78,39 +84,4 @@ func (t *Tagger) Stream(r io.Reader) iter.Seq2[Sentence, error] {
 			}
 		}
 	}
-}
-
-// TagWords labels one sentence that the caller has split. Its text is the words
-// with spaces between.
-func (t *Tagger) TagWords(words ...string) (Sentence, error) {
-	return t.TagSentence(&corpus.Sentence{Columns: [][]string{words}})
-}
-
-// TagSentence is like [Tagger.Label], but also finds the entities. Its text is
-// the sentence's tokens, spaced as the corpus says.
-func (t *Tagger) TagSentence(source *corpus.Sentence) (Sentence, error) {
-	sentences, err := t.TagSentences([]*corpus.Sentence{source})
-	if len(sentences) == 0 {
-		return Sentence{}, err
-	}
-	return sentences[0], err
-}
-
-// TagSentences is like [Tagger.LabelDocument], but also finds the entities.
-// The offsets of each sentence count from its own start.
-func (t *Tagger) TagSentences(sources []*corpus.Sentence) ([]Sentence, error) {
-	for _, source := range sources {
-		if err := source.Validate(); err != nil {
-			return nil, err
-		}
-	}
-	text, tokenized := detokenize(sources)
-	s := t.acquire()
-	defer s.release()
-	var b Buffer
-	err := s.tag(&b, text, tokenized, sources)
-	for i := range b.sentences {
-		b.sentences[i].shift(-b.sentences[i].Start)
-	}
-	return b.sentences, err
 }

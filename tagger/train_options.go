@@ -4,6 +4,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/train"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -98,12 +99,6 @@ type TrainOptions struct {
 	Warn     func(message string) // is told of what may not be as meant
 }
 
-func (o *TrainOptions) warn(message string) {
-	if o.Warn != nil {
-		o.Warn(message)
-	}
-}
-
 // Progress describes training after an iteration.
 type Progress struct {
 	Task      Task
@@ -117,13 +112,38 @@ type Progress struct {
 }
 
 // A Task is a part of training.
-type Task string
+type Task = train.Task
 
 // The parts of training.
 const (
-	Searching         Task = "search"
-	LearningLabels    Task = "labels"
-	LearningTokenizer Task = "tokenizer"
-	LearningFeats     Task = "feats"
-	LearningLemmas    Task = "lemma"
+	Searching         = train.Searching
+	LearningLabels    = train.LearningLabels
+	LearningTokenizer = train.LearningTokenizer
+	LearningFeats     = train.LearningFeats
+	LearningLemmas    = train.LearningLemmas
 )
+
+func (o *TrainOptions) internal() train.Options {
+	options := train.Options{
+		Templates: o.Templates, Words: o.Words, Gazetteers: o.Gazetteers,
+		Pretrained: unwrap(o.Pretrained), Adapt: unwrap(o.Adapt), Start: unwrap(o.Start),
+		Labels: o.Labels, Name: o.Name, Partial: o.Partial,
+		OnRequest: o.OnRequest, Avoids: o.Avoids, Patterns: o.Patterns, Bias: o.Bias, Temperature: o.Temperature,
+		Algorithm: o.Algorithm, C1: o.C1, C2: o.C2, MinCount: o.MinCount, Dense: o.Dense,
+		MaxIterations: o.MaxIterations, Tolerance: o.Tolerance, Dev: o.Dev, Patience: o.Patience,
+		Tokenizer: o.Tokenizer, NoTokenizer: o.NoTokenizer, Note: o.Note, Language: o.Language, Licence: o.Licence,
+		MemoryLimit: o.MemoryLimit, Threads: o.Threads, Seed: o.Seed, Warn: o.Warn,
+	}
+	if report := o.Progress; report != nil {
+		options.Progress = func(p train.Progress) { report(progressOf(p)) }
+	}
+	return options
+}
+
+func progressOf(p train.Progress) Progress {
+	progress := Progress{Task: p.Task, Iteration: p.Iteration, Objective: p.Objective, Score: p.Score, Done: p.Done}
+	if p.Pipeline != nil {
+		progress.Tagger = func() (*Tagger, error) { return wrapped(p.Pipeline()) }
+	}
+	return progress
+}

@@ -194,18 +194,7 @@ func TestJointLabelWithoutAPartnerIsLearnt(t *testing.T) {
 
 func TestIOB1LabelsDependOnTheOneBefore(t *testing.T) {
 	data := sentencesOf("a/I-X b/B-X c/O q/I-X c/O", "d/I-X e/I-X c/?", "f/I-X g/I-X h/I-X c/?")
-	tr, err := NewTrainer(t.Context(), data, TrainOptions{})
-	require.NoError(t, err)
-	var second []string
-	gold, err := tr.reader.read(data[1])
-	require.NoError(t, err)
-	for _, y := range tr.reader.allowedLabels(gold)[1] {
-		second = append(second, tr.labels.inner[y])
-	}
-	require.ElementsMatch(t, []string{"I-X", "E-X"}, second, "e goes on from d")
-
-	tagger, err := tr.Train(t.Context())
-	require.NoError(t, err)
+	tagger := trained(t, data, TrainOptions{})
 	for _, posterior := range []bool{false, true} {
 		tagger, err := tagger.With(Options{Posterior: posterior})
 		require.NoError(t, err)
@@ -273,12 +262,11 @@ func TestRaggedAndNilSentencesAreErrors(t *testing.T) {
 		all := []*corpus.Sentence{s}
 		_, train := Train(t.Context(), all, TrainOptions{})
 		_, label := model.Label(s)
-		_, tag := model.TagSentence(s)
-		_, document := model.TagCorpus(all)
+		_, tag := model.TagSentences(all)
 		_, analyse := model.Analyse(s, "ner")
 		_, evaluate := model.Evaluate(t.Context(), all, EvalOptions{})
 		_, tokenizer := tokenize.Train(t.Context(), all, tokenize.Options{})
-		for i, err := range []error{train, label, tag, document, analyse, evaluate, tokenizer, corpus.NewWriter(io.Discard, corpus.CoNLL).Write(s)} {
+		for i, err := range []error{train, label, tag, analyse, evaluate, tokenizer, corpus.NewWriter(io.Discard, corpus.CoNLL).Write(s)} {
 			require.Error(t, err, "call %d", i)
 		}
 	}

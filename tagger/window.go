@@ -89,15 +89,11 @@ func (t *Tagger) TagWindow(b *Buffer, w *Window) ([]Sentence, error) {
 }
 
 func (t *Tagger) tagWindow(ctx context.Context, b *Buffer, w *Window) ([]Sentence, error) {
-	s, err := t.acquireContext(ctx)
-	if err != nil {
+	b.sentences = b.sentences[:0]
+	err := t.tagText(ctx, b, w.Text)
+	if len(b.sentences) == 0 {
 		return nil, err
 	}
-	defer s.release()
-	sentences := s.tagText(b, w.Text)
-	if len(sentences) == 0 {
-		return nil, nil
-	}
-	sentences[0].NewParagraph = w.NewParagraph
-	return sentences, t.CheckText()
+	b.sentences[0].NewParagraph = w.NewParagraph
+	return b.sentences, err
 }

@@ -15,7 +15,6 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 	const module = "github.com/chaintag/chaintag/"
 	mayImport := map[string][]string{
 		"features":              {"corpus"},
-		"internal/corpora":      {"corpus"},
 		"tagger":                {"corpus", "features", "crf"},
 		"rbm/words":             {"features"},
 		"tagger/english/recipe": {"corpus", "features", "crf", "rbm"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"os"
 	"slices"
@@ -13,17 +14,18 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/features"
-	"github.com/chaintag/chaintag/internal/corpora"
 	"github.com/chaintag/chaintag/tagger"
 )
 
+type sentenceSeq = iter.Seq2[*corpus.Sentence, error]
+
 // weighted returns the sentences of the training files, which can be read again and again.
-func (c *training) weighted(paths []string) (corpora.Sentences, error) {
+func (c *training) weighted(paths []string) (sentenceSeq, error) {
 	weights, err := c.fileWeights(paths)
 	if err != nil {
 		return nil, err
 	}
-	var files []corpora.Sentences
+	var files []sentenceSeq
 	for _, path := range paths {
 		files = append(files, c.in.rereadable(path))
 	}
@@ -55,8 +57,8 @@ func (c *training) fileWeights(paths []string) (map[string]float64, error) {
 }
 
 // preview reads the corpus once and --dev, and tells how they are understood.
-func (c *training) preview(sentences corpora.Sentences, paths []string, o *tagger.TrainOptions) (err error) {
-	sample := corpora.NewSample(o.Labels...)
+func (c *training) preview(sentences sentenceSeq, paths []string, o *tagger.TrainOptions) (err error) {
+	sample := corpus.NewSample(o.Labels...)
 	for s, err := range sentences {
 		if err != nil {
 			return err

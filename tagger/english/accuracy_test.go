@@ -69,10 +69,9 @@ func TestConfidenceIsCalibrated(t *testing.T) {
 	limits := []float64{0.5, 0.7, 0.9, 0.99, 1}
 	bins := make([]struct{ entities, confidence, right float64 }, len(limits))
 	sentences := readShared(t, "uner-ewt/test.iob2.gz")
-	document, err := Tagger().TagCorpus(sentences)
-	require.NoError(t, err)
+	document := tagCorpus(t, sentences)
 	for n, s := range sentences {
-		tagged := document.Sentences[n]
+		tagged := document[n]
 		labels, err := s.Column("ner")
 		require.NoError(t, err)
 		gold := corpus.AppendSpans(nil, labels)
@@ -92,4 +91,13 @@ func TestConfidenceIsCalibrated(t *testing.T) {
 	}
 	t.Logf("expected calibration error %.3f", gap/entities)
 	require.Less(t, gap/entities, 0.03)
+}
+
+func tagCorpus(t *testing.T, sentences []*corpus.Sentence) (tagged []tagger.Sentence) {
+	for document := range corpus.Documents(slices.Values(sentences)) {
+		some, err := Tagger().TagSentences(document)
+		require.NoError(t, err)
+		tagged = append(tagged, some...)
+	}
+	return tagged
 }

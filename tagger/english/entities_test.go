@@ -76,11 +76,11 @@ func heldOutNews(t *testing.T) [][]*corpus.Sentence {
 func TestANameKeepsItsTypeInAnArticle(t *testing.T) {
 	repeated, mixed := 0.0, 0.0
 	for _, article := range heldOutNews(t) {
-		d, err := Tagger().TagCorpus(article)
-		require.NoError(t, err)
 		types := map[string][]string{}
-		for _, e := range d.Entities {
-			types[e.Text] = append(types[e.Text], e.Type)
+		for _, s := range tagCorpus(t, article) {
+			for _, e := range s.Entities {
+				types[e.Text] = append(types[e.Text], e.Type)
+			}
 		}
 		for _, given := range types {
 			if len(given) > 1 {

@@ -4,8 +4,8 @@ import (
 	"iter"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/corpora"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/internal/corpora"
 )
 
 // Windows cuts the file's Text into the parts that are tagged at once. Plain text

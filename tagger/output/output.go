@@ -10,10 +10,10 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
-	"github.com/chaintag/chaintag/internal/corpora"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
+	"github.com/chaintag/chaintag/tagger/internal/corpora"
 )
 
 // Options say what to write. The zero value gives each file the format that is

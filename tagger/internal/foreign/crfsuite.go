@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // A CRFsuite model is a header and five chunks: the features, the names of the
@@ -114,7 +115,7 @@ func (m *Model) MarshalCRFsuite() ([]byte, error) {
 	addChunk("LFRF", marshalLists(len(file), byLabel, 2))
 	addChunk("AFRF", marshalLists(len(file), byAttribute, 0))
 	if int64(len(file)) > math.MaxUint32 {
-		return nil, errors.New("a CRFsuite model holds at most 4 GB; train with TrainOptions.C1 or TrainOptions.MinCount")
+		return nil, advice.Errorf("a CRFsuite model holds at most 4 GB; train with %v or %v", advice.C1, advice.MinCount)
 	}
 	header := append(appendInts([]byte(crfsuiteMagic), len(file)), crfsuiteType...)
 	copy(file, appendInts(appendInts(header, crfsuiteVersion, 0, len(m.Labels), len(m.Attributes)), offsets...))

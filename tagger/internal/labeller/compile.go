@@ -2,12 +2,12 @@ package labeller
 
 import (
 	"cmp"
-	"errors"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/polyhash"
@@ -31,7 +31,7 @@ func Compile(spec Spec, dictionary *extract.Dictionary, weights *crf.Model) (*Mo
 	c.addFamilies(false)
 	c.addFamilies(true)
 	if int64(len(c.postings)) > math.MaxInt32/4 {
-		return nil, errors.New("the model's weights take more than 2 GB; raise TrainOptions.MinCount or TrainOptions.C1")
+		return nil, advice.Errorf("the model's weights take more than 2 GB; raise %v or %v", advice.MinCount, advice.C1)
 	}
 	return newModel(chain, c.layout, perfect.New(c.keys, c.places), c.postings, extract.Pack(c.names)), nil
 }

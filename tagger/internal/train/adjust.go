@@ -1,0 +1,87 @@
+package train
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/tagger/internal/stage"
+)
+
+// An adjustment is what the options change in a model once it is learnt.
+type adjustment struct {
+	scale     float32
+	attribute int       // of the template "bias"
+	bias      []float32 // by label; nil for none
+}
+
+// newTypeBias makes up for the recall that a type with few examples lacks.
+const newTypeBias = 0.5
+
+// newAdjustment checks the options, once the attributes are known.
+func (tr *crfTrainer) newAdjustment() (adjustment, error) {
+	o := tr.options
+	a := adjustment{scale: float32(1 / cmp.Or(o.Temperature, 1)), attribute: tr.builder.Dictionary.ID("bias")}
+	bias := o.Bias
+	if bias == nil && tr.base != nil && tr.base.Scored.Spans != nil && a.attribute >= 0 {
+		bias = map[string]float64{}
+		for _, typ := range tr.description.Adapted.Added {
+			bias[typ] = newTypeBias
+		}
+	}
+	switch {
+	case !(0.01 <= a.scale && a.scale <= 100):
+		return a, fmt.Errorf("TrainOptions.Temperature is %g; give one from 0.01 to 100, such as 1.2", o.Temperature)
+	case len(bias) == 0:
+		return a, nil
+	case a.attribute < 0:
+		return a, errors.New(`TrainOptions.Bias needs the line "bias" in the templates`)
+	}
+	biases, err := stage.Biases(bias, tr.model.Labels)
+	if err == nil {
+		a.bias = biases[0]
+	}
+	return a, err
+}
+
+func (a adjustment) apply(m *crf.Model, labels *stage.LabelSet) (*crf.Model, error) {
+	if a.scale == 1 && a.bias == nil {
+		return m, nil
+	}
+	return crf.NewModel(len(labels.Inner), labels.Constraint(), func(yield func(crf.Weight) bool) {
+		emit := func(weights ...crf.Weight) bool {
+			return !slices.ContainsFunc(weights, func(w crf.Weight) bool {
+				w.Value *= a.scale
+				return !yield(w)
+			})
+		}
+		pending := a.biased(m)
+		for w := range m.Weights() {
+			if pending != nil && w.Attribute >= a.attribute {
+				if !emit(pending...) {
+					return
+				}
+				pending = nil
+			}
+			if (a.bias == nil || w.Attribute != a.attribute) && !emit(w) {
+				return
+			}
+		}
+		emit(pending...)
+	})
+}
+
+// biased returns the new weights of the template "bias", or nil if it keeps its own.
+func (a adjustment) biased(m *crf.Model) (weights []crf.Weight) {
+	for y, bias := range a.bias {
+		weights = append(weights, crf.Weight{Attribute: a.attribute, Previous: crf.None, Label: y, Value: bias})
+	}
+	for w := range m.WeightsOf(a.attribute) {
+		if weights != nil {
+			weights[w.Label].Value += w.Value
+		}
+	}
+	return weights
+}

@@ -1,0 +1,96 @@
+package train
+
+import (
+	"slices"
+
+	"github.com/chaintag/chaintag/corpus/score"
+	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/spool"
+)
+
+// A split says which of a trainer's sentences are held out.
+type split func(i int) bool
+
+// splits cuts the training sentences into runs of neighbours, so that documents
+// seldom leak. With 0 folds, the only split holds out Options.Dev.
+func (tr *crfTrainer) splits(folds int) (splits []split) {
+	n := tr.description.Sentences
+	if folds == 0 {
+		return []split{func(i int) bool { return i >= n }}
+	}
+	for fold := range folds {
+		splits = append(splits, func(i int) bool { return i < n && i*folds/n == fold })
+	}
+	return splits
+}
+
+// trainingPart returns the training sentences that are not held out.
+func (tr *crfTrainer) trainingPart(isHeld split) *crf.Dataset {
+	return tr.data.Filter(func(i int) bool { return i < tr.description.Sentences && !isHeld(i) })
+}
+
+// heldOut is sentences to score a model on.
+type heldOut struct {
+	split  split
+	data   *crf.Dataset
+	gold   []annotated
+	reader *labelReader
+}
+
+func (tr *crfTrainer) holdOut(isHeld split) (*heldOut, error) {
+	held := &heldOut{split: isHeld, data: tr.data.Filter(isHeld), reader: tr.reader}
+	for i, place := range tr.goldPlaces {
+		if !isHeld(i) {
+			continue
+		}
+		record, err := tr.goldStore.Get(place, new(spool.Record))
+		if err != nil {
+			return nil, err
+		}
+		held.gold = append(held.gold, spool.Next[int32](&record))
+	}
+	return held, nil
+}
+
+func (h *heldOut) scoreOf(m *crf.Model) float64 {
+	s := h.reader.newScorer()
+	h.addTo(s, m)
+	return s.score()
+}
+
+// addTo pools all layers. It leaves out sentences with partial labels, and the
+// guesses of types that the files never use.
+func (h *heldOut) addTo(s scorer, m *crf.Model) {
+	r := h.reader
+	var predicted []string
+	for i, path := range m.Predict(h.data) {
+		for t, y := range path {
+			if slices.Contains(r.outsideLabels, y) {
+				path[t] = r.outsideLabels[0]
+			}
+		}
+		for layer := range r.columns {
+			if gold, complete := r.layerLabels(h.gold[i], layer); complete {
+				predicted = r.set.AppendOuter(predicted[:0], layer, path)
+				_ = s.Add(nil, gold, predicted) // the lengths agree
+			}
+		}
+	}
+}
+
+// A scorer gives F1 if the labels mark spans, and else accuracy.
+type scorer struct {
+	*score.Scorer
+	marksSpans bool
+}
+
+func (r *labelReader) newScorer() scorer {
+	return scorer{score.New(score.Options{}), r.set.Spans != nil}
+}
+
+func (s scorer) score() float64 {
+	if s.marksSpans {
+		return s.Report().F1
+	}
+	return s.Report().Accuracy
+}
