@@ -88,7 +88,7 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	addSection(root, "Prepare corpora", checkCommand(a), convertCommand(a))
 	addSection(root, "Other graphical models", mrfCommand(a), denoiseCommand(a), rbmCommand(a))
 	listEverydayFlagsFirst(root)
-	warnOfRepeats(root, "words", "field")
+	warnOfRepeats(root, "words")
 	return root, started
 }
 

@@ -94,8 +94,8 @@ func (c *tagging) settle(files int) (err error) {
 	if err != nil {
 		return usagef("--omit: %v", err)
 	}
-	o.Offsets, o.Threads, o.NameFiles, o.Terminal = c.in.opts.Offsets, c.app.threads, files > 1, isTerminal(os.Stdout)
-	o.Colour = c.colour == "always" || c.colour == "auto" && os.Getenv("NO_COLOR") == "" && o.Terminal
+	o.Offsets, o.Threads, o.NameFiles = c.in.opts.Offsets, c.app.threads, files > 1
+	o.Colour = c.colour == "always" || c.colour == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(os.Stdout)
 	if c.in.opts.SkipBad {
 		o.Skip = warnOfSkipped
 	}

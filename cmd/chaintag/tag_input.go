@@ -14,7 +14,7 @@ import (
 // textInput holds the flags of a command that reads raw text, pages and records as well as corpora.
 type textInput struct {
 	*input
-	field    string
+	fields   []string
 	noHeader bool
 }
 
@@ -22,7 +22,7 @@ func newTextInput(a *app, cmd *cobra.Command) *textInput {
 	in := &textInput{input: newInput(a, cmd)}
 	flags := cmd.Flags()
 	flags.Lookup("from").Usage += ", mail; or html or markdown, also for the text in --field"
-	flags.StringVar(&in.field, "field", "", "read the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested (default text)")
+	flags.StringArrayVar(&in.fields, "field", nil, "read the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested (default text; redaction covers all, and takes several)")
 	flags.BoolVar(&in.noHeader, "no-header", false, "take the first row of a table for data; --field then counts columns from 0")
 	return in
 }
@@ -36,7 +36,11 @@ func (in *textInput) eachFile(t *tagger.Tagger, paths []string, need reading.Nee
 	if err != nil {
 		return err
 	}
-	o := reading.Options{Options: in.options(), Field: in.field, NoHeader: in.noHeader, Need: need, Tagger: t}
+	if last := len(in.fields) - 1; last > 0 && need != reading.Redaction {
+		notef("warning: --field is given twice; only the last, %q, counts", in.fields[last])
+		in.fields = in.fields[last:]
+	}
+	o := reading.Options{Options: in.options(), Fields: in.fields, NoHeader: in.noHeader, Need: need, Tagger: t}
 	for _, file := range files {
 		o.Format = file.Format
 		opened := false

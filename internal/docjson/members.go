@@ -11,7 +11,6 @@ import (
 type Member struct {
 	Name  string
 	Value string // its JSON, as it stands in the object
-	Start int    // of the value, in bytes of the object
 }
 
 // Members yields the members of an object in order. It must be valid JSON.
@@ -25,8 +24,7 @@ func Members(object string) iter.Seq[Member] {
 			_ = decoder.Decode(&length)
 			name, _ := token.(string)
 			end := int(decoder.InputOffset())
-			start := end - int(length)
-			if !yield(Member{name, object[start:end], start}) {
+			if !yield(Member{name, object[end-int(length) : end]}) {
 				return
 			}
 		}

@@ -3,6 +3,7 @@
 package input
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"iter"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/text/encoding"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
@@ -31,16 +34,17 @@ const (
 	Sentences Need = iota // a table has a word in each row, unless a field is named
 	Words                 // likewise, or is headed "text"; and JSON records may bring their own words
 	Documents             // a table has a document in each row
-	Redaction             // likewise, and no text may be dropped
+	Redaction             // all of the file is its Text, whatever its Format, which is CSV for a table
 )
 
 // Options say how to read. The zero value goes by the file's extension.
 type Options struct {
 	// Options has the format, the encoding and the rest of what a corpus needs.
-	// With Field, the formats HTML and Markdown are those of the field.
+	// With Fields, the formats HTML and Markdown are those of the field.
 	corpus.Options
-	// Field names the field of JSON records, or the column of a table.
-	Field string
+	// Fields name the field of JSON records, or the column of a table; the default is
+	// "text". Redaction takes any number, and by default covers all.
+	Fields []string
 	// NoHeader says that the file is a table without headings, whose columns count from 0.
 	NoHeader bool
 	Need     Need
@@ -55,10 +59,11 @@ type File struct {
 	Text    *tagger.Source
 	Records iter.Seq2[Record, error]
 	Corpus  iter.Seq2[*corpus.Sentence, error]
-	// Table has the headings, if the records are rows.
-	Table *records.Table
+	// Options are those that it was opened with.
+	Options Options
+	// Charset, for Redaction, is what Text was converted from; nil means UTF-8.
+	Charset encoding.Encoding
 
-	options    Options
 	mayIdle    bool // it is a pipe or a terminal
 	passedOver atomic.Int64
 }
@@ -74,9 +79,9 @@ var extensions = map[string]corpus.Format{
 
 // String opens a text that is in memory, in the format Text, HTML, Markdown or Mail.
 // Carried, which may be nil, is the Input of its document; for mail, the member "input" of that.
-func String(text string, format corpus.Format, carried json.RawMessage) *File {
+func String(text string, format corpus.Format, need Need, carried json.RawMessage) *File {
 	f := &File{Format: format}
-	if format == corpus.Mail {
+	if format == corpus.Mail && need != Redaction {
 		f.setMessages(mail.Messages(strings.NewReader(text), mail.Options{}), carried)
 	} else {
 		f.Text = &tagger.Source{Text: text, Markup: markups[format], Input: carried}
@@ -87,16 +92,20 @@ func String(text string, format corpus.Format, carried json.RawMessage) *File {
 // Open reads as much of r as shows what it holds. The name is for its extension
 // and for messages. A fault in the file is a [*corpus.ParseError].
 func Open(r io.Reader, name string, o Options) (*File, error) {
-	f := &File{Name: name, Format: o.Format, options: o, mayIdle: textio.MayIdle(r)}
+	f := &File{Name: name, Format: o.Format, Options: o, mayIdle: textio.MayIdle(r)}
 	if o.Format == corpus.Auto {
 		f.Format = extensions[filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))]
 	}
 	var err error
 	switch fieldMarkup := markups[o.Format]; {
+	case len(o.Fields) > 1 && o.Need != Redaction:
+		err = advice.Errorf("only redaction takes several fields; give %v once", advice.Field)
+	case f.Format == corpus.Mail && o.Need == Redaction:
+		f.Text = &tagger.Source{Reader: r}
 	case f.Format == corpus.Mail:
 		f.setMessages(mail.Messages(r, mail.Options{File: name, Encoding: o.Encoding}), nil)
-	case fieldMarkup != nil && o.Field != "":
-		f.options.Format = corpus.Auto
+	case fieldMarkup != nil && len(o.Fields) > 0:
+		f.Options.Format = corpus.Auto
 		err = f.openData(r, fieldMarkup)
 	case markups[f.Format] != nil:
 		err = f.openPage(r)
@@ -109,59 +118,87 @@ func Open(r io.Reader, name string, o Options) (*File, error) {
 	return f, nil
 }
 
-func (f *File) openPage(r io.Reader) (err error) {
-	charset := f.options.Encoding
-	if f.Format == corpus.HTML {
-		r, charset, err = markup.DecodeHTML(r, charset)
-	} else {
-		r, err = textio.Decode(r, charset)
+// decode converts r to UTF-8 by its mark or the named encoding, and notes which that was.
+func (f *File) decode(r io.Reader) (text io.Reader, err error) {
+	text, err = textio.Gunzip(r)
+	if err == nil {
+		text, f.Charset, err = textio.Transcode(text, f.Options.Encoding)
 	}
 	if err != nil {
-		return &corpus.ParseError{File: f.Name, Err: err}
+		return nil, &corpus.ParseError{File: f.Name, Err: err}
+	}
+	return text, nil
+}
+
+func (f *File) openPage(r io.Reader) error {
+	r, err := f.decode(r)
+	if err != nil {
+		return err
+	}
+	charset := f.Options.Encoding
+	if f.Format == corpus.HTML && charset == "" && f.Charset == nil {
+		r, charset, err = markup.DecodeHTML(r, "")
+		if err != nil {
+			return &corpus.ParseError{File: f.Name, Err: err}
+		}
+		f.Charset, _ = textio.Encoding(charset) // which has just been used
 	}
 	f.Text = &tagger.Source{Reader: textio.Validate(r, f.Name, charset), Markup: markups[f.Format]}
 	return nil
 }
 
 // openData opens plain text, records whose field has some markup or none, or a corpus.
-func (f *File) openData(r io.Reader, fieldMarkup tagger.Markup) error {
-	o := &f.options
-	if o.Model == nil {
-		o.Model = o.describeTagger()
+func (f *File) openData(r io.Reader, fieldMarkup tagger.Markup) (err error) {
+	o := &f.Options
+	reading := o.Options
+	reading.Model = cmp.Or(o.Model, o.describeTagger())
+	if o.Need == Redaction { // which must know the charset, to write the same
+		r, err = f.decode(r)
+		if err != nil {
+			return err
+		}
+		reading.Encoding = ""
 	}
-	reader := corpus.NewReader(r, f.Name, o.Options)
+	reader := corpus.NewReader(r, f.Name, reading)
 	text, err := reader.Rest()
 	if err != nil {
 		return err
 	}
 	f.Format, _ = reader.Format() // Rest has reported its error
-	isTable := f.expectsTable()
+	fields := records.Options{Field: "text", NoHeader: o.NoHeader, Markup: fieldMarkup, File: f.Name, Encoding: o.Encoding}
+	isNamed, isTable := len(o.Fields) > 0, f.expectsTable()
+	if isNamed {
+		fields.Field = o.Fields[0]
+	}
 	switch {
 	case isTable && f.Format == corpus.Text && fieldMarkup == nil && !o.NoHeader:
-		text, isTable = hasColumn(text, o.Field)
+		text, isTable = hasColumn(text, fields.Field)
 		if !isTable {
-			o.warnf(f.Name, "it has no column %q, so all of it is tagged as text", o.Field)
+			o.warnf(f.Name, "it has no column %q, so all of it is tagged as text", fields.Field)
 		}
 	case !isTable && o.Need == Words && f.mayBeTable():
-		text, isTable = hasColumn(text, "text")
-		decoded := o.Options
-		decoded.Encoding, decoded.Format = "", f.Format
-		reader = corpus.NewReader(text, f.Name, decoded)
+		text, isTable = hasColumn(text, fields.Field)
+		reading.Encoding = "" // it is decoded
+		reader = corpus.NewReader(text, f.Name, reading)
 	}
-	fields := records.Options{Field: o.Field, NoHeader: o.NoHeader, Markup: fieldMarkup, File: f.Name, Encoding: o.Encoding}
+	if isTable {
+		f.Format = corpus.CSV
+	}
 	switch {
-	case f.Format == corpus.JSONL && (o.Field != "" || o.Need != Words):
+	case f.Format == corpus.Text, f.Format == corpus.Lines && o.Need == Redaction:
+		f.Text = &tagger.Source{Reader: textio.Validate(text, f.Name, o.Encoding), Markup: fieldMarkup}
+	case o.Need == Redaction:
+		f.Text = &tagger.Source{Reader: text, Markup: fieldMarkup}
+	case f.Format == corpus.JSONL && (isNamed || o.Need != Words):
 		f.setRecords(records.JSONLines(text, fields))
-	case f.Format == corpus.JSON && (o.Field != "" || o.Need >= Documents):
+	case f.Format == corpus.JSON && (isNamed || o.Need == Documents):
 		f.setRecords(records.JSONArray(text, fields))
 	case isTable:
-		f.Table, err = records.NewTable(text, fields)
+		table, err := records.NewTable(text, fields)
 		if err != nil {
 			return err
 		}
-		f.setRecords(f.Table.Rows())
-	case f.Format == corpus.Text:
-		f.Text = &tagger.Source{Reader: textio.Validate(text, f.Name, o.Encoding), Markup: fieldMarkup}
+		f.setRecords(table.Rows())
 	default:
 		f.Corpus = reader.All()
 	}
@@ -170,7 +207,7 @@ func (f *File) openData(r io.Reader, fieldMarkup tagger.Markup) error {
 
 // describeTagger says which columns may be recognised by their content.
 func (o *Options) describeTagger() *corpus.Model {
-	if o.Tagger == nil || o.Field != "" || o.NoHeader || o.Need == Redaction {
+	if o.Tagger == nil || len(o.Fields) > 0 || o.NoHeader {
 		return &corpus.Model{}
 	}
 	labels := sync.OnceValue(func() (labels []string) {
@@ -189,15 +226,15 @@ func (o *Options) describeTagger() *corpus.Model {
 
 // mayBeTable reports whether the file is CSV or TSV, and no option says that it has a word in each row.
 func (f *File) mayBeTable() bool {
-	o := &f.options
+	o := &f.Options
 	hasCells := f.Format == corpus.CSV || csvrows.IsTSV(f.Name) && o.Format == corpus.Auto && f.Format != corpus.CoNLLU
-	return hasCells && (o.Field != "" || o.WordColumn == "" && o.SentenceColumn == "")
+	return hasCells && (len(o.Fields) > 0 || o.WordColumn == "" && o.SentenceColumn == "")
 }
 
 // expectsTable reports whether the options ask for a document in each row.
 func (f *File) expectsTable() bool {
-	o := &f.options
-	namesColumn := o.Field != "" || o.NoHeader
+	o := &f.Options
+	namesColumn := len(o.Fields) > 0 || o.NoHeader
 	if f.mayBeTable() {
 		return namesColumn || o.Need >= Documents
 	}

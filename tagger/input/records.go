@@ -18,8 +18,6 @@ type Record struct {
 	Size int // about how many bytes it has
 	// Source returns its document, or the fault of this record alone.
 	Source func() (tagger.Source, error)
-	// AppendWith appends it with another text. A message has none.
-	AppendWith func(dst []byte, text string) []byte
 }
 
 func (f *File) setRecords(all iter.Seq2[records.Record, error]) {
@@ -29,7 +27,7 @@ func (f *File) setRecords(all iter.Seq2[records.Record, error]) {
 				yield(Record{}, err)
 				return
 			}
-			if !yield(Record{r.Line, r.Size(), r.Source, r.AppendWith}, nil) {
+			if !yield(Record{r.Line, r.Size(), r.Source}, nil) {
 				return
 			}
 		}
@@ -50,7 +48,7 @@ func (f *File) setMessages(all iter.Seq2[mail.Message, error], carried json.RawM
 				}
 				return source, err
 			}
-			if !yield(Record{m.Line, m.Size(), source, nil}, err) {
+			if !yield(Record{m.Line, m.Size(), source}, err) {
 				return
 			}
 		}

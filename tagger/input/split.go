@@ -50,8 +50,8 @@ func (f *File) allWindows(yield func(tagger.Window, error) bool) {
 		var source tagger.Source
 		if err == nil {
 			source, err = record.Source()
-			if err != nil && f.options.SkipBad {
-				f.options.warnf("", "skipped %w", err)
+			if err != nil && f.Options.SkipBad {
+				f.Options.warnf("", "skipped %w", err)
 				continue
 			}
 		}

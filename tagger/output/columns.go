@@ -16,10 +16,10 @@ type columns struct {
 	format corpus.Format
 }
 
-func inColumns(format corpus.Format) columns {
+func inColumns(format corpus.Format) writer {
 	c := columns{format: format}
 	c.bySentence = c.sentence
-	return c
+	return inParts(c)
 }
 
 func (c columns) begin(p *printer) error {

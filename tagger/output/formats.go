@@ -5,12 +5,15 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger/input"
+	"github.com/chaintag/chaintag/tagger/internal/corpora"
 	"github.com/chaintag/chaintag/tagger/internal/display"
 )
 
-// A writer tags what a file holds, and prints it in one format. Most are made
-// with [bySentence].
-type writer interface {
+// A writer tags a file, and prints it in one format.
+type writer func(*printer) error
+
+// A partWriter deals with each kind of thing that a file may hold. Most are made with [bySentence].
+type partWriter interface {
 	// begin sets the printer up for its file, or refuses that.
 	begin(p *printer) error
 	// text prints a file that is one document, on all threads.
@@ -21,28 +24,46 @@ type writer interface {
 	corpus(p *printer, sentences []*corpus.Sentence) error
 }
 
+// inParts returns the writer that shares a file's parts among threads.
+func inParts(w partWriter) writer {
+	return func(p *printer) error {
+		err := w.begin(p)
+		p.layers = p.labeller.Layers()
+		switch f := p.file; {
+		case err != nil:
+			return err
+		case f.Text != nil:
+			return w.text(p)
+		case f.Records != nil:
+			return share(p, f.Records, func(r input.Record) int { return r.Size }, w.record)
+		case p.format.need == input.Documents:
+			return share(p, corpora.Groups(f.Corpus, wholeDocuments), sizeOfSentences, w.corpus)
+		}
+		return share(p, corpora.Groups(p.file.Corpus, corpus.Documents), sizeOfSentences, w.corpus)
+	}
+}
+
 // A format is a writer, and what must be known of it before any file is opened.
 type format struct {
-	name string
-	writer
+	name       string
+	write      writer
 	need       input.Need
 	confidence bool // it shows that of entities
 	detailed   bool // it can show probabilities and further paths
-	coloured   bool // it has escapes of its own, and so makes text safe for a terminal itself
 	head, foot string
 }
 
 var formats = []format{
-	{name: "conll", writer: inColumns(corpus.CoNLL), detailed: true},
-	{name: "conllu", writer: inColumns(corpus.CoNLLU)},
-	{name: "documents", writer: documents{}, need: input.Documents, confidence: true},
-	{name: "jsonl", writer: jsonl{printJSONL}, confidence: true, detailed: true},
-	{name: "redacted", writer: redacted{}, need: input.Redaction},
-	{name: "pretty", writer: bySentence(printPretty), coloured: true},
-	{name: "html", writer: bySentence(printHTML), confidence: true, head: display.PageStart, foot: display.PageEnd},
-	{name: "lines", writer: inColumns(corpus.Lines)},
-	{name: "csv", writer: inColumns(corpus.CSV)},
-	{name: "crfsuite", writer: inColumns(corpus.CRFsuite)},
+	{name: "conll", write: inColumns(corpus.CoNLL), detailed: true},
+	{name: "conllu", write: inColumns(corpus.CoNLLU)},
+	{name: "documents", write: inParts(documents{}), need: input.Documents, confidence: true},
+	{name: "jsonl", write: inParts(jsonl{printJSONL}), confidence: true, detailed: true},
+	{name: "redacted", write: writeRedacted, need: input.Redaction},
+	{name: "pretty", write: inParts(bySentence(printPretty))},
+	{name: "html", write: inParts(bySentence(printHTML)), confidence: true, head: display.PageStart, foot: display.PageEnd},
+	{name: "lines", write: inColumns(corpus.Lines)},
+	{name: "csv", write: inColumns(corpus.CSV)},
+	{name: "crfsuite", write: inColumns(corpus.CRFsuite)},
 }
 
 // Formats returns the names that [Options.Format] may have.
@@ -64,11 +85,11 @@ func named(name string) format {
 // formatFor returns the format that was asked for, or else the nearest to the file's own.
 func (w *Writer) formatFor(f *input.File) format {
 	switch own := named(f.Format.String()); {
-	case w.format.writer != nil:
+	case w.format.write != nil:
 		return w.format
 	case f.Records != nil:
 		return named("jsonl")
-	case f.Corpus != nil && own.writer != nil && f.Format != corpus.Lines && w.options.Detail == nil:
+	case f.Corpus != nil && own.write != nil && f.Format != corpus.Lines && w.options.Detail == nil:
 		return own
 	}
 	return named("conll")

@@ -10,10 +10,8 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
-	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
-	"github.com/chaintag/chaintag/tagger/internal/corpora"
 )
 
 // Options say what to write. The zero value gives each file the format that is
@@ -25,15 +23,15 @@ type Options struct {
 	Offsets corpus.Unit
 	// Omit leaves members out of documents.
 	Omit tagger.Omit
-	// Redactor serves the format "redacted", which sets its Threads. By default it hides all types.
+	// Redactor serves the format "redacted", and has its Threads set. By default all types are hidden.
 	Redactor *tagger.Redactor
 	// Detail asks for more than the best labels, of a tagger with one layer.
 	Detail *Detail
 	// Allow names a column of a corpus that has the labels to keep to: one, a set
 	// such as B-PER|O, or ? for any.
 	Allow string
-	// Terminal has control characters shown as escapes. Colour is for the format "pretty".
-	Terminal, Colour bool
+	// Colour is for the format "pretty".
+	Colour bool
 	// NameFiles has the output say which file each part comes from.
 	NameFiles bool
 	// Threads is how many tag at once; 0 means all cores.
@@ -67,15 +65,12 @@ func NewWriter(out io.Writer, t *tagger.Tagger, o Options) (*Writer, error) {
 	if err := w.check(); err != nil {
 		return nil, err
 	}
-	if o.Terminal && !w.format.coloured {
-		w.out = textio.Terminal(out)
-	}
 	return w, w.writeString(w.format.head)
 }
 
 func (w *Writer) check() error {
 	switch o, layers := &w.options, w.tagger.Layers(); {
-	case o.Format != "" && w.format.writer == nil:
+	case o.Format != "" && w.format.write == nil:
 		return optionErrorf("%v is %.40q; choose one of %s", advice.To, o.Format, strings.Join(Formats(), ", "))
 	case o.Detail != nil && !o.Detail.isValid():
 		return optionErrorf("%v takes 0, 1 or 2, and %v takes 1 to %d", advice.Probabilities, advice.Paths, maxPaths)
@@ -97,17 +92,10 @@ func (w *Writer) Need() input.Need { return w.format.need }
 func (w *Writer) Write(ctx context.Context, f *input.File) error {
 	w.files++
 	p, err := w.newPrinter(ctx, f)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case f.Text != nil:
-		return p.format.text(p)
-	case f.Records != nil:
-		return share(p, f.Records, func(r input.Record) int { return r.Size }, p.format.record)
-	case w.format.need == input.Documents:
-		return share(p, corpora.Groups(f.Corpus, wholeDocuments), sizeOfSentences, p.format.corpus)
 	}
-	return share(p, corpora.Groups(f.Corpus, corpus.Documents), sizeOfSentences, p.format.corpus)
+	return p.format.write(p)
 }
 
 // Fail takes the place of Write for a file that could not be opened. It returns

@@ -43,9 +43,7 @@ func (w *Writer) newPrinter(ctx context.Context, f *input.File) (*printer, error
 			return nil, err
 		}
 	}
-	err := p.format.begin(p)
-	p.layers = p.labeller.Layers()
-	return p, err
+	return p, nil
 }
 
 func (p *printer) badRecord(fault error) error {

@@ -134,28 +134,3 @@ func (o object) paths(field string) []string {
 
 // maxChoices is how many names a message lists.
 const maxChoices = 30
-
-func (o object) appendWith(dst []byte, field, text string) []byte {
-	w := docjson.Writer{Bytes: dst}
-	o.replace(&w, field, text)
-	return append(w.Bytes, '\n')
-}
-
-// replace writes the object with text in the field, and all else as it was written.
-func (o object) replace(w *docjson.Writer, field, text string) {
-	done := 0
-	members, inside := o.members(field)
-	for i, m := range members {
-		if inside[i] == "" && (m.Name != field || m.Value == "null") {
-			continue
-		}
-		w.Raw(string(o[done:m.Start]))
-		done = m.Start + len(m.Value)
-		if inside[i] != "" {
-			object(m.Value).replace(w, inside[i], text)
-		} else {
-			w.String(text)
-		}
-	}
-	w.Raw(string(o[done:]))
-}

@@ -57,8 +57,6 @@ type content interface {
 	size() int
 	// split returns the field's text, and the other fields as a JSON object.
 	split(field string) (text string, others []byte, err error)
-	// appendWith appends the record as a line, with other text in the field.
-	appendWith(dst []byte, field, text string) []byte
 }
 
 // Size returns about how many bytes the record holds.
@@ -73,21 +71,11 @@ func (r Record) Source() (tagger.Source, error) {
 	return tagger.Source{Text: text, Markup: r.options.Markup, Input: others}, nil
 }
 
-// AppendWith appends the record in its own format, with a line end, and with
-// other text in its field. It appends nothing for a bad record.
-func (r Record) AppendWith(dst []byte, text string) []byte {
-	if _, err := r.Source(); err != nil {
-		return dst
-	}
-	return r.content.appendWith(dst, r.options.Field, text)
-}
-
 // unreadable is the content of a record whose line could not be read.
 type unreadable struct{ err error }
 
-func (unreadable) size() int                                 { return 0 }
-func (u unreadable) split(string) (string, []byte, error)    { return "", nil, u.err }
-func (unreadable) appendWith(dst []byte, _, _ string) []byte { return dst }
+func (unreadable) size() int                              { return 0 }
+func (u unreadable) split(string) (string, []byte, error) { return "", nil, u.err }
 
 // readRecords yields the records that next finds in lines, and a bad record for
 // each line that cannot be read. Next reports whether it could read on.

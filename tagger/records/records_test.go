@@ -73,11 +73,6 @@ func TestJSONArray(t *testing.T) {
 	}
 }
 
-func TestReplacingTheFieldKeepsTheRest(t *testing.T) {
-	r := Parse(`{"id": 1.0, "a": {"b": "x", "c": "x"} , "a": {"b" : "y"}}`, Options{Field: "a.b"})
-	assert.Equal(t, `{"id": 1.0, "a": {"b": "\"", "c": "x"} , "a": {"b" : "\""}}`+"\n", string(r.AppendWith(nil, `"`)))
-}
-
 func TestTablesAsPeopleSaveThem(t *testing.T) {
 	for file, want := range map[string][]string{
 		"id,text\n1,\"a, \"\"b\"\"\n\nc\"\n\n2,\n":  {"2 a, \"b\"\n\nc {\"id\":\"1\"}", `6  {"id":"2"}`},
@@ -96,22 +91,6 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 func TestMissingColumnListsTheHeadings(t *testing.T) {
 	_, err := NewTable(strings.NewReader("Title\nid,body\n1,a\n"), Options{File: "f"})
 	require.ErrorContains(t, err, `f: no column is headed "text"; name one of ["id" "body"]`)
-}
-
-func FuzzReplacedFieldReadsBack(f *testing.F) {
-	f.Add(`{"a": {"b": "x"}, "c": [{}]}`, "a.b")
-	f.Add(`{"a": "x", "a": "y"}`, "a")
-	f.Fuzz(func(t *testing.T, line, field string) {
-		r := Parse(line, Options{Field: field})
-		before, err := r.Source()
-		if err != nil || before.Text == "" {
-			return
-		}
-		after, err := Parse(string(r.AppendWith(nil, "new")), Options{Field: field}).Source()
-		require.NoError(t, err)
-		require.Equal(t, "new", after.Text)
-		require.Equal(t, before.Input, after.Input)
-	})
 }
 
 func FuzzTableGivesEachCell(f *testing.F) {

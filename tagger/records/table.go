@@ -102,14 +102,6 @@ func isBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
-// AppendHeader appends the row of headings, to go above [Record.AppendWith].
-func (t *Table) AppendHeader(dst []byte) []byte {
-	if t.headings == nil {
-		return dst
-	}
-	return csvrows.AppendRow(dst, t.headings, t.separator)
-}
-
 // Rows yields a record for each row as soon as it has arrived. An empty line is no row.
 func (t *Table) Rows() iter.Seq2[Record, error] {
 	rows := cmp.Or(t.rows, csvrows.NewReader(t.lines, t.separator))
@@ -164,10 +156,4 @@ func (r row) split(string) (text string, others []byte, err error) {
 	}
 	w.Raw("}")
 	return r.cells[r.column], w.Bytes, nil
-}
-
-func (r row) appendWith(dst []byte, _, text string) []byte {
-	cells := slices.Clone(r.cells)
-	cells[r.column] = text
-	return csvrows.AppendRow(dst, cells, r.separator)
 }

@@ -2,11 +2,13 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -19,11 +21,12 @@ import (
 
 // batch answers each JSON line with one, as soon as it can.
 func (x *exchange) batch() error {
-	given, field, err := parseQuery(x.r.URL.RawQuery)
+	q, err := parseQuery(x.r.URL.RawQuery)
 	if err != nil {
 		return err
 	}
-	j, err := x.newJob(given)
+	q.Key = x.r.Header.Get(keyHeader)
+	j, err := x.newBatchJob(q)
 	if err != nil {
 		return err
 	}
@@ -32,36 +35,85 @@ func (x *exchange) batch() error {
 	if err != nil {
 		return err
 	}
-	for record, err := range records.JSONLines(body, records.Options{Field: field, File: "request"}) {
-		if err == nil {
-			err = x.answerRecord(j, record)
+	lines := textio.NewDecodedLines(body, "request", "")
+	for {
+		var fault error
+		if !lines.Next() {
+			fault = lines.Recover()
+			if fault == nil {
+				break
+			}
 		}
-		if err != nil {
+		if err := x.answerLine(j, q.fields, lines, fault); err != nil {
 			return x.endBatch(err)
 		}
+	}
+	if err := lines.Err(); err != nil {
+		return x.endBatch(err)
 	}
 	x.received = true
 	return nil
 }
 
-func parseQuery(query string) (given settings, field string, err error) {
-	values, err := url.ParseQuery(query)
+// A query has the settings of a batch.
+type query struct {
+	settings
+	writing
+	fields []string
+}
+
+func parseQuery(text string) (q query, err error) {
+	values, err := url.ParseQuery(text)
 	if err != nil {
-		return given, "", badRequest("the query is damaged: %.100v", err)
+		return q, badRequest("the query is damaged: %.100v", err)
 	}
-	texts := map[string]*string{"model": &given.Model, "from": &given.From, "offsets": &given.Offsets, "field": &field}
-	lists := map[string]*[]string{"layers": &given.Layers, "omit": &given.Omit}
+	texts := map[string]*string{"model": &q.Model, "from": &q.From, "offsets": &q.Offsets, "to": &q.To, "replace": &q.Replace}
+	lists := map[string]*[]string{"layers": &q.Layers, "omit": &q.Omit, "types": &q.Types}
+	repeated := map[string]*[]string{"field": &q.fields, "keep": &q.Keep} // which may hold commas
+	switches := map[string]*bool{"map": &q.Map, "counts": &q.Counts}
 	for name, all := range values {
 		switch {
 		case lists[name] != nil:
 			*lists[name] = strings.FieldsFunc(strings.Join(all, ","), func(r rune) bool { return r == ',' })
-		case texts[name] != nil && len(all) == 1:
+		case repeated[name] != nil:
+			*repeated[name] = all
+		case len(all) > 1:
+			return q, badRequest("the query has %.40q twice", name)
+		case texts[name] != nil:
 			*texts[name] = all[0]
+		case switches[name] != nil:
+			*switches[name], err = strconv.ParseBool(cmp.Or(all[0], "true"))
+		case name == "threshold":
+			q.Threshold = new(float64)
+			*q.Threshold, err = strconv.ParseFloat(all[0], 64)
+		case name == "key":
+			return q, badRequest("a query may be logged, so send the key in the header %s", keyHeader)
 		default:
-			return given, "", badRequest("the query has %.40q; give each of model, layers, from, offsets, omit and field at most once", name)
+			return q, badRequest("the query has %.40q; /openapi.json lists what it takes", name)
+		}
+		if err != nil {
+			return q, badRequest("the query has %.40q for %s; /openapi.json says what it takes", all[0], name)
 		}
 	}
-	return given, field, nil
+	return q, nil
+}
+
+func (x *exchange) newBatchJob(q query) (*job, error) {
+	j, err := x.newJob(q.settings)
+	if err == nil {
+		err = j.setWriting(q.writing, "documents", "redacted")
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case !j.redacts() && len(q.fields) > 1:
+		return nil, badRequest("only redaction takes several fields; give field once")
+	case j.redacts() && j.from == corpus.Mail:
+		return nil, badRequest("a batch cannot redact mail; send each message to /v1/tag")
+	case j.redacts():
+		_, err = j.redaction.newRedactor(j.tagger, io.Discard) // to refuse bad settings before any line
+	}
+	return j, err
 }
 
 // openBatch returns the body as UTF-8. Many clients read nothing until they
@@ -127,18 +179,36 @@ func inQuery(o advice.Option) string {
 	return "?" + strings.TrimLeft(o.Flag(), "-") + "="
 }
 
-func (x *exchange) answerRecord(j *job, record records.Record) error {
-	source, err := record.Source()
-	if fault, ok := errors.AsType[*corpus.ParseError](err); ok {
-		return tagger.NewEncoder(x).Fail(&corpus.ParseError{File: fault.File, Line: fault.Line, Err: errors.New(advice.Reword(fault.Err, inQuery))})
+// answerLine answers the current one, which may have a fault.
+func (x *exchange) answerLine(j *job, fields []string, lines *textio.Lines, fault error) error {
+	if unreadable, ok := errors.AsType[*textio.Error](fault); ok {
+		fault = (*corpus.ParseError)(unreadable)
+	} else if line := strings.TrimSpace(lines.Text()); line != "" {
+		fault = x.answerRecord(j, fields, line)
 	}
-	if err := x.writeFile(j, input.String(source.Text, j.from, source.Input), len(source.Text)); err != nil {
-		return err
+	if bad, ok := errors.AsType[*corpus.ParseError](fault); ok {
+		fault = tagger.NewEncoder(x).Fail(&corpus.ParseError{File: "request", Line: lines.Number(), Err: errors.New(advice.Reword(bad.Err, inQuery))})
+	}
+	if fault != nil {
+		return fault
 	}
 	if len(x.answer) < freeBytes/2 {
 		return nil
 	}
 	return x.send(http.StatusOK)
+}
+
+func (x *exchange) answerRecord(j *job, fields []string, record string) error {
+	if j.redacts() {
+		file := input.String(record+"\n", j.from, input.Redaction, nil)
+		file.Format, file.Options.Fields = corpus.JSONL, fields
+		return x.writeRedacted(j, file, len(record))
+	}
+	source, err := records.Parse(record, records.Options{Field: cmp.Or(fields...)}).Source()
+	if err != nil {
+		return err
+	}
+	return x.writeFile(j, input.String(source.Text, j.from, input.Documents, source.Input), len(source.Text))
 }
 
 // endBatch sends the lines that were tagged before an error, which then has the last line.

@@ -42,6 +42,8 @@ type refusal struct {
 	status int
 }
 
+func (r refusal) Unwrap() error { return r.error }
+
 func refuse(status int, format string, args ...any) error {
 	return refusal{fmt.Errorf(format, args...), status}
 }

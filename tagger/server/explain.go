@@ -27,7 +27,7 @@ func (x *exchange) explain() error {
 	}
 	return x.work(func(ctx context.Context) error {
 		earlier := 0 // sentences
-		for run, err := range input.String(*request.Text, j.from, nil).Split(j.tagger) {
+		for run, err := range input.String(*request.Text, j.from, input.Words, nil).Split(j.tagger) {
 			if err != nil {
 				return badRequest("%v", err)
 			}

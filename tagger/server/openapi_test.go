@@ -97,7 +97,8 @@ func TestOpenAPIHasEachRoute(t *testing.T) {
 func TestOpenAPIRequestsAreAccepted(t *testing.T) {
 	_, c := start(t, Options{})
 	for path, body := range map[string]string{
-		"/v1/tag":     `{"text": "Hi", "model": "german", "layers": ["upos"], "from": "html", "offsets": "runes", "omit": ["text"], "to": "documents", "input": 7}`,
+		"/v1/tag": `{"text": "Hi", "model": "german", "layers": ["ner"], "from": "html", "offsets": "runes", "omit": ["text"], "input": 7,
+			"to": "redacted", "types": ["PER"], "replace": "hash", "key": "a long random secret", "threshold": 0.5, "keep": ["Hi"], "map": true, "counts": true}`,
 		"/v1/explain": `{"text": "Hi", "model": "german", "layers": ["upos"], "from": "html", "sentence": 0, "token": 0}`,
 	} {
 		requireValid(t, body, "paths", path, "post", "requestBody", "content", jsonType)

@@ -25,6 +25,12 @@ type settings struct {
 	Omit    []string `json:"omit"`
 }
 
+// writing says what to answer with. It too is members of a request, or the query of a batch.
+type writing struct {
+	To string `json:"to"`
+	redaction
+}
+
 // A textRequest has one document.
 type textRequest struct {
 	settings
@@ -33,10 +39,11 @@ type textRequest struct {
 
 // A job is settings that have been checked.
 type job struct {
-	model   string
-	tagger  *tagger.Tagger
-	from    corpus.Format
-	options output.Options
+	model     string
+	tagger    *tagger.Tagger
+	from      corpus.Format
+	options   output.Options
+	redaction redaction
 }
 
 var inputFormats = []string{"text", "html", "markdown", "mail"}
@@ -65,6 +72,20 @@ func (s *server) newJob(given settings) (*job, error) {
 	}
 	return j, nil
 }
+
+// setWriting checks that the format is one of some.
+func (j *job) setWriting(given writing, formats ...string) error {
+	j.options.Format, j.redaction = cmp.Or(given.To, j.options.Format), given.redaction
+	if !slices.Contains(formats, j.options.Format) {
+		return badRequest(`"to" is %.40q; choose one of %s`, given.To, strings.Join(formats, ", "))
+	}
+	if !j.redacts() && given.isSet() {
+		return badRequest(`the settings of redaction need "to": "redacted"`)
+	}
+	return nil
+}
+
+func (j *job) redacts() bool { return j.options.Format == "redacted" }
 
 func (s *server) modelNames() string {
 	var names []string
@@ -101,7 +122,10 @@ func (x *exchange) receive(whole any, request *textRequest) (*job, error) {
 
 const example = `send one JSON object, such as {"text": "Susan flew to Chicago."}`
 
-var kindNames = map[reflect.Kind]string{reflect.String: "a string", reflect.Slice: "a list", reflect.Int: "a whole number"}
+var kindNames = map[reflect.Kind]string{
+	reflect.String: "a string", reflect.Slice: "a list", reflect.Int: "a whole number",
+	reflect.Float64: "a number", reflect.Bool: "true or false",
+}
 
 func decode(body []byte, request any) error {
 	if !utf8.Valid(body) {

@@ -140,7 +140,7 @@ func TestBadInputGetsItsCause(t *testing.T) {
 		`{"text": "a", "layers": ["deps"]}`:   `no layer "deps"`,
 		`{"text": "a", "offsets": "chars!"}`:  "bytes, runes or utf16",
 		`{"text": "a", "from": "conllu"}`:     "text, html, markdown",
-		`{"text": "a", "to": "xml"}`:          "documents, conllu or redacted",
+		`{"text": "a", "to": "xml"}`:          "documents, conllu, redacted",
 		`{"text": "a", "omit": ["entities"]}`: "cannot be omitted",
 		`{"text": "a", "model": "../testdata/version1.model"}`: "name one of english, german, spanish",
 		`{"text": "a", "model": "spanish", "to": "redacted"}`:  "marks no entities",
@@ -190,6 +190,37 @@ func TestBatchHasALineForEachRecord(t *testing.T) {
 	assert.Empty(t, c.post("/v1/batch", "").requireStatus(http.StatusOK).body)
 	c.post("/v1/batch?layer=ner", sentence).requireError(http.StatusBadRequest, `"layer"`)
 	c.post("/v1/batch", zipped.String()[:20]).requireError(http.StatusBadRequest, "")
+}
+
+func TestRedactionHasTheLibrarysOptions(t *testing.T) {
+	_, c := start(t, Options{})
+	const request = `{"text": "Susan Miller and John Smith left Chicago.", "to": "redacted", `
+	assert.Equal(t, "Susan Miller and [PER_1] left Chicago.", c.post("/v1/tag", request+`"types": ["PER"], "keep": ["Susan Miller"], "replace": "number"}`).body)
+	assert.Regexp(t, `^\[PER_[0-9a-f]{12}\] and`, c.post("/v1/tag", request+`"replace": "hash", "key": "a long random secret"}`).body)
+	assert.JSONEq(t, `{"text": "[PER] and [PER] left [LOC].", "counts": {"PER": 2, "LOC": 1}, "removed": 0}`, c.post("/v1/tag", request+`"counts": true}`).body)
+	assert.Regexp(t, `"map":\[\{"stand_in":"\[PER_1\]","text":"Susan Miller"`, c.post("/v1/tag", request+`"map": true, "replace": "number"}`).body)
+	c.post("/v1/tag", request+`"replace": "hash"}`).requireError(http.StatusBadRequest, `with "key"`)
+	c.post("/v1/tag", request+`"threshold": 0}`).requireError(http.StatusBadRequest, "above 0")
+	c.post("/v1/tag", `{"text": "a", "types": ["PER"]}`).requireError(http.StatusBadRequest, `need "to"`)
+
+	const record = `{"id": 1, "a": "Susan Miller", "b": ["ann@example.org"]}`
+	assert.Equal(t, `{"id": 1, "a": "[PER]", "b": ["[EMAIL]"]}
+{"error":"request:2: this is not a JSON object; put one whole record on each line","line":2}
+`, c.post("/v1/batch?to=redacted", record+"\nSusan Miller\n").body)
+	assert.JSONEq(t, `{"record": {"id": 1, "a": "Susan Miller", "b": ["[EMAIL]"]}, "counts": {"EMAIL": 1}, "removed": 0}`,
+		c.post("/v1/batch?to=redacted&field=b&field=c&counts", record).body)
+	c.post("/v1/batch?to=redacted&key=a", record).requireError(http.StatusBadRequest, keyHeader)
+	c.post("/v1/batch?to=redacted&types=NONE", record).requireError(http.StatusBadRequest, "NONE")
+}
+
+func TestMail(t *testing.T) {
+	_, c := start(t, Options{})
+	const request = `{"from": "mail", "text": "To: ann@example.org\nContent-Transfer-Encoding: quoted-printable\n\nWe saw Par=\nis.\n", `
+	d := c.post("/v1/tag", request+`"input": 7}`).document()
+	require.Len(t, d.Entities, 1)
+	assert.Equal(t, "Paris", d.Entities[0].Text)
+	assert.JSONEq(t, `{"to": "ann@example.org", "content-transfer-encoding": "quoted-printable", "input": 7}`, string(d.Input))
+	assert.Contains(t, c.post("/v1/tag", request+`"to": "redacted"}`).body, "We saw [LOC].")
 }
 
 func TestToken(t *testing.T) {

@@ -5,31 +5,35 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/http"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/output"
 )
 
-// contentTypes has the formats of package output that a request may ask for.
-var contentTypes = map[string]string{"documents": jsonType, "conllu": textType, "redacted": textType}
-
 func (x *exchange) tag() error {
 	var request struct {
 		textRequest
-		To    string          `json:"to"`
+		writing
 		Input json.RawMessage `json:"input"`
 	}
 	j, err := x.receive(&request, &request.textRequest)
 	if err != nil {
 		return err
 	}
-	j.options.Format = cmp.Or(request.To, j.options.Format)
-	x.contentType = contentTypes[j.options.Format]
-	if x.contentType == "" {
-		return badRequest(`"to" is %.40q; choose documents, conllu or redacted`, request.To)
+	if err := j.setWriting(request.writing, "documents", "conllu", "redacted"); err != nil {
+		return err
 	}
-	return x.writeFile(j, input.String(*request.Text, j.from, request.Input), len(*request.Text))
+	x.contentType = textType
+	text := *request.Text
+	if j.redacts() {
+		return x.writeRedacted(j, input.String(text, j.from, input.Redaction, nil), len(text))
+	}
+	if j.options.Format == "documents" {
+		x.contentType = jsonType
+	}
+	return x.writeFile(j, input.String(text, j.from, input.Documents, request.Input), len(text))
 }
 
 // writeFile adds a tagged document of some size to the answer, or else nothing.
@@ -41,7 +45,7 @@ func (x *exchange) writeFile(j *job, file *input.File, size int) error {
 	}
 	_, unsuited := errors.AsType[output.OptionError](err)
 	if _, unreadable := errors.AsType[*corpus.ParseError](err); unsuited || unreadable {
-		err = badRequest("%v", err)
+		err = refusal{err, http.StatusBadRequest}
 	}
 	if err != nil {
 		x.answer = x.answer[:earlier]

@@ -129,3 +129,6 @@ func keyWords(key string) (words []string) {
 	}
 	return words[max(0, len(words)-maxWords):]
 }
+
+// IsEvidence reports whether a key or a heading says what its value is.
+func IsEvidence(key string) bool { return evidenceOf(key).typ != "" }
