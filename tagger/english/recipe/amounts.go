@@ -1,9 +1,7 @@
 package main
 
 import (
-	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,10 +9,9 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// productions are a context-free grammar of dates, times and amounts, of which
-// the corpora have too few. A name in braces is a nonterminal, and # is a digit.
-var productions = func() map[string][]string {
-	m := map[string][]string{}
+// productions make dates, times and amounts, of which the corpora have too few.
+var productions = func() grammar {
+	m := grammar{}
 	for name, choices := range map[string]string{
 		"DATE": `{weekday}, {month} {day}, {year}|{weekday}, {month} {day}|{weekday}, {day} {month} {year}|{weekday} {day} {month}|{month} {day}, {year}|
 			{day} {month} {year}|{month} {day}|{day} {month}|{month} {nth}|{month} {nth}, {year}|{nth} {month} {year}|the {nth} of {month}|{month} {year}|
@@ -57,22 +54,13 @@ var productions = func() map[string][]string {
 	return m
 }()
 
-var placeholder = regexp.MustCompile(`\{\w+\}|#`)
-
 // A generator makes phrases from the productions, and splits them as text will be split.
 type generator struct {
 	random    *rand.Rand
 	tokenizer *tokenize.Tokenizer
 }
 
-func (g generator) expand(form string) string {
-	return placeholder.ReplaceAllStringFunc(form, func(name string) string {
-		if name == "#" {
-			return fmt.Sprint(g.random.IntN(10))
-		}
-		return g.expand(pick(g.random, productions[strings.Trim(name, "{}")]...))
-	})
-}
+func (g generator) expand(form string) string { return joined(productions.expand(g.random, form)) }
 
 // generate returns a phrase that is one span of a type, or no span if that is outside.
 func (g generator) generate(typ, form string) phrase {

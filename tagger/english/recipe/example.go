@@ -64,7 +64,7 @@ func (c caseCopies) addTo(sentences []*corpus.Sentence) []*corpus.Sentence {
 }
 
 func layersOf(s *corpus.Sentence) (layers []corpus.Layer) {
-	for _, name := range []string{"upos", "xpos", "ner", "extra"} {
+	for _, name := range []string{"upos", "xpos", "ner", "extra", "personal"} {
 		if labels, err := s.Column(name); err == nil {
 			layers = append(layers, corpus.Layer{Name: name, Labels: labels})
 		}

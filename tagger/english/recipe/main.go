@@ -18,6 +18,7 @@ func main() {
 	r := recipe{sources: sources}
 	output := flag.String("o", "english.model", "write the models to `FILE`")
 	flag.StringVar(&r.wordFile, "words", "", "read the word table from `FILE`, and do not learn it")
+	flag.StringVar(&r.baseFile, "keep", "", "learn only the layer personal, and keep the others of the models in `FILE`")
 	flag.BoolVar(&r.holdOut, "hold-out", false, "leave a part of each corpus out of training, and score on it")
 	flag.Func("without", "leave out these `CORPORA` of names, such as crossner,wnut17", func(list string) (err error) {
 		r.sources, err = without(strings.Split(list, ","))

@@ -17,6 +17,7 @@ type recipe struct {
 	data     folder
 	sources  []source // of names
 	wordFile string
+	baseFile string // models to keep, so that only the layer "personal" is learnt
 	holdOut  bool
 	threads  int
 }
@@ -49,6 +50,13 @@ func (r recipe) trainingSet(datasets ...dataset) (sentences []*corpus.Sentence) 
 }
 
 func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
+	if r.baseFile != "" {
+		base, err := tagger.Load(r.baseFile, "upos", "xpos", "feats", "lemma", "ner", "extra")
+		if err != nil {
+			return nil, err
+		}
+		return r.addPersonal(ctx, base)
+	}
 	res, err := r.prepare(ctx)
 	if err != nil {
 		return nil, err
@@ -61,7 +69,11 @@ func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
 		}
 		models = append(models, model)
 	}
-	return tagger.Combine(models...)
+	base, err := tagger.Combine(models...)
+	if err != nil {
+		return nil, err
+	}
+	return r.addPersonal(ctx, base)
 }
 
 // prepare reads the corpora and the lists, and makes the tokenizer and the word table.

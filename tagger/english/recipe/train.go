@@ -35,6 +35,10 @@ var (
 		"extra", tagger.TrainOptions{Labels: extraLayer, MaxIterations: 70, OnRequest: true, Avoids: "ner", Patterns: patternTypes, Bias: rareTypeBias},
 		caseCopies{lower: 0.04, upper: 0.01, headline: 0.01},
 	}
+	finalPersonal = modelConfig{
+		"personal", tagger.TrainOptions{Labels: []string{"personal"}, MaxIterations: 80, OnRequest: true},
+		caseCopies{lower: 0.04, upper: 0.01},
+	}
 )
 
 // rareTypeBias buys precision for the types that have few examples.
@@ -48,7 +52,10 @@ func (r recipe) learn(ctx context.Context, config modelConfig, res resources, da
 		return nil, err
 	}
 	o := config.options
-	o.Words, o.Gazetteers, o.Tokenizer = res.table, res.lexicon.gazetteers(), res.tokenizer
+	o.Words, o.Tokenizer = res.table, res.tokenizer
+	if res.lexicon != nil {
+		o.Gazetteers = res.lexicon.gazetteers()
+	}
 	o.Partial, o.Threads = true, r.threads
 	o.Language, o.Licence, o.Note = "en", "CC-BY-SA-4.0", note
 	o.Templates, err = features.Parse("english "+config.template, string(source))
