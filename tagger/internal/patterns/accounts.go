@@ -2,62 +2,85 @@ package patterns
 
 import (
 	"iter"
-	"regexp"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// gap parts the groups of a long number, which a line may end among.
-const gap = `(?:\p{Zs}|\r?\n|` + hyphen + `)`
-
-var (
-	cardPattern = lazyRegexp(`^[2-6]\d{3}(?:\d{9,15}|` + gap + `\d{6}` + gap + `\d{4,5}|(?:` + gap + `\d{4}){2}` + gap + `\d{1,4}(?:` + gap + `\d{1,3})?)`)
-	ibanPattern = lazyRegexp(`^(?:[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?:` + gap + `[A-Z\d]{4}){2,7}(?:` + gap + `[A-Z\d]{1,3})?)|[a-z]{2}\d\d[a-z\d]{11,30})`)
-)
+// cardLayouts are the usual ones, which are believed even among other numbers.
+var cardLayouts = []string{"ddda", "dddb", "dddc", "dddd", "ddddc", "dfd", "dfe"}
 
 func cards(text string) iter.Seq2[int, int] {
-	const shortest = 13
-	return checkedNumbers(text, 0, cardPattern, func(number string) bool { return len(number) >= shortest && passesLuhn(number) })
-}
-
-func ibans(text string) iter.Seq2[int, int] {
-	const shortest, countryCode = 15, 2
-	return checkedNumbers(text, countryCode, ibanPattern, func(number string) bool { return len(number) >= shortest && passesMod97(number) })
-}
-
-// checkedNumbers yields the numbers that match a pattern and pass a checksum.
-// They start so many letters before their first digit. What follows one may look
-// like a further group, so the checksum is also tried without the last groups.
-func checkedNumbers(text string, letters int, pattern func() *regexp.Regexp, passes func(number string) bool) iter.Seq2[int, int] {
-	const (
-		longest      = 80 // bytes, with the widest gaps
-		fewestDigits = 6  // in the first half of those bytes
-	)
+	const shortest, longest = 12, 19
+	isUsual := func(n number) bool { return len(n.groups) == 1 || slices.Contains(cardLayouts, n.layout()) }
+	usual := func(n number, _ bool) bool { return isUsual(n) && isCard(n) }
+	unusual := func(n number, isWhole bool) bool {
+		return isWhole && !n.isDecimal() && isCard(n) || (isWhole || isUsual(n)) && cueBefore(text, n.start()) == cardCue
+	}
 	return func(yield func(start, end int) bool) {
-		for first, last := range runs(text, digits, isDigit) {
-			start := first - letters
-			if start < 0 || last-first < 2 || countDigits(text[first:min(len(text), first+longest/2)]) < fewestDigits {
-				continue
-			}
-			number := pattern().FindString(text[start:min(len(text), start+longest)])
-			isWhole := func() bool { return passes(withoutGaps(number)) && standsAlone(text, start, start+len(number), ".-") }
-			for number != "" && !isWhole() {
-				number = withoutLastGroup(number)
-			}
-			if number != "" && !yield(start, start+len(number)) {
+		for n := range numbersThat(text, shortest, longest, usual, unusual) {
+			if !yield(n.start(), n.end()) {
 				return
 			}
 		}
 	}
 }
 
-func isGap(r rune) bool { return !isAlphanumeric(r) }
-
-func withoutLastGroup(number string) string {
-	return strings.TrimRightFunc(strings.TrimRightFunc(number, isAlphanumeric), isGap)
+func isCard(n number) bool {
+	const shortest = 13
+	digits := onlyAlphanumerics(n.String())
+	isIssued := len(digits) >= shortest && "22" <= digits && digits < "7" // so no timestamp is one
+	return isIssued && passesLuhn(digits) && standsAlone(n.text, n.start(), n.end(), "") && lastRune(n.text[:n.start()]) != '+'
 }
 
-func withoutGaps(number string) string { return strings.Join(strings.FieldsFunc(number, isGap), "") }
+func ibans(text string) iter.Seq2[int, int] {
+	return refined(runs(text, digitSet, isDigit), func(first, last int) (start, end int) {
+		const countryCode = 2
+		start = len(strings.TrimSuffix(text[:first], " ")) - countryCode
+		if start < 0 || last-first < 2 || shapeAt(text[start:], "AA 99") == 0 && count(text[first-countryCode:first], isLetter) < countryCode {
+			return 0, 0
+		}
+		if isAlphanumeric(lastRune(text[:start])) {
+			return 0, 0
+		}
+		return start, ibanEnd(text, start)
+	})
+}
+
+// ibanEnd returns the last end of a group at which the checksum holds. Failing
+// that, after the word IBAN, it returns the last that has a digit.
+func ibanEnd(text string, start int) int {
+	const shortest, longest, longestGap = 15, 34, 2
+	var size, digits, checked, mistyped int
+	for at := start; ; {
+		end := at + runEnd(ahead(text, at, longest+1), 0, alphanumericSet.has)
+		part := text[at:end]
+		size, digits = size+len(part), digits+count(part, isDigit)
+		isWord := (isCapital(rune(text[start+1])) || size > shortest) && strings.ContainsFunc(part, isSmall) && !strings.ContainsFunc(part, isDigit)
+		if part == "" || isWord || size > longest || size > shortest && 3*digits < size {
+			break
+		}
+		if size >= shortest && 2*digits >= size {
+			if passesMod97(onlyAlphanumerics(text[start:end])) {
+				checked = end
+			}
+			if strings.ContainsFunc(part, isDigit) {
+				mistyped = end
+			}
+		}
+		at = end
+		for range longestGap {
+			if r, size := utf8.DecodeRuneInString(text[at:]); isGap(r) {
+				at += size
+			}
+		}
+	}
+	if checked == 0 && mistyped > 0 && cueBefore(text, start) == ibanCue {
+		return mistyped
+	}
+	return checked
+}
 
 // passesLuhn doubles every second digit from the right, and wants a digit sum that is a multiple of 10.
 func passesLuhn(number string) bool {

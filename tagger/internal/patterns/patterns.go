@@ -1,10 +1,13 @@
-// Package patterns finds what has an exact form: addresses, and the numbers of
-// telephones, cards and accounts.
+// Package patterns finds what has an exact form, or follows a word that says what
+// it is. It reads any language, in time that is linear in the text.
 package patterns
 
 import (
 	"iter"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -13,51 +16,214 @@ import (
 // They may overlap.
 type Finder func(text string) iter.Seq2[int, int]
 
-// ByType has a finder for each type of entity.
-var ByType = map[string]Finder{"EMAIL": emails, "URL": urls, "IP": ips, "PHONE": phones, "CARD": cards, "IBAN": ibans}
-
-// runAround returns the longest range around an offset whose characters all belong.
-func runAround(text string, at int, belongs func(rune) bool) (start, end int) {
-	return len(strings.TrimRightFunc(text[:at], belongs)), len(text) - len(strings.TrimLeftFunc(text[at:], belongs))
+// ByType has a finder for each type of entity. Stored models name them.
+var ByType = map[string]Finder{
+	"EMAIL": anyOf(emails, spelledEmails), "URL": urls, "IP": anyOf(ipv4s, ipv6s), "MAC": macs,
+	"IBAN": ibans, "CARD": cards, "PHONE": anyOf(phones, spokenPhones), "DATE": dates,
+	"SECRET": anyOf(privateKeys, urlPasswords, tokens, namedSecrets), "USER": anyOf(handles, namedUsers),
+	"ADDRESS": postcodes, "ID": anyOf(identifiers, spokenIdentifiers), "PER": uncasedNames,
 }
 
-// runs yields each longest range of characters that belong and that holds one
-// of the triggers. Looking for those spares most of the text a closer look.
-func runs(text, triggers string, belongs func(rune) bool) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		for done := 0; ; {
-			i := strings.IndexAny(text[done:], triggers)
-			if i < 0 {
-				return
+// Types are the keys of ByType. Where two find the same range, the earlier is the better name for it.
+var Types = []string{"EMAIL", "URL", "IP", "MAC", "IBAN", "CARD", "PHONE", "DATE", "SECRET", "USER", "ADDRESS", "ID", "PER"}
+
+func anyOf(finders ...Finder) Finder {
+	return func(text string) iter.Seq2[int, int] {
+		return func(yield func(start, end int) bool) {
+			for _, find := range finders {
+				for start, end := range find(text) {
+					if !yield(start, end) {
+						return
+					}
+				}
 			}
-			start, end := runAround(text[done:], i, belongs)
-			if !yield(done+start, done+end) {
-				return
-			}
-			done += max(end, i+1)
 		}
 	}
 }
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+// refined yields what refine makes of each candidate, unless that is empty.
+func refined(candidates iter.Seq2[int, int], refine func(start, end int) (int, int)) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for from, to := range candidates {
+			if start, end := refine(from, to); start < end && !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// accepted yields the candidates that pass a test.
+func accepted(candidates iter.Seq2[int, int], accept func(start, end int) bool) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start, end := range candidates {
+			if accept(start, end) && !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// literal finds a string.
+func literal(wanted string) Finder {
+	return func(text string) iter.Seq2[int, int] {
+		return func(yield func(start, end int) bool) {
+			for done := 0; ; done += len(wanted) {
+				i := strings.Index(text[done:], wanted)
+				done += i
+				if i < 0 || !yield(done, done+len(wanted)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// runs yields each longest range of characters that belong and that holds one
+// of the triggers. Looking for those spares most of the text a closer look.
+func runs(text string, triggers *byteSet, belongs func(rune) bool) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for done, at := 0, triggers.next(text, 0); at < len(text); at = triggers.next(text, done) {
+			start, end := done+runStart(text[done:], at-done, belongs), runEnd(text, at, belongs)
+			if !yield(start, end) {
+				return
+			}
+			done = max(end, at+1)
+		}
+	}
+}
+
+func runStart(text string, at int, belongs func(rune) bool) int {
+	return len(strings.TrimRightFunc(text[:at], belongs))
+}
+
+func runEnd(text string, at int, belongs func(rune) bool) int {
+	return len(text) - len(strings.TrimLeftFunc(text[at:], belongs))
+}
+
+// A byteSet is a set of bytes, and so of ASCII characters.
+type byteSet [256]bool
+
+func bytesOf(members string) *byteSet {
+	var s byteSet
+	for i := range len(members) {
+		s[members[i]] = true
+	}
+	return &s
+}
+
+func (s *byteSet) has(r rune) bool { return r < utf8.RuneSelf && s[r] }
+
+// next returns the offset of the first member from an offset on, or the length of the text.
+func (s *byteSet) next(text string, at int) int {
+	for at < len(text) && !s[text[at]] {
+		at++
+	}
+	return at
+}
+
+// skip is like next, for the first byte that is no member.
+func (s *byteSet) skip(text string, at int) int {
+	for at < len(text) && s[text[at]] {
+		at++
+	}
+	return at
+}
+
+const (
+	digits        = "0123456789"
+	capitals      = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	alphanumerics = digits + capitals + "abcdefghijklmnopqrstuvwxyz"
+)
+
+var digitSet, alphanumericSet = bytesOf(digits), bytesOf(alphanumerics)
+
+func isDigit(r rune) bool   { return '0' <= r && r <= '9' }
+func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' }
+func isSmall(r rune) bool   { return 'a' <= r && r <= 'z' }
+func isLetter(r rune) bool  { return isCapital(r) || isSmall(r) }
+
+// isUnspaced holds for the letters of scripts that put no space between a word and a number or an address.
+func isUnspaced(r rune) bool {
+	return r >= 'ก' && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+// isAlphanumeric holds for a character that would make a word or number beside it longer.
 func isAlphanumeric(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+	if r < utf8.RuneSelf {
+		return alphanumericSet[r]
+	}
+	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !isUnspaced(r)
+}
+
+func count(text string, counts func(rune) bool) (n int) {
+	for _, r := range text {
+		if counts(r) {
+			n++
+		}
+	}
+	return n
+}
+
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
+}
+
+func lastRune(text string) rune {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r
 }
 
 // standsAlone reports whether a range is no part of a longer word or number,
 // which goes on through one of the joiners, as in "0.1234".
 func standsAlone(text string, start, end int, joiners string) bool {
 	before, size := utf8.DecodeLastRuneInString(text[:start])
-	beforeThat, _ := utf8.DecodeLastRuneInString(text[:start-size])
+	beforeThat := lastRune(text[:start-size])
 	after, size := utf8.DecodeRuneInString(text[end:])
-	afterThat, _ := utf8.DecodeRuneInString(text[end+size:])
+	afterThat := firstRune(text[end+size:])
 	continues := func(next, further rune) bool {
-		return isAlphanumeric(next) || strings.ContainsRune(joiners, next) && isDigit(further)
+		return isAlphanumeric(next) || isDigit(further) && strings.ContainsRune(joiners, next)
 	}
 	return !continues(before, beforeThat) && !continues(after, afterThat)
 }
 
-// lookBehind is how many bytes before a number may say what it is.
-const lookBehind = 24
+// shapeAt returns the length of the first shape that a text starts with, or 0.
+// In a shape, 9 is a digit, A a capital and F a hexadecimal digit.
+func shapeAt(text string, shapes ...string) int {
+	for _, shape := range shapes {
+		i := 0
+		for i < min(len(shape), len(text)) && fits(rune(text[i]), rune(shape[i])) {
+			i++
+		}
+		if i == len(shape) {
+			return i
+		}
+	}
+	return 0
+}
 
-func textBefore(text string, at int) string { return text[max(0, at-lookBehind):at] }
+func fits(r, shape rune) bool {
+	switch shape {
+	case '9':
+		return isDigit(r)
+	case 'A':
+		return isCapital(r)
+	case 'F':
+		return hexSet.has(r)
+	}
+	return r == shape
+}
+
+var hexSet = bytesOf(digits + "abcdefABCDEF")
+
+func hasShape(text string, shapes ...string) bool {
+	return slices.ContainsFunc(shapes, func(shape string) bool { return len(shape) == len(text) && shapeAt(text, shape) > 0 })
+}
+
+// lazyRegexp compiles an expression when it is first used, so that no process pays for it at its start.
+func lazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+// ahead returns at most n bytes from an offset on.
+func ahead(text string, at, n int) string { return text[at:min(len(text), at+n)] }

@@ -2,117 +2,130 @@ package patterns
 
 import (
 	"iter"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 )
 
-const digits = "0123456789"
+//go:generate go run -C gen .
 
-// Typesetters part the groups of a number with other spaces and hyphens too.
-const (
-	space     = `[\p{Zs}]`
-	hyphen    = `[-‐‑‒–]`
-	separator = `(?:` + space + `|` + hyphen + `|\.)`
-)
-
-func countDigits(text string) (n int) {
-	for _, r := range text {
-		if isDigit(r) {
-			n++
-		}
-	}
-	return n
-}
-
-// digitRuns yields the runs of digits and their punctuation that have at least so many digits.
-func digitRuns(text string, least int) iter.Seq2[int, int] {
-	belongs := func(r rune) bool {
-		return strings.ContainsRune(digits+" -+()./", r) || r > unicode.MaxASCII && unicode.In(r, unicode.Zs, unicode.Pd)
-	}
-	return func(yield func(start, end int) bool) {
-		for start, end := range runs(text, digits, belongs) {
-			if countDigits(text[start:end]) >= least && !yield(start, end) {
-				return
-			}
-		}
-	}
-}
-
-const areaCode = `(?:\(\d{1,5}\)` + separator + `?)`
-
-var (
-	// phonePattern matches what is a telephone number wherever it stands.
-	phonePattern = lazyRegexp(
-		`(?:(?:\+` + space + `?|\b)1` + separator + `?)?(?:\(\d{3}\)` + separator + `?|\b\d{3}(?:` + separator + `|/))\d{3}` + separator + `\d{4}` + // North American
-			`|(?:\+` + space + `?[1-9]\d{0,2}|\(\+[1-9]\d{0,2}\))` + separator + `?` + areaCode + `?\d{1,12}(?:` + separator + `\d{2,8}){0,5}` + // international
-			`|(?:\(0\d{1,4}\)` + separator + `?|\b0[1-9]\d{0,3}(?:` + space + `|` + hyphen + `|/))(?:\d{6,8}|\d{3,4}` + separator + `\d{3,4})` + // with a trunk prefix
-			`|\b0[1-9](?:` + separator + `\d\d){4}`) // in pairs
-	// anyNumber is a telephone number only if a word before it says so.
-	anyNumber   = lazyRegexp(areaCode + `?\d+(?:` + separator + `\d{2,}){0,5}`)
-	extension   = lazyRegexp(`^(?i),?` + space + `?(?:x|ext\.?|extension)` + space + `?\d{1,6}\b`)
-	datePattern = lazyRegexp(`^(?:\d{4}\D\d\d\D\d\d|\d\d?\D\d\d\D\d{4}|(?:1\d|20)\d\d\D(?:1\d|20)\d\d)(?:\D|$)`)
-)
-
-const longestPhoneBytes = 64
-
-// The lengths of a telephone number, in digits.
-const shortestLocal, shortestFull, longestPhone = 7, 9, 15
+// The lengths of a telephone number, in digits. The longest has 00 before it and a trunk prefix within.
+const shortestPhone, longestPhone = 7, 16
 
 func phones(text string) iter.Seq2[int, int] {
-	isFull := func(start, end int) bool {
-		isDecimal := text[start] == '+' && strings.Count(text[start:end], ".") == 1 && text[start+2] == '.' && text[start+1] != '1'
-		return countDigits(text[start:end]) >= shortestFull && !isDecimal
+	onOneLine := func(n number, isWhole bool) bool {
+		return !strings.Contains(n.String(), "\n") && followsPlan(n, isWhole)
 	}
-	isNoDate := func(start, end int) bool { return !datePattern().MatchString(text[start:end]) }
+	overLines := func(n number, _ bool) bool { return strings.Count(n.String(), "\n") == 1 && followsPlan(n, false) }
 	return func(yield func(start, end int) bool) {
-		for from, to := range digitRuns(text, shortestLocal) {
-			yieldMatches := func(pattern func() *regexp.Regexp, accept func(start, end int) bool) bool {
-				for _, match := range pattern().FindAllStringIndex(text[from:to], -1) {
-					start := from + match[0]
-					end := endOfPhone(text, start, from+match[1])
-					if end > start && accept(start, end) && !yield(start, end) {
-						return false
-					}
-				}
-				return true
-			}
-			if countDigits(text[from:to]) >= shortestFull && !yieldMatches(phonePattern, isFull) {
-				return
-			}
-			if endsWithPhoneCue(textBefore(text, from)) && !yieldMatches(anyNumber, isNoDate) {
+		for n := range numbersThat(text, shortestPhone, longestPhone, onOneLine, overLines, isCalledPhone) {
+			if !yield(phoneStart(n), phoneEnd(n)) {
 				return
 			}
 		}
 	}
 }
 
+const longestExtension = len(", extension 123456 ")
+
 var (
-	phoneCues = strings.Fields("phone telephone cellphone tel ph fax mobile cell call dial ring text whatsapp hotline")
-	fillers   = strings.Fields("me us him her them at on is number no nr")
+	extension         = lazyRegexp(`^(?i),? ?(?:x|ext\.?|extension) ?\d{1,6}\b`)
+	mayStartExtension = bytesOf("xXeE")
 )
 
-// endsWithPhoneCue reports whether a text ends as "Tel." and "call us at" do.
-func endsWithPhoneCue(text string) bool {
-	for _, word := range slices.Backward(strings.FieldsFunc(strings.ToLower(text), isGap)) {
-		if !slices.Contains(fillers, word) {
-			return slices.Contains(phoneCues, word)
+// phoneStart takes in a plus sign, and a bracket that closes within the number.
+func phoneStart(n number) int {
+	before := n.text[:n.start()]
+	for _, plus := range []string{"+", "+ ", "+("} {
+		if strings.HasSuffix(before, plus) {
+			before = strings.TrimSuffix(before, plus)
+			break
+		}
+	}
+	if bracket := strings.IndexAny(n.String(), "()"); bracket >= 0 && n.String()[bracket] == ')' {
+		before = strings.TrimSuffix(before, "(")
+	}
+	return len(before)
+}
+
+// phoneEnd takes in an extension.
+func phoneEnd(n number) int {
+	rest := ahead(n.text, n.end(), longestExtension)
+	if !mayStartExtension.has(firstRune(strings.TrimLeft(rest, ", "))) {
+		return n.end()
+	}
+	return n.end() + len(extension().FindString(rest))
+}
+
+func mayBePhone(n number) bool {
+	start := phoneStart(n)
+	return standsAlone(n.text, start, phoneEnd(n), "") && dateAt(n.text, start) == 0 && !isYears(n) && !isAmount(n.text, start, n.end())
+}
+
+// followsPlan reports whether a number is a telephone's by its form.
+func followsPlan(n number, isWhole bool) bool {
+	const shortestDotted = len("15550104477") // as in +1.5550104477
+	written := n.text[phoneStart(n):n.end()]
+	if strings.Contains(written, "+") {
+		country, _ := strconv.Atoi(n.text[n.start():n.groups[0].end])
+		isDecimal := n.isDecimal() && (n.digits() < shortestDotted || country >= len(planLengths) || planLengths[country] == 0)
+		return !isDecimal && fitsPlan(onlyAlphanumerics(written)) && mayBePhone(n)
+	}
+	if layout := n.layout(); layout == "ccd" || layout == "accd" && n.String()[0] == '1' { // North America
+		return mayBePhone(n)
+	}
+	if !isWhole && written[0] != '0' && written[0] != '(' || n.isDecimal() || !isNational(n, written) || !mayBePhone(n) {
+		return false
+	}
+	c := cueBefore(n.text, n.start())
+	return c == phoneCue || c <= numberCue || c == titleCue
+}
+
+// isCalledPhone holds for a number after a plus sign or a word such as "Tel". If it
+// fits no plan, it is more likely mistyped or invented than anything else.
+func isCalledPhone(n number, isWhole bool) bool {
+	start := phoneStart(n)
+	hasPlus := isWhole && n.digits() > shortestPhone && !n.isDecimal() && strings.Contains(n.text[start:n.start()], "+")
+	return !strings.Contains(n.String(), "\n") && (hasPlus || cueBefore(n.text, start) == phoneCue) && mayBePhone(n)
+}
+
+// fitsPlan reports whether digits are a country code, perhaps a trunk prefix, and as many more as its plan allows.
+func fitsPlan(digits string) bool {
+	for size := 1; size <= 3; size++ {
+		country, _ := strconv.Atoi(digits[:size])
+		if lengths := planLengths[country]; lengths != 0 && digits[0] != '0' {
+			return lengths>>len(digits[size:])&1 == 1 || lengths>>len(strings.TrimPrefix(digits[size:], "0"))&1 == 1
 		}
 	}
 	return false
 }
 
-// endOfPhone drops the last groups of a match until it may be a whole number, and
-// adds any extension. It returns start if too little is left.
-func endOfPhone(text string, start, end int) int {
-	number := text[start:min(end, start+longestPhoneBytes)]
-	for ; countDigits(number) >= shortestLocal; number = withoutLastGroup(number) {
-		end = start + len(number)
-		end += len(extension().FindString(text[end:min(len(text), end+lookBehind)]))
-		if countDigits(number) <= longestPhone && standsAlone(text, start, end, ".-") {
-			return end
-		}
+// isNational reports whether a number is written as some country writes its own.
+// The less there is to tell it from other numbers, the longer it must be.
+func isNational(n number, written string) bool {
+	layout, digits := n.layout(), onlyAlphanumerics(written)
+	if abroad, ok := strings.CutPrefix(digits, "00"); ok {
+		return len(n.groups) > 1 && len(abroad) > shortestPhone+1 && fitsPlan(abroad)
 	}
-	return start
+	if strings.Count(written, "(") > strings.Count(written, ")") {
+		return false
+	}
+	if digits[0] == '0' {
+		return isPlanned("0"+layout) && len(digits) > shortestPhone && len(n.groups) > 1 || len(digits) == 10 || len(digits) == 11
+	}
+	if strings.Contains(written, ")") {
+		return len(digits) > shortestPhone && len(n.groups) > 2 || isPlanned(layout)
+	}
+	isOther := layout == "cbd" || layout == "ed" || layout == "ddd" || isIPv4(written) // social security, ZIP+4, Aadhaar
+	isThousands := layout[0] <= 'c' && strings.Trim(layout[1:], "c") == "" && (layout != "ccc" || strings.HasSuffix(digits, "000") || strings.Contains(written, "."))
+	return isPlanned(layout) && len(n.groups) > 1 && len(digits) >= 9 && !isOther && !isThousands
+}
+
+func isPlanned(layout string) bool {
+	_, found := slices.BinarySearch(planLayouts[:], layout)
+	return found
+}
+
+func isYears(n number) bool {
+	return !slices.ContainsFunc(n.groups, func(g group) bool { return !isYear(n.text[g.start:g.end]) })
 }

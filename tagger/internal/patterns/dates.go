@@ -1,0 +1,92 @@
+package patterns
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// dates finds those that are written in numbers. One that a clock time with
+// seconds follows is a timestamp, and is left, unless it is of a birth.
+func dates(text string) iter.Seq2[int, int] {
+	return refined(runs(text, digitSet, isDigit), func(start, last int) (_, end int) {
+		end = start + dateAt(text, start)
+		if isCompactDate(text[start:last]) && cueBefore(text, start) == birthCue {
+			return start, last
+		}
+		if end == start {
+			return 0, 0
+		}
+		hasClock := shapeAt(text[end:], "T99:99") > 0
+		isTimestamp := shapeAt(text[end:], "T99:99:99", " 99:99:99", ":99:99:99") > 0 && ahead(text, end+1, 8) != "00:00:00"
+		isVersion := text[last] == '.' && cueBefore(text, start) == publicCue
+		if !standsAlone(text, start, end, ".") && !hasClock || isVersion || isTimestamp && cueBefore(text, start) != birthCue {
+			return 0, 0
+		}
+		return start, end
+	})
+}
+
+const months = "jan feb mar apr may jun jul aug sep oct nov dec"
+
+// dateAt returns the length of the date at an offset, or 0. It has three parts
+// with the same mark between them, or with 年, 月 and 日.
+func dateAt(text string, at int) int {
+	const longest = len("2024年12月31日")
+	rest := ahead(text, at, longest)
+	var parts [3]string
+	var marks [3]rune
+	length := 0
+	for i := range parts {
+		size := digitSet.skip(rest, length) - length
+		parts[i] = rest[length : length+size]
+		if name := strings.ToLower(ahead(rest, length, 3)); i == 1 && count(name, isSmall) == 3 && strings.Contains(months, name) {
+			parts[i], size = strconv.Itoa(strings.Index(months, name)/4+1), len(name)
+		}
+		length += size
+		marks[i], size = utf8.DecodeRuneInString(rest[length:])
+		if i < 2 && !strings.ContainsRune("-/.‐‑–年月", marks[i]) {
+			return 0
+		}
+		if i < 2 || marks == [3]rune{'年', '月', '日'} {
+			length += size
+		}
+	}
+	a, b, c := parts[0], parts[1], parts[2]
+	isShortYear := len(c) == 2 && (marks[0] == '/' || len(a) == 2 && (len(b) == 2 || length > len("31-1-24")))
+	isValid := isYear(a) && isUpTo(b, 12) && isUpTo(c, 31) ||
+		(isYear(c) || isShortYear) && (isUpTo(a, 31) && isUpTo(b, 12) || isUpTo(a, 12) && isUpTo(b, 31))
+	if !isValid || marks[0] != marks[1] && marks[0] != '年' {
+		return 0
+	}
+	return length
+}
+
+func isYear(digits string) bool { return len(digits) == 4 && "1800" <= digits && digits < "2100" }
+
+func isUpTo(digits string, most int) bool {
+	if digits == "" || len(digits) > 2 {
+		return false
+	}
+	n, _ := strconv.Atoi(digits)
+	return 1 <= n && n <= most
+}
+
+// isCompactDate holds for the likes of 20240115.
+func isCompactDate(digits string) bool {
+	return hasShape(digits, "99999999") && isYear(digits[:4]) && isUpTo(digits[4:6], 12) && isUpTo(digits[6:], 31)
+}
+
+// isTimestamp holds for what starts as 20240115093005 does, and for the seconds,
+// or a thousandth or less of them, from 1970 to a time between 2014 and 2033.
+func isTimestamp(code string) bool {
+	digits := code[:digitSet.skip(code, 0)]
+	switch len(digits) {
+	case 8, 12, 14, 17:
+		return isCompactDate(digits[:8])
+	case 10, 13, 16, 19:
+		return "14" <= digits && digits < "2"
+	}
+	return false
+}

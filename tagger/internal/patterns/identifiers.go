@@ -1,0 +1,173 @@
+package patterns
+
+import (
+	"iter"
+	"strings"
+)
+
+var codeSet = bytesOf(alphanumerics + "-./_")
+
+// codes yields the words that have a digit, with any parts that a dash or the like joins on.
+func codes(text string) iter.Seq2[int, int] {
+	isMark := func(r rune) bool { return !alphanumericSet.has(r) }
+	return refined(runs(text, digitSet, codeSet.has), func(from, to int) (start, end int) {
+		return runEnd(text, from, isMark), runStart(text, to, isMark)
+	})
+}
+
+// identifiers finds the codes that a word names, and those whose shape is enough.
+func identifiers(text string) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		done := 0
+		for start, end := range codes(text) {
+			if start < done {
+				continue
+			}
+			if start, end = identifierAt(text, start, end); start < end {
+				if !yield(start, end) {
+					return
+				}
+				done = end
+			}
+		}
+	}
+}
+
+func identifierAt(text string, start, end int) (int, int) {
+	const shortest, longest = 4, 48
+	from, to := withPrefix(text, start), withGroups(text, end)
+	if to-from < shortest || end-start > longest || isYear(text[from:to]) {
+		return 0, 0
+	}
+	c := cueBefore(text, start)
+	if c != noCue {
+		from = start
+	} else if from < start {
+		c = cueBefore(text, from)
+	}
+	code := text[from:to]
+	digits, letters := count(code, isDigit), count(code, isLetter)
+	switch {
+	case isAmount(text, start, to) || dateAt(text, start) > 0 || isDecimal(text, start, end):
+	case c == publicCue || c == phoneCue && letters == 0 && shortestPhone <= digits && digits <= longestPhone:
+	case (c == idCue || c == cardCue || c == ibanCue) && digits >= 2 && digits+letters >= shortest && !isYear(code) && !isOrdinary(code),
+		c == numberCue && digits >= 5:
+		return from, to
+	default:
+		return unnamedIdentifier(text, start, end)
+	}
+	return 0, 0
+}
+
+// withPrefix takes in a few capitals before a number, as in "ABC 1234".
+func withPrefix(text string, start int) int {
+	const longest = 3
+	before, isSpaced := strings.CutSuffix(text[max(0, start-longest-2):start], " ")
+	prefix := before[runStart(before, len(before), isAlphanumeric):]
+	if !isSpaced || prefix == "" || len(prefix) > longest || count(prefix, isCapital) < len(prefix) {
+		return start
+	}
+	return start - len(prefix) - 1
+}
+
+// withGroups takes in the groups of digits and capitals after a code, as in "12 34 56 C".
+func withGroups(text string, end int) int {
+	const mostGroups, longestGroup, mostLetters = 15, 12, 3
+	for range mostGroups {
+		rest, isSpaced := strings.CutPrefix(ahead(text, end, longestGroup+2), " ")
+		part := strings.TrimRight(rest[:runEnd(rest, 0, codeSet.has)], "-./_")
+		isWord := !strings.ContainsFunc(part, isDigit) && (len(part) > mostLetters || part == "I" || strings.HasPrefix(rest[len(part):], ":"))
+		if !isSpaced || part == "" || len(part) > longestGroup || strings.ContainsFunc(part, isSmall) || isWord || dateAt(text, end+1) > 0 {
+			break
+		}
+		end += 1 + len(part)
+	}
+	return end
+}
+
+func isDecimal(text string, start, end int) bool {
+	whole, fraction, _ := strings.Cut(text[start:end], ".")
+	isPlain := count(whole, isDigit) == len(whole) && count(fraction, isDigit) == len(fraction)
+	return isPlain && (fraction != "" || shapeAt(text[end:], ",999") > 0 && len(whole) <= 3)
+}
+
+// isOrdinary holds for the likes of "65-year-old" and "21st", which may well follow a cue.
+func isOrdinary(code string) bool {
+	rest := strings.TrimLeft(code, digits)
+	return len(code)-len(rest) <= 3 && rest != "" && !strings.ContainsFunc(rest, isDigit) && strings.ContainsFunc(rest, isSmall)
+}
+
+// identifierShapes are those of social security, national insurance and Aadhaar
+// numbers, a CPF, a UUID, and a card that fails its check.
+var identifierShapes = []string{
+	"999-99-9999", "999 99 9999", "AA 99 99 99 A", "9999 9999 9999 9999", "9999 9999 9999", "999.999.999-99", "FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF",
+}
+
+func unnamedIdentifier(text string, start, end int) (int, int) {
+	for _, from := range []int{withPrefix(text, start), start} {
+		to := from + shapeAt(text[from:], identifierShapes...)
+		if to > from && standsAlone(text, from, to, ".-") && !(isYear(text[from:from+4]) && isYear(text[from+5:from+9])) && !hasBetterName(text[from:to]) {
+			return from, to
+		}
+	}
+	if code := text[start:end]; looksLikeIdentifier(code) && lastRune(text[:start]) != '+' && !hasBetterName(code) {
+		return start, end
+	}
+	return 0, 0
+}
+
+// looksLikeIdentifier holds for a code with too many digits to be a word, a quantity or a range.
+func looksLikeIdentifier(code string) bool {
+	digits, letters := count(code, isDigit), count(code, isLetter)
+	firstDigit := strings.IndexFunc(code, isDigit)
+	if isTimestamp(code[firstDigit:]) || dateAt(code, firstDigit) > 0 || strings.Count(code, ".") > 0 && letters > 0 {
+		return false
+	}
+	if letters > 0 {
+		isMixed := digits >= 3 && letters >= 3 && switches(code) >= 3 && !strings.ContainsFunc(code, isSmall)
+		isMeasure := cues().units[strings.ToLower(code[digitSet.skip(code, 0):])]
+		return (digits >= 5 && 2*digits > letters || isMixed) && !isMeasure && cues().before[strings.ToLower(code[:runEnd(code, 0, isLetter)])] != publicCue
+	}
+	switch marks := len(code) - digits; {
+	case marks == 0:
+		return digits >= 7 && !strings.HasSuffix(code, "000") || digits >= 10
+	case marks == 1:
+		first, second, _ := strings.Cut(strings.Replace(code, "/", "-", 1), "-")
+		isRange := len(second)-len(first) <= 1 && len(first) <= 5 && (isYear(first) || strings.HasSuffix(second, "0"))
+		return digits >= 8 && !isRange || hasShape(code, "99999/99")
+	default:
+		return digits >= 8 && !strings.Contains(code, ".") && !(digits == 13 && strings.HasPrefix(code, "97")) // an ISBN
+	}
+}
+
+// hasBetterName reports whether a more exact pattern takes all of a code.
+func hasBetterName(code string) bool {
+	for start, end := range anyOf(phones, cards, ibans, macs)(code) {
+		if end-start == len(code) {
+			return true
+		}
+	}
+	return false
+}
+
+// postcodeShapes are those of Britain and Canada, which nothing else has.
+var postcodeShapes = []string{"A9 9AA", "A99 9AA", "AA9 9AA", "AA99 9AA", "A9A 9AA", "AA9A 9AA", "A9A 9A9"}
+
+const states = "AK AL AR AZ CA CO CT DC DE FL GA HI IA IL IN KS KY LA MA MD ME MI MN MO MS MT NC ND NE NH NJ NM NV NY OH OK OR PA PR RI SC SD TN TX UT VA VT WA WI WV WY"
+
+func postcodes(text string) iter.Seq2[int, int] {
+	return refined(codes(text), func(start, end int) (int, int) {
+		if to := start + shapeAt(text[start:], postcodeShapes...); to > start && standsAlone(text, start, to, "") {
+			return start, to
+		}
+		code, before := text[start:end], text[max(0, start-len(" OH ")):start]
+		if !hasShape(code, "9999", "99999", "999999", "99999-9999", "99999-999", "9999-999", "999-9999", "99-999") {
+			return 0, 0
+		}
+		followsState := hasShape(before, " AA ") && strings.Contains(states, before[1:3]) && hasShape(code, "99999", "99999-9999")
+		if followsState || lastRune(before) == '〒' || cueBefore(text, start) == postcodeCue {
+			return start, end
+		}
+		return 0, 0
+	})
+}
