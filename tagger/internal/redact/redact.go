@@ -14,7 +14,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -42,7 +41,7 @@ const (
 
 // OwnTypes returns the types that are found without a model.
 func OwnTypes() []string {
-	return append(slices.Collect(maps.Keys(patterns.ByType)), person, place, address, date, id, user, secret)
+	return append(slices.Clone(patterns.Types), place)
 }
 
 // A Span is a range of bytes that holds something of a type.
@@ -107,7 +106,7 @@ type Engine struct {
 func New(c Config) *Engine {
 	e := &Engine{Config: c, kept: phrases[bool]{loose: true}, keptKeys: map[string]bool{}}
 	e.hidden, e.numbers, e.last, e.taken = map[string]int{}, map[digest]int{}, map[string]int{}, map[string]bool{}
-	for _, typ := range slices.Sorted(maps.Keys(patterns.ByType)) {
+	for _, typ := range patterns.Types {
 		if c.Hides[typ] {
 			e.patterns = append(e.patterns, Rule{typ, patterns.ByType[typ]})
 		}
