@@ -10,8 +10,9 @@
 package corpus
 
 import (
-	"fmt"
 	"sort"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // A Sentence is a table with one row for each word.
@@ -181,5 +182,5 @@ func plainLayout(width int) Layout {
 }
 
 func (s *Sentence) errorf(format string, args ...any) error {
-	return &ParseError{s.File, s.Line, fmt.Errorf(format, args...)}
+	return &ParseError{s.File, s.Line, advice.Errorf(format, args...)}
 }

@@ -145,7 +145,7 @@ func notef(format string, args ...any) {
 			args[i] = advice.Reword(err, advice.Option.Flag)
 		}
 	}
-	fmt.Fprintln(harmless(os.Stderr), withFlags(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(harmless(os.Stderr), fmt.Sprintf(format, args...))
 }
 
 func warn(warnings ...error) {
