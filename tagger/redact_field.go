@@ -1,5 +1,11 @@
 package tagger
 
+import (
+	"context"
+
+	"github.com/chaintag/chaintag/tagger/internal/redact"
+)
+
 // A Field is one text of a record or a mail.
 type Field struct {
 	// Name is its key, heading or header, which is evidence of what it holds.
@@ -28,6 +34,48 @@ const (
 type Edit struct {
 	Start, End int
 	Text       string
+}
+
+// Edits reads the fields as one document, and returns the edits for each.
+func (r *Redactor) Edits(ctx context.Context, fields []Field) ([][]Edit, error) {
+	found, err := r.Find(ctx, fields)
+	if err != nil {
+		return nil, err
+	}
+	return found.Edits()
+}
+
+// Findings are what is to be hidden in one document.
+type Findings struct{ found *redact.Findings }
+
+// Find does the slow part of [Redactor.Edits]. Numbers are given in the order
+// in which [Findings.Edits] is called, so to get the same ones on any number of
+// threads, call Find on all of them and Edits in the order of the documents.
+func (r *Redactor) Find(ctx context.Context, fields []Field) (*Findings, error) {
+	own := make([]redact.Field, len(fields))
+	for i, f := range fields {
+		own[i] = redact.Field{Name: f.Name, Text: f.Text, Syntax: redact.Syntax(f.Syntax), Markup: f.Markup.forEngine()}
+	}
+	found, err := r.engine.Find(ctx, own)
+	if err != nil {
+		return nil, err
+	}
+	return &Findings{found}, nil
+}
+
+// Edits chooses the stand-ins, and returns the edits for each field. Call it once.
+func (f *Findings) Edits() ([][]Edit, error) {
+	own, err := f.found.Edits()
+	if err != nil {
+		return nil, err
+	}
+	edits := make([][]Edit, len(own))
+	for i := range own {
+		for _, e := range own[i] {
+			edits[i] = append(edits[i], Edit(e))
+		}
+	}
+	return edits, nil
 }
 
 // AppendEdited appends a text to dst, with the edits made.

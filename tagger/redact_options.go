@@ -22,6 +22,9 @@ type RedactOptions struct {
 	// Map gets what each stand-in replaced, before any output that has the
 	// stand-in. It is as secret as the input, and needs [ByNumber] or [ByHash].
 	Map io.Writer
+	// Rules are used besides the tagger's, and need no layer that marks entities.
+	// In redaction a rule only adds to what is hidden.
+	Rules []Rule
 	// Keep lists names and values to leave, in any case.
 	Keep []string
 	// Threshold is the probability of being in a hidden type above which a word

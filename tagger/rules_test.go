@@ -126,7 +126,7 @@ func TestRedactionTakesLayersOnRequest(t *testing.T) {
 		"[PER] on [DATE]": twoLayers(t),
 		"[PER] on 5":      with(t, twoLayers(t), Options{Layers: []string{"ner"}}),
 	} {
-		redactor, err := tagger.NewRedactor()
+		redactor, err := tagger.NewRedactorWith(RedactOptions{Threshold: 1})
 		require.NoError(t, err)
 		var got strings.Builder
 		require.NoError(t, redactor.Redact(t.Context(), &got, Source{Text: "Ann on 5"}))

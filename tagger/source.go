@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger/internal/align"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
@@ -154,7 +155,7 @@ func markedWindows(runs iter.Seq2[Run, error]) iter.Seq2[Window, error] {
 type markedText struct {
 	cutter       tokenize.Cutter
 	text, source []byte
-	ends         runEnds
+	ends         align.Runs
 }
 
 func (m *markedText) add(run Run) {
@@ -162,26 +163,26 @@ func (m *markedText) add(run Run) {
 		m.text = append(m.text, run.Text...)
 	}
 	m.source = append(m.source, run.Source...)
-	m.ends = append(m.ends, runEnd{len(m.text), len(m.source)})
+	m.ends = append(m.ends, align.Point{Text: len(m.text), Source: len(m.source)})
 }
 
 // cut gives out the next window.
 func (m *markedText) cut() Window {
 	w := windowOf(m.cutter.Cut(string(m.text[:min(len(m.text), tokenize.MaxPieceBytes+1)])))
-	edge := runEnd{len(w.Text), len(m.source)}
-	if edge.text < len(m.text) {
-		edge.source = m.ends.sourceEnd(edge.text)
+	edge := align.Point{Text: len(w.Text), Source: len(m.source)}
+	if edge.Text < len(m.text) {
+		edge.Source = m.ends.SourceEnd(edge.Text)
 	}
-	var rest runEnds
+	var rest align.Runs
 	for _, end := range m.ends {
-		if end.text <= edge.text && end.source <= edge.source {
+		if end.Text <= edge.Text && end.Source <= edge.Source {
 			w.runs = append(w.runs, end)
 		} else {
-			rest = append(rest, runEnd{end.text - edge.text, end.source - edge.source})
+			rest = append(rest, align.Point{Text: end.Text - edge.Text, Source: end.Source - edge.Source})
 		}
 	}
 	w.runs = append(w.runs, edge)
-	w.markedSource = string(m.source[:edge.source])
-	m.text, m.source, m.ends = m.text[edge.text:], m.source[edge.source:], rest
+	w.markedSource = string(m.source[:edge.Source])
+	m.text, m.source, m.ends = m.text[edge.Text:], m.source[edge.Source:], rest
 	return w
 }

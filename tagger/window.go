@@ -2,9 +2,9 @@ package tagger
 
 import (
 	"context"
-	"sort"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger/internal/align"
 )
 
 // A Window is as much of a document as is tagged at once: up to 64 KiB of text,
@@ -19,9 +19,9 @@ type Window struct {
 	Start   int
 	Offsets corpus.Unit
 
-	isFirst      bool    // no word comes before it
-	markedSource string  // the source, if it has markup
-	runs         runEnds // of that source
+	isFirst      bool       // no word comes before it
+	markedSource string     // the source, if it has markup
+	runs         align.Runs // of that source
 }
 
 func (w *Window) source() string {
@@ -38,48 +38,10 @@ func (w *Window) Locator() func(start, end int) (int, int) {
 	r := offsetConverter{text: w.source(), unit: w.Offsets}
 	return func(start, end int) (int, int) {
 		if runs != nil {
-			start, end = runs.sourceStart(start), runs.sourceEnd(end)
+			start, end = runs.SourceStart(start), runs.SourceEnd(end)
 		}
 		return base + r.unitsAt(start), base + r.unitsAt(end)
 	}
-}
-
-// A runEnd is where a [Run] ends, in bytes of a window's text and of its source.
-type runEnd struct{ text, source int }
-
-type runEnds []runEnd
-
-// bounds returns the start and the end of run i, and whether its text matches its
-// source byte for byte.
-func (r runEnds) bounds(i int) (start, end runEnd, literal bool) {
-	if i > 0 {
-		start = r[i-1]
-	}
-	end = r[i]
-	return start, end, end.text-start.text == end.source-start.source
-}
-
-// reaching returns the first run whose text ends at or after an offset.
-func (r runEnds) reaching(offset int) int {
-	return sort.Search(len(r)-1, func(i int) bool { return r[i].text >= offset })
-}
-
-// sourceStart returns where the source of the text from an offset on starts.
-func (r runEnds) sourceStart(offset int) int {
-	start, _, literal := r.bounds(r.reaching(offset + 1))
-	if literal {
-		return start.source + offset - start.text
-	}
-	return start.source
-}
-
-// sourceEnd returns where the source of the text up to an offset ends.
-func (r runEnds) sourceEnd(offset int) int {
-	_, end, literal := r.bounds(r.reaching(offset))
-	if literal {
-		return end.source + offset - end.text
-	}
-	return end.source
 }
 
 // TagWindow is like [Tagger.TagInto] for a window. Offsets count bytes of the

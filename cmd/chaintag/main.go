@@ -82,7 +82,7 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	root.PersistentFlags().IntVar(&a.threads, "threads", 0, "use `N` threads (default: all cores)")
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "read text in the encoding `NAME`, such as latin1 (default: UTF-8, or UTF-16 by its mark)")
 	cobra.EnableCommandSorting = false
-	addSection(root, "Tag text", tagCommand(a), explainCommand(a), serveCommand(a), modelsCommand(a))
+	addSection(root, "Tag text", tagCommand(a), restoreCommand(a), explainCommand(a), serveCommand(a), modelsCommand(a))
 	addSection(root, "Make and score models",
 		trainCommand(a), evalCommand(a), suggestCommand(a), inspectCommand(a), templatesCommand(a), wordsCommand(a), exportCommand(a))
 	addSection(root, "Prepare corpora", checkCommand(a), convertCommand(a))

@@ -57,37 +57,59 @@ func (f *redactFlags) check(redacts bool) (err error) {
 	return err
 }
 
-// open returns the redactor, which must be given to finish.
-func (f *redactFlags) open(t *tagger.Tagger, encoding string) (*tagger.Redactor, error) {
-	options := f.options
+// open loads the model, and returns it with the redactor, which must be given to finish.
+func (f *redactFlags) open(model *modelFlags) (*tagger.Tagger, *tagger.Redactor, error) {
+	if err := f.readFiles(model); err != nil {
+		return nil, nil, err
+	}
+	if len(model.options.Layers) == 0 {
+		model.options.Layers = []string{tagger.AllLayers}
+	}
+	t, err := model.load()
+	if err != nil {
+		return nil, nil, err
+	}
+	if f.mapFile.path != "" {
+		f.options.Map = &f.mapFile
+	}
+	redactor, err := t.NewRedactorWith(f.options)
+	if err != nil {
+		return nil, nil, usageError{err}
+	}
+	if !slices.Contains(t.Types(), "PER") && (len(f.options.Types) == 0 || slices.Contains(f.options.Types, "PER")) {
+		notef("warning: the model marks no people, so a name is hidden only where a key, a heading or a rule shows it")
+	}
+	return t, redactor, f.mapFile.create()
+}
+
+// readFiles completes the options. It takes the rules from the model, which may have no layer for them.
+func (f *redactFlags) readFiles(model *modelFlags) (err error) {
+	o, encoding := &f.options, model.app.encoding
+	if o.Rules, err = model.rules.read(encoding); err != nil {
+		return err
+	}
+	model.rules = ruleFlags{}
 	if f.keyPath != "" {
 		key, err := os.ReadFile(f.keyPath)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		options.Key = bytes.TrimRight(key, "\r\n") // which an editor may add
-		if len(options.Key) == 0 {
-			return nil, fmt.Errorf("%s is empty; put a long random secret in it", f.keyPath)
+		o.Key = bytes.TrimRight(key, "\r\n") // which an editor may add
+		if len(o.Key) == 0 {
+			return fmt.Errorf("%s is empty; put a long random secret in it", f.keyPath)
 		}
 	}
 	for _, path := range f.keepPaths {
 		err := withInput(path, func(r io.Reader, name string) error {
 			text, err := textio.ReadAll(r, name, encoding)
-			options.Keep = slices.AppendSeq(options.Keep, strings.Lines(text))
+			o.Keep = slices.AppendSeq(o.Keep, strings.Lines(text))
 			return err
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if f.mapFile.path != "" {
-		options.Map = &f.mapFile
-	}
-	redactor, err := t.NewRedactorWith(options)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	return redactor, f.mapFile.create()
+	return nil
 }
 
 // finish closes the map and, unless the run has failed, says what was hidden.

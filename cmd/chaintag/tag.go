@@ -112,14 +112,8 @@ func (c *tagging) load() (*tagger.Tagger, error) {
 	if c.options.Format != "redacted" {
 		return c.model.load()
 	}
-	if len(c.model.options.Layers) == 0 {
-		c.model.options.Layers = []string{tagger.AllLayers}
-	}
-	t, err := c.model.load()
-	if err != nil {
-		return nil, err
-	}
-	c.options.Redactor, err = c.redact.open(t, c.app.encoding)
+	t, redactor, err := c.redact.open(c.model)
+	c.options.Redactor = redactor
 	return t, err
 }
 

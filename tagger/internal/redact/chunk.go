@@ -13,6 +13,7 @@ type Run struct {
 	Source, Text string
 	Hidden       bool
 	Name         string
+	Brackets     string
 }
 
 // A chunk answers for ownBytes of a document's source. It sees marginBytes
@@ -96,6 +97,8 @@ type part struct {
 	chunk
 	source   string
 	passages []*passage // the first is what a reader sees
+	// bracketed has the runs that have their own brackets, with those as their type.
+	bracketed []Span
 }
 
 // open decodes a chunk of the field that has a name.
@@ -111,6 +114,9 @@ func (c chunk) open(name string) *part {
 			p.passages = append(p.passages, newPassage(run.Name, c.Runs[i:end], true, at))
 		}
 		sources[i] = c.Runs[i].Source
+		if brackets := c.Runs[i].Brackets; brackets != "" {
+			p.bracketed = append(p.bracketed, Span{Start: at, End: at + len(sources[i]), Type: brackets})
+		}
 		at += len(sources[i])
 	}
 	p.source = strings.Join(sources, "")

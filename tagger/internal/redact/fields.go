@@ -19,34 +19,6 @@ type Field struct {
 // Markup is what package tagger calls so.
 type Markup func(io.Reader) iter.Seq2[Run, error]
 
-// A Syntax is the way in which a file quotes a value.
-type Syntax int
-
-// The syntaxes.
-const (
-	Verbatim Syntax = iota
-	JSON
-	CSV
-)
-
-// unquote returns the value that a text stands for. The runs are nil if that is the text.
-func (s Syntax) unquote(text string) (string, align.Runs) {
-	if s == Verbatim || !strings.HasPrefix(text, `"`) {
-		return text, nil
-	}
-	return rewrite(text, func(_ string, at int) (string, int) {
-		switch {
-		case s == JSON && text[at] == '\\':
-			return backslashEscape(text[at:])
-		case s == CSV && at > 0 && strings.HasPrefix(text[at:], `""`):
-			return `"`, 2
-		case text[at] == '"':
-			return "", 1
-		}
-		return "", 0
-	})
-}
-
 // Findings are what is to be hidden in the fields of one document.
 type Findings struct {
 	*document
@@ -117,17 +89,16 @@ func (f *foundField) locate(d *document) {
 			p.start, p.end = part.Start+max(p.start, part.OwnStart), part.Start+p.end
 			if f.quoting != nil {
 				p.start, p.end = f.quoting.SourceStart(p.start), f.quoting.SourceEnd(p.end)
+				p.brackets = brackets{f.Syntax.escape(p.open), f.Syntax.escape(p.close)}
 			}
 			f.pieces = append(f.pieces, p)
 		}
 	}
-	if f.isNumber() && len(f.pieces) > 0 {
-		f.pieces = []piece{{0, len(f.Text), f.pieces[0].find}}
+	if isNumber := f.Syntax == JSON && f.quoting == nil; isNumber && len(f.pieces) > 0 {
+		f.pieces = []piece{{0, len(f.Text), f.pieces[0].find, brackets{`"[`, `]"`}}}
 	}
 	f.parts = nil
 }
-
-func (f *foundField) isNumber() bool { return f.Syntax == JSON && f.quoting == nil }
 
 // Edits chooses the stand-ins, writes them to the map, and returns the edits of each field.
 func (found *Findings) Edits() ([][]Edit, error) {
@@ -139,17 +110,10 @@ func (found *Findings) Edits() ([][]Edit, error) {
 	for i, f := range found.fields {
 		pieces := found.claim(f.pieces, 0, len(f.Text))
 		for _, p := range pieces {
-			edits[i] = append(edits[i], Edit{p.start, p.end, p.standIn})
+			edits[i] = append(edits[i], Edit{p.start, p.end, p.standIn()})
 		}
 		if found.Map != nil {
 			entries = found.appendEntries(entries, f.Text, stretch{0, 0, len(f.Text), true}, pieces)
-		}
-		if f.isNumber() && len(pieces) > 0 {
-			edits[i][0].Text = `"` + edits[i][0].Text + `"`
-			if found.Map != nil {
-				last := &entries[len(entries)-1]
-				last.Before, last.After, last.Bare = `"`, `"`, true
-			}
 		}
 	}
 	return edits, found.record(entries)

@@ -50,8 +50,9 @@ type modelBatch struct {
 
 type batchMember struct {
 	*passage
-	from, to int // the range of its text that is read
-	at       int // where that is in the batch
+	from, to int    // the range of its text that is read
+	at       int    // where that is in the batch
+	exact    []Span // what the patterns found
 }
 
 // modelMargin is how much the model reads beyond a chunk's own text. It looks at few words.
@@ -62,8 +63,15 @@ func (b *modelBatch) add(part *part, p *passage) {
 	for from > 0 && !utf8.RuneStart(p.text[from]) {
 		from--
 	}
-	b.members = append(b.members, batchMember{p, from, to, len(b.text)})
-	b.text = append(appendAsProse(b.text, p.text[from:to]), "\n\n"...)
+	m := batchMember{p, from, to, len(b.text), merge(slices.DeleteFunc(slices.Clone(p.spans), func(s Span) bool { return s.Origin != byPattern }))}
+	b.members, b.text = append(b.members, m), append(appendAsProse(b.text, p.text[from:to]), "\n\n"...)
+	for _, s := range m.exact { // what touches Chinese would be one word with it
+		if touches := isUnspaced(lastRune(p.text[:s.Start])) || isUnspaced(firstRune(p.text[s.End:])); touches && s.Type != person {
+			for i := max(from, s.Start); i < min(to, s.End); i++ {
+				b.text[m.at+i-from] = ' '
+			}
+		}
+	}
 }
 
 // appendAsProse appends a text with the punctuation of prose in place of that
@@ -101,19 +109,30 @@ func (b *modelBatch) run(ctx context.Context, e *Engine) error {
 	}
 	slices.SortStableFunc(spans, byStart)
 	for _, m := range b.members {
-		exact := slices.DeleteFunc(slices.Clone(m.spans), func(s Span) bool { return s.Origin != byPattern })
-		exact = merge(exact)
-		for ; len(spans) > 0 && spans[0].Start < m.at+m.to-m.from; spans = spans[1:] {
+		for done := 0; len(spans) > 0 && spans[0].Start < m.at+m.to-m.from; spans = spans[1:] {
 			s := Span{max(0, spans[0].Start-m.at) + m.from, min(m.to, spans[0].End-m.at+m.from), spans[0].Type, byModel}
-			// The model runs patterns too, but takes in the whole of each word that they touch.
-			if i := overlapping(exact, s); s.Start < s.End && (i < 0 || exact[i].Type != s.Type) {
-				m.spans = appendByCell(m.spans, m.text, s)
+			if s.Start < s.End && !m.isRedundant(s) {
+				s.Start, s.End = wholeWords(m.text, min(done, s.Start), s.Start, s.End)
+				m.spans, done = appendByCell(m.spans, m.text, s), s.End
 			}
 		}
 	}
 	b.text, b.members = b.text[:0], b.members[:0]
 	return ctx.Err()
 }
+
+// isRedundant reports whether a span of the model is only a key such as "IBAN",
+// or a pattern's, which the model widens to whole tokens.
+func (m batchMember) isRedundant(s Span) bool {
+	if i := overlapping(m.exact, s); i >= 0 && m.exact[i].Type == s.Type && !isModelled[s.Type] {
+		return true
+	}
+	text := m.text[s.Start:s.End]
+	return s.Type != person && len(text) <= len("password") && !strings.ContainsFunc(text, func(r rune) bool { return !isLetter(r) }) && evidenceOf(text).typ != ""
+}
+
+// isModelled has the types of which a model may find more than a pattern does.
+var isModelled = map[string]bool{person: true, address: true, date: true, id: true, secret: true, user: true}
 
 // appendByCell appends a span of the model as one for each cell that it reaches,
 // and for each line of a list of people. So two names do not become one.

@@ -23,13 +23,11 @@ type entry struct {
 	After  string `json:"after,omitempty"`
 	// Open says that After may go on.
 	Open bool `json:"open,omitempty"`
-	// Bare says that the source is a number of JSON, so the quotes are not its own.
-	Bare bool `json:"bare,omitempty"`
 }
 
 // A context ends at one of contextEnds, which include all that may end a field
 // or a stand-in. So it is the same whether it is taken from a field or from the file.
-const contextBytes, contextEnds = 16, "\"\t\r\n,;:|[]"
+const contextBytes, contextEnds = 16, "\"\t\r\n,;:|[]()"
 
 // contextBefore returns the end of a text. It keeps the quote that opens a
 // field, so that the escapes within one are not put into plain text.
@@ -62,33 +60,37 @@ type stretch struct {
 
 // appendEntries appends those of a stretch: of its pieces, and of the stand-ins between them.
 func (e *Engine) appendEntries(entries []entry, source string, s stretch, pieces []piece) []entry {
-	add := func(start, end, next int, f *find) {
-		en := entry{StandIn: f.standIn, Text: f.fullest, Source: source[start:end]}
-		en.Before, en.After = contextBefore(source[s.plain:start]), contextAfter(source[end:max(end, next)])
-		en.Open = !s.isLast && next == s.end && next-end < contextBytes
-		if !utf8.ValidString(en.Source) {
-			en.Source, en.Bytes = "", []byte(en.Source)
-		}
-		entries, s.plain = append(entries, en), end
-	}
-	addLiterals := func(from, to, next int) {
-		for start, end := range e.standInsIn(source[from:max(from, min(len(source), to))]) {
-			if from+start < s.end {
-				add(from+start, from+end, next, &find{standIn: source[from+start : from+end]})
+	var all []piece
+	addLiterals := func(from, to int) {
+		for start, end := range e.labelsIn(source[from:max(from, to)]) {
+			if start, end = from+start, from+end; start <= s.end {
+				closed := end + indexAny(source[end:], "])") + 1
+				all = append(all, piece{start - 1, closed, &find{label: source[start:end]}, brackets{source[start-1 : start], source[end:closed]}})
 			}
 		}
 	}
-	for i, p := range pieces {
-		addLiterals(s.start, p.start, p.start)
-		next := s.end
-		if i+1 < len(pieces) {
-			next = pieces[i+1].start
-		}
-		add(p.start, p.end, next, p.find)
-		s.start = p.end
+	for _, p := range pieces {
+		addLiterals(s.start, p.start)
+		all, s.start = append(all, p), p.end
 	}
 	const longestStandIn = 64 // one may cross the end
-	addLiterals(s.start, s.end+longestStandIn, s.end)
+	addLiterals(s.start, min(len(source), s.end+longestStandIn))
+
+	previous := piece{end: s.plain}
+	for i, p := range all {
+		next := piece{start: max(p.end, s.end)}
+		if i+1 < len(all) {
+			next = all[i+1]
+		}
+		en := entry{StandIn: p.standIn(), Text: p.fullest, Source: source[p.start:p.end]}
+		en.Before = contextBefore(previous.close + source[max(previous.end, p.start-contextBytes):p.start])
+		en.After = contextAfter(source[p.end:min(next.start, p.end+contextBytes)] + next.open)
+		en.Open = !s.isLast && next.find == nil && next.start-p.end < contextBytes
+		if !utf8.ValidString(en.Source) {
+			en.Source, en.Bytes = "", []byte(en.Source)
+		}
+		entries, previous = append(entries, en), p
+	}
 	return entries
 }
 

@@ -143,7 +143,6 @@ func Listed(list []string) func(text string) iter.Seq2[int, int] {
 // Matching returns a finder of what a group of an expression matches. Group 0,
 // the whole match, takes in the rest of the words that it touches.
 func Matching(re *regexp.Regexp, group int) func(text string) iter.Seq2[int, int] {
-	joins := func(r rune) bool { return isWordRune(r) && !isUnspaced(r) }
 	return func(text string) iter.Seq2[int, int] {
 		return func(yield func(start, end int) bool) {
 			done := 0
@@ -152,11 +151,8 @@ func Matching(re *regexp.Regexp, group int) func(text string) iter.Seq2[int, int
 				if start >= end {
 					continue
 				}
-				if group == 0 && joins(firstRune(text[start:])) {
-					start = done + len(strings.TrimRightFunc(text[done:start], joins))
-				}
-				if group == 0 && joins(lastRune(text[:end])) {
-					end += len(prefixOf(text[end:], joins))
+				if group == 0 {
+					start, end = wholeWords(text, done, start, end)
 				}
 				if done = end; !yield(start, end) {
 					return

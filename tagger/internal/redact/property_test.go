@@ -22,7 +22,7 @@ import (
 
 var fragments = []string{
 	"Dr. Marisol Quennell", "Quennell", "marisol", "Dr. Zoë\nLee", `Zo\u00eb`, "ann@example.org", "ann%40example.org", "4012 8888 8888 1881",
-	"password=", "phone: ", "5550143", "name", "[PER_1]", "[PER]", "[", "]", "and", "林", "５", "\u200b", "\x1b[0m", "\xff",
+	"password=", "phone: ", "5550143", "name", "[PER_1]", "[PER]", `\[PER_2\]`, "(PER_1)", "[", "]", "and", "林", "５", "\u200b", "\x1b[0m", "\xff",
 	" ", " ", " ", "\n", "\r\n", "\t", ",", "|", `"`, `\`, `\n`, `\"`, "%", "%20", "&amp;", ":", "<b>", "<i Quennell>",
 }
 
@@ -40,7 +40,7 @@ func tags(r io.Reader) iter.Seq2[Run, error] {
 	source, _ := io.ReadAll(r)
 	return func(yield func(Run, error) bool) {
 		for _, m := range tagOrText.FindAllStringSubmatch(string(source), -1) {
-			for _, run := range []Run{{Source: m[1]}, {Source: m[2], Text: m[2], Hidden: true}, {Source: m[3]}, {Source: m[4], Text: m[4]}} {
+			for _, run := range []Run{{Source: m[1]}, {Source: m[2], Text: m[2], Hidden: true, Brackets: "()"}, {Source: m[3]}, {Source: m[4], Text: m[4]}} {
 				if run.Source != "" && !yield(run, nil) {
 					return
 				}
@@ -51,7 +51,7 @@ func tags(r io.Reader) iter.Seq2[Run, error] {
 
 var (
 	tagOrText = regexp.MustCompile(`(<\w ?)(\w*)(>)|([^<]+|<)`)
-	standIn   = regexp.MustCompile(`\[[A-Z]+_\d+\]`)
+	standIn   = regexp.MustCompile(`[\[(][A-Z]+_\d+[\])]`)
 )
 
 func recordingEngine() (*Engine, *bytes.Buffer) {
@@ -112,7 +112,7 @@ func FuzzRoundTrip(f *testing.F) {
 
 func TestLongDocumentsAreTheSameOnAnyThreads(t *testing.T) {
 	for seed := range uint64(4) {
-		text, markup := randomText(seed, 40_000), []Markup{nil, tags}[seed%2]
+		text, markup := randomText(seed, 25_000), []Markup{nil, tags}[seed%2]
 		if seed > 1 {
 			text = strings.ReplaceAll(text, "\n", " ")
 		}

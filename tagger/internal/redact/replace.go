@@ -14,7 +14,7 @@ type Edit struct {
 // A find is one thing to hide. It may lie in several pieces of the source.
 type find struct {
 	typ, text string
-	standIn   string // once it has been chosen
+	label     string // its stand-in without brackets, once that has been chosen
 	fullest   string // what that stands for
 }
 
@@ -22,7 +22,15 @@ type find struct {
 type piece struct {
 	start, end int
 	*find
+	brackets
 }
+
+// brackets go around a label to make a stand-in.
+type brackets struct{ open, close string }
+
+var square = brackets{"[", "]"}
+
+func (p piece) standIn() string { return p.open + p.label + p.close }
 
 // pieces returns all that is to be hidden in a part's source, margins too, in order.
 func (d *document) pieces(part *part) (all []piece) {
@@ -33,7 +41,13 @@ func (d *document) pieces(part *part) (all []piece) {
 			if s.Type == secret || s.Type == url { // in which "%41" may be just that
 				f.text = p.undecoded(s)
 			}
-			all = append(all, p.piecesOf(piece{s.Start, s.End, f}, part.source)...)
+			all = append(all, p.piecesOf(piece{s.Start, s.End, f, square}, part.source)...)
+		}
+	}
+	for i, p := range all {
+		if at := overlapping(part.bracketed, Span{Start: p.start, End: p.end}); at >= 0 {
+			pair := part.bracketed[at].Type
+			all[i].brackets = brackets{pair[:len(pair)/2], pair[len(pair)/2:]}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b piece) int { return a.start - b.start })
@@ -79,7 +93,7 @@ func appendSplit(dst []piece, text string, whole piece, separates func(text stri
 			continue
 		}
 		if from, to := trimRange(text, start, at, " "); from < to {
-			dst = append(dst, piece{from, to, whole.find})
+			dst = append(dst, piece{from, to, whole.find, whole.brackets})
 		}
 		start = at + 1
 	}
@@ -105,8 +119,8 @@ func (d *document) claim(pieces []piece, done, before int) (own []piece) {
 		if p.start = max(p.start, done); p.start >= min(p.end, before) {
 			continue
 		}
-		if p.standIn == "" {
-			d.chooseStandIn(p.find, &d.names)
+		if p.label == "" {
+			d.chooseLabel(p.find, &d.names)
 		}
 		own, done = append(own, p), p.end
 	}

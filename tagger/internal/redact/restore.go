@@ -2,27 +2,28 @@ package redact
 
 import (
 	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
 // A Map says what each stand-in replaced. It is safe for concurrent use.
 type Map struct {
-	texts  map[string]string    // by stand-in
-	places map[placeKey][]entry // in the order of the output
+	texts    map[string]string    // by label
+	places   map[placeKey][]entry // in the order of the output
+	brackets []brackets           // all that were used, the longest first
 }
 
 type placeKey struct{ standIn, before string }
 
 // ReadMap reads what an engine wrote to [Config.Map]. The name is for messages.
 func ReadMap(r io.Reader, name string) (*Map, error) {
-	m := &Map{map[string]string{}, map[placeKey][]entry{}}
+	m := &Map{map[string]string{}, map[placeKey][]entry{}, []brackets{square}}
 	decoder := json.NewDecoder(r)
 	for line := 1; ; line++ {
 		var e entry
@@ -33,13 +34,27 @@ func ReadMap(r io.Reader, name string) (*Map, error) {
 		if _, isSyntax := errors.AsType[*json.SyntaxError](err); err != nil && !isSyntax {
 			return nil, fmt.Errorf("%s:%d: %w", name, line, err)
 		}
-		if e.Source += string(e.Bytes); e.StandIn == "" || e.Source == "" {
+		if err != nil || !m.add(e) {
 			return nil, fmt.Errorf("%s:%d: this is no entry of a map; give the file that redaction wrote", name, line)
 		}
-		m.texts[e.StandIn] = cmp.Or(m.texts[e.StandIn], e.Text)
+	}
+}
+
+// add reports whether the entry is well formed.
+func (m *Map) add(e entry) bool {
+	e.Source += string(e.Bytes)
+	for start, end := range labels(e.StandIn) {
+		label, pair := e.StandIn[start:end], brackets{e.StandIn[:start], e.StandIn[end:]}
+		if !slices.Contains(m.brackets, pair) {
+			m.brackets = append(m.brackets, pair)
+			slices.SortStableFunc(m.brackets, func(a, b brackets) int { return len(b.open+b.close) - len(a.open+a.close) })
+		}
+		m.texts[label] = cmp.Or(m.texts[label], e.Text)
 		key := placeKey{e.StandIn, e.Before}
 		m.places[key] = append(m.places[key], e)
+		return e.Source != ""
 	}
+	return false
 }
 
 // Restore copies a text with its stand-ins replaced, line by line. One that is
@@ -79,22 +94,21 @@ type restoration struct {
 func (x *restoration) restoreLine(line string) {
 	done := 0
 	x.cells.beginLine(line, len(x.out))
-	for start, end := range bracketed(line) {
-		standIn := line[start:end]
-		e := x.entryAt(placeKey{standIn, contextBefore(line[:start])}, contextAfter(line[end:]))
-		text, known := x.texts[standIn]
-		switch {
-		case e != nil && e.Bare && done < start && line[start-1] == '"' && line[end] == '"':
-			x.copy(line[done : start-1])
-			x.out, done = append(x.out, e.Source...), end+1
-		case e != nil:
-			x.copy(line[done:start])
-			x.out, done = append(x.out, e.Source...), end
-		case text != "":
-			x.copy(line[done:start])
+	for start, end := range labels(line) {
+		label, before, after := line[start:end], line[done:start], line[end:]
+		if pair, e := x.placed(line, done, start, end); e != nil {
+			x.copy(strings.TrimSuffix(before, pair.open))
+			x.out, done = append(x.out, e.Source...), end+len(pair.close)
+			continue
+		}
+		text, known := x.texts[label]
+		pair := slices.IndexFunc(quotable, func(b brackets) bool { return b.surround(before, after) })
+		if text != "" && pair >= 0 {
+			x.copy(strings.TrimSuffix(before, quotable[pair].open))
 			x.quote(text)
-			done = end
-		case !known && looksGiven(standIn):
+			done = end + len(quotable[pair].close)
+		}
+		if typ := typeOfLabel(label); !known && typ != label && typ == strings.ToUpper(typ) && square.surround(before, after) {
 			x.unknown++
 		}
 	}
@@ -102,10 +116,25 @@ func (x *restoration) restoreLine(line string) {
 	x.out = x.cells.endCell(x.out)
 }
 
-// looksGiven reports whether something in brackets has the form of a stand-in with a number or a hash.
-func looksGiven(standIn string) bool {
-	i := strings.LastIndexByte(standIn, '_')
-	return i > 1 && isSerial(standIn[i+1:len(standIn)-1]) && standIn[:i] == strings.ToUpper(standIn[:i])
+// quotable are the brackets that a reply may put around a label.
+var quotable = []brackets{{`\[`, `\]`}, square, {"(", ")"}}
+
+func (b brackets) surround(before, after string) bool {
+	return strings.HasSuffix(before, b.open) && strings.HasPrefix(after, b.close)
+}
+
+// placed returns the entry of a label, and its brackets, if it is where redaction put it.
+func (x *restoration) placed(line string, done, start, end int) (brackets, *entry) {
+	for _, pair := range x.brackets {
+		if !pair.surround(line[done:start], line[end:]) {
+			continue
+		}
+		from, to := start-len(pair.open), end+len(pair.close)
+		if e := x.entryAt(placeKey{line[from:to], contextBefore(line[:from])}, contextAfter(line[to:])); e != nil {
+			return pair, e
+		}
+	}
+	return brackets{}, nil
 }
 
 // entryAt returns the next entry that was made at such a place, or nil.
@@ -131,62 +160,9 @@ func (x *restoration) copy(text string) {
 }
 
 func (x *restoration) quote(value string) {
-	switch x.syntax {
-	case JSON:
-		var quoted bytes.Buffer
-		encoder := json.NewEncoder(&quoted)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value) // a string always can be
-		x.out = append(x.out, quoted.Bytes()[1:quoted.Len()-len("\"\n")]...)
-	case CSV:
+	if x.syntax == CSV {
 		x.out = x.cells.appendValue(x.out, value)
-	default:
-		x.out = append(x.out, value...)
+	} else {
+		x.out = append(x.out, x.syntax.escape(value)...)
 	}
-}
-
-// A cellWriter follows the cells of a table as they are written, to put quotes
-// around one that gets a value which needs them.
-type cellWriter struct {
-	separator   byte // the first that the table has
-	start       int  // of the cell, in the output
-	inQuotes    bool
-	needsQuotes bool
-}
-
-func (c *cellWriter) beginLine(line string, at int) {
-	if i := strings.IndexAny(line, ",;\t"); c.separator == 0 && i >= 0 {
-		c.separator = line[i]
-	}
-	c.start = at
-}
-
-func (c *cellWriter) appendSource(out []byte, text string) []byte {
-	for _, b := range []byte(text) {
-		if b == '"' && !c.needsQuotes {
-			c.inQuotes = !c.inQuotes
-		}
-		if !c.inQuotes && (b == c.separator || b == '\r' || b == '\n') {
-			out = c.endCell(out)
-			c.start = len(out) + 1
-		}
-		out = append(out, b)
-	}
-	return out
-}
-
-func (c *cellWriter) appendValue(out []byte, value string) []byte {
-	if c.inQuotes {
-		return append(out, strings.ReplaceAll(value, `"`, `""`)...)
-	}
-	c.needsQuotes = c.needsQuotes || strings.ContainsAny(value, "\"\r\n"+string(rune(cmp.Or(c.separator, ','))))
-	return append(out, value...)
-}
-
-func (c *cellWriter) endCell(out []byte) []byte {
-	if !c.needsQuotes {
-		return out
-	}
-	c.needsQuotes = false
-	return append(out[:c.start], `"`+strings.ReplaceAll(string(out[c.start:]), `"`, `""`)+`"`...)
 }

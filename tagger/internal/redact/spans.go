@@ -53,7 +53,7 @@ func (e *Engine) settle(p *passage) {
 	for m := range e.kept.in(p.text) {
 		kept = append(kept, Span{Start: m.start, End: m.end})
 	}
-	for start, end := range e.standInsIn(p.text) {
+	for start, end := range e.labelsIn(p.text) {
 		kept = append(kept, Span{Start: start, End: end})
 	}
 	kept = merge(kept)

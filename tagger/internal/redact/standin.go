@@ -20,7 +20,7 @@ type ledger struct {
 	removed int
 	numbers map[digest]int
 	last    map[string]int  // by type, the last number given
-	taken   map[string]bool // the stand-ins that the input itself has
+	taken   map[string]bool // the labels that the input itself has
 }
 
 // A digest stands for a value, so that none stays in memory.
@@ -28,13 +28,13 @@ type digest [16]byte
 
 const hashBytes = 6
 
-// chooseStandIn sets the stand-in of a find, and counts it.
-func (e *Engine) chooseStandIn(f *find, index *names.Index) {
+// chooseLabel sets the label of a find, and counts it.
+func (e *Engine) chooseLabel(f *find, index *names.Index) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.hidden[f.typ]++
 	if !e.Numbered && e.Key == nil {
-		f.standIn = "[" + f.typ + "]"
+		f.label = f.typ
 		return
 	}
 	name := identify(f.typ, f.text, index)
@@ -45,17 +45,17 @@ func (e *Engine) chooseStandIn(f *find, index *names.Index) {
 		f.fullest = name.Text
 	}
 	if e.Key != nil {
-		f.standIn = fmt.Sprintf("[%s_%x]", f.typ, sum[:hashBytes])
+		f.label = fmt.Sprintf("%s_%x", f.typ, sum[:hashBytes])
 		return
 	}
-	for e.numbers[sum] == 0 || e.taken[f.standIn] {
+	for e.numbers[sum] == 0 || e.taken[f.label] {
 		e.last[f.typ]++
-		e.numbers[sum], f.standIn = e.last[f.typ], numbered(f.typ, e.last[f.typ])
+		e.numbers[sum], f.label = e.last[f.typ], numbered(f.typ, e.last[f.typ])
 	}
-	f.standIn = numbered(f.typ, e.numbers[sum])
+	f.label = numbered(f.typ, e.numbers[sum])
 }
 
-func numbered(typ string, n int) string { return fmt.Sprintf("[%s_%d]", typ, n) }
+func numbered(typ string, n int) string { return fmt.Sprintf("%s_%d", typ, n) }
 
 // identify returns the fullest form of a value, and a key that all its forms share.
 func identify(typ, text string, index *names.Index) names.Name {
@@ -79,25 +79,28 @@ func (e *Engine) reserve(source string) {
 	}
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	for start, end := range e.standInsIn(source) {
+	for start, end := range e.labelsIn(source) {
 		e.taken[strings.Clone(source[start:end])] = true
 	}
 }
 
-// standInsIn yields the ranges of a text that are stand-ins of a known type.
-func (e *Engine) standInsIn(text string) iter.Seq2[int, int] {
+// labelsIn yields the ranges of the labels in a text that are of a known type.
+func (e *Engine) labelsIn(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
-		for start, end := range bracketed(text) {
-			label := text[start+1 : end-1]
-			_, known := e.Hides[label]
-			if i := strings.LastIndexByte(label, '_'); !known && i > 0 && isSerial(label[i+1:]) {
-				_, known = e.Hides[label[:i]]
-			}
-			if known && !yield(start, end) {
+		for start, end := range labels(text) {
+			if _, known := e.Hides[typeOfLabel(text[start:end])]; known && !yield(start, end) {
 				return
 			}
 		}
 	}
+}
+
+// typeOfLabel returns a label without its number or hash, if it has one.
+func typeOfLabel(label string) string {
+	if i := strings.LastIndexByte(label, '_'); i > 0 && isSerial(label[i+1:]) {
+		return label[:i]
+	}
+	return label
 }
 
 // isSerial reports whether a text is a hash, or a number too short to be personal.
@@ -105,20 +108,20 @@ func isSerial(text string) bool {
 	return text != "" && (len(text) < 7 && countDigits(text) == len(text) || len(text) == 2*hashBytes && strings.Trim(text, "0123456789abcdef") == "")
 }
 
-// bracketed yields the ranges of a text that have the shape of a stand-in.
-func bracketed(text string) iter.Seq2[int, int] {
+// labels yields the ranges of a text that are in brackets and have the shape of a label.
+func labels(text string) iter.Seq2[int, int] {
 	inLabel := func(r rune) bool {
 		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./:", r)
 	}
 	return func(yield func(start, end int) bool) {
-		for at := 0; ; {
-			i := strings.IndexByte(text[at:], '[')
-			if i < 0 {
+		for end := 0; ; {
+			start := end + indexAny(text[end:], "[(") + 1
+			if start > len(text) {
 				return
 			}
-			start := at + i
-			at = start + 1 + len(prefixOf(text[start+1:], inLabel))
-			if strings.HasPrefix(text[at:], "]") && !yield(start, at+1) {
+			end = start + len(prefixOf(text[start:], inLabel))
+			closer := firstRune(strings.TrimLeft(text[end:], `\`))
+			if start < end && (closer == ']' || closer == ')') && !yield(start, end) {
 				return
 			}
 		}

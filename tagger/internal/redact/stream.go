@@ -143,7 +143,7 @@ func (s *stream) write(p *part) error {
 	}
 	out := make([]byte, 0, len(p.source))
 	for _, piece := range pieces {
-		out = append(append(out, p.source[done:piece.start]...), piece.standIn...)
+		out = append(append(out, p.source[done:piece.start]...), piece.standIn()...)
 		done, s.edited = piece.end, p.Start+piece.end
 	}
 	if done < p.OwnEnd {

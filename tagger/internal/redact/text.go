@@ -61,6 +61,18 @@ func trimRange(text string, start, end int, chars string) (int, int) {
 	return start, start + len(strings.TrimRight(text[start:end], chars))
 }
 
+// wholeWords widens a range to the words that it touches, but not back beyond a floor.
+func wholeWords(text string, floor, start, end int) (int, int) {
+	joins := func(r rune) bool { return isWordRune(r) && !isUnspaced(r) }
+	if joins(firstRune(text[start:])) {
+		start = floor + len(strings.TrimRightFunc(text[floor:start], joins))
+	}
+	if joins(lastRune(text[:end])) {
+		end += len(prefixOf(text[end:], joins))
+	}
+	return start, end
+}
+
 func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func setOf(words string) map[string]bool {

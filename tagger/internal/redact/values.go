@@ -114,7 +114,7 @@ func unquotedValue(line string, says evidence, mayBeProse bool) string {
 		return ""
 	}
 	word := strings.TrimRight(line[:indexAny(line, " ")], closers)
-	isProse := mayBeProse && len(word) < len(line) && line[len(word)] == ' ' && !strings.ContainsFunc(word, func(r rune) bool { return !isLetter(r) })
+	isProse := mayBeProse && len(word) < len(line) && line[len(word)] == ' ' && !strings.ContainsFunc(word, func(r rune) bool { return !isLetter(r) && r != '\'' && r != '’' })
 	switch says.typ {
 	case person, place:
 		if name := nameAtStart(line); name != "" && !(says.weak && isProse && name == word) {

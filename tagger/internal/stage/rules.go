@@ -22,10 +22,15 @@ import (
 type Rule struct {
 	typ  string
 	find func(*doc.Doc) iter.Seq2[int, int] // ranges of tokens
+	// inText finds the same by character, and across sentences, for redaction.
+	inText patterns.Finder
 }
 
+// InText returns the type of a user's rule, and what finds it in plain text.
+func InText(r Rule) (string, patterns.Finder, error) { return r.typ, r.inText, r.check() }
+
 // Names returns a rule that finds the names as whole words, within a sentence.
-func Names(typ string, names ...string) Rule {
+func Names(typ string, names []string, inText patterns.Finder) Rule {
 	env := features.Environment{Gazetteers: []features.Gazetteer{{Name: "names", Phrases: names}}}
 	plan, _ := nameTemplates().Compile(env) // it has what it needs
 	program := extract.ProgramOf(plan)
@@ -34,7 +39,7 @@ func Names(typ string, names ...string) Rule {
 		extractor := program.NewExtractor()
 		extractor.Begin(extract.Window{Columns: []*extract.Column{&d.Words}, Ends: d.Ends})
 		return extractor.Phrases(program.Rules[0].Terms[0].Source)
-	}}
+	}, inText}
 }
 
 var nameTemplates = sync.OnceValue(func() *features.Templates {
@@ -42,25 +47,24 @@ var nameTemplates = sync.OnceValue(func() *features.Templates {
 	return templates
 })
 
-// Pattern returns a rule that finds the matches of an expression in a document's text.
-func Pattern(typ string, re *regexp.Regexp) Rule {
-	if re == nil {
-		return Rule{typ: typ}
-	}
-	return textRule(typ, func(text string) iter.Seq2[int, int] {
+// Pattern returns a rule that finds what a group of an expression matches in a document's text.
+func Pattern(typ string, re *regexp.Regexp, group int, inText patterns.Finder) Rule {
+	rule := textRule(typ, func(text string) iter.Seq2[int, int] {
 		return func(yield func(start, end int) bool) {
-			for _, match := range re.FindAllStringIndex(text, -1) {
-				if match[0] < match[1] && !yield(match[0], match[1]) {
+			for _, match := range re.FindAllStringSubmatchIndex(text, -1) {
+				if start, end := match[2*group], match[2*group+1]; start < end && !yield(start, end) {
 					return
 				}
 			}
 		}
 	})
+	rule.inText = inText
+	return rule
 }
 
 // textRule widens each match to the words that it touches.
 func textRule(typ string, find patterns.Finder) Rule {
-	return Rule{typ, func(d *doc.Doc) iter.Seq2[int, int] {
+	return Rule{typ: typ, find: func(d *doc.Doc) iter.Seq2[int, int] {
 		return func(yield func(first, end int) bool) {
 			text, _ := d.Text()
 			for start, end := range find(text) {
