@@ -30,13 +30,19 @@ func SeparatorIn(name, line string) byte {
 }
 
 // SeparatorOfRow is like [SeparatorIn] for a row of data, whose text may hold any of
-// them. It takes the first that splits the row, and so a tab before a comma.
+// them. It takes the first that splits the row, unless a space always follows it, as in prose.
 func SeparatorOfRow(name, line string) byte {
-	for _, separator := range []byte(Separators) {
-		isText := separator == ',' && strings.Count(line, ",") == strings.Count(line, ", ") && strings.Count(line, ";") > strings.Count(line, "; ")
-		if IsTSV(name) || !isText && len(Split(line, separator, 0)) > 1 {
+	candidates := Separators
+	if IsTSV(name) {
+		return '\t'
+	} else if strings.Contains(strings.ToLower(name), ".csv") {
+		candidates = ",;|\t"
+	}
+	for _, separator := range []byte(candidates) {
+		isProse := separator != '\t' && strings.Count(line, string(separator)) == strings.Count(line, string(separator)+" ")
+		if !isProse && len(Split(line, separator, 0)) > 1 {
 			return separator
 		}
 	}
-	return ','
+	return Separator(line)
 }

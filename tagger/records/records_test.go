@@ -88,6 +88,14 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestSeparatorOfATableWithoutHeadings(t *testing.T) {
+	for file, want := range map[string]string{"1,a\tb\n": "a\tb", "1;a, b, c\n": "a, b, c", "1\ta, b; c\n": "a, b; c", "1, a\n": " a"} {
+		table, err := NewTable(strings.NewReader(file), Options{File: "f.csv", Field: "1", NoHeader: true})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"1 " + want + ` {"0":"1"}`}, describe(table.Rows()))
+	}
+}
+
 func TestMissingColumnListsTheHeadings(t *testing.T) {
 	_, err := NewTable(strings.NewReader("Title\nid,body\n1,a\n"), Options{File: "f"})
 	require.ErrorContains(t, err, `f: no column is headed "text"; name one of ["id" "body"]`)
