@@ -3,6 +3,8 @@ package corpus
 import (
 	"slices"
 	"strconv"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 // A merger gives the sentences of several files the columns of the first.
@@ -37,7 +39,7 @@ func (m *merger) conform(s *Sentence, format Format) (*Sentence, error) {
 func matchLayers(s, first *Sentence) ([]Layer, error) {
 	have, want := s.layers(), first.layers()
 	if len(have) != len(want) {
-		return nil, s.errorf("there are the labels %q here and %q in %s; to merge the files, name the label column", layerNames(have), layerNames(want), first.File)
+		return nil, s.errorf("there are the labels %q here and %q in %s; to merge the files, name the label column with %v", layerNames(have), layerNames(want), first.File, advice.EvalLabel)
 	}
 	others := slices.DeleteFunc(slices.Clone(have), func(l Layer) bool { return slices.Contains(layerNames(want), l.Name) })
 	for i, layer := range want {
