@@ -9,20 +9,31 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// setMisc returns misc with key set to value.
-func setMisc(misc, key, value string) string {
-	entry := key + "=" + escapeMisc.Replace(value)
-	if misc == "_" || misc == "" {
-		return entry
+// setMisc returns misc with an entry for word t of each layer, in place of any that has its name.
+func setMisc(misc string, layers []Layer, t int) string {
+	if len(layers) == 0 {
+		return misc
 	}
-	entries := strings.Split(misc, "|")
-	for i, old := range entries {
-		if _, ok := miscValue(old, key); ok {
-			entries[i] = entry
-			return strings.Join(entries, "|")
+	var entries []string
+	positions := map[string]int{} // by key, in lower case
+	if misc != "_" && misc != "" {
+		entries = strings.Split(misc, "|")
+	}
+	for i, entry := range slices.Backward(entries) {
+		if key, _, ok := strings.Cut(entry, "="); ok {
+			positions[strings.ToLower(key)] = i
 		}
 	}
-	return misc + "|" + entry
+	for _, layer := range layers {
+		key, entry := strings.ToLower(layer.Name), layer.Name+"="+escapeMisc.Replace(layer.Labels[t])
+		if i, ok := positions[key]; ok {
+			entries[i] = entry
+			continue
+		}
+		positions[key] = len(entries)
+		entries = append(entries, entry)
+	}
+	return strings.Join(entries, "|")
 }
 
 // appendCoNLLU writes a sentence as CoNLL-U.
@@ -57,10 +68,7 @@ func appendCoNLLU(dst []byte, s *Sentence, added []Layer) []byte {
 		for _, column := range columns[:miscField] {
 			dst = append(appendField(dst, column[t]), '\t')
 		}
-		misc := columns[miscField][t]
-		for _, layer := range inMisc {
-			misc = setMisc(misc, layer.Name, layer.Labels[t])
-		}
+		misc := setMisc(columns[miscField][t], inMisc, t)
 		dst = append(appendField(dst, misc), '\n')
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"github.com/chaintag/chaintag/internal/csvrows"
 )
 
-const maxTitleRows = 10 // above a header
-
 // readHeader finds the separator and the headings, below any title.
 func (p *csvParser) readHeader() bool {
 	lines, separator := p.readTop()
@@ -40,7 +38,7 @@ func (p *csvParser) readHeader() bool {
 
 // readTop returns the line of headings, if one of the first is clearly that, and else all those lines.
 func (p *csvParser) readTop() (lines []csvrows.Line, separator byte) {
-	for len(lines) < maxTitleRows && p.lines.Next() {
+	for len(lines) < csvrows.MaxTitleLines && p.lines.Next() {
 		line := csvrows.Line{Text: p.lines.Text(), Number: p.lines.Number()}
 		if strings.Trim(line.Text, csvrows.Separators+" ") == "" {
 			line.Text = ""

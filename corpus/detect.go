@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -187,7 +188,7 @@ func splitRow(row string, separator byte) (cells []string, spaced bool) {
 func (r *Reader) formatOfColumns(namedCoNLL bool) Format {
 	rows := r.firstRows(func(last string) bool { return r.opts.Model != nil || isKnownTag(lastField(last)) })
 	switch {
-	case slices.ContainsFunc(rows[:min(len(rows), maxTitleRows)], func(row string) bool { return headerSeparator(row) != 0 }),
+	case slices.ContainsFunc(rows[:min(len(rows), csvrows.MaxTitleLines)], func(row string) bool { return headerSeparator(row) != 0 }),
 		len(rows) > 1 && mostly(rows, isCSVRow):
 		return CSV
 	case r.opts.WordColumn == "" && hasAttributes(rows, namedCoNLL):

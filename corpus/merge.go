@@ -41,9 +41,10 @@ func matchLayers(s, first *Sentence) ([]Layer, error) {
 	if len(have) != len(want) {
 		return nil, s.errorf("there are the labels %q here and %q in %s; to merge the files, name the label column with %v", layerNames(have), layerNames(want), first.File, advice.EvalLabel)
 	}
-	others := slices.DeleteFunc(slices.Clone(have), func(l Layer) bool { return slices.Contains(layerNames(want), l.Name) })
+	had, wanted := positions(layerNames(have)), positions(layerNames(want))
+	others := slices.DeleteFunc(slices.Clone(have), func(l Layer) bool { return wanted(l.Name) >= 0 })
 	for i, layer := range want {
-		if same := slices.Index(layerNames(have), layer.Name); same >= 0 {
+		if same := had(layer.Name); same >= 0 {
 			want[i].Labels = have[same].Labels
 		} else if len(others) > 0 {
 			want[i].Labels = others[0].Labels
@@ -60,6 +61,15 @@ func layerNames(layers []Layer) (names []string) {
 	return names
 }
 
+// positions returns a function like [slices.Index] for names, which takes constant time.
+func positions(names []string) func(name string) int {
+	ordinals := map[string]int{}
+	for i, name := range slices.Backward(names) {
+		ordinals[name] = i + 1
+	}
+	return func(name string) int { return ordinals[name] - 1 }
+}
+
 // rearrange puts words and layers in the first file's columns, and fills in those that hold numbering.
 func (m *merger) rearrange(s *Sentence, layers []Layer) *Sentence {
 	l := m.first.Layout
@@ -67,9 +77,10 @@ func (m *merger) rearrange(s *Sentence, layers []Layer) *Sentence {
 	merged.Layout, merged.tokens = l, s.Tokens()
 	merged.Columns = make([][]string, len(m.first.Columns))
 	merged.padded, merged.nonWords = nil, nil
+	columnNamed, layerNamed := positions(s.layout().Names), positions(layerNames(layers))
 	for c := range merged.Columns {
-		sameName := slices.Index(s.layout().Names, l.name(c))
-		switch layer := slices.Index(layerNames(layers), l.layers[c]); {
+		sameName := columnNamed(l.name(c))
+		switch layer := layerNamed(l.layers[c]); {
 		case c == l.Word:
 			merged.Columns[c] = s.Words()
 		case layer >= 0:

@@ -287,6 +287,15 @@ func TestRealCorpora(t *testing.T) {
 	}
 }
 
+func requireFormatIgnoresTiming(t *testing.T, file string) {
+	t.Helper()
+	for _, model := range []*Model{nil, {HasLabel: isKnownTag}} {
+		atOnce, _ := NewReader(strings.NewReader(file), "f", Options{Model: model}).Format()
+		slowly, _ := NewReader(iotest.OneByteReader(strings.NewReader(file)), "f", Options{Model: model}).Format()
+		require.Equal(t, atOnce, slowly)
+	}
+}
+
 // FuzzRead checks that whatever can be read can be checked, and written in every format.
 func FuzzRead(f *testing.F) {
 	paths, err := filepath.Glob(casePath("*"))
@@ -302,8 +311,9 @@ func FuzzRead(f *testing.F) {
 		f.Add(record, uint8(JSONL))
 	}
 	f.Fuzz(func(t *testing.T, file string, format uint8) {
-		opts := Options{Format: Format(format % 8), Tokenize: tokenize, Warn: func(*ParseError) {}}
+		opts := Options{Format: Format(format) % HTML, Tokenize: tokenize, Warn: func(*ParseError) {}}
 		NewReader(strings.NewReader(file), "f", opts).Check("")
+		requireFormatIgnoresTiming(t, file)
 		sentences, _ := read("f", file, opts)
 		for _, s := range sentences {
 			require.Positive(t, s.Len())

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
 )
@@ -48,4 +49,15 @@ func TestTranscodeTellsHowToWriteBack(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, file, string(again))
 	}
+}
+
+func FuzzValidate(f *testing.F) {
+	f.Add("Zoë\r\n\xf0\x9f\x9a\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, atOnce := io.ReadAll(Validate(strings.NewReader(text), "f", ""))
+		got, slowly := io.ReadAll(Validate(iotest.OneByteReader(strings.NewReader(text)), "f", ""))
+		valid := utf8.ValidString(text) && !strings.Contains(text, "\x00")
+		require.Equal(t, valid, atOnce == nil)
+		require.Equal(t, valid, slowly == nil && string(got) == text)
+	})
 }
