@@ -227,7 +227,8 @@ func hasAttributes(rows []string, namedCoNLL bool) bool {
 		return true
 	}
 	// Without values, only labels of spans at the start show the format, unless they stand before words.
-	return mostly(labels, isSpanLabel) && !(isTable && (width == 2 || namedCoNLL))
+	beforeWords := isTable && (width == 2 || namedCoNLL)
+	return mostly(labels, isSpanLabel) && !beforeWords
 }
 
 // checkColumns refuses a file in another format that would be misread as columns.

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger/tokenize"
@@ -56,7 +55,7 @@ func (in *input) options() corpus.Options {
 	opts.Open = func(path string) (io.ReadCloser, error) { return os.Open(path) }
 	opts.Warn = func(e *corpus.ParseError) {
 		if !in.quiet {
-			notef("warning: %s", advice.Reword(e, advice.Option.Flag))
+			notef("warning: %v", e)
 		}
 	}
 	return opts

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -41,7 +40,7 @@ func noteLayout(r *corpus.Reading) {
 
 func noteDoubts(r *corpus.Reading) {
 	for _, doubt := range r.Warnings() {
-		notef("warning: %s: %s", textio.Printable(r.File), advice.Reword(doubt, advice.Option.Flag))
+		notef("warning: %s: %v", textio.Printable(r.File), doubt)
 	}
 }
 

@@ -75,7 +75,8 @@ func (l *Lines) Next() bool {
 	if l.err != nil {
 		return false
 	}
-	for l.unended && l.scanner.Scan() { // passes over the rest of a line that was too long
+	for more := true; more && l.unended; { // passes over the rest of a line that was too long
+		more = l.scanner.Scan()
 	}
 	found := l.scanner.Scan()
 	l.line = l.scanner.Bytes()
