@@ -56,7 +56,7 @@ func TestPipelineGivesTheCommandsOutput(t *testing.T) {
 	assert.Equal(t, slices.Sorted(strings.Lines(want)), slices.Sorted(strings.Lines(string(got))))
 	rejected, err := os.ReadFile(bad)
 	require.NoError(t, err)
-	assert.Equal(t, files, strings.Count(string(rejected), `or use TagText","record":"oops"}`))
+	assert.Equal(t, files, strings.Count(string(rejected), `on each line","record":"oops"}`))
 	assert.Equal(t, files, strings.Count(string(rejected), "not UTF-8"))
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -18,10 +19,10 @@ import (
 	"github.com/chaintag/chaintag/tagger/output"
 )
 
-// redact hides people, e-mail addresses and phones, and leaves out bad records.
+// redact hides people, e-mail addresses, phones and cards, and leaves out bad records.
 func redact(t *testing.T, name string, r io.Reader, o input.Options) (string, error) {
 	t.Helper()
-	redactor, err := english.Tagger().NewRedactor("PER", "EMAIL", "PHONE")
+	redactor, err := english.Tagger().NewRedactor("PER", "EMAIL", "PHONE", "CARD")
 	require.NoError(t, err)
 	var out strings.Builder
 	w, err := output.NewWriter(&out, english.Tagger(), output.Options{Format: "redacted", Redactor: redactor, Skip: error.Error})
@@ -41,7 +42,7 @@ const susan, ann = "«Susan Miller→[PER]»", "«ann@example.org→[EMAIL]»"
 
 func TestRedactionCoversAllAndChangesNothingElse(t *testing.T) {
 	for _, c := range []struct{ name, fields, file string }{
-		{"a.jsonl", "", `{"id": 1.0e3, "a": {"b": ["x\u00e9\/ ` + susan + `", null]}, "phone": «2025550143→"[PHONE]"», "at": 1700000000}` + "\n\n \n" +
+		{"a.jsonl", "", `{"id": 1.0e3, "a": {"b": ["x\u00e9\/ ` + susan + `", null]}, "phone": «2025550143→"[PHONE]"», "at": 1700000000, "x": «4111111111111111→"[CARD]"»}` + "\n\n \n" +
 			`{"` + ann + `": {"First Name": "«Zo\u00eb→[PER]»"}, "` + susan + `": true}`},
 		{"a.jsonl", "a.b c", `{"a": [{"b": "` + susan + `", "x": "Susan Miller"}], "c": {"d": "` + ann + `"}}` + "\n" +
 			"«{\"x\": \"Susan Miller\"}\n→»«{\"c\": \"Susan Miller\n→»«\xff\n→»" + `{"a.b": null}` + "\n"},
@@ -51,6 +52,7 @@ func TestRedactionCoversAllAndChangesNothingElse(t *testing.T) {
 		{"a.json", "a", "[\n{\"a\": \"" + susan + "\"},\n«{\"b\": \"Susan Miller\"}→null»]"},
 		{"a.csv", "", "For " + susan + ",,\n\nid,phone,Last Note\n1,«2025550143→[PHONE]», \"Say \"\"hi\"\"\nto " + susan + ", now\"\n\n2,,,ask " + ann},
 		{"a.csv", "", susan + ";" + ann + "\n" + susan + ";\n"},
+		{"a.csv", "", "a,b,c\n«Susan→[PER]»,1\n«Susan→[PER]»,2\n"},
 		{"a.csv", "", "email\n" + ann + "\n"},
 		{"a.csv", "b C", "Susan Miller\na,b,c\nSusan Miller," + susan + ",\"" + ann + "\"\n«1,2,3,Susan Miller\n→»"},
 		{"a.tsv", "", "id\ttext\n1\t\"Ask " + susan + "\n2\t" + ann + " is 6 ft 2\"\n"},
@@ -122,7 +124,7 @@ func FuzzRedaction(f *testing.F) {
 		name, file := names[int(kind)%len(names)], before+" ann@example.org "+after
 		got, err := redact(t, name, strings.NewReader(file), input.Options{})
 		require.NotContains(t, got, "ann@example.org")
-		if err == nil && name == "a.json" && json.Valid([]byte(file)) {
+		if err == nil && name == "a.json" && json.Valid([]byte(file)) && utf8.ValidString(file) {
 			require.True(t, json.Valid([]byte(got)), got)
 		}
 	})

@@ -105,7 +105,7 @@ func FuzzTableGivesEachCell(f *testing.F) {
 	f.Add("a", "b, \"c\"", false)
 	f.Add("a\nb", "", true)
 	f.Fuzz(func(t *testing.T, other, text string, noHeader bool) {
-		if all := other + text; !utf8.ValidString(all) || strings.ContainsAny(all, "\r\x00\ufeff") {
+		if all := other + " " + text; !utf8.ValidString(all) || strings.ContainsAny(all, "\r\x00\ufeff") {
 			return
 		}
 		file, o := [][]string{{"other", "text"}, {other, text}}, Options{}

@@ -143,7 +143,7 @@ func TestBadInputGetsItsCause(t *testing.T) {
 		`{"text": "a", "to": "xml"}`:          "documents, conllu, redacted",
 		`{"text": "a", "omit": ["entities"]}`: "cannot be omitted",
 		`{"text": "a", "model": "../testdata/version1.model"}`: "name one of english, german, spanish",
-		`{"text": "a", "model": "spanish", "to": "redacted"}`:  "marks no entities",
+		`{"text": "a", "types": ["NONE"], "to": "redacted"}`:   "NONE",
 	} {
 		c.post("/v1/tag", body).requireError(http.StatusBadRequest, cause)
 	}

@@ -96,7 +96,7 @@ func (c *cutter) addMisc(misc span) (copies []span) {
 }
 
 // plainKeys are those of MISC whose values say nothing of the word.
-var plainKeys = []string{"Lang", "OrigLang", "TokenRange", "NewPar", "start_char", "end_char", "CorrectSpaceAfter"}
+var plainKeys = []string{"Lang", "OrigLang", "TokenRange", "NewPar", "start_char", "end_char", "CorrectSpaceAfter", "Cxn", "CxnElt", "Discourse", "PDTB"}
 
 // locate finds tokens in a text that has only white space between them, or returns nil.
 func (c *cutter) locate(tokens []corpus.Token, text span) (spans []span) {

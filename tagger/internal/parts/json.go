@@ -146,13 +146,16 @@ func (w *walker) walk(s span) {
 			w.addString(token)
 		case b == '-' || '0' <= b && b <= '9':
 			token.end = len(w.source) - len(strings.TrimLeft(w.source[at:], "+-.0123456789eE"))
-			if w.covered && redact.IsEvidence(w.key) {
+			if w.covered && (redact.IsEvidence(w.key) || mayBeCard(w.text(token))) {
 				w.addValue(w.key, token, tagger.JSONValue)
 			}
 		}
 		at = token.end
 	}
 }
+
+// mayBeCard reports whether a number is whole, and longer than a time in milliseconds.
+func mayBeCard(number string) bool { return len(number) > 13 && !strings.ContainsAny(number, "-.eE") }
 
 func (w *walker) innerPath() string {
 	path := w.path + w.key + "."

@@ -12,6 +12,7 @@ import (
 	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/internal/redact"
 )
 
 // table yields a part for each row of CSV or TSV. Headings stay, and are the names
@@ -79,10 +80,28 @@ func (g *grid) survey(r io.Reader) (io.Reader, error) {
 		g.columns = append(g.columns, column)
 	}
 	g.width = len(g.headings)
-	if g.NoHeader || !found && g.width > 1 || len(g.Fields) == 0 && slices.ContainsFunc(g.headings, g.isData) {
+	if g.NoHeader || !found && g.width > 1 || len(g.Fields) == 0 && g.mayBeData(head) {
 		g.headings, g.headingLine = nil, 0
 	}
 	return r, nil
+}
+
+// mayBeData reports whether the row that was taken for headings must be covered all
+// the same: it holds data, or follows another row of cells and names nothing personal.
+func (g *grid) mayBeData(head []string) bool {
+	followsRow := slices.ContainsFunc(head[:max(g.headingLine-1, 0)], func(line string) bool {
+		return filled(csvrows.Split(line, g.separator, 0)) > 1
+	})
+	return slices.ContainsFunc(g.headings, g.isData) || followsRow && !slices.ContainsFunc(g.headings, redact.IsEvidence)
+}
+
+func filled(cells []string) (n int) {
+	for _, cell := range cells {
+		if strings.TrimSpace(cell) != "" {
+			n++
+		}
+	}
+	return n
 }
 
 // findHeadings tries the last of some lines, and reports whether the search is over.
@@ -98,9 +117,8 @@ func (g *grid) findHeadings(head []string) bool {
 	}
 	// Unlike a title, headings fill several cells, and have as many as the row below.
 	return last > 0 && g.tryHeadings(head, last-1, func(cells []string) bool {
-		filled := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return strings.TrimSpace(cell) == "" }))
 		goesOn := strings.Count(head[last], `"`)%2 == 1
-		return (filled > 1 || filled == 1 && cells[0] == "") && (goesOn || len(csvrows.Split(head[last], g.separator, 0)) == len(cells))
+		return (filled(cells) > 1 || filled(cells) == 1 && cells[0] == "") && (goesOn || len(csvrows.Split(head[last], g.separator, 0)) == len(cells))
 	})
 }
 
