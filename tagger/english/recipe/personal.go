@@ -19,6 +19,9 @@ import (
 // learnt from prose, and misses many in forms, records and chat.
 var personalTypes = strings.Fields("ADDRESS ID USER SECRET PER")
 
+// personalPatterns are those of its types that it finds by their form too.
+var personalPatterns = strings.Fields("SECRET USER ID")
+
 // addPersonal returns the models with the layer "personal", which shares their
 // tokenizer and word table.
 func (r recipe) addPersonal(ctx context.Context, base *tagger.Tagger) (*tagger.Tagger, error) {
@@ -55,9 +58,18 @@ type inventor struct {
 	tokenizer *tokenize.Tokenizer
 }
 
+// asProse changes the punctuation of logs and tables as redaction does before a model reads it.
+var asProse = strings.NewReplacer("=", ":", "|", ";", "\t", ";", "+", " ")
+
 func (inv inventor) texts(n int) (sentences []*corpus.Sentence) {
 	for range n {
-		sentences = append(sentences, sentencesOf(inv.grammar.expand(inv.random, "{text}"), inv.tokenizer, 1)...)
+		pieces := inv.grammar.expand(inv.random, "{text}")
+		if inv.random.IntN(3) > 0 {
+			for i := range pieces {
+				pieces[i].text = asProse.Replace(pieces[i].text)
+			}
+		}
+		sentences = append(sentences, sentencesOf(pieces, inv.tokenizer, 1)...)
 	}
 	return sentences
 }
@@ -101,11 +113,22 @@ func sentencesOf(pieces []piece, tokenizer *tokenize.Tokenizer, weight float64) 
 				owner = owners[word.Start+at]
 				label = spanLabel(pieces[owner].typ, owner == previous)
 			}
-			p.words, p.labels, previous = append(p.words, word.Text), append(p.labels, label), owner
+			p.words, p.labels, previous = append(p.words, withoutValue(word.Text)), append(p.labels, label), owner
 		}
 		sentences = append(sentences, labelled(p.words, weight, corpus.Layer{Name: "personal", Labels: p.labels}))
 	}
 	return sentences
+}
+
+// withoutValue writes each digit as 0, as the templates do. A model lists the words
+// that it learnt from, and so this keeps it small, and real numbers out of it.
+func withoutValue(word string) string {
+	return strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return '0'
+		}
+		return r
+	}, word)
 }
 
 func spanLabel(typ string, continues bool) string {

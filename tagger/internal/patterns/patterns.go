@@ -20,7 +20,7 @@ type Finder func(text string) iter.Seq2[int, int]
 var ByType = map[string]Finder{
 	"EMAIL": anyOf(emails, spelledEmails), "URL": urls, "IP": anyOf(ipv4s, ipv6s), "MAC": macs,
 	"IBAN": ibans, "CARD": cards, "PHONE": anyOf(phones, spokenPhones), "DATE": dates,
-	"SECRET": anyOf(privateKeys, urlPasswords, tokens, namedSecrets), "USER": anyOf(handles, namedUsers),
+	"SECRET": anyOf(privateKeys, urlPasswords, tokens, passwords, cookies, namedSecrets), "USER": anyOf(handles, namedUsers),
 	"ADDRESS": postcodes, "ID": anyOf(identifiers, spokenIdentifiers), "PER": uncasedNames,
 }
 

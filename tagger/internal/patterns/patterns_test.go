@@ -46,7 +46,8 @@ func TestFindsWholeThings(t *testing.T) {
 		"ADDRESS": {"LS9 9ZZ", "SW1A 1AA", "K1A 0B1"},
 		"USER":    {"@ann_lee", "u/ann-lee86"},
 		"SECRET": {
-			"kq7Zt0aVx93LmPw2Rn5Yb8Hc", "AKIAIOSFODNN7EXAMPLE", "ghp_" + strings.Repeat("aB", 18), "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4ifQ.c2ln",
+			"kq7Zt0aVx93LmPw2Rn5Yb8Hc", "Maple$yrup22", "sunflower!88", "theme=dark; Path=/; Expires=Wed, 21 Oct 2026 07:28:00 GMT; HttpOnly",
+			"AKIAIOSFODNN7EXAMPLE", "ghp_" + strings.Repeat("aB", 18), "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4ifQ.c2ln",
 			"-----BEGIN EC PRIVATE KEY-----\na2V5\n-----END EC PRIVATE KEY-----",
 		},
 	} {
@@ -82,6 +83,7 @@ func TestLeavesLookalikes(t *testing.T) {
 		"SECRET": {
 			"internationalization_settings_v2", "/usr/lib/x86_64-linux-gnu/libc.so.6", "Reset your password: click the link", "password=null", "Password: ********", "token: expired",
 			"the password is required", "sk-learn-is-a-library-for-python", "https://example.com:8080/a@b", "pin 2 to the board",
+			"#summer2024", "US$300million", "ann1986@example.com", "?page=12&sort=up", "a=1; b=2",
 		},
 		"PER": {"He lives in 北京"},
 	} {
@@ -190,7 +192,7 @@ func FuzzFinders(f *testing.F) {
 func BenchmarkFinders(b *testing.B) {
 	for _, piece := range []string{
 		"On 3 May 2021 the court, which had sat for two days, heard Ms. Lee's case (no. 19124/02) and gave her $1,200. ",
-		"1 ", "1", "1-", "1.", "a@", "@a", ":", "a:", "pwd=", "pwd=\"", "one ", " dot ", "AB12 ", "id 1 ", "u/", "://", "a.", "-----BEGIN PRIVATE KEY-----", "林 ", "-", "http://a/林",
+		"1 ", "1", "1-", "1.", "a@", "@a", ":", "a:", "pwd=", "pwd=\"", "one ", " dot ", "AB12 ", "id 1 ", "u/", "://", "a.", "-----BEGIN PRIVATE KEY-----", "林 ", "-", "a=b; Path=/", "http://a/林",
 	} {
 		text := strings.Repeat(piece, 1<<17/len(piece))
 		b.Run(ahead(piece, 0, 12), func(b *testing.B) {
