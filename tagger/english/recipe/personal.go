@@ -25,7 +25,7 @@ var personalPatterns = strings.Fields("SECRET USER ID")
 // addPersonal returns the models with the layer "personal", which shares their
 // tokenizer and word table.
 func (r recipe) addPersonal(ctx context.Context, base *tagger.Tagger) (*tagger.Tagger, error) {
-	const inventedTexts, heldOutTexts, carriers = 24_000, 1_000, 5_000
+	const inventedTexts, heldOutTexts, carriers = 22_000, 1_000, 4_000
 	res := resources{tokenizer: base.Tokenizer(), table: base.WordTable()}
 	datasets, err := readPersonal(r.data, res.tokenizer)
 	if err != nil {
@@ -149,7 +149,7 @@ var personalSources = []struct {
 }{
 	{"pii-sgd", "pii-sgd/dev.jsonl.gz", 1},
 	{"pii-tab", "pii-tab/dev.jsonl.gz", 1},
-	{"pii-multileg", "", 3},
+	{"pii-multileg", "", 6},
 	{"pii-es-meddocan", "", 5},
 	{"pii-fr-eds", "", 0},
 }
@@ -241,7 +241,7 @@ var mayBePersonal = regexp.MustCompile(`(?i)\d{5}|\d.* (?:street|st|avenue|ave|r
 // readOrdinary returns corpora of names, of which only the people and the handles keep a label.
 func readOrdinary(data folder, pos *tagger.Tagger) ([]dataset, error) {
 	const weight = 0.7
-	dropped := map[string]int{"uner-ewt": 0, "wnut17": 2, "btc": 3, "news": 1, "crossner": 5}
+	dropped := map[string]int{"uner-ewt": 0, "wnut17": 2, "btc": 3, "news": 1, "crossner": 9}
 	datasets, err := readNames(data, slices.DeleteFunc(slices.Clone(sources), func(s source) bool {
 		_, isUsed := dropped[s.name]
 		return !isUsed

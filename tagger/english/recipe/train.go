@@ -36,17 +36,13 @@ var (
 		caseCopies{lower: 0.04, upper: 0.01, headline: 0.01},
 	}
 	finalPersonal = modelConfig{
-		"personal", tagger.TrainOptions{Labels: []string{"personal"}, MaxIterations: 80, OnRequest: true, Patterns: personalPatterns, Bias: recallBias},
-		caseCopies{lower: 0.04, upper: 0.01},
+		"personal", tagger.TrainOptions{Labels: []string{"personal"}, MaxIterations: 80, OnRequest: true, Patterns: personalPatterns},
+		caseCopies{lower: 0.04},
 	}
 )
 
 // rareTypeBias buys precision for the types that have few examples.
 var rareTypeBias = map[string]float64{"LAW": -0.3, "LANGUAGE": -2}
-
-// recallBias makes the layer "personal" mark what is only somewhat likely. That
-// costs far fewer other words than a low threshold for all layers does.
-var recallBias = map[string]float64{outside: -1.2}
 
 // learn trains a model on the sentences. With -hold-out it scores it on the datasets.
 func (r recipe) learn(ctx context.Context, config modelConfig, res resources, datasets []dataset, sentences []*corpus.Sentence) (*tagger.Tagger, error) {

@@ -107,7 +107,7 @@ var cookieAttribute = lazyRegexp(`^(?i); ?(?:(?:path|domain|max-age|samesite)=[\
 // cookies finds name=value with the attributes that follow it in Set-Cookie.
 func cookies(text string) iter.Seq2[int, int] {
 	const longestAttribute = 128
-	isInPair := func(r rune) bool { return mayBeInAddress(r) && !strings.ContainsRune(";:\"'`(", r) }
+	isInPair := func(r rune) bool { return mayBeInAddress(r) && !strings.ContainsRune(";:\"'`(<", r) }
 	done := 0
 	return refined(literal(";")(text), func(at, _ int) (start, end int) {
 		if at < done {
