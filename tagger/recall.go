@@ -7,9 +7,8 @@ import (
 )
 
 // likelySpans returns the spans of the wanted types in one window of text, layer by layer.
-// A word is in one if the best path says so, or if its marginal probability of being in
-// a wanted type is above the threshold. No rules are applied, not even built-in patterns.
-func (t *Tagger) likelySpans(ctx context.Context, text string, wants func(typ string) bool, threshold float64) (found []Entity, err error) {
+// No rules are applied, not even built-in patterns.
+func (t *Tagger) likelySpans(ctx context.Context, text string, recall *stage.Recall) (found []Entity, err error) {
 	s, err := t.pipeline.AcquireContext(ctx)
 	if err != nil {
 		return nil, err
@@ -18,7 +17,7 @@ func (t *Tagger) likelySpans(ctx context.Context, text string, wants func(typ st
 	if err := s.Split(text); err != nil {
 		return nil, err
 	}
-	if err := s.Recall(&stage.Recall{Wants: wants, Threshold: threshold}); err != nil {
+	if err := s.Recall(recall); err != nil {
 		return nil, err
 	}
 	for _, layer := range t.pipeline.Layers {

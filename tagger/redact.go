@@ -95,7 +95,7 @@ func (t *Tagger) NewRedactorWith(o RedactOptions) (*Redactor, error) {
 		return nil, err
 	}
 	if model != nil {
-		config.Model = model.asModel(config.Hides, cmp.Or(o.Threshold, DefaultThreshold))
+		config.Model = model.asModel(config.Hides, o.Threshold)
 	}
 	return &Redactor{engine: redact.New(config)}, nil
 }
@@ -135,10 +135,17 @@ func (t *Tagger) spanLayers() (*Tagger, error) {
 	return lean, lean.CheckText()
 }
 
+// personalLayer has learnt forms, logs and chat. Its doubts are worth acting on,
+// where those of the other layers mostly hide ordinary words.
+const personalLayer = "personal"
+
 func (t *Tagger) asModel(hides map[string]bool, threshold float64) redact.Model {
-	wants := func(typ string) bool { return hides[typ] }
+	recall := &stage.Recall{Wants: func(typ string) bool { return hides[typ] }, Threshold: cmp.Or(threshold, DefaultThreshold)}
+	if threshold == 0 && slices.Contains(t.pipeline.Layers, personalLayer) {
+		recall.Layer = personalLayer
+	}
 	return func(ctx context.Context, text string) ([]redact.Span, error) {
-		entities, err := t.likelySpans(ctx, text, wants, threshold)
+		entities, err := t.likelySpans(ctx, text, recall)
 		spans := make([]redact.Span, len(entities))
 		for i, e := range entities {
 			spans[i] = redact.Span{Start: e.Start, End: e.End, Type: e.Type}

@@ -28,7 +28,8 @@ type RedactOptions struct {
 	// Keep lists names and values to leave, in any case.
 	Keep []string
 	// Threshold is the probability of being in a hidden type above which a word
-	// is hidden, besides those of the likeliest labels. 0 means [DefaultThreshold].
+	// is hidden, besides those of the likeliest labels. 0 means [DefaultThreshold],
+	// and only in the layer "personal" if the model has one.
 	Threshold float64
 }
 

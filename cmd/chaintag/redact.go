@@ -35,7 +35,8 @@ func (f *redactFlags) add(cmd *cobra.Command) {
 	f.set.StringVar(&f.keyPath, "key", "", "make the hashes of --replace hash with the secret in `FILE`")
 	f.set.StringVar(&f.mapFile.path, "map", "", "write what each stand-in replaced to a new, private `FILE`, for restore")
 	f.set.StringArrayVar(&f.keepPaths, "keep", nil, "do not redact the names and values in `FILE`, one on each line; may be repeated")
-	f.set.Float64Var(&f.options.Threshold, "threshold", tagger.DefaultThreshold, "redact a word whose probability of being in an entity passes `P`")
+	f.set.Float64Var(&f.options.Threshold, "threshold", 0, fmt.Sprintf(
+		"redact a word whose probability of being in an entity passes `P` (default %v, in the layer personal alone if there is one)", tagger.DefaultThreshold))
 	cmd.Flags().AddFlagSet(f.set)
 	complete(cmd, "replace", "type", "number", "hash")
 }
@@ -51,7 +52,7 @@ func (f *redactFlags) check(redacts bool) (err error) {
 			err = usagef("--%s needs the name of a file", flag.Name)
 		}
 	})
-	if f.options.Threshold == 0 {
+	if f.set.Changed("threshold") && f.options.Threshold == 0 {
 		return usagef("--threshold 0 would hide every word; give a probability above 0")
 	}
 	return err

@@ -150,7 +150,7 @@ var personalSources = []struct {
 	{"pii-sgd", "pii-sgd/dev.jsonl.gz", 1},
 	{"pii-tab", "pii-tab/dev.jsonl.gz", 1},
 	{"pii-multileg", "", 6},
-	{"pii-es-meddocan", "", 5},
+	{"pii-es-meddocan", "", 1},
 	{"pii-fr-eds", "", 0},
 }
 
@@ -241,7 +241,7 @@ var mayBePersonal = regexp.MustCompile(`(?i)\d{5}|\d.* (?:street|st|avenue|ave|r
 // readOrdinary returns corpora of names, of which only the people and the handles keep a label.
 func readOrdinary(data folder, pos *tagger.Tagger) ([]dataset, error) {
 	const weight = 0.7
-	dropped := map[string]int{"uner-ewt": 0, "wnut17": 2, "btc": 3, "news": 1, "crossner": 9}
+	dropped := map[string]int{"uner-ewt": 0, "wnut17": 2, "btc": 3, "news": 1}
 	datasets, err := readNames(data, slices.DeleteFunc(slices.Clone(sources), func(s source) bool {
 		_, isUsed := dropped[s.name]
 		return !isUsed

@@ -97,7 +97,7 @@ func (w *crfWorker) labelSentence(start, end int, mentionsVote bool) error {
 		w.vote(path, start, w.spans[i].Span)
 	}
 	if recall := w.options.Recall; recall != nil {
-		w.spans = append(w.spans[:earlier], recall.widen(w.spans[earlier:], w.labels.Spans, w.lattice)...)
+		w.spans = append(w.spans[:earlier], recall.widen(w.spans[earlier:], w.stage, w.labels.Spans, w.lattice)...)
 	}
 	for i := earlier; i < len(w.spans); i++ {
 		w.spans[i].Start += start

@@ -14,12 +14,17 @@ import (
 type Recall struct {
 	Wants     func(typ string) bool
 	Threshold float64
+	// Layer, if set, is the only one in which further words are looked for.
+	Layer string
 }
 
 // widen returns the wanted spans of a sentence, given those of its best path. A
 // further word joins a span of its type that it touches.
-func (r *Recall) widen(best []doc.Span, labels *SpanLabels, lattice *crf.Lattice) (spans []doc.Span) {
+func (r *Recall) widen(best []doc.Span, s *Stage, labels *SpanLabels, lattice *crf.Lattice) (spans []doc.Span) {
 	best = slices.DeleteFunc(best, func(span doc.Span) bool { return !r.Wants(span.Type) })
+	if r.Layer != "" && !s.GivesAny(r.Layer) {
+		return best
+	}
 	wasBest := false
 	for t := 0; t < lattice.Len(); t++ {
 		var next doc.Span
