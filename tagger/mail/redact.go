@@ -32,26 +32,15 @@ func (m Message) Redact(ctx context.Context, r *tagger.Redactor) ([]byte, error)
 		return nil, cmp.Or(ctx.Err(), m.fault(err))
 	}
 	write := rewriter{removed: r.Removed, edit: func(f tagger.Field) string {
-		text := apply(f.Text, edits[0])
+		text := tagger.AppendEdited(nil, f.Text, edits[0])
 		edits = edits[1:]
-		return text
+		return string(text)
 	}}
 	redacted := write.message(m, root)
 	if write.err != nil {
 		return nil, m.fault(write.err)
 	}
 	return []byte(redacted), nil
-}
-
-func apply(text string, edits []tagger.Edit) string {
-	var edited strings.Builder
-	done := 0
-	for _, e := range edits {
-		edited.WriteString(text[done:e.Start])
-		edited.WriteString(e.Text)
-		done = e.End
-	}
-	return edited.String() + text[done:]
 }
 
 // A rewriter writes a message again, with each of its texts edited.
