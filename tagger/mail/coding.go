@@ -3,7 +3,6 @@ package mail
 import (
 	"fmt"
 	"io"
-	"iter"
 	"strings"
 	"unicode/utf8"
 
@@ -11,7 +10,6 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/chaintag/chaintag/internal/textio"
-	"github.com/chaintag/chaintag/tagger"
 )
 
 // A coding is all that lies between the bytes of a body and its text.
@@ -112,40 +110,3 @@ func toUTF8(content, charset, fallback string) (string, encoding.Encoding, error
 	}
 	return content, e, err
 }
-
-// flowed returns the markup of format=flowed (RFC 3676), in which a line that
-// ends in a space goes on in the next, if that is quoted as deeply.
-func flowed(deletesSpace bool) tagger.Markup {
-	return func(r io.Reader) iter.Seq2[tagger.Run, error] {
-		return func(yield func(tagger.Run, error) bool) {
-			all, err := io.ReadAll(r)
-			if err != nil {
-				yield(tagger.Run{}, err)
-				return
-			}
-			softBreak, depth := "", 0 // of the line before
-			for line := range strings.Lines(string(all)) {
-				unquoted := strings.TrimLeft(line, ">")
-				text := strings.TrimPrefix(unquoted, " ")
-				margin := tagger.Run{Source: softBreak + line[:len(line)-len(text)]}
-				switch {
-				case softBreak == "":
-				case len(line)-len(unquoted) != depth || trimLineEnd(text) == "" || trimLineEnd(text) == signatureRule:
-					margin.Text = "\n"
-				case !deletesSpace:
-					margin.Text = " "
-				}
-				softBreak, depth = "", len(line)-len(unquoted)
-				if words := trimLineEnd(text); strings.HasSuffix(words, " ") && words != signatureRule {
-					text, softBreak = text[:len(words)-1], text[len(words)-1:]
-				}
-				if !yield(margin, nil) || !yield(tagger.Run{Source: text, Text: text}, nil) {
-					return
-				}
-			}
-			yield(tagger.Run{Source: softBreak}, nil)
-		}
-	}
-}
-
-const signatureRule = "-- "

@@ -99,6 +99,17 @@ func TestSource(t *testing.T) {
 	}
 }
 
+func TestWrappedLinesAreJoined(t *testing.T) {
+	for message, want := range map[string]string{
+		"text/calendar\n\nTO:ann@exa\r\n mple.org\r\nEND":      "TO:ann@example.org\nEND",
+		"text/plain; format=flowed\n\nAnn \nLee \n> a\n-- \nb": "Ann Lee\na\n-- \nb",
+	} {
+		source, _, err := messagesOf(t, "Content-Type: "+message)[0].Source()
+		require.NoError(t, err)
+		assert.Equal(t, want, source.Text)
+	}
+}
+
 func TestBadMessageNamesItsLineAndCause(t *testing.T) {
 	const from = "From - Tue Jan  6 10:00:00 2026\n"
 	for bad, cause := range map[string]string{
@@ -206,10 +217,12 @@ func FuzzMessages(f *testing.F) {
 		}
 		_, _, _ = rewritten(t, file, strings.NewReplacer("a", "[PER]").Replace)
 
-		rejoined.Reset()
-		for run := range flowed(true)(strings.NewReader(file)) {
-			rejoined.WriteString(run.Source)
+		for _, markup := range []tagger.Markup{flowed(true), folded()} {
+			rejoined.Reset()
+			for run := range markup(strings.NewReader(file)) {
+				rejoined.WriteString(run.Source)
+			}
+			require.Equal(t, file, rejoined.String())
 		}
-		require.Equal(t, file, rejoined.String())
 	})
 }

@@ -110,6 +110,8 @@ func (ps *parser) readText(p *part, params map[string]string) {
 		}
 	case p.mediaType == "text/markdown":
 		field.Markup = markup.Markdown
+	case p.mediaType == "text/calendar", p.mediaType == "text/vcard", p.mediaType == "text/x-vcard":
+		field.Markup = folded()
 	case strings.EqualFold(params["format"], "flowed"):
 		field.Markup = flowed(strings.EqualFold(params["delsp"], "yes"))
 	}

@@ -46,7 +46,7 @@ const (
 	inlines
 	htmlBlock
 	code
-	target // of a link, or its title or an image's text
+	target // of a link, or its title
 	label  // of a link or a footnote
 
 	// These take the place of inlines.
@@ -58,6 +58,7 @@ const (
 	spacer // syntax that parts two words
 	imageStart
 	imageEnd
+	alternative // the text of an image
 )
 
 // A document is Markdown with a role for each byte.
@@ -125,13 +126,16 @@ func (m *markdown) leaf(start, end int) {
 
 func (m *markdown) stretch(start, end int) {
 	source, r := m.document.text[start:end], m.document.roles[start]
-	if r == label || r == linkLabel {
+	switch {
+	case r == label || r == linkLabel:
 		m.brackets = parentheses
+	case r == imageStart:
+		m.images += len(source)
+	case r == imageEnd:
+		m.images -= len(source)
 	}
 	if m.images > 0 && (r == prose || r == linkLabel || r == autolink) {
-		m.hide(source, "alt", escapes)
-		m.brackets = ""
-		return
+		r = alternative
 	}
 	switch r {
 	case syntax:
@@ -147,6 +151,8 @@ func (m *markdown) stretch(start, end int) {
 		m.hide(source, "", verbatim)
 	case target, label:
 		m.hide(source, "", escapes)
+	case alternative:
+		m.hide(source, "alt", escapes)
 	case prose:
 		m.prose(start, end)
 	case linkLabel:
@@ -159,11 +165,6 @@ func (m *markdown) stretch(start, end int) {
 	case spacer, imageStart, imageEnd:
 		m.separate(space)
 		m.syntax(source)
-		if r == imageStart {
-			m.images += len(source)
-		} else if r == imageEnd {
-			m.images -= len(source)
-		}
 	}
 	m.brackets = ""
 }
@@ -179,8 +180,8 @@ const (
 // link, as in "[PER](she)", or its definition, as in "[PER]: yes".
 func (m *markdown) prose(start, end int) {
 	text, done := m.document.text, start
-	for word, wordEnd := start, start; word < end; word = wordEnd {
-		wordEnd = find(text[:end], word+1, whiteSpace+"([:")
+	for word := start; word < end; {
+		wordEnd := find(text[:end], word+1, whiteSpace+"([:")
 		for wordEnd < end && text[wordEnd-1] == '\\' { // an escape stays whole
 			wordEnd = find(text[:end], wordEnd+1, whiteSpace+"([:")
 		}
@@ -193,6 +194,7 @@ func (m *markdown) prose(start, end int) {
 			m.brackets = ""
 			done = wordEnd
 		}
+		word = wordEnd
 	}
 	m.text(text[done:end], escapes)
 }
