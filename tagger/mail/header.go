@@ -33,6 +33,8 @@ func isField(line string) bool {
 	return ok && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r > '~' })
 }
 
+var errBareCR = errors.New("lines of the header end in CR alone; save the file with LF or CRLF")
+
 // readHeader reads the header that raw starts with, if any, and returns the rest.
 func (ps *parser) readHeader(p *part, raw string) (string, error) {
 	for isField(firstLine(raw)) {
@@ -47,7 +49,7 @@ func (ps *parser) readHeader(p *part, raw string) (string, error) {
 		name, value, _ := strings.Cut(raw[:n], ":")
 		value = strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(value, "\r\n", ""), "\n", ""))
 		if strings.Contains(value, "\r") {
-			return "", errors.New("lines of the header end in CR alone; save the file with LF or CRLF")
+			return "", errBareCR
 		}
 		value, _, err := toUTF8(value, "", ps.fallback)
 		if err != nil {

@@ -139,6 +139,9 @@ func (m Message) parse() (*part, error) {
 	if m.tooLong {
 		return nil, m.fault(fmt.Errorf("the message is longer than %d MiB; take out its attachments", maxBytes>>20))
 	}
+	if strings.Contains(strings.TrimSpace(m.from), "\r") {
+		return nil, m.fault(errBareCR)
+	}
 	p := parser{fallback: cmp.Or(m.options.Encoding, "windows-1252")}
 	root, err := p.part(m.raw, place{mediaType: "text/plain", inMbox: m.from != ""})
 	if err == nil && len(root.header) == 0 {

@@ -6,28 +6,30 @@ import (
 )
 
 // frontMatter gives the runs of a byte-order mark and of front matter in YAML
-// or TOML, if the source starts with them.
-func (p *page) frontMatter(source string) {
+// or TOML, if the source starts with them, and returns their length.
+func (p *page) frontMatter(source string) int {
 	body := strings.TrimPrefix(source, "\ufeff")
-	p.syntax(source[:len(source)-len(body)])
+	mark := len(source) - len(body)
+	p.syntax(source[:mark])
 	n, start, fence := 0, 0, ""
 	for raw := range strings.Lines(body) {
 		switch line := strings.TrimRight(raw, whiteSpace); {
 		case fence == "" && (line == "---" || line == "+++"):
 			fence, start = line, len(raw)
 		case fence == "":
-			return
+			return mark
 		case line == fence || line == "..." && fence == "---":
 			p.syntax(body[:start])
 			s := settings{page: p, source: body[start:n], isTOML: fence == "+++"}
 			s.read()
 			p.syntax(raw)
-			return
+			return mark + n + len(raw)
 		case fence == "---" && line != "" && !strings.Contains(line, ":") && !strings.ContainsAny(line[:1], " \t#-[]{}"):
-			return // prose between two rules
+			return mark // prose between two rules
 		}
 		n += len(raw)
 	}
+	return mark
 }
 
 // settings cuts YAML or TOML into keys, values and comments. It checks nothing,

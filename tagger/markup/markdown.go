@@ -24,14 +24,17 @@ func Markdown(r io.Reader) iter.Seq2[tagger.Run, error] {
 			yield(tagger.Run{}, err)
 			return
 		}
-		// The parser blanks out the margins of quotations, so give runs their true source.
+		// Line ends and the margins of quotations may be replaced, so give runs their true source.
 		source := all.String()
 		p := newPage(func(run tagger.Run, err error) bool {
 			run.Source, source = source[:len(run.Source)], source[len(run.Source):]
 			return yield(run, err)
 		})
-		p.frontMatter(source)
-		m := markdown{page: p, document: parseBlocks(source)}
+		text := source
+		if !strings.Contains(text, "\n") {
+			text = strings.ReplaceAll(text, "\r", "\n")
+		}
+		m := markdown{page: p, document: parseBlocks(text[p.frontMatter(text):])}
 		m.blocks()
 	}
 }

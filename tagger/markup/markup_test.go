@@ -60,6 +60,7 @@ var htmlCases = map[string]string{
 }
 
 var markdownCases = map[string]string{
+	"---\rby: Bob\r---\ra": "a",
 	"Staff:\n| Name | Office |\n|---|---|\n| Ann | Rome\n> a":                              "Staff:¦Name¦Office¦Ann¦Rome¦a",
 	"Ice[^i] and [^no].\n\n[^i]: Thin\n\n    Very\n[^b]: Yes":                              "Ice and [^no].¦Thin¦Very¦Yes",
 	"- [x] a\n- [ ] b\n\n> [!NOTE]\n> www.x.org/_c_/d ~e~ ~~~f":                            "a¦b¦www.x.org/_c_/d e ~~~f",
