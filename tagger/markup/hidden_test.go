@@ -72,6 +72,17 @@ func withStandIns(markup tagger.Markup, source string) string {
 	return edited.String()
 }
 
+func TestPresentationIsNoData(t *testing.T) {
+	assert.Equal(t, []string{"style=background:url(ann.png)", "src=//ann.org/a.js", "href=~ann/a.css"}, hidden(t, HTML,
+		`<p style="font-family: Georgia"><link href=css/main.css><p style="background:url(ann.png)"><img src=//ann.org/a.js><link href=~ann/a.css>`))
+}
+
+func TestQuotationMarksOutlastNames(t *testing.T) {
+	for run := range Markdown(strings.NewReader("> > Ann\n> > Lee\n> ```\n> Ann\n> Lee")) {
+		assert.True(t, run.Text == "" || !strings.Contains(run.Source, ">"), "%+v", run)
+	}
+}
+
 func TestStandInsAreNotSyntax(t *testing.T) {
 	for source, want := range map[string]string{
 		"Ann(she) and Ann (he): Ann[1]":         `\[PER\](she) and [PER] (he): \[PER\][1]`,

@@ -24,18 +24,46 @@ func Markdown(r io.Reader) iter.Seq2[tagger.Run, error] {
 			yield(tagger.Run{}, err)
 			return
 		}
-		// Line ends and the margins of quotations may be replaced, so give runs their true source.
 		source := all.String()
-		p := newPage(func(run tagger.Run, err error) bool {
-			run.Source, source = source[:len(run.Source)], source[len(run.Source):]
-			return yield(run, err)
-		})
+		p := newPage(withSource(source, yield))
 		text := source
 		if !strings.Contains(text, "\n") {
 			text = strings.ReplaceAll(text, "\r", "\n")
 		}
 		m := markdown{page: p, document: parseBlocks(text[p.frontMatter(text):])}
 		m.blocks()
+	}
+}
+
+// withSource gives runs their true source, as the parser reads a copy in which
+// line ends and the marks of quotations are replaced. A mark gets a run of its
+// own, so that it outlasts a name around it.
+func withSource(source string, yield func(tagger.Run, error) bool) func(tagger.Run, error) bool {
+	return func(run tagger.Run, err error) bool {
+		copied, text, isLiteral := run.Source, run.Text, len(run.Source) == len(run.Text)
+		for {
+			n := 0
+			for n < len(copied) && (source[n] != '>' || copied[n] == '>') {
+				n++
+			}
+			shown := len(text)
+			if isLiteral {
+				shown = n
+			}
+			run.Source, run.Text = source[:n], text[:shown]
+			source, copied, text = source[n:], copied[n:], text[shown:]
+			if !yield(run, err) {
+				return false
+			}
+			if copied == "" {
+				return true
+			}
+			run.Source, run.Text = source[:1], ""
+			source, copied, text = source[1:], copied[1:], strings.TrimPrefix(text, " ")
+			if !yield(run, err) {
+				return false
+			}
+		}
 	}
 }
 
@@ -129,12 +157,12 @@ func (m *markdown) leaf(start, end int) {
 
 func (m *markdown) stretch(start, end int) {
 	source, r := m.document.text[start:end], m.document.roles[start]
-	switch {
-	case r == label || r == linkLabel:
+	switch r {
+	case label, linkLabel:
 		m.brackets = parentheses
-	case r == imageStart:
+	case imageStart:
 		m.images += len(source)
-	case r == imageEnd:
+	case imageEnd:
 		m.images -= len(source)
 	}
 	if m.images > 0 && (r == prose || r == linkLabel || r == autolink) {

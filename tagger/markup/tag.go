@@ -94,7 +94,7 @@ func (p *page) tag(t tag) {
 	key := cmp.Or(t.value("name"), t.value("property"), t.value("itemprop"), t.value("http-equiv"), t.value("id"))
 	done := 0
 	for _, a := range t.attributes {
-		if name, isData := t.dataName(a.name, key); isData && a.start < a.end {
+		if name, isData := t.dataName(a.name, key); isData && a.start < a.end && !isPresentation(a.name, t.source[a.start:a.end]) {
 			p.syntax(t.source[done:a.start])
 			p.hide(t.source[a.start:a.end], name, attributeReferences)
 			done = a.end
@@ -132,4 +132,21 @@ func (t tag) dataName(attribute, key string) (name string, isData bool) {
 		return "", false
 	}
 	return attribute, !strings.HasPrefix(attribute, "xmlns:")
+}
+
+var (
+	localAsset  = pattern(`^[a-z0-9_./-]+\.(?:css|js|ico)$`)
+	styleOfData = pattern(`(?i)url\(|content\s*:|--|/\*|@|^[^:]*$`)
+)
+
+// isPresentation reports whether a value only says how the page looks, so that
+// the font Georgia and the file main.css are not taken for names.
+func isPresentation(attribute, value string) bool {
+	switch attribute {
+	case "style":
+		return !styleOfData().MatchString(value)
+	case "href", "src":
+		return !strings.HasPrefix(value, "//") && localAsset().MatchString(value)
+	}
+	return false
 }
