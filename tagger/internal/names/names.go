@@ -190,6 +190,9 @@ func wordsOf(text string) []string {
 
 // Fold returns a text in small letters, without the accents of alphabets.
 func Fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(text)
+	}
 	return strings.Map(func(r rune) rune {
 		if '\u0300' <= r && r <= '\u036f' {
 			return -1

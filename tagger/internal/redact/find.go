@@ -13,11 +13,10 @@ func (e *Engine) find(ctx context.Context, parts ...*part) error {
 	var batch modelBatch
 	for _, part := range parts {
 		for _, p := range part.passages {
-			if !strings.ContainsFunc(p.text, isWordRune) && len(e.Rules) == 0 {
-				continue
-			}
 			p.apply(e.Rules, byRule)
-			p.apply(e.patterns, byPattern)
+			if mayHavePattern(p.text) {
+				p.apply(e.patterns, byPattern)
+			}
 			e.findByKeys(p)
 			if e.Model == nil || !strings.ContainsFunc(p.text, isLetter) {
 				continue
@@ -31,6 +30,12 @@ func (e *Engine) find(ctx context.Context, parts ...*part) error {
 		}
 	}
 	return batch.run(ctx, e)
+}
+
+// mayHavePattern spares the many fields that are a small number or one plain word.
+func mayHavePattern(text string) bool {
+	isSmall := func(r rune) bool { return 'a' <= r && r <= 'z' }
+	return len(prefixOf(text, isSmall)) < len(text) && (len(text) > 4 || countDigits(text) < len(text))
 }
 
 func (p *passage) apply(rules []Rule, by origin) {

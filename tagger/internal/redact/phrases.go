@@ -18,32 +18,37 @@ import (
 type phrases[V any] struct {
 	// loose says that case, accents and the punctuation between words do not matter.
 	loose  bool
-	values map[uint64]V
-	goesOn map[uint64]bool // a longer phrase starts so
+	starts map[uint64]phraseStart[V]
+}
+
+// A phraseStart is the first words of a phrase, or all of them.
+type phraseStart[V any] struct {
+	value           V
+	isWhole, goesOn bool
 }
 
 // The constants of the hash FNV-1a.
 const hashSeed, hashFactor = 14695981039346656037, 1099511628211
 
 // maxPhraseWords bounds the time that is spent at each word of a text.
-const maxPhraseWords = 64
+const maxPhraseWords = 200
 
 // add lists a phrase, unless it is listed.
 func (p *phrases[V]) add(phrase string, value V) {
-	if p.values == nil {
-		p.values, p.goesOn = map[uint64]V{}, map[uint64]bool{}
+	if p.starts == nil {
+		p.starts = map[uint64]phraseStart[V]{}
 	}
 	hash := uint64(hashSeed)
-	for n, end := 0, 0; ; n++ {
-		var start int
-		if start, end = p.nextWord(phrase, end); start == end || n == maxPhraseWords {
-			break
-		}
-		p.goesOn[hash] = true
+	start, end := p.nextWord(phrase, 0)
+	for n := 1; start < end && n <= maxPhraseWords; n++ {
 		hash = p.extend(hash, phrase[start:end])
-	}
-	if _, listed := p.values[hash]; !listed {
-		p.values[hash] = value
+		entry := p.starts[hash]
+		if start, end = p.nextWord(phrase, end); start < end && n < maxPhraseWords {
+			entry.goesOn = true
+		} else if !entry.isWhole {
+			entry.value, entry.isWhole = value, true
+		}
+		p.starts[hash] = entry
 	}
 }
 
@@ -55,17 +60,18 @@ type match[V any] struct {
 // in yields every listed phrase of a text, in the order of their starts.
 func (p *phrases[V]) in(text string) iter.Seq[match[V]] {
 	return func(yield func(match[V]) bool) {
-		if len(p.values) == 0 {
+		if len(p.starts) == 0 {
 			return
 		}
 		for first, firstEnd := p.nextWord(text, 0); first < firstEnd; first, firstEnd = p.nextWord(text, firstEnd) {
 			hash := uint64(hashSeed)
 			for start, end := first, firstEnd; start < end; start, end = p.nextWord(text, end) {
 				hash = p.extend(hash, text[start:end])
-				if value, ok := p.values[hash]; ok && !yield(match[V]{first, end, value}) {
+				entry := p.starts[hash]
+				if entry.isWhole && !yield(match[V]{first, end, entry.value}) {
 					return
 				}
-				if !p.goesOn[hash] {
+				if !entry.goesOn {
 					break
 				}
 			}

@@ -60,7 +60,9 @@ func (d *document) remember(typ, text string) {
 		return
 	}
 	d.seen[mention{typ, strings.Clone(text)}] = true
-	d.names.Add(typ, text)
+	if d.tellsApart() {
+		d.names.Add(typ, text)
+	}
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) })
 	if !strings.ContainsFunc(text, isLetter) && countDigits(text) < minDigits || len(text) < minLetters {
 		return

@@ -28,12 +28,15 @@ type digest [16]byte
 
 const hashBytes = 6
 
+// tellsApart reports whether different things of one type get different stand-ins.
+func (c *Config) tellsApart() bool { return c.Numbered || c.Key != nil }
+
 // chooseLabel sets the label of a find, and counts it.
 func (e *Engine) chooseLabel(f *find, index *names.Index) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.hidden[f.typ]++
-	if !e.Numbered && e.Key == nil {
+	if !e.tellsApart() {
 		f.label = f.typ
 		return
 	}

@@ -20,6 +20,9 @@ var separators = []string{"\t", "|", ";", ",", "  "}
 // range of a passage. It takes the table that is open at its start, and
 // returns the one at its end.
 func (e *Engine) readTables(p *passage, from, to int, open table) table {
+	if open.separator == "" && !strings.Contains(p.text, "\n") {
+		return open
+	}
 	var cells []Span
 	for start := strings.LastIndexByte(p.text[:from], '\n') + 1; start < to; {
 		line := p.text[start:][:indexAny(p.text[start:], "\n")]

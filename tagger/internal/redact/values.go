@@ -13,7 +13,7 @@ const maxValueBytes = marginBytes
 // findByKeys finds the values whose keys say what they are: the passage's own
 // name, and the keys of key=value, key: value and <key>value in its text.
 func (e *Engine) findByKeys(p *passage) {
-	if len(p.text) <= maxValueBytes {
+	if p.name != "" && len(p.text) <= maxValueBytes {
 		e.addValue(p, evidenceOf(p.name), 0, len(p.text))
 	}
 	for at := 0; ; at++ {
