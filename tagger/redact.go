@@ -63,6 +63,12 @@ func (m Markup) forEngine() redact.Markup {
 // Removed counts a part that could not be read, and was left out.
 func (r *Redactor) Removed() { r.engine.Removed() }
 
+// Rewrote tells the map, if there is one, of a document that was encoded again
+// after its edits, as a mail is. Then that too can be restored byte for byte.
+func (r *Redactor) Rewrote(original, redacted string) error {
+	return r.engine.Rewrote(original, redacted)
+}
+
 // Counts returns how many things have been hidden so far, by type, and how many
 // parts have been removed.
 func (r *Redactor) Counts() (hidden map[string]int, removed int) { return r.engine.Counts() }

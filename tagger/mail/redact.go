@@ -40,6 +40,9 @@ func (m Message) Redact(ctx context.Context, r *tagger.Redactor) ([]byte, error)
 	if write.err != nil {
 		return nil, m.fault(write.err)
 	}
+	if err := r.Rewrote(m.lead+m.from+m.raw, redacted); err != nil {
+		return nil, err
+	}
 	return []byte(redacted), nil
 }
 

@@ -2,8 +2,11 @@ package redact
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -12,7 +15,7 @@ import (
 // One stand-in may replace different bytes at each, so the text around it tells
 // the places apart, and tells the document from a reply that quotes it.
 type entry struct {
-	StandIn string `json:"stand_in"`
+	StandIn string `json:"stand_in,omitempty"`
 	// Text is what it stands for. It is empty if the input had the stand-in itself.
 	Text string `json:"text,omitempty"`
 	// Source is what it replaced. Bytes has that instead if it is not UTF-8.
@@ -23,32 +26,78 @@ type entry struct {
 	After  string `json:"after,omitempty"`
 	// Open says that After may go on.
 	Open bool `json:"open,omitempty"`
+	// Block is set in place of StandIn if Source is a whole document that was encoded again.
+	Block *block `json:"block,omitempty"`
+}
+
+// A block describes some whole lines of output.
+type block struct {
+	FirstLine string `json:"first_line"` // as a checksum
+	All       string `json:"all"`        // likewise
+	Lines     int    `json:"lines"`
+}
+
+func checksum(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:len(digest{})])
+}
+
+func (e *entry) setSource(source string) {
+	if utf8.ValidString(source) {
+		e.Source = source
+	} else {
+		e.Bytes = []byte(source)
+	}
+}
+
+// Rewrote puts in the map a document whose output is more than its edits.
+func (e *Engine) Rewrote(original, redacted string) error {
+	if e.Map == nil || original == redacted || redacted == "" {
+		return nil
+	}
+	lines := slices.Collect(strings.Lines(redacted))
+	en := entry{Block: &block{checksum(lines[0]), checksum(redacted), len(lines)}}
+	en.setSource(original)
+	return e.record([]entry{en})
 }
 
 // A context ends at one of contextEnds, which include all that may end a field
 // or a stand-in. So it is the same whether it is taken from a field or from the file.
-const contextBytes, contextEnds = 16, "\"\t\r\n,;:|[]()"
+const (
+	contextBytes = 16
+	fieldEnds    = "\t\r\n,;:|"
+	contextEnds  = fieldEnds + `"[](){}`
+)
 
-// contextBefore returns the end of a text. It keeps the quote that opens a
-// field, so that the escapes within one are not put into plain text.
+// contextBefore returns the end of a text. It keeps a quote, and tells one that opens
+// a field from one in prose, so that a field's escapes are not put into a reply.
 func contextBefore(text string) string {
 	text = text[max(0, len(text)-contextBytes):]
-	if i := strings.LastIndexAny(text, contextEnds); i >= 0 && text[i] == '"' {
-		text = text[i:]
-	} else {
-		text = text[i+1:]
+	start := strings.LastIndexAny(text, contextEnds) + 1
+	context := strings.Trim(strings.ToValidUTF8(text[start:], ""), " \ufeff")
+	if outside, isQuoted := strings.CutSuffix(text[:start], `"`); isQuoted {
+		outside = strings.TrimRight(outside, " \ufeff")
+		if outside == "" || strings.ContainsRune(fieldEnds+"[{", lastRune(outside)) {
+			return `"` + context
+		}
+		return `…"` + context
 	}
-	return strings.Trim(strings.ToValidUTF8(text, ""), " \ufeff")
+	return context
 }
 
 // contextAfter is like contextBefore for the start of a text.
 func contextAfter(text string) string {
 	text = text[:min(len(text), contextBytes)]
 	end := indexAny(text, contextEnds)
-	if strings.HasPrefix(text[end:], `"`) {
-		end++
+	context := strings.Trim(strings.ToValidUTF8(text[:end], ""), " ")
+	if outside, isQuoted := strings.CutPrefix(text[end:], `"`); isQuoted {
+		outside = strings.TrimLeft(outside, " ")
+		if outside == "" || strings.ContainsRune(fieldEnds+"]}", firstRune(outside)) {
+			return context + `"`
+		}
+		return context + `"…`
 	}
-	return strings.Trim(strings.ToValidUTF8(text[:end], ""), " ")
+	return context
 }
 
 // A stretch is the range of a source that is being written.
@@ -82,13 +131,11 @@ func (e *Engine) appendEntries(entries []entry, source string, s stretch, pieces
 		if i+1 < len(all) {
 			next = all[i+1]
 		}
-		en := entry{StandIn: p.standIn(), Text: p.fullest, Source: source[p.start:p.end]}
+		en := entry{StandIn: p.standIn(), Text: p.fullest}
+		en.setSource(source[p.start:p.end])
 		en.Before = contextBefore(previous.close + source[max(previous.end, p.start-contextBytes):p.start])
 		en.After = contextAfter(source[p.end:min(next.start, p.end+contextBytes)] + next.open)
 		en.Open = !s.isLast && next.find == nil && next.start-p.end < contextBytes
-		if !utf8.ValidString(en.Source) {
-			en.Source, en.Bytes = "", []byte(en.Source)
-		}
 		entries, previous = append(entries, en), p
 	}
 	return entries

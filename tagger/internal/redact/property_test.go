@@ -169,7 +169,8 @@ func TestRecordsStayValidAndComeBack(t *testing.T) {
 				require.NoError(t, err)
 				require.Len(t, cells, len(fields))
 			}
-			require.Equal(t, strings.Join(originals, ","), restored(t, written, row, syntax), "seed %d", seed)
+			inFile := map[Syntax]string{JSON: `{"a": [%s]}`, CSV: "1,%s\r\n"}[syntax]
+			require.Equal(t, fmt.Sprintf(inFile, strings.Join(originals, ",")), restored(t, written, fmt.Sprintf(inFile, row), syntax), "seed %d", seed)
 		}
 	}
 }
@@ -178,11 +179,20 @@ func TestAReplyGetsTheFullestFormInItsOwnSyntax(t *testing.T) {
 	e, written := recordingEngine()
 	editedFields(t, e, Field{Text: `"Lee, or Dr. Zo\u00eb Lee"`, Syntax: JSON}, Field{Name: "password", Text: `"a\"b, c"`, Syntax: JSON})
 	assert.Equal(t, `Dear Zoë Lee, it is a"b, c. [PER_9]`, restored(t, written, "Dear [PER_1], it is [SECRET_1]. [PER_9]", Verbatim))
+	assert.Equal(t, `Ask "Zoë Lee" (Zoë Lee) or Zoë Lee`, restored(t, written, `Ask "[PER_1]" ([PER_1]) or \[PER_1\]`, Verbatim))
 	assert.Equal(t, `{"a": "is a\"b, c"}`, restored(t, written, `{"a": "is [SECRET_1]"}`, JSON))
 	assert.Equal(t, `1,"is a""b, c!","or a""b, c",Zoë Lee`+"\r\n", restored(t, written, `1,is [SECRET_1]!,"or [SECRET_1]",[PER_1]`+"\r\n", CSV))
 
 	_, err := ReadMap(strings.NewReader(written.String()+"Dear Ann\n"), "f")
 	assert.ErrorContains(t, err, "f:5: this is no entry of a map")
+}
+
+func TestARewrittenDocumentComesBackWhole(t *testing.T) {
+	e, written := recordingEngine()
+	for _, pair := range [][2]string{{"h\n\xff\n", "h\nx\n"}, {"h\n2\n", "h\nx\n"}, {"h\n3", "h\ny\nz"}} {
+		require.NoError(t, e.Rewrote(pair[0], pair[1]))
+	}
+	assert.Equal(t, "h\n\xff\nh\nother\nh\n2\nh\n3", restored(t, written, "h\nx\nh\nother\nh\nx\nh\ny\nz", Verbatim))
 }
 
 type failingWriter struct{ error }

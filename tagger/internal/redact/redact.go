@@ -58,6 +58,7 @@ const (
 	byRule origin = iota
 	byPattern
 	byKey
+	byShape       // a pattern that only says "some identifier"
 	byPersonsName // a repeat of a part of someone's full name
 	byModel
 	byWeakKey // such as "name", which may be a company's

@@ -100,6 +100,27 @@ func TestTheShapeOfAFileStays(t *testing.T) {
 	)
 }
 
+func TestTheModelIsKeptToOneValue(t *testing.T) {
+	for _, c := range [][4]string{
+		{company, "Ann Lee   Leeds|x", "[ORG]   [ORG]|[ORG]"},
+		{person, "Ann Lee&next_id=Bo", "[PER]&next_id=[PER]"},
+		{company, "IBAN", "IBAN"},
+		{person, "Hello.pdf", "Hello.pdf"},
+		{person, "Lee.pdf", "[PER]"},
+		{date, "12", "12", "step "},
+		{date, "12", "[DATE]", "aged "},
+		{date, "1987", "[DATE]", "in "},
+	} {
+		typ, text, want, before := c[0], c[1], c[2], c[3]
+		config := testConfig()
+		config.Hides[typ] = true
+		config.Model = func(context.Context, string) ([]Span, error) {
+			return []Span{{Start: len(before), End: len(before + text), Type: typ}}, nil
+		}
+		assert.Equal(t, before+want, redacted(t, withoutPatterns(config), before+text))
+	}
+}
+
 func TestKeysAreEvidence(t *testing.T) {
 	checkCases(t, plainEngine,
 		"firstName=imke LAST_NAME=tarrow id=4711 status=ok → firstName=[PER] LAST_NAME=[PER] id=4711 status=ok",
@@ -114,6 +135,8 @@ func TestKeysAreEvidence(t *testing.T) {
 		"NI number: QQ 12 34 56 C for now → NI number: [ID] for now",
 		"Contraseña: x1 Straße: Am Hang 3 → Contraseña: [SECRET] Straße: [ADDRESS]",
 		"姓名：林雅婷，电话：5550143 → 姓名：[PER]，电话：[PHONE]",
+		"Password:\r\n  x1\naddress:\n  kind: home → Password:\r\n  [SECRET]\naddress:\n  kind: home",
+		`user := load(); password = os.Getenv("X")`,
 		"<surname>lee</surname> → <surname>[PER]</surname>",
 		"User: hello there\nCustomer: Hello\nCaller: It is late\nname: build",
 		"has_phone=true password=null user= max_tokens=5 user_agent=curl address=0x7ffe phone: broken",
@@ -141,7 +164,7 @@ func TestANameIsHiddenWhereverItComes(t *testing.T) {
 		"Dr. José Núñez, nunez → Dr. [PER], [PER]",
 		"password=hunter2 so hunter2 → password=[SECRET] so [SECRET]",
 	)
-	assert.Equal(t, []string{`"[PER] rang"`, `"[PER]"`, `"[PHONE]"`, "12345"}, editedFields(t, plainEngine(),
+	assert.Equal(t, []string{`"[PER] rang"`, `"[PER]"`, `"[PHONE]"`, "12345"}, editedFields(t, New(testConfig()),
 		Field{Name: "body", Text: `"Zo\u00eb rang"`, Syntax: JSON}, Field{Name: "given_name", Text: `"Zoë"`, Syntax: JSON},
 		Field{Name: "phone", Text: "2025550143", Syntax: JSON}, Field{Name: "id", Text: "12345", Syntax: JSON}))
 }

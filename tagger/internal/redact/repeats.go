@@ -77,8 +77,8 @@ func (d *document) remember(typ, text string) {
 	d.known.add(text, known{typ: typ, isCommon: isCommon})
 }
 
-func (d *document) isOrdinary(word string) bool {
-	return countDigits(word) == 0 && !isUnspaced(firstRune(word)) && (len(word) < 3 || d.IsCommon(word))
+func (e *Engine) isOrdinary(word string) bool {
+	return countDigits(word) == 0 && !isUnspaced(firstRune(word)) && (len(word) < 3 || e.IsCommon(word))
 }
 
 // rememberPerson lists each word of a name, and the ways in which handles join them.
@@ -126,7 +126,7 @@ func (d *document) addRepeats(p *passage) {
 // items that follow each other. Those of a person are then hidden one by one.
 func (d *document) isSeveral(typ, text string) bool {
 	isPunctuated := strings.ContainsAny(text, ",;:!?\n") || strings.Contains(text, ". ")
-	return strings.ContainsAny(text, "\t|") || typ == person && isPunctuated && !d.seen[mention{typ, text}]
+	return strings.ContainsAny(text, "\t|=") && typ != secret || strings.Contains(text, "   ") || typ == person && isPunctuated && !d.seen[mention{typ, text}]
 }
 
 // afterVerbs follow "Will", "May" and "Hope" where those are no names.

@@ -16,6 +16,7 @@ import (
 type Map struct {
 	texts    map[string]string    // by label
 	places   map[placeKey][]entry // in the order of the output
+	blocks   map[string][]entry   // by first line, likewise
 	brackets []brackets           // all that were used, the longest first
 }
 
@@ -23,7 +24,7 @@ type placeKey struct{ standIn, before string }
 
 // ReadMap reads what an engine wrote to [Config.Map]. The name is for messages.
 func ReadMap(r io.Reader, name string) (*Map, error) {
-	m := &Map{map[string]string{}, map[placeKey][]entry{}, []brackets{square}}
+	m := &Map{map[string]string{}, map[placeKey][]entry{}, map[string][]entry{}, []brackets{square}}
 	decoder := json.NewDecoder(r)
 	for line := 1; ; line++ {
 		var e entry
@@ -42,7 +43,11 @@ func ReadMap(r io.Reader, name string) (*Map, error) {
 
 // add reports whether the entry is well formed.
 func (m *Map) add(e entry) bool {
-	e.Source += string(e.Bytes)
+	e.Source, e.Bytes = e.Source+string(e.Bytes), nil
+	if e.Block != nil {
+		m.blocks[e.Block.FirstLine] = append(m.blocks[e.Block.FirstLine], e)
+		return e.Block.Lines > 0
+	}
 	for start, end := range labels(e.StandIn) {
 		label, pair := e.StandIn[start:end], brackets{e.StandIn[:start], e.StandIn[end:]}
 		if !slices.Contains(m.brackets, pair) {
@@ -61,34 +66,62 @@ func (m *Map) add(e entry) bool {
 // where redaction put it gets the bytes that were there. Any other gets its
 // fullest form, quoted as the syntax needs. It returns how many the map lacks.
 func (m *Map) Restore(ctx context.Context, w io.Writer, r io.Reader, syntax Syntax) (unknown int, err error) {
-	x := restoration{Map: m, syntax: syntax, next: map[placeKey]int{}}
-	lines := bufio.NewReader(r)
-	for {
-		line, readErr := lines.ReadString('\n')
-		x.restoreLine(line)
-		if readErr != nil || lines.Buffered() == 0 || len(x.out) > ownBytes {
+	x := restoration{Map: m, syntax: syntax, next: map[placeKey]int{}, input: bufio.NewReader(r)}
+	for x.readAhead(1) && ctx.Err() == nil {
+		if !x.restoreBlock() {
+			x.restoreLine(x.lines[0])
+			x.lines = x.lines[1:]
+		}
+		if x.input.Buffered() == 0 || len(x.out) > ownBytes {
 			if _, err := w.Write(x.out); err != nil {
 				return x.unknown, err
 			}
 			x.out = x.out[:0]
 		}
-		if errors.Is(readErr, io.EOF) {
-			return x.unknown, nil
-		}
-		if err := cmp.Or(readErr, ctx.Err()); err != nil {
-			return x.unknown, err
-		}
 	}
+	if errors.Is(x.readErr, io.EOF) {
+		x.readErr = nil
+	}
+	return x.unknown, cmp.Or(x.readErr, ctx.Err())
 }
 
 // A restoration is the state of one call of Restore.
 type restoration struct {
 	*Map
 	syntax  Syntax
+	input   *bufio.Reader
+	lines   []string // that have been read, but not restored
+	readErr error
 	next    map[placeKey]int // the entry that is due
 	unknown int
 	out     []byte
 	cells   cellWriter
+}
+
+// readAhead reports whether so many lines could be read.
+func (x *restoration) readAhead(count int) bool {
+	for len(x.lines) < count && x.readErr == nil {
+		var line string
+		if line, x.readErr = x.input.ReadString('\n'); line != "" {
+			x.lines = append(x.lines, line)
+		}
+	}
+	return len(x.lines) >= count
+}
+
+// restoreBlock restores the next lines at once, if they are a block of the map.
+func (x *restoration) restoreBlock() bool {
+	if len(x.blocks) == 0 {
+		return false
+	}
+	first := checksum(x.lines[0])
+	e := x.due(placeKey{before: first}, x.blocks[first], func(e *entry) bool {
+		return x.readAhead(e.Block.Lines) && checksum(strings.Join(x.lines[:e.Block.Lines], "")) == e.Block.All
+	})
+	if e != nil {
+		x.out, x.lines = append(x.out, e.Source...), x.lines[e.Block.Lines:]
+	}
+	return e != nil
 }
 
 func (x *restoration) restoreLine(line string) {
@@ -130,22 +163,21 @@ func (x *restoration) placed(line string, done, start, end int) (brackets, *entr
 			continue
 		}
 		from, to := start-len(pair.open), end+len(pair.close)
-		if e := x.entryAt(placeKey{line[from:to], contextBefore(line[:from])}, contextAfter(line[to:])); e != nil {
+		key, after := placeKey{line[from:to], contextBefore(line[:from])}, contextAfter(line[to:])
+		if e := x.due(key, x.places[key], func(e *entry) bool { return e.After == after || e.Open && strings.HasPrefix(after, e.After) }); e != nil {
 			return pair, e
 		}
 	}
 	return brackets{}, nil
 }
 
-// entryAt returns the next entry that was made at such a place, or nil.
-func (x *restoration) entryAt(key placeKey, after string) *entry {
+// due returns the next of a key's entries that fits, or nil.
+func (x *restoration) due(key placeKey, entries []entry, fits func(*entry) bool) *entry {
 	const maxTries = 1000 // in the document itself the first fits
-	entries, next := x.places[key], x.next[key]
 	for try := range min(len(entries), maxTries) {
-		i := (next + try) % len(entries)
-		if e := &entries[i]; e.After == after || e.Open && strings.HasPrefix(after, e.After) {
-			x.next[placeKey{e.StandIn, e.Before}] = i + 1
-			return e
+		if i := (x.next[key] + try) % len(entries); fits(&entries[i]) {
+			x.next[placeKey{strings.Clone(key.standIn), strings.Clone(key.before)}] = i + 1
+			return &entries[i]
 		}
 	}
 	return nil

@@ -9,6 +9,8 @@ import (
 // isWordRune reports whether a character is a letter, a mark or a digit.
 func isWordRune(r rune) bool { return isLetter(r) || isDigit(r) }
 
+func isKeyRune(r rune) bool { return isWordRune(r) || r == '_' || r == '-' }
+
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isLetter(r rune) bool {

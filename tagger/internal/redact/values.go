@@ -38,7 +38,7 @@ func keyBefore(text string, at int) string {
 	}
 	before = strings.TrimRight(before, " \"'*]#")
 	rest := strings.TrimRightFunc(before, func(r rune) bool {
-		return isWordRune(r) || r == '_' || r == '-' || separator == ':' && (r == ' ' || r == '\'' || r == '’')
+		return isKeyRune(r) || separator == ':' && (r == ' ' || r == '\'' || r == '’')
 	})
 	switch {
 	case separator == '>' && !strings.HasSuffix(rest, "<"):
@@ -58,6 +58,9 @@ func valueAfter(text string, at int, says evidence) (start, end int) {
 	if text[at] != '=' || text[at-1] == ' ' { // "user= next=1" has no value
 		start = len(text) - len(strings.TrimLeft(strings.TrimPrefix(text[start:], "** "), " \t"))
 	}
+	if text[at] == ':' && strings.ContainsRune("\r\n", firstRune(text[start:])) {
+		start = valueBelow(text, start, says)
+	}
 	if strings.HasPrefix(text[start:], `["`) {
 		start++
 	}
@@ -68,12 +71,31 @@ func valueAfter(text string, at int, says evidence) (start, end int) {
 	if size := quotedSize(line); size > 0 {
 		return start + 1, start + size - 1
 	}
+	if called := strings.TrimLeftFunc(line, func(r rune) bool { return isKeyRune(r) || r == '.' }); isAssignment(text, at) && strings.HasPrefix(called, "(") {
+		return start, start
+	}
 	line = line[:indexAny(line, "\t|")]
 	if scheme, rest, _ := strings.Cut(line, " "); says.typ == secret && schemes[scheme] {
 		start, line = start+len(scheme)+1, rest
 	}
 	line = beforeNextKey(line)
 	return start, start + len(unquotedValue(line, says, text[at] == ':'))
+}
+
+// isAssignment reports whether a separator is written as in a program.
+func isAssignment(text string, at int) bool {
+	return strings.HasPrefix(text[at-1:], " = ") || strings.HasPrefix(text[at-1:], " := ")
+}
+
+// valueBelow returns where the next line starts, if it can be the value of a key that ends its own.
+func valueBelow(text string, lineEnd int, says evidence) int {
+	start := len(text) - len(strings.TrimLeft(text[lineEnd:], " \t\r\n"))
+	line := text[start:][:indexAny(text[start:], "\r\n")]
+	isProse := strings.Contains(line, " ") && (says.typ == secret || says.typ == address && countDigits(line) == 0)
+	if isProse || strings.Contains(line, ":") || strings.Count(text[lineEnd:start], "\n") > 2 {
+		return lineEnd
+	}
+	return start
 }
 
 // schemes come before the secret in an Authorization header.
@@ -98,7 +120,7 @@ func beforeNextKey(line string) string {
 		if line[at] != '=' && !strings.HasPrefix(line[at:], ": ") && !strings.HasPrefix(line[at:], `":`) {
 			continue
 		}
-		rest := strings.TrimRightFunc(line[:at], func(r rune) bool { return isWordRune(r) || strings.ContainsRune(`_-."`, r) })
+		rest := strings.TrimRightFunc(line[:at], func(r rune) bool { return isKeyRune(r) || r == '.' || r == '"' })
 		if len(rest) < at && strings.ContainsRune(" ,;&", lastRune(rest)) {
 			return strings.TrimRight(rest, " ,;&")
 		}
