@@ -124,9 +124,9 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 	value := text[s.Start:s.End]
 	if (s.Type == date || s.Type == "TIME") && len(prefixOf(value, isDigit)) == len(value) {
 		isYear := len(value) == 4 && "1800" <= value && value < "2100"
-		words := strings.Fields(strings.ToLower(text[max(0, s.Start-nearby):s.Start]))
-		isAge := slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "age") })
-		return !isYear && !isAge && !isUnspaced(firstRune(text[s.End:]))
+		before := keyWords(text[max(0, s.Start-nearby):s.Start])
+		isIntroduced := slices.ContainsFunc(before, func(word string) bool { return beforeTimes[word] })
+		return !isYear && !isIntroduced && !isUnspaced(firstRune(text[s.End:]))
 	}
 	if len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {
 		return s.Type != person && evidenceOf(value).typ != ""
@@ -134,5 +134,8 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 	stem, extension, _ := strings.Cut(value, ".")
 	return extensions[extension] && e.isOrdinary(strings.ToLower(stem))
 }
+
+// beforeTimes show that a bare number is an age, a day or an hour.
+var beforeTimes = setOf("age aged ages on at")
 
 var extensions = setOf("csv doc docx gif go htm html jpeg jpg js json log md pdf png ppt pptx py sql txt xls xlsx xml yaml zip")
