@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -28,16 +29,16 @@ type Name struct {
 // An Index holds the names of one document. The zero value is empty.
 type Index struct {
 	seen   map[mention]bool
-	byWord map[mention][]*form // by each word, and by acronym
+	byWord map[mention][]*form // by each word, joined ones too
 }
 
 type mention struct{ typ, text string }
 
 // A form is one way to write a name.
 type form struct {
-	text    string
-	words   []string // folded; a person's surname is last
-	acronym string   // of an organisation with several words
+	text   string
+	words  []string // folded; a person's surname is last
+	joined []string // the single words made of those: an acronym, or handles
 }
 
 // maxSharers bounds the time of a look-up. A word that more names share tells none apart.
@@ -53,8 +54,8 @@ func (x *Index) Add(typ, text string) {
 	}
 	f := parse(typ, strings.Clone(text))
 	x.seen[mention{typ, f.text}] = true
-	for _, word := range append(slices.Clip(f.words), f.acronym) {
-		if at := (mention{typ, word}); word != "" && len(x.byWord[at]) < maxSharers {
+	for _, word := range slices.Concat(f.words, f.joined) {
+		if at := (mention{typ, word}); len(x.byWord[at]) < maxSharers {
 			x.byWord[at] = append(x.byWord[at], f)
 		}
 	}
@@ -102,8 +103,10 @@ func (f *form) covers(typ string, short *form) bool {
 	switch {
 	case slices.Equal(f.words, short.words):
 		return true
+	case len(short.words) == 1 && slices.Contains(f.joined, short.words[0]):
+		return typ == Person || short.isCaseless()
 	case typ != Person:
-		return len(short.words) == 1 && short.words[0] == f.acronym && short.isCaseless()
+		return false
 	case len(short.words) > 1 && generation(f.words) != generation(short.words):
 		return false
 	case short.isCaseless() && len(short.words) == 2 && abbreviates([]string{short.words[1], short.words[0]}, f.words):
@@ -146,13 +149,10 @@ func parse(typ, text string) *form {
 	switch typ {
 	case Person:
 		f.words = personWords(text)
+		f.joined = Handles(f.words)
 	case Organisation:
 		f.words = trim(wordsOf(strings.ReplaceAll(text, ".", "")), []string{"the"}, legalForms)
-		for _, word := range f.words {
-			if len(f.words) > 1 && !slices.Contains(joiners, word) {
-				f.acronym += string([]rune(word)[0])
-			}
-		}
+		f.joined = acronyms(f.words)
 	default:
 		f.words = wordsOf(text)
 	}
@@ -160,6 +160,36 @@ func parse(typ, text string) *form {
 		f.words = []string{text + " "} // never empty
 	}
 	return f
+}
+
+// Handles returns the usual ways to make one word of a person's, such as "smiller".
+func Handles(words []string) []string {
+	const minBytes = 6 // a shorter one is too often something else
+	if len(words) < 2 {
+		return nil
+	}
+	first, last := words[0], words[len(words)-1]
+	handles := []string{first + last, last + first, initial(first) + last, last + initial(first), first + initial(last)}
+	return slices.DeleteFunc(handles, func(handle string) bool { return len(handle) < minBytes })
+}
+
+// acronyms returns that of an organisation's words, if there are several.
+func acronyms(words []string) []string {
+	var acronym strings.Builder
+	for _, word := range words {
+		if !slices.Contains(joiners, word) {
+			acronym.WriteString(initial(word))
+		}
+	}
+	if len(words) < 2 {
+		return nil
+	}
+	return []string{acronym.String()}
+}
+
+func initial(word string) string {
+	_, size := utf8.DecodeRuneInString(word)
+	return word[:size]
 }
 
 func personWords(text string) []string {

@@ -13,6 +13,8 @@ func TestFullest(t *testing.T) {
 		{Person, "Marisol Quennell|Marisol A. Quennell", "M. Quennell", "Marisol A. Quennell"},
 		{Person, "José Núñez", "nunez_jose", "José Núñez"},
 		{Person, "ANN LEE|Ann Lee|ann lee", "Dr. Lee's", "Ann Lee"},
+		{Person, "Ann Miller", "amiller", "Ann Miller"},
+		{Person, "Ann Miller|Al Miller", "amiller", "amiller"},
 		{Person, "Lee, Ann B.", "Ann Lee", "Lee, Ann B."},
 		{Person, "Ann Lee|Bob Lee", "Lee", "Lee"},
 		{Person, "Ann Lee|Bob Lee", "B. Lee", "Bob Lee"},

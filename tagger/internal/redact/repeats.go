@@ -95,11 +95,8 @@ func (d *document) rememberPerson(words []string) {
 	}
 	first, last := own[0], own[len(own)-1]
 	d.known.add(last+" "+first, known{typ: person, isCommon: d.isOrdinary(first) && d.isOrdinary(last)})
-	initial := string(firstRune(first))
-	for _, handle := range []string{first + last, last + first, initial + last, last + initial, first + string(firstRune(last))} {
-		if len(handle) > 5 {
-			d.known.add(handle, known{typ: person, isCommon: d.IsCommon(handle)})
-		}
+	for _, handle := range names.Handles(own) {
+		d.known.add(handle, known{typ: person, isCommon: d.IsCommon(handle)})
 	}
 }
 
