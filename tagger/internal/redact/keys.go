@@ -17,6 +17,8 @@ type evidence struct {
 
 // keysByType lists the keys that are evidence, without case, accents or the marks
 // between their words. They are also at the end of a longer key, as in billing_address.
+//
+//nolint:misspell // they are in many languages
 var keysByType = map[string]string{
 	person: `firstname lastname middlename givenname familyname fullname surname forename nickname maidenname
 		legalname preferredname fname lname cardholder accountholder nameoncard nextofkin
@@ -54,6 +56,7 @@ var wholeKeysByType = map[string]string{
 	phone:  `cell handy portable`,
 }
 
+//nolint:misspell // likewise
 var (
 	// nameKeys are weak evidence of a person.
 	nameKeys = setOf(`name nom nombre nome naam имя`)

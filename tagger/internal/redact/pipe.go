@@ -43,7 +43,7 @@ func plainChunks(ctx context.Context, r io.Reader) iter.Seq2[arrival, error] {
 				_ = give(len(pending)) && yield(arrival{chunk: c.last()}, nil)
 				return
 			case errors.Is(err, errSlow):
-				if n := bytes.LastIndexByte(pending, '\n') + 1; n > 0 && !(give(n) && yield(arrival{c.cut(c.size), true}, nil)) {
+				if n := bytes.LastIndexByte(pending, '\n') + 1; n > 0 && (!give(n) || !yield(arrival{c.cut(c.size), true}, nil)) {
 					return
 				}
 			case err != nil:

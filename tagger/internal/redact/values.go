@@ -24,6 +24,9 @@ func (e *Engine) findByKeys(p *passage) {
 			if says := evidenceOf(key); e.Hides[says.typ] {
 				start, end := valueAfter(p.text[:min(len(p.text), at+maxValueBytes)], at, says)
 				e.addValue(p, says, start, end)
+				if says.typ == secret { // which may hold anything
+					at = max(at, end-1)
+				}
 			}
 		}
 	}
@@ -116,7 +119,7 @@ func quotedSize(line string) int {
 
 // beforeNextKey cuts a line before the next key=value or key: value.
 func beforeNextKey(line string) string {
-	for at := 0; at < len(line); at++ {
+	for at := range len(line) {
 		if line[at] != '=' && !strings.HasPrefix(line[at:], ": ") && !strings.HasPrefix(line[at:], `":`) {
 			continue
 		}
@@ -139,7 +142,7 @@ func unquotedValue(line string, says evidence, mayBeProse bool) string {
 	isProse := mayBeProse && len(word) < len(line) && line[len(word)] == ' ' && !strings.ContainsFunc(word, func(r rune) bool { return !isLetter(r) && r != '\'' && r != '’' })
 	switch says.typ {
 	case person, place:
-		if name := nameAtStart(line); name != "" && !(says.weak && isProse && name == word) {
+		if name := nameAtStart(line); name != "" && (!says.weak || !isProse || name != word) {
 			return name
 		}
 		if says.weak || isProse {
