@@ -128,7 +128,8 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 		isIntroduced := slices.ContainsFunc(before, func(word string) bool { return beforeTimes[word] })
 		return !isYear && !isIntroduced && !isUnspaced(firstRune(text[s.End:]))
 	}
-	if len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {
+	isKey := strings.HasPrefix(text[s.End:], ":") && len(prefixOf(value, isKeyRune)) == len(value) && countDigits(value) == 0
+	if isKey || len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {
 		return s.Type != person && evidenceOf(value).typ != ""
 	}
 	stem, extension, _ := strings.Cut(value, ".")

@@ -137,6 +137,7 @@ func TestKeysAreEvidence(t *testing.T) {
 		"姓名：林雅婷，电话：5550143 → 姓名：[PER]，电话：[PHONE]",
 		"Password:\r\n  x1\naddress:\n  kind: home → Password:\r\n  [SECRET]\naddress:\n  kind: home",
 		`user := load(); password = os.Getenv("X")`,
+		`name="oriane vask", name="the end" → name="[PER]", name="the end"`,
 		"<surname>lee</surname> → <surname>[PER]</surname>",
 		"User: hello there\nCustomer: Hello\nCaller: It is late\nname: build",
 		"has_phone=true password=null user= max_tokens=5 user_agent=curl address=0x7ffe phone: broken",

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -252,13 +253,24 @@ func (e *Engine) addValue(p *passage, says evidence, start, end int) {
 	p.spans = append(p.spans, s)
 }
 
+// looksLikeName reports whether a value has the capitals of a name, or is a few words that the language lacks.
+func (e *Engine) looksLikeName(value string) bool {
+	const maxWords = 4
+	words := strings.Fields(strings.ToLower(value))
+	if nameAtStart(value) == strings.TrimSuffix(value, ".") {
+		return len(words) > 1 || !e.IsCommon(words[0])
+	}
+	isOther := func(word string) bool { return prefixOf(word, isLetter) != word || e.IsCommon(word) }
+	return 1 < len(words) && len(words) <= maxWords && !slices.ContainsFunc(words, isOther)
+}
+
 // fits reports whether a value can be what its key says.
 func (e *Engine) fits(says evidence, value string) bool {
 	digits, words := countDigits(value), len(strings.Fields(value))
 	switch says.typ {
 	case person, place:
 		if says.weak {
-			return nameAtStart(value) == strings.TrimSuffix(value, ".") && (words > 1 || !e.IsCommon(strings.ToLower(value)))
+			return e.looksLikeName(value)
 		}
 		return strings.ContainsFunc(value, isLetter)
 	case user:
