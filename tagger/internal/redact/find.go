@@ -40,9 +40,26 @@ func (p *passage) apply(rules []Rule, by origin) {
 		for start, end := range rule.Find(p.text) {
 			s := Span{start, end, rule.Type, by}
 			if by == byPattern && rule.Type == id {
+				if isRowNumber(p.text, start, end) {
+					continue
+				}
 				s.Origin = byShape
 			}
 			p.spans = append(p.spans, s)
 		}
 	}
+}
+
+// isRowNumber reports whether a range is a short number or a UUID under a
+// program's key such as id or request_id, which says nothing of a person.
+func isRowNumber(text string, start, end int) bool {
+	const maxDigits, uuidBytes = 8, 36
+	value, before := text[start:end], strings.TrimRight(text[:start], ` "'`)
+	isSerial := len(value) <= maxDigits && countDigits(value) == len(value) || len(value) == uuidBytes && strings.Count(value, "-") == 4
+	if !isSerial || !strings.ContainsRune(":=", lastRune(before)) {
+		return false
+	}
+	key := keyBefore(text, len(before)-1)
+	key = key[strings.LastIndexByte(key, ' ')+1:]
+	return (key == "id" || strings.HasSuffix(key, "_id") || strings.HasSuffix(key, "Id")) && evidenceOf(key).typ == ""
 }

@@ -144,6 +144,13 @@ func TestKeysAreEvidence(t *testing.T) {
 	)
 }
 
+func TestAProgramsOwnKeysAreNoEvidence(t *testing.T) {
+	checkCases(t, func() *Engine { return New(testConfig()) },
+		`{"id": "4711"} id=12345 request_id=8f14e45f-ceea-467f-a0e6-6d1f3e2c9a10`,
+		"patient_id=4711 id=900-55-0142 → patient_id=[ID] id=[ID]",
+	)
+}
+
 func TestHeadingsAreEvidence(t *testing.T) {
 	checkCases(t, plainEngine,
 		"Last\tFirst\tSeats\nlee\tann\t2\n\nno\tmore\t3 → Last\tFirst\tSeats\n[PER]\t[PER]\t2\n\nno\tmore\t3",
