@@ -55,6 +55,7 @@ def tag(records: Iterable[Record], command: list[str]) -> Iterator[tuple[str, Re
         except BaseException:
             process.kill()
             raise
+        feeding.exception()  # waits, or leaving Popen would close the pipe under the feeder
     if process.returncode != 0:
         raise RuntimeError(f"chaintag ended with status {process.returncode}; the executor's log has its message")
     feeding.result()
