@@ -146,3 +146,11 @@ func TestABiasCountsInAdaptingAndInSearching(t *testing.T) {
 	require.NoError(t, err)
 	assert.Less(t, trials[0].Score, 0.5)
 }
+
+func TestPatienceCountsInAdapting(t *testing.T) {
+	train := readSample(t, "train.conll")
+	o := TrainOptions{Adapt: trained(t, train, TrainOptions{}), Dev: readSample(t, "test.conll"), Patience: 2, C2: new(0.01)}
+	d := trained(t, keeping(train, "PER", "LOC"), o).Models()[0].Description() // which gets worse on Dev
+	assert.Equal(t, crf.OutOfPatience, d.Stop)
+	assert.Less(t, d.BestIteration, d.Iterations)
+}

@@ -193,7 +193,7 @@ func (s *Sentence) findTokens(e *Entity) bool {
 	return true
 }
 
-// UnmarshalJSON reads a sentence.
+// UnmarshalJSON reads a sentence, also as the first release stored it.
 func (s *Sentence) UnmarshalJSON(data []byte) error {
 	type fields Sentence // without its methods
 	var read struct {
@@ -204,7 +204,7 @@ func (s *Sentence) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*s = Sentence(read.fields)
-	s.NewParagraph = read.Paragraph
+	s.NewParagraph = s.NewParagraph || read.Paragraph
 	s.Tokens, s.Entities = orNil(s.Tokens), orNil(s.Entities)
 	for i := range s.Tokens {
 		t, first := &s.Tokens[i], &s.Tokens[0]
@@ -219,7 +219,7 @@ func (s *Sentence) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// UnmarshalJSON reads a token.
+// UnmarshalJSON reads a token, also as the first release stored it.
 func (t *Token) UnmarshalJSON(data []byte) error {
 	type fields Token // without its methods
 	var read struct {
@@ -243,7 +243,7 @@ type labelsJSON struct{ layers, labels []string }
 func (l *labelsJSON) UnmarshalJSON(data []byte) error {
 	*l = labelsJSON{}
 	if data[0] != '{' {
-		return errors.New("a token's labels are not an object")
+		return json.Unmarshal(data, &l.labels)
 	}
 	for member := range docjson.Members(string(data)) {
 		label, ok := docjson.Unquote(member.Value)

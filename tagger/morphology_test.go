@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/features"
 )
 
 // inflected draws sentences of an invented language. Its nouns end in -u in the
@@ -54,6 +55,7 @@ func TestFeatsAgreeAndNewWordsGetLemmas(t *testing.T) {
 	assert.Equal(t, inflectedTags, tokensOf(reloaded(t, tagger), inflectedText))
 	assert.Equal(t, inflectedTags, tokensOf(with(t, tagger, Options{Posterior: true}), inflectedText))
 	assert.Equal(t, "[zoru/zor]", fmt.Sprint(with(t, tagger, Options{Layers: []string{"lemma"}}).Tag(inflectedText)[0].Tokens[1:2]))
+	assert.Equal(t, "zor", tagger.Tag("sem zo\u00adru ging")[0].Tokens[1].Label("lemma"))
 	assert.Equal(t, "qaa", tagger.Models()[2].Description().Language)
 	assert.Len(t, tagger.Models()[1].Labels("feats"), 5)
 
@@ -172,4 +174,19 @@ func TestInterruptedMorphologyKeepsTheTags(t *testing.T) {
 	}})
 	assert.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, treebankLayers[:2], tagger.Layers())
+}
+
+func TestFeatsLearnFromTheValuesOfAttributes(t *testing.T) {
+	table, err := features.NewWordTable(features.WordEntries{
+		Words: []string{"a", "b", "c", "d"}, Vectors: []float32{1, 1, -1, 1, 2, 1, -2, 1},
+	})
+	require.NoError(t, err)
+	var sentences []*corpus.Sentence
+	for word, feats := range map[string]string{"a": "Number=Sing", "b": "Number=Plur"} {
+		s := corpus.NewSentence([]string{word}, nil, corpus.Layer{Name: "upos", Labels: []string{"NOUN"}}, corpus.Layer{Name: "feats", Labels: []string{feats}})
+		sentences = append(sentences, slices.Repeat([]*corpus.Sentence{s}, 100)...)
+	}
+	tags := trained(t, sentences, TrainOptions{Labels: []string{"upos"}})
+	feats := trained(t, sentences, TrainOptions{Labels: []string{"feats"}, Pretrained: tags, Words: table, Templates: templatesOf(t, "column(\"upos\")\nvector(word)")})
+	assert.Equal(t, "Number=Sing Number=Plur", labelled(t, feats, "c d"))
 }

@@ -157,3 +157,15 @@ func TestBiasMultipliesTheOdds(t *testing.T) {
 	_, err = plain.With(Options{Bias: map[string]float64{"Z": 1}})
 	require.ErrorContains(t, err, `no label or type "Z"`)
 }
+
+func TestWithWidensTheLayersAgain(t *testing.T) {
+	whole := version1(t)
+	narrow := with(t, whole, Options{Layers: []string{"ner"}})
+	combined, err := Combine(narrow)
+	require.NoError(t, err)
+	for _, from := range []*Tagger{narrow, combined} {
+		wide := with(t, from, Options{Layers: whole.Layers()})
+		assert.Equal(t, tokensOf(whole, story), tokensOf(wide, story))
+		assert.Equal(t, []string{"ner"}, reloaded(t, from).Layers())
+	}
+}

@@ -297,3 +297,21 @@ func TestTemperatureDividesTheLogOdds(t *testing.T) {
 	_, err := Train(t.Context(), sentencesOf("a/X"), TrainOptions{Temperature: -1})
 	require.ErrorContains(t, err, "Temperature is -1")
 }
+
+func TestAnInterruptInTheTokenizerKeepsAModel(t *testing.T) {
+	treebank := readSample(t, "treebank.conllu")
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	hasty, err := Train(ctx, treebank, TrainOptions{Progress: func(Progress) { interrupt() }})
+	require.ErrorIs(t, err, context.Canceled)
+	require.NotEmpty(t, reloaded(t, hasty).Tag("Osk flew.")[0].Tokens[0].Label("upos"))
+
+	want, err := trained(t, treebank, TrainOptions{}).Tokenizer().MarshalBinary()
+	require.NoError(t, err)
+	got, err := trained(t, treebank, TrainOptions{Start: hasty}).Tokenizer().MarshalBinary()
+	require.NoError(t, err)
+	require.Equal(t, want, got, "going on finishes the tokenizer")
+
+	_, err = Train(t.Context(), treebank, TrainOptions{MemoryLimit: 1})
+	require.ErrorContains(t, err, "learning the tokenizer: training needs")
+}

@@ -73,6 +73,9 @@ func (r *trainingReport) endAdapting(d tagger.Description, seconds float64) {
 	} else {
 		fmt.Fprintf(r.app.out, "%s on %s held out: %.2f before, %.2f after\n", r.measure, textio.Plural(a.HeldOut, "sentence"), 100*a.Before, 100*a.After)
 	}
+	if a.Agreement > 0 {
+		fmt.Fprintf(r.app.out, "F1 on made-up ordinary sentences, as %s labels them: 100.00 before, %.2f after\n", textio.Printable(r.adapt), 100*a.Agreement)
+	}
 	_ = r.app.out.Flush() // so that the lines come in order; a failure comes again at the end
 	if a.Unchanged {
 		notef("wrote %s with the weights of %s, as no change scored better; label more sentences, or force one with --c2", r.output, r.adapt)
@@ -92,7 +95,7 @@ func (r *trainingReport) iteration(p tagger.Progress) {
 	status := fmt.Sprintf("iteration %d  objective %.2f", p.Iteration, p.Objective)
 	if p.Task != tagger.LearningLabels {
 		status = fmt.Sprintf("%s: %s", p.Task, status)
-	} else if r.dev != nil && r.adapt == "" {
+	} else if r.dev != nil {
 		status += fmt.Sprintf("  dev %s %.2f", r.measure, 100*p.Score)
 	}
 	r.bar.show(p.Done, fmt.Sprintf("%s  %.2fs", status, time.Since(r.started).Seconds()))

@@ -35,6 +35,7 @@ var (
 	MemoryLimit = Option{"TrainOptions.MemoryLimit", "--max-memory"}
 	MinCount    = Option{"TrainOptions.MinCount", "--min-count"}
 	Name        = Option{"TrainOptions.Name", "--name"}
+	NoTokenizer = Option{"TrainOptions.NoTokenizer", "--no-tokenizer"}
 	Partial     = Option{"TrainOptions.Partial", "--partial"}
 	Pretrained  = Option{"TrainOptions.Pretrained", "--words"}
 	Words       = Option{"Environment.Words", "--words"}

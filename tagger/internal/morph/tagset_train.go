@@ -14,7 +14,7 @@ import (
 // A FeatsExample is a sentence with each word's part of speech, bundle and attributes.
 type FeatsExample struct {
 	UPOS, Feats []string
-	Attributes  [][]int32
+	Attributes  [][]crf.Attribute
 	Weight      float32
 }
 
@@ -56,7 +56,7 @@ func pruneAttributes(examples []FeatsExample, attributes, limit int) (kept []int
 	counts := make([]int, attributes)
 	for _, x := range examples {
 		for _, a := range slices.Concat(x.Attributes...) {
-			counts[a]++
+			counts[a.ID]++
 		}
 	}
 	least := 2
@@ -72,9 +72,9 @@ func pruneAttributes(examples []FeatsExample, attributes, limit int) (kept []int
 	}
 	for _, x := range examples {
 		for t, list := range x.Attributes {
-			list = slices.DeleteFunc(list, func(a int32) bool { return counts[a] < least })
+			list = slices.DeleteFunc(list, func(a crf.Attribute) bool { return counts[a.ID] < least })
 			for i, a := range list {
-				list[i] = numbers[a]
+				list[i].ID = numbers[a.ID]
 			}
 			x.Attributes[t] = list
 		}
@@ -144,7 +144,7 @@ func (t *tagsetTrainer) fill(x *FeatsExample) {
 	for i, upos := range x.UPOS {
 		w, features := &t.words[i], t.features[i*stride:][:stride]
 		for _, attribute := range x.Attributes[i] {
-			vec.Axpy(features, 1, t.weights[t.rowAt(attribute):][:stride])
+			vec.Axpy(features, attribute.Value, t.weights[t.rowAt(attribute.ID):][:stride])
 		}
 		t.fillShortlist(w, s.byName[upos], features)
 		tag := s.tags[w.tag]
@@ -158,7 +158,7 @@ func (t *tagsetTrainer) fill(x *FeatsExample) {
 	}
 }
 
-func (t *tagsetTrainer) learnWord(i int, attributes []int32, weight float32) {
+func (t *tagsetTrainer) learnWord(i int, attributes []crf.Attribute, weight float32) {
 	w, gradients := &t.words[i], t.row
 	clear(gradients)
 	for slot, bundle := range w.bundles[:w.n] {
@@ -176,7 +176,7 @@ func (t *tagsetTrainer) learnWord(i int, attributes []int32, weight float32) {
 			continue
 		}
 		for _, attribute := range attributes {
-			t.step(t.rowAt(attribute)+f, weight*gradient)
+			t.step(t.rowAt(attribute.ID)+f, weight*gradient*attribute.Value)
 		}
 	}
 }

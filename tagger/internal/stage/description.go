@@ -90,6 +90,9 @@ type Adaptation struct {
 	HeldOut int     `json:"held_out"`
 	Before  float64 `json:"before"`
 	After   float64 `json:"after"`
+	// Agreement is its F1 against the old model's labels, on made-up sentences of
+	// ordinary words that it did not rehearse; or 0 if none could be made.
+	Agreement float64 `json:"agreement,omitzero"`
 	// Unchanged says that no change scored better, so none was made.
 	Unchanged bool `json:"unchanged,omitzero"`
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/container"
+	"github.com/chaintag/chaintag/internal/wordfold"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
 	"github.com/chaintag/chaintag/tagger/internal/morph"
 )
@@ -48,7 +49,7 @@ type lemmaWorker struct {
 func (w *lemmaWorker) begin(d *doc.Doc) error {
 	w.forms = w.forms[:0]
 	for _, word := range d.Words.Words {
-		w.forms = append(w.forms, norm.NFC.String(word))
+		w.forms = append(w.forms, norm.NFC.String(wordfold.Visible(word)))
 	}
 	return w.input.Gather(d, w.stage.Inputs, false)
 }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/wordfold"
 )
 
 // A Vocabulary is the words that a stage learnt from, in NFC. They stay packed, as
@@ -30,7 +31,7 @@ func (v Vocabulary) IsRecorded() bool { return len(v.packed) > 0 }
 
 // Has reports whether a word was learnt from.
 func (v Vocabulary) Has(word string) bool {
-	return v.IsRecorded() && v.index().ID(norm.NFC.String(word)) >= 0
+	return v.IsRecorded() && v.index().ID(norm.NFC.String(wordfold.Visible(word))) >= 0
 }
 
 // All yields the words.

@@ -17,9 +17,10 @@ import (
 
 // An adaptation is what a trainer has of the model that it learns a change to. It is otherwise zero.
 type adaptation struct {
-	base   *stage.Stage
-	prior  *prior
-	anchor *crf.Anchor
+	base    *stage.Stage
+	prior   *prior
+	anchor  *crf.Anchor
+	babbler *babbler // nil if there is nothing to rehearse on
 }
 
 // chooseBase finds the stage to adapt, and settles the column for each of its layers.
@@ -35,13 +36,16 @@ func (tr *crfTrainer) chooseBase(ctx context.Context, sentences corpora.Sentence
 	if err != nil {
 		return nil, err
 	}
-	labels, err := gold.Read(summary.sample, o.Labels[0])
-	if err != nil {
-		return nil, err
-	}
 	name := o.Name
 	if stage.Giving(o.Labels[0], o.Adapt.Stages) != nil {
 		name = cmp.Or(name, o.Labels[0])
+		if _, err := summary.sample[0].FindColumn(o.Labels[0]); err != nil { // it names only the layer
+			o.Labels = append([]string{""}, o.Labels[1:]...)
+		}
+	}
+	labels, err := gold.Read(summary.sample, o.Labels[0])
+	if err != nil {
+		return nil, err
 	}
 	layer, err := labels.LikeLayer(o.Adapt, name)
 	if err != nil {
@@ -159,6 +163,24 @@ func (tr *crfTrainer) newAnchor() *crf.Anchor {
 	}
 	a.Groups = groups[len(tr.base.Scored.Spans.Types):]
 	return a
+}
+
+// adapt learns the change, if any scores better than none.
+func (tr *crfTrainer) adapt(ctx context.Context) (*pipeline.Pipeline, error) {
+	if err := tr.chooseC2(ctx); err != nil {
+		return nil, err
+	}
+	d := &tr.description
+	if d.Adapted.Unchanged {
+		same := *tr.base
+		same.Adapted, same.Note, same.Language, same.Licence = d.Adapted, d.Note, d.Language, d.Licence
+		return tr.replaceBase(&same), nil
+	}
+	p, err := tr.fit(ctx)
+	if err == nil && tr.babbler != nil {
+		d.Adapted.Agreement, err = tr.babbler.agreementOf(p)
+	}
+	return p, err
 }
 
 // replaceBase returns the pipeline to adapt, with a new stage in place of the base.

@@ -72,7 +72,7 @@ func (tr *crfTrainer) scoreC2(ctx context.Context, c2 float64, folds []*heldOut)
 func (tr *crfTrainer) adaptationFolds() (folds []*heldOut, err error) {
 	const count, enough = 3, 300
 	n, splits := tr.description.Sentences, tr.splits(0)
-	if tr.data.Len() == n && n >= count {
+	if tr.devSentences == 0 && n >= count {
 		splits = tr.splits(count)[:min(count, (enough*count+n-1)/n)]
 	}
 	for _, isHeld := range splits {

@@ -18,7 +18,7 @@ type adjustment struct {
 }
 
 // newTypeBias makes up for the recall that a type with few examples lacks.
-const newTypeBias = 0.5
+const newTypeBias = 0.75
 
 // newAdjustment checks the options, once the attributes are known.
 func (tr *crfTrainer) newAdjustment() (adjustment, error) {

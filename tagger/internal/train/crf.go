@@ -112,6 +112,7 @@ func (tr *crfTrainer) configure(ctx context.Context, sentences corpora.Sentences
 	}
 	if tr.base != nil {
 		tr.compareTypes()
+		tr.babbler = newBabbler(tr.base, o.Adapt, o.Seed)
 	}
 	treebank, warning := summary.chooseTreebank()
 	if warning != nil {

@@ -17,19 +17,22 @@ import (
 	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/spool"
+	"github.com/chaintag/chaintag/internal/wordfold"
 	"github.com/chaintag/chaintag/tagger/internal/corpora"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
-// examples are the training sentences as a CRF sees them, and then those of Options.Dev.
+// examples are the training sentences as a CRF sees them, then those of Options.Dev, and
+// then any to rehearse on.
 type examples struct {
-	reader     *labelReader
-	builder    *labeller.Builder
-	data       *crf.Dataset
-	goldPlaces []spool.Place // by sentence
-	goldStore  *spool.Store
+	reader       *labelReader
+	builder      *labeller.Builder
+	data         *crf.Dataset
+	goldPlaces   []spool.Place // by sentence
+	goldStore    *spool.Store
+	devSentences int
 }
 
 // An extraction turns sentences into a trainer's examples.
@@ -78,6 +81,10 @@ func (x *extraction) extract(ctx context.Context, training corpora.Sentences, co
 	}
 	if len(dev) > 0 && !x.scorable {
 		return doc.ErrorAt(dev[0], advice.Errorf("every sentence of %v has unknown labels, so none can be scored; give some that are wholly labelled", advice.Dev))
+	}
+	x.devSentences = len(x.goldPlaces) - count
+	if err := x.addRehearsal(ctx); err != nil {
+		return err
 	}
 	if x.words != nil {
 		x.model.Vocabulary = stage.NewVocabulary(extract.Pack(slices.Sorted(maps.Keys(x.words))))
@@ -181,7 +188,7 @@ func (x *extraction) addToDescription(s *corpus.Sentence, gold annotated) {
 			x.text = append(append(x.text, label...), 0)
 		}
 		if x.words != nil && !x.words[word] {
-			x.words[strings.Clone(norm.NFC.String(word))] = true
+			x.words[strings.Clone(norm.NFC.String(wordfold.Visible(word)))] = true
 		}
 	}
 	x.text = append(x.text, 0)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
@@ -85,9 +86,9 @@ func (m *morphologyTrainer) featsExamples(ctx context.Context, d *stage.Descript
 			return nil, err
 		}
 		extractor.Begin(input.Window)
-		x.Attributes = make([][]int32, s.Len())
-		err := stage.EachAttribute(extractor, program.Rules, 0, s.Len(), func(t int, name []byte, _ float32) {
-			x.Attributes[t] = append(x.Attributes[t], dictionary.AddBytes(name))
+		x.Attributes = make([][]crf.Attribute, s.Len())
+		err := stage.EachAttribute(extractor, program.Rules, 0, s.Len(), func(t int, name []byte, value float32) {
+			x.Attributes[t] = append(x.Attributes[t], crf.Attribute{ID: dictionary.AddBytes(name), Value: value})
 		})
 		if err != nil {
 			return nil, sentence.ErrorAt(0, err)

@@ -17,28 +17,45 @@ import (
 )
 
 func (tr *crfTrainer) train(ctx context.Context) (*pipeline.Pipeline, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	// The tokenizer comes first, so that checkpoints and interrupted models have it.
-	if err := tr.learnTokenizer(ctx); err != nil {
+	if err := tr.learnTokenizer(ctx); err != nil && tr.options.Tokenizer != nil {
+		return tr.finishInHaste(ctx)
+	} else if err != nil {
 		return nil, err
 	}
 	if tr.base != nil {
-		if err := tr.chooseC2(ctx); err != nil {
-			return nil, err
-		}
-		if tr.description.Adapted.Unchanged {
-			same, d := *tr.base, &tr.description
-			same.Adapted, same.Note, same.Language, same.Licence = d.Adapted, d.Note, d.Language, d.Licence
-			return tr.replaceBase(&same), nil
-		}
+		return tr.adapt(ctx)
 	}
+	return tr.fit(ctx)
+}
+
+// interruptedInTokenizer is the reason to stop of a model whose tokenizer is unfinished.
+const interruptedInTokenizer crf.Stop = "interrupted in the tokenizer"
+
+// finishInHaste learns the labels roughly though the context has ended, so that there is a model to keep the tokenizer in.
+func (tr *crfTrainer) finishInHaste(ended context.Context) (*pipeline.Pipeline, error) {
+	const iterations = 5
+	tr.options.MaxIterations = iterations
+	p, err := tr.fit(context.WithoutCancel(ended))
+	if err != nil {
+		return nil, err
+	}
+	p.Stages[len(p.Stages)-1].Stop = interruptedInTokenizer
+	return p, ended.Err()
+}
+
+// fit learns the weights.
+func (tr *crfTrainer) fit(ctx context.Context) (*pipeline.Pipeline, error) {
 	o, dev := tr.crfOptions(LearningLabels), tr.splits(0)[0]
-	if tr.data.Len() > tr.description.Sentences && tr.base == nil {
+	if tr.devSentences > 0 {
 		held, err := tr.holdOut(dev)
 		if err != nil {
 			return nil, err
 		}
-		o.Patience = tr.options.Patience
-		o.Validate = func(m *crf.Model) float64 { return held.scoreOf(m) }
+		o.Patience, o.Validate = tr.options.Patience, held.scoreOf
 	}
 	data := tr.trainingPart(dev)
 	tr.data, tr.goldPlaces, tr.goldStore = nil, nil, nil
@@ -47,26 +64,30 @@ func (tr *crfTrainer) train(ctx context.Context) (*pipeline.Pipeline, error) {
 		return nil, tr.explainMemoryError(interrupted)
 	}
 	tr.description.Result = result
-	t, err := tr.build(m, tr.description)
-	return t, cmp.Or(err, interrupted)
+	p, err := tr.build(m, tr.description)
+	return p, cmp.Or(err, interrupted)
 }
 
+// learnTokenizer sets that of the options. If it is interrupted, that is the one so far.
 func (tr *crfTrainer) learnTokenizer(ctx context.Context) error {
 	if tr.treebank == nil {
 		return nil
 	}
 	const mostWords = 100_000
-	o := tokenize.Options{Threads: tr.options.Threads, Progress: tr.reporter(LearningTokenizer)}
+	o := tokenize.Options{Threads: tr.options.Threads, MemoryLimit: tr.options.MemoryLimit, Progress: tr.reporter(LearningTokenizer)}
 	if table := tr.options.Words; table != nil {
 		for row := range min(table.Len(), mostWords) {
 			o.Words = append(o.Words, table.Word(row))
 		}
 	}
 	tokenizer, err := tokenize.Train(ctx, tr.treebank, o)
+	tr.options.Tokenizer, tr.treebank = tokenizer, nil
+	if _, lacksMemory := errors.AsType[*crf.MemoryError](err); lacksMemory {
+		err = advice.Errorf("%w; raise %v, or set %v", err, advice.MemoryLimit, advice.NoTokenizer)
+	}
 	if err != nil {
 		return fmt.Errorf("learning the tokenizer: %w", err)
 	}
-	tr.options.Tokenizer, tr.treebank = tokenizer, nil
 	return nil
 }
 

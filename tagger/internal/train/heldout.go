@@ -16,7 +16,7 @@ type split func(i int) bool
 func (tr *crfTrainer) splits(folds int) (splits []split) {
 	n := tr.description.Sentences
 	if folds == 0 {
-		return []split{func(i int) bool { return i >= n }}
+		return []split{func(i int) bool { return n <= i && i < n+tr.devSentences }}
 	}
 	for fold := range folds {
 		splits = append(splits, func(i int) bool { return i < n && i*folds/n == fold })
@@ -24,9 +24,10 @@ func (tr *crfTrainer) splits(folds int) (splits []split) {
 	return splits
 }
 
-// trainingPart returns the training sentences that are not held out.
+// trainingPart returns the training sentences that are not held out, and those to rehearse on.
 func (tr *crfTrainer) trainingPart(isHeld split) *crf.Dataset {
-	return tr.data.Filter(func(i int) bool { return i < tr.description.Sentences && !isHeld(i) })
+	n := tr.description.Sentences
+	return tr.data.Filter(func(i int) bool { return i < n && !isHeld(i) || i >= n+tr.devSentences })
 }
 
 // heldOut is sentences to score a model on.

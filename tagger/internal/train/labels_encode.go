@@ -8,6 +8,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/tagger/internal/gold"
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
@@ -178,12 +179,9 @@ func (r *labelReader) widenOutside(types []string) {
 
 func (r *labelReader) allowedAsGiven(gold annotated) [][]int {
 	r.encoded = r.encoded[:0]
-	if scheme := r.set.InnerScheme; scheme != corpus.None {
-		if labels, complete := r.layerLabels(gold, 0); complete { // conversion also mends ill-formed spans
-			for _, label := range scheme.Convert(labels) {
-				r.encoded = append(r.encoded, r.singletons[corpus.Spelling{}.Respell(label)])
-			}
-			return r.encoded
+	if r.set.InnerScheme != corpus.None {
+		if labels, complete := r.layerLabels(gold, 0); complete {
+			return r.exactly(labels)
 		}
 	}
 	for t, id := range gold {
@@ -193,6 +191,19 @@ func (r *labelReader) allowedAsGiven(gold annotated) [][]int {
 			allowed = r.allowedAfter(&r.annotations[gold[t-1]], a)
 		}
 		r.encoded = append(r.encoded, allowed)
+	}
+	return r.encoded
+}
+
+// exactly returns the model's labels for whole ones of one layer. It also mends ill-formed
+// spans. A label that the model lacks, as that of a pattern, allows any.
+func (r *labelReader) exactly(labels []string) [][]int {
+	r.encoded = r.encoded[:0]
+	if scheme := r.set.InnerScheme; scheme != corpus.None {
+		labels = gold.Respell(scheme.Convert(labels), corpus.Spelling{})
+	}
+	for _, label := range labels {
+		r.encoded = append(r.encoded, r.singletons[label])
 	}
 	return r.encoded
 }

@@ -111,7 +111,7 @@ func (tr *crfTrainer) readLabels(sentences []*corpus.Sentence) (*labelReader, er
 // isStartColumn reports whether the name of a column is that of the model to start
 // from, which had other files.
 func isStartColumn(start *pipeline.Pipeline, column string) bool {
-	return start != nil && slices.ContainsFunc(start.Running, func(s *stage.Stage) bool { return slices.Equal(s.Columns, []string{column}) })
+	return start != nil && slices.ContainsFunc(start.Stages, func(s *stage.Stage) bool { return slices.Equal(s.Columns, []string{column}) })
 }
 
 // detectScheme settles the scheme of a column. Files may write it in different ways,

@@ -44,7 +44,10 @@ func (tr *crfTrainer) inheritFromStart() (*stage.Stage, error) {
 	if start.Origin == "" && start.Adapted == nil {
 		o.C1, o.C2, o.MinCount = cmp.Or(o.C1, &start.C1), cmp.Or(o.C2, &start.C2), cmp.Or(o.MinCount, start.MinCount)
 	}
-	o.Words, o.Tokenizer = cmp.Or(o.Words, start.WordTable), cmp.Or(o.Tokenizer, o.Start.Tokenizer)
+	o.Words = cmp.Or(o.Words, start.WordTable)
+	if start.Stop != interruptedInTokenizer {
+		o.Tokenizer = cmp.Or(o.Tokenizer, o.Start.Tokenizer)
+	}
 	o.Note, o.Avoids = cmp.Or(o.Note, start.Note), cmp.Or(o.Avoids, start.Avoids)
 	o.Language, o.Licence = cmp.Or(o.Language, start.Language), cmp.Or(o.Licence, start.Licence)
 	if o.Pretrained == nil && len(layersBefore(start, o.Start)) > 0 {

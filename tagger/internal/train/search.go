@@ -26,7 +26,7 @@ type Trial struct {
 func (tr *crfTrainer) search(ctx context.Context, c1s, c2s []float64, folds int) ([]Trial, error) {
 	d := &tr.description
 	switch {
-	case folds == 0 && tr.data.Len() == d.Sentences:
+	case folds == 0 && tr.devSentences == 0:
 		return nil, advice.Errorf("a search needs sentences to score on; give %v or a number of folds", advice.Dev)
 	case folds < 0 || folds == 1 || folds > d.Sentences:
 		return nil, errFolds(d.Sentences, folds)
