@@ -25,7 +25,7 @@ var personalPatterns = strings.Fields("SECRET USER ID")
 // addPersonal returns the models with the layer "personal", which shares their
 // tokenizer and word table.
 func (r recipe) addPersonal(ctx context.Context, base *tagger.Tagger) (*tagger.Tagger, error) {
-	const inventedTexts, heldOutTexts, carriers = 22_000, 1_000, 4_000
+	const inventedTexts, heldOutTexts, carriers = 24_000, 1_000, 4_000
 	res := resources{tokenizer: base.Tokenizer(), table: base.WordTable()}
 	datasets, err := readPersonal(r.data, res.tokenizer)
 	if err != nil {
@@ -59,7 +59,7 @@ type inventor struct {
 }
 
 // asProse changes the punctuation of logs and tables as redaction does before a model reads it.
-var asProse = strings.NewReplacer("=", ":", "|", ";", "\t", ";", "+", " ")
+var asProse = strings.NewReplacer("=", ":", "|", ";", "\t", ";", "+", ";")
 
 func (inv inventor) texts(n int) (sentences []*corpus.Sentence) {
 	for range n {

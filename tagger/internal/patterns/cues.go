@@ -33,7 +33,7 @@ const (
 var cueWords = map[cue]string{
 	filler: `is was are s it its be been has will now as at on to of me us him her them my your his their our the new set changed reset code value ending ends in with file
 		ist lautet unter est le au de du es el al do da é è il di het mijn op van`,
-	numberCue: `number numbers no nr num nº n° n nummer numéro número numero номер ref reference`,
+	numberCue: `number numbers no nos nr num nº n° n nummer numéro número numero номер ref reference`,
 	phoneCue: `phone telephone cellphone tel ph fax mobile cell call dial ring text sms whatsapp hotline landline mynumber yournumber hisnumber hernumber contactnumber
 		reachme reachus telefon telefonnummer handy handynummer mobil rufnummer téléphone tél portable teléfono telefono tfno tlf móvil celular telefone telemóvel cellulare
 		telefoon telefoonnummer mobiel телефон тел 电话 電話 手机 手機 携帯 传真`,
@@ -42,7 +42,7 @@ var cueWords = map[cue]string{
 	ibanCue: `iban`,
 	idCue: `id ids identifier identification identity ssn socialsecurity sin nino ni insurance nhs medicare medicaid passport licence license dl plate vin imei serial account acct
 		routing aba bban sortcode mrn medicalrecord recordnumber patient member membership policy subscriber beneficiary healthplan badge certificate tin ein itin tax taxpayer vat npi
-		aadhaar idcard identitycard casenumber claim registration uid konto kontonummer ausweis ausweisnummer personalausweis reisepass passnummer steuernummer versichertennummer
+		aadhaar idcard identitycard casenumber caseno fileno plotno plotnos docket claim registration uid konto kontonummer ausweis ausweisnummer personalausweis reisepass passnummer steuernummer versichertennummer
 		kundennummer sozialversicherungsnummer kennzeichen passeport compte sécu sociale nir ipp matricule immatriculation dni nie nif nhc nass cuenta pasaporte seguridadsocial
 		matrícula cpf cnpj rg conta passaporte fiscale conto passaporto targa bsn rekening rekeningnummer paspoort kenteken паспорт снилс инн счёт счет
 		身份证 身份證 护照 護照 账号 帳號 账户 口座 旅券 免許 マイナンバー`,
@@ -56,7 +56,7 @@ var cueWords = map[cue]string{
 		用户名 ユーザー名`,
 	titleCue: `mr mrs ms miss mx dr prof professor sir madam dear name named herr frau mme monsieur madame sr sra señor señora sig dhr mevr`,
 	publicCue: `version ver v release build section clause paragraph article chapter page pages line step ec isbn issn doi rfc iso iec cve commit revision sha checksum port pid
-		size length bytes count total amount balance price offset duration elapsed time timestamp ts population usd eur gbp chf`,
+		size length bytes count total amount balance price offset duration elapsed time timestamp ts population revenue revenues income assets principal usd eur gbp chf`,
 	unit: `ms ns µs sec secs seconds minutes hours days years bytes kb mb gb tb kib mib gib px hz khz mhz fps rpm mm cm km kg mg ml miles metres meters tons tonnes
 		rows items records times people units points shares tokens words dollars euros euro pounds usd eur gbp chf percent million billion`,
 }

@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 )
 
@@ -51,7 +52,7 @@ func identifierAt(text string, start, end int) (int, int) {
 	case isAmount(text, start, to) || dateAt(text, start) > 0 || isDecimal(text, start, end):
 	case c == publicCue || c == phoneCue && letters == 0 && shortestPhone <= digits && digits <= longestPhone:
 	case (c == idCue || c == cardCue || c == ibanCue) && digits >= 2 && digits+letters >= shortest && !isYear(code) && !isOrdinary(code),
-		c == numberCue && digits >= 5:
+		c == numberCue && (digits >= 5 || digits >= 3 && strings.Contains(code, "/")):
 		return from, to
 	default:
 		return unnamedIdentifier(text, start, end)
@@ -110,7 +111,8 @@ func unnamedIdentifier(text string, start, end int) (int, int) {
 			return from, to
 		}
 	}
-	if code := text[start:end]; looksLikeIdentifier(code) && lastRune(text[:start]) != '+' && !hasBetterName(code) {
+	hasCents := shapeAt(text[end:], ",99") > 0 && !isDigit(firstRune(text[end+len(",99"):])) && strings.ContainsFunc(text[start:end], isLetter)
+	if looksLikeIdentifier(text[start:end]) && !hasCents && !hasBetterName(text[phoneStart(number{text, []group{{start, end}}}):end]) {
 		return start, end
 	}
 	return 0, 0
@@ -120,7 +122,7 @@ func unnamedIdentifier(text string, start, end int) (int, int) {
 func looksLikeIdentifier(code string) bool {
 	digits, letters := count(code, isDigit), count(code, isLetter)
 	firstDigit := strings.IndexFunc(code, isDigit)
-	if isTimestamp(code[firstDigit:]) || dateAt(code, firstDigit) > 0 || strings.Count(code, ".") > 0 && letters > 0 {
+	if strings.HasPrefix(code, "0x") && len(code) <= len("0x80070057") || isTimestamp(code[firstDigit:]) || dateAt(code, firstDigit) > 0 || strings.Count(code, ".") > 0 && letters > 0 {
 		return false
 	}
 	if letters > 0 {
@@ -130,14 +132,21 @@ func looksLikeIdentifier(code string) bool {
 	}
 	switch marks := len(code) - digits; {
 	case marks == 0:
-		return digits >= 7 && !strings.HasSuffix(code, "000") || digits >= 10
+		return digits >= 8 && !strings.HasSuffix(code, "000") || digits >= 10
 	case marks == 1:
 		first, second, _ := strings.Cut(strings.Replace(code, "/", "-", 1), "-")
 		isRange := len(second)-len(first) <= 1 && len(first) <= 5 && (isYear(first) || strings.HasSuffix(second, "0"))
-		return digits >= 8 && !isRange || hasShape(code, "99999/99")
+		return digits >= 8 && !isRange || hasShape(code, "99999/99", "9999/99", "9999/999") && !isSeason(code)
 	default:
 		return digits >= 8 && !strings.Contains(code, ".") && !(digits == 13 && strings.HasPrefix(code, "97")) // an ISBN
 	}
+}
+
+// isSeason holds for the likes of 2004/05.
+func isSeason(code string) bool {
+	year, next, _ := strings.Cut(code, "/")
+	first, _ := strconv.Atoi(year)
+	return isYear(year) && strconv.Itoa(first + 1)[2:] == next
 }
 
 // hasBetterName reports whether a more exact pattern takes all of a code.

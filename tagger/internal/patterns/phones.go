@@ -37,8 +37,8 @@ var (
 func phoneStart(n number) int {
 	before := n.text[:n.start()]
 	for _, plus := range []string{"+", "+ ", "+("} {
-		if strings.HasSuffix(before, plus) {
-			before = strings.TrimSuffix(before, plus)
+		if rest, ok := strings.CutSuffix(before, plus); ok && !isAlphanumeric(lastRune(rest)) {
+			before = rest
 			break
 		}
 	}
@@ -115,6 +115,9 @@ func isNational(n number, written string) bool {
 	}
 	if strings.Contains(written, ")") {
 		return len(digits) > shortestPhone && len(n.groups) > 2 || isPlanned(layout)
+	}
+	if hasShape(written, "999-9999") { // a local number in North America, unless it is a range
+		return written[2] != '0' || written[len(written)-1] != '0'
 	}
 	isOther := layout == "cbd" || layout == "ed" || layout == "ddd" || isIPv4(written) // social security, ZIP+4, Aadhaar
 	isThousands := layout[0] <= 'c' && strings.Trim(layout[1:], "c") == "" && (layout != "ccc" || strings.HasSuffix(digits, "000") || strings.Contains(written, "."))
