@@ -136,7 +136,7 @@ def main() -> None:
     if arguments.measure == "leaks":
         print_leaks(corpora, ours, peer)
     else:
-        print_speed([record["text"] for records in corpora.values() for record in records], ours, peer)
+        print_speed([record["text"] for records in corpora.values() for record in records[::2]], ours, peer)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 // Package english has models for English built in: sentences, words, the layers
 // "upos" and "xpos" for parts of speech, and "ner" for people, organisations
-// and places. On request there are "feats" and "lemma", and "extra" for dates,
-// amounts, nationalities, contact details and more.
+// and places. On request there are "feats" and "lemma"; "extra" for dates,
+// amounts, nationalities, contact details and more; and "personal" for
+// addresses, identity numbers, user names and secrets.
 //
 // The models are under CC BY-SA 4.0. NOTICE credits their data, and
 // docs/english.md says what they are good for.
