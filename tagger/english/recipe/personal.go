@@ -59,7 +59,7 @@ type inventor struct {
 }
 
 // asProse changes the punctuation of logs and tables as redaction does before a model reads it.
-var asProse = strings.NewReplacer("=", ":", "|", ";", "\t", ";", "+", ";")
+var asProse = strings.NewReplacer("=", ":", "|", ";", "\t", ";", "+", " ")
 
 func (inv inventor) texts(n int) (sentences []*corpus.Sentence) {
 	for range n {

@@ -107,7 +107,8 @@ var identifierShapes = []string{
 func unnamedIdentifier(text string, start, end int) (int, int) {
 	for _, from := range []int{withPrefix(text, start), start} {
 		to := from + shapeAt(text[from:], identifierShapes...)
-		if to > from && standsAlone(text, from, to, ".-") && !(isYear(text[from:from+4]) && isYear(text[from+5:from+9])) && !hasBetterName(text[from:to]) {
+		isYears := to > from && isYear(text[from:from+4]) && isYear(text[from+5:from+9])
+		if to > from && standsAlone(text, from, to, ".-") && !isYears && !hasBetterName(text[from:to]) {
 			return from, to
 		}
 	}
@@ -130,15 +131,16 @@ func looksLikeIdentifier(code string) bool {
 		isMeasure := cues().units[strings.ToLower(code[digitSet.skip(code, 0):])]
 		return (digits >= 5 && 2*digits > letters || isMixed) && !isMeasure && cues().before[strings.ToLower(code[:runEnd(code, 0, isLetter)])] != publicCue
 	}
-	switch marks := len(code) - digits; {
-	case marks == 0:
+	switch marks := len(code) - digits; marks {
+	case 0:
 		return digits >= 8 && !strings.HasSuffix(code, "000") || digits >= 10
-	case marks == 1:
+	case 1:
 		first, second, _ := strings.Cut(strings.Replace(code, "/", "-", 1), "-")
 		isRange := len(second)-len(first) <= 1 && len(first) <= 5 && (isYear(first) || strings.HasSuffix(second, "0"))
 		return digits >= 8 && !isRange || hasShape(code, "99999/99", "9999/99", "9999/999") && !isSeason(code)
 	default:
-		return digits >= 8 && !strings.Contains(code, ".") && !(digits == 13 && strings.HasPrefix(code, "97")) // an ISBN
+		isISBN := digits == 13 && strings.HasPrefix(code, "97")
+		return digits >= 8 && !strings.Contains(code, ".") && !isISBN
 	}
 }
 

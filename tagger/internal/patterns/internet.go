@@ -68,6 +68,9 @@ var hostPattern = lazyRegexp(`(?i)(?:[\pL\pN][\pL\pN-]*\.)+\pL{2,}`)
 func urls(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
 		for from, to := range runs(text, dotsAndColons, mayBeInAddress) {
+			if namesSchema(text[from:to]) {
+				continue
+			}
 			for start, end := range urlsInWord(text[from:to]) {
 				if !yield(from+start, urlEnd(text, from+end)) {
 					return
@@ -75,6 +78,14 @@ func urls(text string) iter.Seq2[int, int] {
 			}
 		}
 	}
+}
+
+// namesSchema holds for an attribute of XML whose value looks like an address, but only names a vocabulary.
+func namesSchema(word string) bool {
+	name, value, _ := strings.Cut(word, `="`)
+	isSchema := name == "xmlns" || strings.HasPrefix(name, "xmlns:") || strings.HasSuffix(name, "chemaLocation") || name == "targetNamespace"
+	_, rest, _ := strings.Cut(value, `"`)
+	return isSchema && !strings.Contains(rest, ".")
 }
 
 // urlEnd takes in Chinese or the like where it must be part of a path or a query.

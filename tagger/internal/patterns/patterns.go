@@ -19,8 +19,8 @@ type Finder func(text string) iter.Seq2[int, int]
 // ByType has a finder for each type of entity. Stored models name them.
 var ByType = map[string]Finder{
 	"EMAIL": anyOf(emails, spelledEmails), "URL": urls, "IP": anyOf(ipv4s, ipv6s), "MAC": macs,
-	"IBAN": ibans, "CARD": cards, "PHONE": anyOf(phones, spokenPhones), "DATE": dates,
-	"SECRET": anyOf(privateKeys, urlPasswords, tokens, passwords, cookies, namedSecrets), "USER": anyOf(handles, namedUsers),
+	"IBAN": ibans, "CARD": cards, "PHONE": anyOf(phones, letteredPhones, spokenPhones), "DATE": dates,
+	"SECRET": anyOf(privateKeys, urlPasswords, tokens, passwords, cookies, namedSecrets, announcedSecrets), "USER": anyOf(handles, namedUsers),
 	"ADDRESS": postcodes, "ID": anyOf(identifiers, spokenIdentifiers), "PER": uncasedNames,
 }
 

@@ -15,10 +15,13 @@ import (
 )
 
 func found(typ, text string) (all []string) {
+	seen := map[[2]int]bool{}
 	for start, end := range ByType[typ](text) {
-		all = append(all, text[start:end])
+		if !seen[[2]int{start, end}] {
+			all, seen[[2]int{start, end}] = append(all, text[start:end]), true
+		}
 	}
-	return slices.Compact(all)
+	return all
 }
 
 func TestFindsWholeThings(t *testing.T) {
@@ -33,7 +36,8 @@ func TestFindsWholeThings(t *testing.T) {
 			"(555) 010-4477", "555-010-4477", "555.010.4477", "555 010 4477", "1-800-555-0199", "+1 (555) 010-4477", "+15550104477", "713/555-0104",
 			"+44 20 7946 0958", "+44 (0)20 7946 0958", "020 7946 0958", "07700 900123", "(02) 5550 1234", "+33 1 99 00 12 34", "01 99 00 12 34",
 			"+49-30-901820", "+91 98765 43210", "555-010-4477 ext. 12", "555-010-4477x12", "555\u2011010\u20114477",
-			"(21) 95550-0142", "+43 1 555012345", "0044 20 7946 0958", "98765 43210", "912 345 678", "138 0013 8000", "202-555-\n0147", "+999 555 0104", "555-0134",
+			"(21) 95550-0142", "+43 1 555012345", "0044 20 7946 0958", "98765 43210", "912 345 678", "138 0013 8000", "202-555-\n0147", "+999 555 0104", "555-0134", "1-800-FLOWERS", "1-888-555-HELP",
+			"001-555-010-4477x12345", "(555)010-4477", "+44(0)1632 960123", "(01632) 960 123", "+49(0) 305550123", "(0305) 550123", "+34 912 34 56 78", "08-555 01 23",
 			"two zero two, five five five, zero one four three", "Null drei null fünf fünf fünf eins zwei",
 		},
 		"CARD": {"4111111111111111", "4111 1111 1111 1111", "5500-0000-0000-0004", "3782 822463 10005", "4111 1111\n1111 1111", "4222222222222",
@@ -63,7 +67,7 @@ func TestFindsWholeThings(t *testing.T) {
 func TestLeavesLookalikes(t *testing.T) {
 	for typ, texts := range map[string][]string{
 		"EMAIL": {"@ann", "ann@home", "3@4.50", "a@.com"},
-		"URL":   {"main.py", "README.md", "Amazon.com", "ann@example.com", "ann.net@example.com", "e.g.", "the end.Next", "3.14", "Note:this"},
+		"URL":   {"main.py", "README.md", "Amazon.com", "ann@example.com", "ann.net@example.com", "e.g.", "the end.Next", "3.14", "Note:this", `<a xmlns:x="http://example.org/ns">`},
 		"IP":    {"256.1.1.1", "1.2.3", "1.2.3.4.5", "version 1.2.3.4", "v1.2.3.4", "12:30:45", "std::bad", "00:1a:2b:3c:4d:5e", "1.2.3.4567", "rows[::2]", "rows[::1]", "m[1::2, ::1]", "m[1000::2]"},
 		"PHONE": {
 			"2019-2020", "500-1000", "2024-01-15", "01-02-2024 1030", "1,234,567,890", "123-45-6789", "978-0-306-40615-7", "5550104477", "+3.14159265358",
@@ -124,6 +128,7 @@ func TestWordsAroundANumber(t *testing.T) {
 		{"ID", "My PIN is four four one seven.", "four four one seven"},
 		{"ADDRESS", "Dunmere, OH 44199-1234; zip code: 44199", "44199-1234|44199"},
 		{"SECRET", "password Tr0ub4dor&3, CVV 123. PIN is 4417", "Tr0ub4dor&3|123|4417"},
+		{"SECRET", "The PIN for that card is 4417. A password for guests would be (osk4you). A PIN was sent in 2024", "osk4you|4417"},
 		{"SECRET", "?user=ann&pwd=hunter&next=1", "hunter"},
 		{"SECRET", `{"password": "two words", "apiKey":"abc12345"} <pin>4417</pin>`, "two words|abc12345|4417"},
 		{"SECRET", "**Password:** hunter\nPasswort: geheim", "hunter|geheim"},

@@ -26,6 +26,15 @@ func phones(text string) iter.Seq2[int, int] {
 	}
 }
 
+var letteredPhone = lazyRegexp(`^1-8\d\d-(?:[A-Z\d]-?){6,10}[A-Z]\b`)
+
+// letteredPhones finds the likes of 1-800-FLOWERS.
+func letteredPhones(text string) iter.Seq2[int, int] {
+	return refined(literal("1-8")(text), func(start, _ int) (int, int) {
+		return start, start + len(letteredPhone().FindString(ahead(text, start, 2*longestPhone)))
+	})
+}
+
 const longestExtension = len(", extension 123456 ")
 
 var (

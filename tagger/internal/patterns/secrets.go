@@ -144,6 +144,31 @@ func namedSecrets(text string) iter.Seq2[int, int] {
 	})
 }
 
+// announcedSecrets finds what comes a few words after its name, as in "the PIN for that card is 4417".
+func announcedSecrets(text string) iter.Seq2[int, int] {
+	const shortestPassword = 6
+	names := anyOf(literal("assword"), literal("asscode"), literal("API key"), literal("PIN "), literal("CVV "))
+	return refined(names(text), func(name, at int) (start, end int) {
+		isPIN := text[name:at] == "PIN " || text[name:at] == "CVV "
+		clause := ahead(text, at, lookBehind)
+		for _, ending := range []string{"\n", ". ", "? ", `",`} {
+			clause, _, _ = strings.Cut(clause, ending)
+		}
+		for from, to := range runs(clause, digitSet, passwordSet.has) {
+			start, end = at+from, at+to
+			word := text[start:end]
+			isSecret := len(word) >= shortestPassword && switches(word) > 0 && !isOrdinary(word) && !strings.Contains(word, "@")
+			if isPIN {
+				isSecret = hasShape(word, "999", "9999", "99999", "999999") && !isYear(word) && !isAmount(text, start, end)
+			}
+			if isSecret && standsAlone(text, start, end, ".,") {
+				return start, end
+			}
+		}
+		return 0, 0
+	})
+}
+
 // isOdd holds for what is no plain word.
 func isOdd(word string) bool {
 	return switches(word) > 0 || strings.ContainsAny(word, digits+"!@#$%^&*_+=")

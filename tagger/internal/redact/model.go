@@ -47,7 +47,8 @@ func appendAsProse(dst []byte, text string) []byte {
 		switch c := text[i]; {
 		case c == '=':
 			dst = append(dst, ':')
-		case (c == '@' || c == '+') && unicode.IsUpper(firstRune(text[i+1:])) && isLetter(lastRune(text[:i])) == (c == '+'):
+		case c == '@' && unicode.IsUpper(firstRune(text[i+1:])) && !isLetter(lastRune(text[:i])),
+			c == '+' && i > 0 && (text[i-1] == '+' || isWordRune(lastRune(text[:i]))): // in a query, or between the fields of EDIFACT
 			dst = append(dst, ' ')
 		case (c <= '&' || c == '|') && endsCell(text, i):
 			dst = append(dst, ';')
