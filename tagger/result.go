@@ -72,6 +72,9 @@ func (b *Buffer) placeEntities(d *doc.Doc, layers []string) {
 			for ; len(spans) > 0 && spans[0].Start < end; spans = spans[1:] {
 				span := &spans[0]
 				from, to := b.tokens[span.Start].Start, b.tokens[span.End-1].End
+				if layers[l] == personalLayer && hasOverlapping(b.entities[first:], span.Type, from, to) {
+					continue // it marks people as "ner" does, and one mention is one entity
+				}
 				b.entities = append(b.entities, Entity{
 					Text: text[from:to], Type: span.Type, Start: from, End: to,
 					FirstToken: span.Start - offset, EndToken: span.End - offset, Layer: layers[l], Confidence: span.Confidence,
@@ -84,4 +87,8 @@ func (b *Buffer) placeEntities(d *doc.Doc, layers []string) {
 		}
 		offset = end
 	}
+}
+
+func hasOverlapping(entities []Entity, typ string, start, end int) bool {
+	return slices.ContainsFunc(entities, func(e Entity) bool { return e.Type == typ && e.Start < end && start < e.End })
 }

@@ -137,7 +137,7 @@ func (w *crfWorker) constrain(lattice *crf.Lattice, start, end int) {
 		}
 	}
 	for _, m := range doc.Within(w.doc.Matches, start, end) {
-		if w.stage.GivesAny(m.Layer, m.Avoids) || m.Layer == w.stage.Avoids {
+		if w.stage.GivesAny(m.Layer, m.Avoids) || m.Layer == w.stage.Avoids || len(w.stage.Patterns) > 0 {
 			exclude(m.Span)
 		}
 	}
