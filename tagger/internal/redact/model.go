@@ -133,6 +133,9 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 	if isKey || len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {
 		return s.Type != person && evidenceOf(value).typ != ""
 	}
+	if s.Type == id {
+		return isRowNumber(text, s.Start, s.End)
+	}
 	stem, extension, _ := strings.Cut(value, ".")
 	return extensions[extension] && e.isOrdinary(strings.ToLower(stem))
 }

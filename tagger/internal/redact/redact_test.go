@@ -107,6 +107,7 @@ func TestTheModelIsKeptToOneValue(t *testing.T) {
 		{company, "IBAN", "IBAN"},
 		{person, "Hello.pdf", "Hello.pdf"},
 		{person, "Lee.pdf", "[PER]"},
+		{id, "4711", "4711", "row_id="},
 		{date, "12", "12", "step "},
 		{date, "12", "[DATE]", "aged "},
 		{date, "1987", "[DATE]", "in "},
