@@ -129,6 +129,7 @@ func TestWordsAroundANumber(t *testing.T) {
 		{"ADDRESS", "Dunmere, OH 44199-1234; zip code: 44199", "44199-1234|44199"},
 		{"SECRET", "password Tr0ub4dor&3, CVV 123. PIN is 4417", "Tr0ub4dor&3|123|4417"},
 		{"SECRET", "The PIN for that card is 4417. A password for guests would be (osk4you). A PIN was sent in 2024", "osk4you|4417"},
+		{"SECRET", "密码：abc12345。", "abc12345"},
 		{"SECRET", "?user=ann&pwd=hunter&next=1", "hunter"},
 		{"SECRET", `{"password": "two words", "apiKey":"abc12345"} <pin>4417</pin>`, "two words|abc12345|4417"},
 		{"SECRET", "**Password:** hunter\nPasswort: geheim", "hunter|geheim"},
