@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A value is a word that follows a cue.
@@ -24,7 +23,7 @@ var (
 func namedValues(text string, accept func(value) bool) iter.Seq2[int, int] {
 	const shortest = 3
 	return func(yield func(start, end int) bool) {
-		for from, to := range runs(text, valueHints, func(r rune) bool { return !unicode.IsSpace(r) }) {
+		for from, to := range runs(text, valueHints, func(r rune) bool { return mayBeInAddress(r) || r == '|' }) {
 			if to-from < shortest && assignments.next(text[:to], from) == to || isContraction(text[from:to]) {
 				continue
 			}
