@@ -17,10 +17,10 @@ import (
 
 // An adaptation is what a trainer has of the model that it learns a change to. It is otherwise zero.
 type adaptation struct {
-	base    *stage.Stage
-	prior   *prior
-	anchor  *crf.Anchor
-	babbler *babbler // nil if there is nothing to rehearse on
+	base        *stage.Stage
+	prior       *prior
+	anchor      *crf.Anchor
+	unrehearsed *crf.Dataset
 }
 
 // chooseBase finds the stage to adapt, and settles the column for each of its layers.
@@ -176,11 +176,7 @@ func (tr *crfTrainer) adapt(ctx context.Context) (*pipeline.Pipeline, error) {
 		same.Adapted, same.Note, same.Language, same.Licence = d.Adapted, d.Note, d.Language, d.Licence
 		return tr.replaceBase(&same), nil
 	}
-	p, err := tr.fit(ctx)
-	if err == nil && tr.babbler != nil {
-		d.Adapted.Agreement, err = tr.babbler.agreementOf(p)
-	}
-	return p, err
+	return tr.fit(ctx)
 }
 
 // replaceBase returns the pipeline to adapt, with a new stage in place of the base.

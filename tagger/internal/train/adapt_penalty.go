@@ -16,6 +16,9 @@ const roughTolerance = 0.02
 // minImprovement is how much better a bolder change must score than a more cautious one.
 const minImprovement = 0.003
 
+// forgettingCost is what a loss of agreement with the base takes from the score of a change.
+const forgettingCost = 0.25
+
 // chooseC2 scores the base on held-out sentences, and then each c2, unless one is given.
 func (tr *crfTrainer) chooseC2(ctx context.Context) error {
 	d := &tr.description
@@ -39,32 +42,35 @@ func (tr *crfTrainer) chooseC2(ctx context.Context) error {
 	default:
 		a.After, a.Unchanged = a.Before, true
 	}
+	kept := 0.0 // the agreement of the best change so far; the first need only beat the base
 	for _, c2 := range candidates {
-		score, err := tr.scoreC2(ctx, c2, folds)
+		score, agreement, err := tr.scoreC2(ctx, c2, folds)
 		if err != nil {
 			return err
 		}
-		if score < a.After {
+		gain := score - a.After - forgettingCost*max(kept-agreement, 0)
+		if gain < 0 {
 			break
 		}
-		if score > a.After+minImprovement {
-			a.After, a.Unchanged, d.C2 = score, false, c2
+		if gain > minImprovement {
+			a.After, a.Unchanged, d.C2, kept = score, false, c2, agreement
 		}
 	}
 	return nil
 }
 
-func (tr *crfTrainer) scoreC2(ctx context.Context, c2 float64, folds []*heldOut) (float64, error) {
+func (tr *crfTrainer) scoreC2(ctx context.Context, c2 float64, folds []*heldOut) (score, agreement float64, err error) {
 	o, pooled := tr.crfOptions(Searching), tr.reader.newScorer()
 	o.C2, o.Tolerance = c2, max(o.Tolerance, roughTolerance)
 	for _, held := range folds {
 		m, err := tr.trainWithout(ctx, held, o)
 		if err != nil {
-			return 0, err
+			return 0, 0, err
 		}
 		held.addTo(pooled, m)
+		agreement += tr.agreementOf(m) / float64(len(folds))
 	}
-	return pooled.score(), nil
+	return pooled.score(), agreement, nil
 }
 
 // adaptationFolds holds out Options.Dev, or else as many folds as it takes

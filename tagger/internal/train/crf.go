@@ -62,6 +62,7 @@ func newCRFTrainer(ctx context.Context, sentences corpora.Sentences, o *Options)
 			return nil, err
 		}
 		tr.start, tr.anchor = tr.prior.start, tr.newAnchor()
+		tr.setAsideRehearsal()
 	}
 	tr.adjustment, err = tr.newAdjustment()
 	tr.builder.Dictionary.Close()
@@ -112,7 +113,6 @@ func (tr *crfTrainer) configure(ctx context.Context, sentences corpora.Sentences
 	}
 	if tr.base != nil {
 		tr.compareTypes()
-		tr.babbler = newBabbler(tr.base, o.Adapt, o.Seed)
 	}
 	treebank, warning := summary.chooseTreebank()
 	if warning != nil {

@@ -27,7 +27,8 @@ func (tr *crfTrainer) splits(folds int) (splits []split) {
 // trainingPart returns the training sentences that are not held out, and those to rehearse on.
 func (tr *crfTrainer) trainingPart(isHeld split) *crf.Dataset {
 	n := tr.description.Sentences
-	return tr.data.Filter(func(i int) bool { return i < n && !isHeld(i) || i >= n+tr.devSentences })
+	rehearsal := n + tr.devSentences
+	return tr.data.Filter(func(i int) bool { return i < n && !isHeld(i) || rehearsal <= i && i < rehearsal+rehearsedSentences })
 }
 
 // heldOut is sentences to score a model on.

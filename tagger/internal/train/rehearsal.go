@@ -11,6 +11,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/corpus/score"
+	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/tagger/internal/pipeline"
 	"github.com/chaintag/chaintag/tagger/internal/stage"
@@ -20,6 +21,7 @@ import (
 // to any rare name; and they pull the old types towards one kind of text. So adapting also
 // rehearses what the model knew, on made-up sentences.
 
+// rehearsedSentences are learnt from. As many more show how much a change forgets.
 const rehearsedSentences = 1000
 
 // The weight of each. Where only new types are learnt it is light, as more would cost their recall.
@@ -96,38 +98,21 @@ func (b *babbler) next() (document []*corpus.Sentence, labels []string, err erro
 	return document, layers[0][0].Labels, nil
 }
 
-// agreementOf returns a pipeline's F1 against the teacher, on new sentences.
-func (b *babbler) agreementOf(p *pipeline.Pipeline) (float64, error) {
-	pupil, err := p.With(b.teacher.Options)
-	if err != nil {
-		return 0, err
-	}
-	scorer := score.New(score.Options{})
-	for range rehearsedSentences {
-		document, want, err := b.next()
-		if err != nil {
-			return 0, err
-		}
-		got, err := pupil.Label(document)
-		if err != nil {
-			return 0, err
-		}
-		_ = scorer.Add(nil, want, got[0][0].Labels) // the lengths agree
-	}
-	return scorer.Report().F1, nil
-}
-
-// addRehearsal adds the babbler's sentences to the dataset, if there is one.
+// addRehearsal adds made-up sentences to the dataset, if a model is adapted that can make them.
 func (x *extraction) addRehearsal(ctx context.Context) error {
-	if x.babbler == nil {
+	if x.base == nil {
+		return nil
+	}
+	b := newBabbler(x.base, x.options.Adapt, x.options.Seed)
+	if b == nil {
 		return nil
 	}
 	weight := oldTypesRehearsal
 	if len(x.description.Adapted.Unused) == len(x.base.Scored.Spans.Types) {
 		weight = newTypesRehearsal
 	}
-	for range rehearsedSentences {
-		document, labels, err := x.babbler.next()
+	for range 2 * rehearsedSentences {
+		document, labels, err := b.next()
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -139,4 +124,19 @@ func (x *extraction) addRehearsal(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// setAsideRehearsal takes the made-up sentences that are not learnt from.
+func (tr *crfTrainer) setAsideRehearsal() {
+	tr.unrehearsed = tr.data.Filter(func(i int) bool { return i >= tr.description.Sentences+tr.devSentences+rehearsedSentences })
+}
+
+// agreementOf returns a model's F1 against the base on those, or 0 if there are none.
+func (tr *crfTrainer) agreementOf(m *crf.Model) float64 {
+	labels, scorer := tr.model.Labels, score.New(score.Options{})
+	old := tr.prior.base.Predict(tr.unrehearsed)
+	for i, path := range m.Predict(tr.unrehearsed) {
+		_ = scorer.Add(nil, labels.AppendOuter(nil, 0, old[i]), labels.AppendOuter(nil, 0, path)) // the lengths agree
+	}
+	return scorer.Report().F1
 }
