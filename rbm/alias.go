@@ -12,10 +12,7 @@ type aliasColumn struct {
 }
 
 func newAliasTable(odds []float64) aliasTable {
-	var total float64
-	for _, odd := range odds {
-		total += odd
-	}
+	total := sum(odds)
 	table, height := make(aliasTable, len(odds)), make([]float64, len(odds))
 	var short, tall []int
 	shelve := func(k int) {

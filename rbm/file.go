@@ -1,10 +1,6 @@
 package rbm
 
 import (
-	"fmt"
-	"os"
-
-	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/internal/container"
 )
 
@@ -70,23 +66,7 @@ func Parse(data []byte) (*Model, error) {
 }
 
 // Save writes the model to a file, which it replaces atomically.
-func (m *Model) Save(path string) error {
-	data, err := m.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	return atomicfile.WriteFile(path, data)
-}
+func (m *Model) Save(path string) error { return container.Save(path, m) }
 
 // Load reads a file that [Model.Save] wrote.
-func Load(path string) (*Model, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return m, nil
-}
+func Load(path string) (*Model, error) { return container.Load(path, Parse) }

@@ -3,7 +3,6 @@ package undirected
 import (
 	"context"
 	"errors"
-	"iter"
 	"math"
 	"slices"
 
@@ -25,15 +24,16 @@ func enumerate(ctx context.Context, g *factor.Graph) (approx.Estimate, error) {
 			return e, errors.New("the model has more than 2²⁶ joint states to enumerate; use the method junction-tree")
 		}
 	}
+	states := make([]int, len(g.Card))
 	bestScore := factor.Impossible
-	for states := range jointStates(ctx, g.Card) {
+	for more := true; more && ctx.Err() == nil; more = advance(states, g.Card) {
 		if score := g.Score(states); score > bestScore {
 			bestScore = score
 			e.Best = slices.Clone(states)
 		}
 	}
 	sum := 0.0
-	for states := range jointStates(ctx, g.Card) {
+	for more := true; more && ctx.Err() == nil; more = advance(states, g.Card) {
 		weight := math.Exp(g.Score(states) - bestScore)
 		sum += weight
 		for v, s := range states {
@@ -50,23 +50,15 @@ func enumerate(ctx context.Context, g *factor.Graph) (approx.Estimate, error) {
 	return e, ctx.Err()
 }
 
-// jointStates yields every joint state in one slice, until ctx ends.
-func jointStates(ctx context.Context, card []int) iter.Seq[[]int] {
-	return func(yield func([]int) bool) {
-		states := make([]int, len(card))
-		for ctx.Err() == nil {
-			if !yield(states) {
-				return
-			}
-			// Count up by one, the last variable being the lowest digit.
-			v := len(card) - 1
-			for ; v >= 0 && states[v] == card[v]-1; v-- {
-				states[v] = 0
-			}
-			if v < 0 {
-				return
-			}
-			states[v]++
+// advance counts a joint state up by one, the last variable being the lowest
+// digit. After the last state it returns false, and is back at the first.
+func advance(states, card []int) bool {
+	for v := len(card) - 1; v >= 0; v-- {
+		states[v]++
+		if states[v] < card[v] {
+			return true
 		}
+		states[v] = 0
 	}
+	return false
 }

@@ -2,9 +2,7 @@ package undirected
 
 import (
 	"fmt"
-	"os"
 
-	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/internal/container"
 )
 
@@ -61,24 +59,8 @@ func ParseWeights(data []byte) (Weights, error) {
 }
 
 // Save writes the weights to a file, which it replaces atomically.
-func (ws Weights) Save(path string) error {
-	data, err := ws.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	return atomicfile.WriteFile(path, data)
-}
+func (ws Weights) Save(path string) error { return container.Save(path, ws) }
 
 // LoadWeights reads a file that [Weights.Save] wrote. Build models on the
 // result, or pass it to [Weights.Set] for models that are built already.
-func LoadWeights(path string) (Weights, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	ws, err := ParseWeights(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return ws, nil
-}
+func LoadWeights(path string) (Weights, error) { return container.Load(path, ParseWeights) }

@@ -44,11 +44,6 @@ type FitOptions struct {
 	// Tolerance is the largest gradient for each example that counts as converged.
 	// 0 means 1e-6, or 0.02 for StochasticLikelihood.
 	Tolerance float64
-	// Rate is the first step size of StochasticLikelihood. 0 means 0.1.
-	Rate float64
-	// Chains is how many Gibbs chains StochasticLikelihood shares among the
-	// models, each getting at least one. 0 means 100.
-	Chains int
 	// MemoryLimit is as in [Options], for each thread.
 	MemoryLimit int64
 	// Threads is how many models are worked on at once. 0 means all cores.
@@ -97,7 +92,7 @@ func (o FitOptions) check() error {
 	if o.Estimator < Likelihood || o.Estimator > StochasticLikelihood {
 		return fmt.Errorf("there is no estimator %d; use one of the package's constants", o.Estimator)
 	}
-	for _, x := range []float64{o.C2, o.Tolerance, o.Rate, float64(o.MaxIterations), float64(o.Chains), float64(o.MemoryLimit), float64(o.Threads)} {
+	for _, x := range []float64{o.C2, o.Tolerance, float64(o.MaxIterations), float64(o.MemoryLimit), float64(o.Threads)} {
 		if x < 0 || !inRange(x) {
 			return fmt.Errorf("an option of Fit is %v; each must be finite and not negative", x)
 		}

@@ -1,7 +1,6 @@
 package undirected
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -62,7 +61,8 @@ func (o *objective) phase(ctx context.Context, g *factor.Graph, observed []int, 
 		return nil, err
 	}
 	if o.Estimator == StochasticLikelihood {
-		chains := math.Ceil(float64(cmp.Or(o.Chains, 100)) * math.Abs(scale) / o.examples)
+		const allChains = 100 // shared among the models, each getting at least one
+		chains := math.Ceil(allChains * math.Abs(scale) / o.examples)
 		return sampledPhase(ctx, r, scale, int(chains), rng)
 	}
 	tree, err := plan(ctx, r.Graph, o.MemoryLimit, "the estimator PseudoLikelihood or StochasticLikelihood")

@@ -73,6 +73,7 @@ func (r recorder) Record(at *optimize.Location, op optimize.Operation, stats *op
 // the mean weights of the last quarter of the run, and counts as converged if
 // the mean gradient there is small.
 func (o *objective) rmsProp(ctx context.Context, x []float64) ([]float64, FitResult, error) {
+	const firstRate = 0.1
 	const decay = 0.99 // of the mean squared gradient
 	steps := o.iterations()
 	averaged := (steps + 3) / 4
@@ -82,7 +83,7 @@ func (o *objective) rmsProp(ctx context.Context, x []float64) ([]float64, FitRes
 		if _, err := o.evaluate(ctx, x, gradient); err != nil {
 			return nil, FitResult{}, err
 		}
-		rate := cmp.Or(o.Rate, 0.1) * (1 - float64(step-1)/float64(steps))
+		rate := firstRate * (1 - float64(step-1)/float64(steps))
 		biasCorrection := 1 - math.Pow(decay, float64(step))
 		for k, g := range gradient {
 			meanSquare[k] = decay*meanSquare[k] + (1-decay)*g*g

@@ -3,42 +3,35 @@ package boltzmann
 import (
 	"errors"
 	"fmt"
-	"iter"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/chaintag/chaintag/internal/container"
 	"github.com/chaintag/chaintag/undirected"
 )
 
 // Save writes the machine to a file, which it replaces atomically. The file
 // holds [undirected.Weights]: a bias is named as its unit is, such as "v0" or
 // "h1", and a weight by its two units, such as "v0-h1".
-func (m *Machine) Save(path string) error {
-	ws, err := m.toWeights()
-	if err != nil {
-		return err
-	}
-	return ws.Save(path)
-}
+func (m *Machine) Save(path string) error { return container.Save(path, m) }
 
 // Load reads a file that [Machine.Save] wrote.
-func Load(path string) (*Machine, error) {
-	ws, err := undirected.LoadWeights(path)
-	if err != nil {
-		return nil, err
-	}
-	m, err := fromWeights(ws)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return m, nil
-}
+func Load(path string) (*Machine, error) { return container.Load(path, Parse) }
 
-// MarshalBinary returns the bytes that [Machine.Save] writes.
+// MarshalBinary returns the bytes that [Machine.Save] writes. Zeros are kept, so
+// that the matrix that a file loads into is never larger than the file.
 func (m *Machine) MarshalBinary() ([]byte, error) {
-	ws, err := m.toWeights()
-	if err != nil {
+	if err := m.check(); err != nil {
 		return nil, err
+	}
+	if len(m.Bias) == 0 {
+		return nil, errors.New("the machine has no units to save; make one with boltzmann.New")
+	}
+	ws := undirected.Weights{}
+	for j := range m.Bias {
+		for i := range j + 1 {
+			ws[m.parameterName(i, j)] = &undirected.Weight{Value: m.parameterValue(i, j)}
+		}
 	}
 	return ws.MarshalBinary()
 }
@@ -49,26 +42,6 @@ func Parse(data []byte) (*Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fromWeights(ws)
-}
-
-// toWeights names every bias and weight. Zeros are kept, so that the matrix that
-// a file loads into is never larger than the file.
-func (m *Machine) toWeights() (undirected.Weights, error) {
-	if err := m.check(); err != nil {
-		return nil, err
-	}
-	if len(m.Bias) == 0 {
-		return nil, errors.New("the machine has no units to save; make one with boltzmann.New")
-	}
-	ws := undirected.Weights{}
-	for i, j := range upperTriangle(len(m.Bias)) {
-		ws[m.parameterName(i, j)] = &undirected.Weight{Value: m.parameterValue(i, j)}
-	}
-	return ws, nil
-}
-
-func fromWeights(ws undirected.Weights) (*Machine, error) {
 	visible := countUnits(ws, visiblePrefix)
 	n := visible + countUnits(ws, hiddenPrefix)
 	if n == 0 {
@@ -78,12 +51,14 @@ func fromWeights(ws undirected.Weights) (*Machine, error) {
 		return nil, notMachine("there are %d, and %d units have %d", len(ws), n, want)
 	}
 	m := &Machine{Visible: visible, Bias: make([]float64, n), Weights: mat.NewSymDense(n, nil)}
-	for i, j := range upperTriangle(n) {
-		name := m.parameterName(i, j)
-		if ws[name] == nil {
-			return nil, notMachine("they lack %q", name)
+	for j := range n {
+		for i := range j + 1 {
+			name := m.parameterName(i, j)
+			if ws[name] == nil {
+				return nil, notMachine("they lack %q", name)
+			}
+			m.setParameter(i, j, ws[name].Value)
 		}
-		m.setParameter(i, j, ws[name].Value)
 	}
 	return m, nil
 }
@@ -107,17 +82,4 @@ func (m *Machine) parameterName(i, j int) string {
 		return m.name(i)
 	}
 	return m.name(i) + "-" + m.name(j)
-}
-
-// upperTriangle yields every i ≤ j < n.
-func upperTriangle(n int) iter.Seq2[int, int] {
-	return func(yield func(i, j int) bool) {
-		for j := range n {
-			for i := range j + 1 {
-				if !yield(i, j) {
-					return
-				}
-			}
-		}
-	}
 }

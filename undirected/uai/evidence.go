@@ -24,7 +24,7 @@ func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.E
 	s := newScanner(r, name)
 	var numbers []number
 	for s.more() {
-		value := s.integer(role{"a count, variable or state", noIndex}, 0, math.MaxInt32)
+		value := s.integer("a count, variable or state", 0, math.MaxInt32)
 		numbers = append(numbers, number{value, s.lines.Number()})
 	}
 	if s.err != nil {

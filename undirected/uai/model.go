@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/chaintag/chaintag/undirected"
@@ -29,39 +30,40 @@ const (
 func ReadModel(r io.Reader, name string) (*undirected.Model, error) {
 	s := newScanner(r, name)
 	m := new(undirected.Model)
-	kind := s.word(role{"the word MARKOV or BAYES", noIndex})
+	kind := s.word("the word MARKOV or BAYES")
 	if !strings.EqualFold(kind, "MARKOV") && !strings.EqualFold(kind, "BAYES") {
 		s.failf("the file starts with %.40q; a UAI model starts with MARKOV or BAYES", kind)
 	}
-	variables := s.integer(role{"the number of variables", noIndex}, 0, undirected.MaxStates)
+	variables := s.integer("the number of variables", 0, undirected.MaxStates)
 	for v := range s.upTo(variables) {
-		states := s.integer(role{"the number of states of variable", v}, 1, undirected.MaxStates)
+		states := s.integer("the number of states of variable "+strconv.Itoa(v), 1, undirected.MaxStates)
 		m.AddVariable("", states)
 		if err := m.Err(); err != nil {
 			s.failf("%w", err)
 		}
 	}
 	var scopes [][]undirected.Var
-	factors := s.integer(role{"the number of factors", noIndex}, 0, math.MaxInt32)
+	factors := s.integer("the number of factors", 0, math.MaxInt32)
 	for f := range s.upTo(factors) {
 		scopes = append(scopes, readScope(s, m, f))
 	}
 	var table []float64
 	for f := range s.upTo(len(scopes)) {
-		size := s.integer(role{"the size of table", f}, 0, undirected.MaxCells)
+		size := s.integer("the size of table "+strconv.Itoa(f), 0, undirected.MaxCells)
 		if want := cells(m, scopes[f]); size != want {
 			s.failf("table %d has size %d, but its variables have %d joint states; check its scope and the table before it", f, size, want)
 		}
 		table = table[:0]
+		entry := "an entry of table " + strconv.Itoa(f)
 		for range s.upTo(size) {
-			table = append(table, s.potential(role{"an entry of table", f}))
+			table = append(table, s.potential(entry))
 		}
 		if s.err == nil {
 			m.AddTable(table, scopes[f]...)
 		}
 	}
 	if s.more() {
-		extra := s.word(role{})
+		extra := s.word("")
 		s.failf("%.40q follows the last of the %d tables; check the number of factors", extra, len(scopes))
 	}
 	if s.err == nil && isolatedStates(m, scopes) > maxIsolatedStates {
@@ -91,9 +93,9 @@ func isolatedStates(m *undirected.Model, scopes [][]undirected.Var) int {
 
 func readScope(s *scanner, m *undirected.Model, f int) []undirected.Var {
 	var scope []undirected.Var
-	size := s.integer(role{"the number of variables of factor", f}, 0, min(m.Len(), maxScope))
+	size := s.integer("the number of variables of factor "+strconv.Itoa(f), 0, min(m.Len(), maxScope))
 	for range s.upTo(size) {
-		v := undirected.Var(s.integer(role{"a variable of factor", f}, 0, m.Len()-1))
+		v := undirected.Var(s.integer("a variable of factor "+strconv.Itoa(f), 0, m.Len()-1))
 		if slices.Contains(scope, v) {
 			s.failf("factor %d lists variable %d twice; list it once", f, v)
 		}

@@ -40,25 +40,10 @@ func (s *scanner) more() bool {
 	return false
 }
 
-// A role says what a word should be, for messages: "the size of table", 3.
-type role struct {
-	what  string
-	index int // or noIndex
-}
-
-// noIndex marks a role that only one word of a file has.
-const noIndex = -1
-
-func (r role) String() string {
-	if r.index == noIndex {
-		return r.what
-	}
-	return r.what + " " + strconv.Itoa(r.index)
-}
-
-func (s *scanner) word(r role) string {
+// word returns the next word. For messages, what says what it should be.
+func (s *scanner) word(what string) string {
 	if !s.more() {
-		s.failf("the file ends before %v; is it cut short?", r)
+		s.failf("the file ends before %s; is it cut short?", what)
 	}
 	for word := range bytes.FieldsSeq(s.rest) {
 		s.rest = s.rest[len(word):]
@@ -67,26 +52,26 @@ func (s *scanner) word(r role) string {
 	return ""
 }
 
-func (s *scanner) integer(r role, least, most int) int {
-	word := s.word(r)
+func (s *scanner) integer(what string, least, most int) int {
+	word := s.word(what)
 	n, err := strconv.Atoi(word)
 	if err != nil || n < least || n > most {
-		s.failf("%v is %.40q; want a whole number from %d to %d", r, word, least, most)
+		s.failf("%s is %.40q; want a whole number from %d to %d", what, word, least, most)
 		return least
 	}
 	return n
 }
 
-func (s *scanner) potential(r role) float64 {
-	word := s.word(r)
+func (s *scanner) potential(what string) float64 {
+	word := s.word(what)
 	x, err := strconv.ParseFloat(word, 64)
 	if err != nil || x < 0 || math.IsNaN(x) || math.IsInf(x, 0) {
-		s.failf("%v is %.40q; want a number that is finite and not negative, such as 0.25 (not its logarithm)", r, word)
+		s.failf("%s is %.40q; want a number that is finite and not negative, such as 0.25 (not its logarithm)", what, word)
 		return 0
 	}
 	mantissa, _, _ := strings.Cut(strings.ToLower(word), "e")
 	if x == 0 && strings.ContainsAny(mantissa, "123456789") {
-		s.failf("%v is %.40q, too small to tell from 0; scale the table up", r, word)
+		s.failf("%s is %.40q, too small to tell from 0; scale the table up", what, word)
 	}
 	return x
 }

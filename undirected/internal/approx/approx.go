@@ -4,7 +4,6 @@ package approx
 
 import (
 	"context"
-	"math"
 
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
@@ -71,17 +70,6 @@ func breadthFirst(g *factor.Graph) (vars, tables []int, forest bool) {
 		}
 	}
 	return vars, tables, forest
-}
-
-// entropy returns −Σ p log p.
-func entropy(p []float64) float64 {
-	h := 0.0
-	for _, x := range p {
-		if x > 0 {
-			h -= x * math.Log(x)
-		}
-	}
-	return h
 }
 
 // expectation returns Σ p·x, taking 0·(−Inf) as 0.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
@@ -43,11 +44,11 @@ func SumProduct(ctx context.Context, g *factor.Graph, s Settings) (Estimate, err
 	for t, table := range g.Tables {
 		belief := p.tableBelief(t)
 		factor.Softmax(belief)
-		e.LogZ += expectation(belief, table.Log) + entropy(belief)
+		e.LogZ += expectation(belief, table.Log) + stat.Entropy(belief)
 	}
 	for v, belief := range p.beliefs {
 		factor.Softmax(belief)
-		e.LogZ -= float64(len(g.OfVar[v])-1) * entropy(belief)
+		e.LogZ -= float64(len(g.OfVar[v])-1) * stat.Entropy(belief)
 	}
 	e.Marginals = p.beliefs
 	return e, nil

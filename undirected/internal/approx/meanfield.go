@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
@@ -59,7 +60,7 @@ func coordinateAscent(ctx context.Context, g *factor.Graph, s Settings, start []
 		expectedLog(g, q, t, factor.Free, func(_ int, x float64) { e.LogZ += x })
 	}
 	for _, marginal := range q {
-		e.LogZ += entropy(marginal)
+		e.LogZ += stat.Entropy(marginal)
 	}
 	e.Marginals = q
 	return e, err

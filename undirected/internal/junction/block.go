@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
 
@@ -65,9 +66,9 @@ func (p *pass) blocks(s step) iter.Seq[int] {
 func (p *pass) firstBlock(s step) {
 	b, scope := &p.block, p.tables[s.output].scope
 	b.width = p.size(scope[s.outer:])
-	b.values = resize(b.values, s.states*b.width)
-	b.shift, b.total = resize(b.shift, b.width), resize(b.total, b.width)
-	b.views = resize(b.views, len(s.inputs))
+	b.values = vec.Resize(b.values, s.states*b.width)
+	b.shift, b.total = vec.Resize(b.shift, b.width), vec.Resize(b.total, b.width)
+	b.views = vec.Resize(b.views, len(s.inputs))
 	for i, id := range s.inputs {
 		v := &b.views[i]
 		*v = view{data: p.data(id), rowStride: p.stride(id, s.eliminated), columns: append(v.columns[:0], 0), outer: v.outer[:0]}
@@ -82,8 +83,6 @@ func (p *pass) firstBlock(s step) {
 		}
 	}
 }
-
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 func (b *block) height() int { return len(b.values) / b.width }
 

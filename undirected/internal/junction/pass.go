@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/undirected/internal/factor"
 )
 
@@ -208,7 +209,7 @@ func (p *pass) traceback(choose func(scores []float64) int) []int {
 		if s.eliminated == none {
 			continue
 		}
-		scores = resize(scores, s.states)
+		scores = vec.Resize(scores, s.states)
 		clear(scores)
 		for _, id := range s.inputs {
 			cell := 0
