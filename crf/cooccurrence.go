@@ -53,9 +53,7 @@ func (c *cooccurrences) of(key int) iter.Seq[cooccurrence] {
 
 // appendSorted appends the counts of a key in order of cell.
 func (c *cooccurrences) appendSorted(dst []cooccurrence, key int) []cooccurrence {
-	for entry := range c.of(key) {
-		dst = append(dst, entry)
-	}
+	dst = slices.AppendSeq(dst, c.of(key))
 	slices.SortFunc(dst, func(a, b cooccurrence) int { return cmp.Compare(a.cell, b.cell) })
 	return dst
 }

@@ -70,24 +70,20 @@ func newLayout(c *census) (l *layout, counts []float32) {
 	return l, counts
 }
 
-// set stores value at a weight's place in x, if the weight exists.
-func (l *layout) set(x []float32, k kind, attribute int, cell uint32, value float32) {
-	from, to := uint32(l.firstTransition), uint32(len(l.cells))
-	if attribute != None {
-		from, to = l.weightRange(k, int32(attribute))
-	}
-	if i, ok := slices.BinarySearch(l.cells[from:to], cell); ok {
-		x[int(from)+i] = value
-	}
-}
-
 // weightsFrom returns the weights of a model, which may be nil, in this layout.
 func (l *layout) weightsFrom(m *Model) []float32 {
 	weights := make([]float32, len(l.cells))
-	if m != nil {
-		for w := range m.Weights() {
-			k, cell := l.cell(w)
-			l.set(weights, k, w.Attribute, cell, w.Value)
+	if m == nil {
+		return weights
+	}
+	for w := range m.Weights() {
+		k, cell := l.cell(w)
+		from, to := uint32(l.firstTransition), uint32(len(l.cells))
+		if w.Attribute != None {
+			from, to = l.weightRange(k, int32(w.Attribute))
+		}
+		if i, exists := slices.BinarySearch(l.cells[from:to], cell); exists {
+			weights[int(from)+i] = w.Value
 		}
 	}
 	return weights

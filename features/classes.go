@@ -7,7 +7,6 @@ import (
 
 	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/extract"
-	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
 // This file has the functions that read the word table.
@@ -16,22 +15,21 @@ var errNoWords = advice.Errorf("this needs a word table; give one with %v", advi
 
 // wordClasses gives a word's record, so that one look-up serves all levels.
 var wordClasses = &function{bind: func(_ *expr, env *Environment) (extract.Node, error) {
-	table := env.Words.stored()
-	if table == nil {
+	if env.Words == nil {
 		return extract.Node{}, errNoWords
 	}
-	return extract.Node{String: table.Record, Strings: table.Records}, nil
+	return extract.Node{String: env.Words.findRecord, Strings: env.Words.findRecords}, nil
 }}
 
 // wordClass picks one level from what wordClasses gives.
 func wordClass(e *expr, env *Environment) (extract.Node, error) {
 	level, err := chooseLevel(e, env.Words)
-	unknown := level.Classes
+	unknown := level.classes
 	number := func(record string) int {
 		if record == "" {
 			return unknown
 		}
-		return level.Class(record)
+		return level.class(record)
 	}
 	value := func(class int) string {
 		if class == unknown {
@@ -44,23 +42,23 @@ func wordClass(e *expr, env *Environment) (extract.Node, error) {
 
 // chooseLevel returns the level that is named, or nearest in ratio to the number
 // asked for. A number means a level without a name, if the table has such.
-func chooseLevel(e *expr, table *WordTable) (wordtable.Level, error) {
-	if table == nil || len(table.stored().Levels()) == 0 {
-		return wordtable.Level{}, errNoWords
+func chooseLevel(e *expr, table *WordTable) (classLevel, error) {
+	if table == nil || len(table.levels) == 0 {
+		return classLevel{}, errNoWords
 	}
-	levels := table.stored().Levels()
+	levels := table.levels
 	if e.number == 0 {
 		names := table.levelNames()
 		if i := slices.Index(names, e.text); i >= 0 && e.text != "" {
 			return levels[i], nil
 		}
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
-		return wordtable.Level{}, fmt.Errorf("the word table has no level %q; give one of %q, or a number of classes", e.text, names)
+		return classLevel{}, fmt.Errorf("the word table has no level %q; give one of %q, or a number of classes", e.text, names)
 	}
 	if slices.Contains(table.levelNames(), "") {
-		levels = slices.DeleteFunc(slices.Clone(levels), func(l wordtable.Level) bool { return l.Name != "" })
+		levels = slices.DeleteFunc(slices.Clone(levels), func(l classLevel) bool { return l.name != "" })
 	}
-	for len(levels) > 1 && int64(levels[0].Classes)*int64(levels[1].Classes) < int64(e.number)*int64(e.number) {
+	for len(levels) > 1 && int64(levels[0].classes)*int64(levels[1].classes) < int64(e.number)*int64(e.number) {
 		levels = levels[1:]
 	}
 	return levels[0], nil

@@ -11,7 +11,6 @@ import (
 	"unsafe"
 
 	"github.com/chaintag/chaintag/internal/extract"
-	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
 // A function maps a string to a string, where the empty one means that it has no
@@ -54,7 +53,7 @@ var functions = map[string]*function{
 	"match": regexpFunction(firstGroup),
 	"test":  regexpFunction(func(re *regexp.Regexp) extract.Node { return predicateNode(re.MatchString) }),
 
-	"class":  {parameter: "a number of classes or the name of a level", limit: wordtable.MaxClasses, named: true, bind: wordClass, via: wordClasses},
+	"class":  {parameter: "a number of classes or the name of a level", limit: maxClasses, named: true, bind: wordClass, via: wordClasses},
 	"vector": {real: true, bind: wordVector},
 	"number": {real: true, bind: always(extract.Node{Reals: parseNumber})},
 	"listed": {parameter: "the name of a gazetteer", listed: true},

@@ -1,7 +1,6 @@
 package features
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,15 +74,6 @@ func (p *Plan) Line(attribute string) (line int) {
 	return line
 }
 
-// A ValueError reports a token that a template cannot read.
-type ValueError struct {
-	Token int // counted from 0
-	Err   error
-}
-
-func (e *ValueError) Error() string { return (*extract.ValueError)(e).Error() }
-func (e *ValueError) Unwrap() error { return e.Err }
-
 // Attributes returns the attributes of each of the n tokens of a sentence: those
 // that score one label, and those that score a pair of labels. columns[c][t] is
 // token t in the column that [Plan.Columns] names in place c.
@@ -109,8 +99,8 @@ func (p *Plan) Attributes(columns [][]string, n int) (singles, pairs [][]corpus.
 			err := extractor.Extract(r, extract.Place{End: n, T: t}, func(name []byte, value float32) {
 				*list = append(*list, corpus.Attribute{Name: string(name), Value: float64(value)})
 			})
-			if bad, ok := errors.AsType[*extract.ValueError](err); ok {
-				return nil, nil, (*ValueError)(bad)
+			if err != nil {
+				return nil, nil, err
 			}
 		}
 	}

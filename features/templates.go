@@ -82,22 +82,11 @@ type expr struct {
 	at       position
 }
 
+// A position counts from 1, the column in characters.
 type position struct{ line, column int }
 
-// A ParseError is a fault in a template file.
-type ParseError struct {
-	File         string
-	Line, Column int // counted from 1, the column in characters
-	Err          error
-}
-
-func (e *ParseError) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %v", e.File, e.Line, e.Column, e.Err)
-}
-func (e *ParseError) Unwrap() error { return e.Err }
-
 func (t *Templates) errorf(at position, format string, args ...any) error {
-	return &ParseError{t.name, at.line, at.column, fmt.Errorf(format, args...)}
+	return fmt.Errorf("%s:%d:%d: %w", t.name, at.line, at.column, fmt.Errorf(format, args...))
 }
 
 // Read is [Parse] for a file in any encoding; the empty one means UTF-8 or UTF-16.

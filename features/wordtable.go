@@ -4,81 +4,164 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unsafe"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/chaintag/chaintag/internal/wordtable"
+	"github.com/chaintag/chaintag/internal/perfect"
+	"github.com/chaintag/chaintag/internal/polyhash"
+	"github.com/chaintag/chaintag/internal/vec"
+	"github.com/chaintag/chaintag/internal/wordfold"
+)
+
+// Limits of a word table.
+const (
+	maxWordBytes  = math.MaxUint8
+	maxDimensions = 1 << 14
+	maxClasses    = math.MaxUint16 + 1
+	maxWords      = 1<<24 - 1
 )
 
 // A WordTable says what unlabelled text has taught about each word: its class
 // at several levels, and perhaps a vector. It is immutable and safe for
-// concurrent use.
-type WordTable wordtable.Table
+// concurrent use. It keeps the form in which it is stored, so that a model
+// can use it in place.
+type WordTable struct {
+	folded  bool
+	text    string // all words, joined
+	lengths []byte // of each
+	starts  func() []uint32
+	index   *perfect.Table // from the hash of a word to its row, plus 1
 
-func (t *WordTable) stored() *wordtable.Table { return (*wordtable.Table)(t) }
+	levels     []classLevel // coarsest first
+	records    string       // for each word, its classes
+	recordSize int
+	dimensions int
+	vectors    []float32 // by row
 
-// WordEntries is what a [WordTable] is made from.
-type WordEntries struct {
-	// Words are distinct, and at most 255 bytes long.
-	Words []string
-	// Classes[level][i] is the class of Words[i], from 0 to 65,535.
-	// Levels go from the fewest classes to the most.
-	Classes [][]int
-	// Vectors holds equally many numbers for each word in turn. It may be empty.
-	Vectors []float32
-	// Fold makes all ASCII digits alike, and curly quotes like straight ones.
-	Fold bool
-	// Names[level] is what templates may call a level, as in class(word, "tag").
-	// Names may be empty or left out.
-	Names []string
+	warnings []error // from reading it; they are not stored
 }
 
-// NewWordTable builds a table from a copy of e, with the words in Unicode NFC.
-func NewWordTable(e WordEntries) (*WordTable, error) {
-	t, err := wordtable.New(wordtable.Entries(e))
-	return (*WordTable)(t), err
+// A classLevel is one way to sort the words into classes.
+type classLevel struct {
+	name    string // may be empty
+	classes int
+	offset  int // in a record
+}
+
+// size is the bytes that a class takes.
+func (l classLevel) size() int {
+	if l.classes > math.MaxUint8+1 {
+		return 2
+	}
+	return 1
+}
+
+// class returns the class that a word's record has at this level.
+func (l classLevel) class(record string) int {
+	class := int(record[l.offset])
+	if l.size() == 2 {
+		class |= int(record[l.offset+1]) << 8
+	}
+	return min(class, l.classes-1)
 }
 
 // Find returns the row of word, which should be in Unicode NFC, or -1. Case
 // matters. It folds word as the table's own words were, and does not allocate.
-func (t *WordTable) Find(word string) int { return t.stored().Find(word) }
+func (t *WordTable) Find(word string) int { return t.rowOf(word, t.index.Get(t.keyOf(word))) }
+
+func (t *WordTable) keyOf(word string) uint64 {
+	if t.folded && len(word) <= maxWordBytes && wordfold.MayChange(word) {
+		var buffer [maxWordBytes]byte
+		return polyhash.Sum(wordfold.Append(buffer[:0], word))
+	}
+	return polyhash.Sum(word)
+}
+
+// rowOf checks what the index has for a word.
+func (t *WordTable) rowOf(word string, indexed uint32) int {
+	if len(word) > maxWordBytes || indexed > uint32(t.Len()) {
+		return -1
+	}
+	return int(indexed) - 1
+}
+
+// findRecord returns a word's classes, for classLevel.class, or "" if it has none.
+func (t *WordTable) findRecord(word string) string { return t.recordAt(t.Find(word)) }
+
+// findRecords sets records[i] = findRecord(words[i]). It takes them through each step
+// together, so that their reads of memory overlap.
+func (t *WordTable) findRecords(records, words []string) {
+	const batch = 32
+	var keys [batch]uint64
+	var rows [batch]uint32
+	for words := range slices.Chunk(words, batch) {
+		for i, word := range words {
+			keys[i] = t.keyOf(word)
+		}
+		t.index.GetAll(rows[:], keys[:len(words)])
+		for i, word := range words {
+			row := t.rowOf(word, rows[i])
+			records[i], rows[i] = t.recordAt(row), uint32(max(row, 0))
+		}
+		vec.Prefetch(unsafe.Slice(unsafe.StringData(t.records), len(t.records)), rows[:len(words)], t.recordSize)
+		records = records[len(words):]
+	}
+}
 
 // Len returns the number of words. Rows are numbered from 0.
-func (t *WordTable) Len() int { return t.stored().Len() }
+func (t *WordTable) Len() int { return len(t.lengths) }
 
 // Word returns the word in a row.
-func (t *WordTable) Word(row int) string { return t.stored().Word(row) }
+func (t *WordTable) Word(row int) string {
+	starts := t.starts()
+	return t.text[starts[row]:starts[row+1]]
+}
+
+// recordAt is like findRecord for what Find returns.
+func (t *WordTable) recordAt(row int) string {
+	if row < 0 {
+		return ""
+	}
+	return t.records[row*t.recordSize:][:t.recordSize]
+}
+
+// Dimensions returns the length of the vectors, or 0 if the table has none.
+func (t *WordTable) Dimensions() int { return t.dimensions }
+
+// Vector returns a row's vector, which the caller must not change.
+func (t *WordTable) Vector(row int) []float32 {
+	return slices.Clip(t.vectors[row*t.dimensions:][:t.dimensions])
+}
+
+// WithoutVectors returns a table with the same words and classes, which is
+// far smaller when stored.
+func (t *WordTable) WithoutVectors() *WordTable {
+	bare := *t
+	bare.dimensions, bare.vectors = 0, nil
+	return &bare
+}
 
 // Granularities returns the number of classes at each level, in ascending order.
 func (t *WordTable) Granularities() (sizes []int) {
-	for _, level := range t.stored().Levels() {
-		sizes = append(sizes, level.Classes)
+	for _, level := range t.levels {
+		sizes = append(sizes, level.classes)
 	}
 	return sizes
 }
 
 // levelNames returns the name of each level, or "" where it has none.
 func (t *WordTable) levelNames() (names []string) {
-	for _, level := range t.stored().Levels() {
-		names = append(names, level.Name)
+	for _, level := range t.levels {
+		names = append(names, level.name)
 	}
 	return names
 }
 
 // Class returns a row's class at a level: a number below Granularities()[level].
 func (t *WordTable) Class(row, level int) int {
-	return t.stored().Levels()[level].Class(t.stored().RecordAt(row))
+	return t.levels[level].class(t.recordAt(row))
 }
-
-// Dimensions returns the length of the vectors, or 0 if the table has none.
-func (t *WordTable) Dimensions() int { return t.stored().Dimensions() }
-
-// Vector returns a row's vector, which the caller must not change.
-func (t *WordTable) Vector(row int) []float32 { return t.stored().Vector(row) }
-
-// WithoutVectors returns a table with the same words and classes, which is
-// far smaller when stored.
-func (t *WordTable) WithoutVectors() *WordTable { return (*WordTable)(t.stored().WithoutVectors()) }
 
 // A SimilarWord is one result of [WordTable.Similar].
 type SimilarWord struct {
@@ -107,7 +190,7 @@ func (t *WordTable) Similar(word string, n int) []SimilarWord {
 
 func (t *WordTable) similarity(a, b int) float64 {
 	if t.Dimensions() == 0 {
-		same, levels := 0, len(t.stored().Levels())
+		same, levels := 0, len(t.levels)
 		for level := range levels {
 			if t.Class(a, level) == t.Class(b, level) {
 				same++

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/internal/container"
-	"github.com/chaintag/chaintag/internal/wordtable"
+	"github.com/chaintag/chaintag/internal/perfect"
 )
 
 var wordTableFormat = container.Format{Kind: "WORD", Name: "word table", Version: 2}
@@ -17,7 +16,7 @@ var wordTableFormat = container.Format{Kind: "WORD", Name: "word table", Version
 // MarshalBinary returns the table as [ParseWordTable] reads it.
 func (t *WordTable) MarshalBinary() ([]byte, error) {
 	w := wordTableFormat.NewWriter()
-	t.stored().Encode(w)
+	t.Encode(w)
 	return w.Finish(), nil
 }
 
@@ -27,17 +26,79 @@ func ParseWordTable(data []byte) (*WordTable, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := wordtable.Decode(r)
-	return (*WordTable)(t), err
+	return DecodeWordTable(r)
 }
 
 // Save writes the table to a file, which it replaces atomically.
-func (t *WordTable) Save(path string) error {
-	data, err := t.MarshalBinary()
-	if err != nil {
-		return err
+func (t *WordTable) Save(path string) error { return container.Save(path, t) }
+
+// Encode writes the table into a model file. Others use [WordTable.MarshalBinary].
+func (t *WordTable) Encode(w *container.Writer) {
+	w.Bool(t.folded)
+	w.Text(t.text)
+	w.Bytes(t.lengths)
+	t.index.Encode(w)
+	w.Int(len(t.levels))
+	for _, level := range t.levels {
+		w.Text(level.name)
+		w.Int(level.classes)
 	}
-	return atomicfile.WriteFile(path, data)
+	w.Text(t.records)
+	w.Int(t.dimensions)
+	w.Float32s(t.vectors)
+}
+
+// DecodeWordTable reads all that is left of a part of a model file as a table,
+// which keeps its memory. Others use [ParseWordTable].
+func DecodeWordTable(r *container.Reader) (*WordTable, error) {
+	decode := decodeInPlace
+	if r.Version < 2 {
+		decode = decodeVersion1
+	}
+	t, err := decode(r)
+	if err != nil {
+		r.Failf("%v", err)
+	}
+	if err := r.Close(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+func decodeInPlace(r *container.Reader) (*WordTable, error) {
+	t := &WordTable{folded: r.Bool(), text: r.TextInPlace(), lengths: r.Bytes(), index: perfect.Decode(r)}
+	for range r.Count(2) {
+		t.levels = append(t.levels, classLevel{name: r.Text(), classes: r.Int()})
+	}
+	t.records, t.dimensions, t.vectors = r.TextInPlace(), r.Int(), r.Float32s()
+	return t, t.finish()
+}
+
+// decodeVersion1 reads a table that has no index, and two bytes for every class.
+func decodeVersion1(r *container.Reader) (*WordTable, error) {
+	e := WordEntries{Fold: r.Bool()}
+	text, lengths := r.Text(), r.Bytes()
+	for _, length := range lengths {
+		if int(length) > len(text) {
+			r.Failf("a word is cut short")
+			break
+		}
+		e.Words = append(e.Words, text[:length])
+		text = text[length:]
+	}
+	e.Classes = make([][]int, r.Count(1))
+	for range e.Classes {
+		r.Int() // the number of classes
+	}
+	for i, class := range r.Uint16s() {
+		if len(e.Classes) > 0 {
+			level := &e.Classes[i%len(e.Classes)]
+			*level = append(*level, int(class))
+		}
+	}
+	r.Int() // the number of dimensions
+	e.Vectors = r.Float32s()
+	return NewWordTable(e)
 }
 
 // WriteWord2Vec writes the words and vectors in word2vec's text format.

@@ -1,34 +1,34 @@
 package features
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/internal/kmeans"
-	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
-// A tableLayout gathers the lines of one kind of text table.
-type tableLayout interface {
-	// parse checks a line and returns its word, or "" if it has none.
-	parse(fields []string) (word string, err error)
-	// keep adds the line last parsed to the table.
-	keep()
-	// finish fills in the classes and vectors of the words kept.
-	finish(e *WordEntries) error
-}
+// A tableLayout is one kind of text table.
+type tableLayout int
+
+const (
+	vectorLayout tableLayout = iota // a word and its vector
+	classLayout                     // a word and its class
+	brownLayout                     // the path to a class in a binary tree, then a word
+)
 
 // guessLayout goes by most of the lines, so that a faulty one is reported as such.
-func guessLayout(head [][]string) tableLayout {
+func guessLayout(head []tableLine) tableLayout {
 	mostly := func(fits func([]string) bool) bool {
 		n := 0
-		for _, fields := range head {
-			if fits(fields) {
+		for _, line := range head {
+			if fits(line.fields) {
 				n++
 			}
 		}
@@ -36,11 +36,11 @@ func guessLayout(head [][]string) tableLayout {
 	}
 	switch {
 	case mostly(isBrownLine):
-		return &brownLayout{}
+		return brownLayout
 	case mostly(isClassLine):
-		return &classLayout{}
+		return classLayout
 	}
-	return &vectorLayout{}
+	return vectorLayout
 }
 
 func isDigits(s, digits string) bool { return strings.Trim(s, digits) == "" }
@@ -51,41 +51,106 @@ func isBrownLine(f []string) bool {
 	return isDigits(f[0], "01") && (len(f) == 2 || len(f) == 3 && isCount(f[2]))
 }
 
-// classLayout reads a word and its class on each line.
-type classLayout struct {
-	last   string
-	labels []string
+// A textTable gathers the lines of a file.
+type textTable struct {
+	WordEntries
+	layout tableLayout
+	seen   map[string]bool
+	labels []string // by word, unless there are vectors
+
+	dimensions       int
+	declared, parsed int // vectors, by the header and in fact
 }
 
-func (l *classLayout) parse(fields []string) (string, error) {
-	if !isClassLine(fields) {
-		return "", errors.New(`want a word and a class number, as on the other lines, such as "walk 17"`)
+// add checks a line, and keeps what it says if its word is new.
+func (t *textTable) add(fields []string) error {
+	switch {
+	case t.layout == vectorLayout && t.dimensions == 0:
+		return t.startVectors(fields)
+	case t.layout == vectorLayout:
+		return t.addVector(fields)
+	case t.layout == classLayout && !isClassLine(fields):
+		return errors.New(`want a word and a class number, as on the other lines, such as "walk 17"`)
+	case t.layout == brownLayout && !isBrownLine(fields):
+		return errors.New(`want a Brown path, a word and perhaps a count, as on the other lines, such as "0110 walk 52"`)
 	}
-	l.last = fields[1]
-	return fields[0], nil
-}
-
-func (l *classLayout) keep() { l.labels = append(l.labels, l.last) }
-
-func (l *classLayout) finish(e *WordEntries) error {
-	e.Classes = prefixClasses(l.labels, math.MaxInt)
+	word, label := fields[0], fields[1]
+	if t.layout == brownLayout {
+		word, label = label, word
+	}
+	if t.addWord(word) {
+		t.labels = append(t.labels, label)
+	}
 	return nil
 }
 
-// brownLayout reads the path to a class in a binary tree, then a word.
-type brownLayout struct{ classLayout }
-
-func (l *brownLayout) parse(fields []string) (string, error) {
-	if !isBrownLine(fields) {
-		return "", errors.New(`want a Brown path, a word and perhaps a count, as on the other lines, such as "0110 walk 52"`)
+// addWord reports whether a word is new and fit for a table, and then adds it.
+func (t *textTable) addWord(word string) bool {
+	word = norm.NFC.String(word)
+	if t.seen[word] || len(word) > maxWordBytes || !utf8.ValidString(word) {
+		return false
 	}
-	l.last = fields[0]
-	return fields[1], nil
+	word = strings.Clone(word) // lets go of the line
+	t.seen[word] = true
+	t.Words = append(t.Words, word)
+	return true
 }
 
-func (l *brownLayout) finish(e *WordEntries) error {
-	e.Classes = prefixClasses(l.labels, 4, 6, 10, math.MaxInt)
+// startVectors learns the sizes from the first line, which may be word2vec's header.
+func (t *textTable) startVectors(fields []string) error {
+	t.dimensions = len(fields) - 1
+	isHeader := isClassLine(fields) && isCount(fields[0])
+	if isHeader {
+		t.declared, _ = strconv.Atoi(fields[0]) // too many digits give the largest int
+		t.dimensions, _ = strconv.Atoi(fields[1])
+	}
+	switch {
+	case t.dimensions < 1 || t.dimensions > maxDimensions:
+		return fmt.Errorf("not a word table; want a file from `chaintag words train`, Brown paths, or words with vectors of 1 to %d numbers", maxDimensions)
+	case isHeader:
+		return nil
+	}
+	return t.addVector(fields)
+}
+
+func (t *textTable) addVector(fields []string) error {
+	// A few of GloVe's words hold spaces, but none of those ends in a number.
+	split := len(fields) - t.dimensions
+	if split < 1 || split > 1 && isNumber(fields[split-1]) {
+		return fmt.Errorf("got %d numbers after the word, want %d as the first line has it", len(fields)-1, t.dimensions)
+	}
+	t.parsed++
+	isNew := t.addWord(strings.Join(fields[:split], " "))
+	for _, field := range fields[split:] {
+		x, err := strconv.ParseFloat(field, 32)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			return fmt.Errorf("%.40q is not a finite number; want a word and then its vector, with a point for decimals", field)
+		}
+		if isNew {
+			t.Vectors = append(t.Vectors, float32(x))
+		}
+	}
 	return nil
+}
+
+func isNumber(s string) bool {
+	_, err := strconv.ParseFloat(s, 64)
+	return err == nil && !unicode.IsLetter(rune(s[0]))
+}
+
+// finish finds the classes of the words, and builds the table.
+func (t *textTable) finish() (*WordTable, error) {
+	switch {
+	case t.layout == classLayout:
+		t.Classes = prefixClasses(t.labels, math.MaxInt)
+	case t.layout == brownLayout:
+		t.Classes = prefixClasses(t.labels, 4, 6, 10, math.MaxInt)
+	case t.declared != 0 && t.declared != t.parsed:
+		return nil, fmt.Errorf("the first line promises %d words but %d follow; if the file was cut on purpose, correct that line", t.declared, t.parsed)
+	default:
+		t.Classes = kmeans.Cluster(t.Vectors, t.dimensions, []int{32, 128, 512, 2048}, kmeans.Options{})
+	}
+	return NewWordTable(t.WordEntries)
 }
 
 // prefixClasses numbers the labels' prefixes of each length, leaving out
@@ -94,80 +159,13 @@ func prefixClasses(labels []string, lengths ...int) [][]int {
 	var levels [][]int
 	finest := 0
 	for _, length := range lengths {
-		numbers, classes := map[string]int{}, make([]int, len(labels))
+		prefixes := make([]string, len(labels))
 		for i, label := range labels {
-			prefix := label[:min(length, len(label))]
-			if _, seen := numbers[prefix]; !seen {
-				numbers[prefix] = len(numbers)
-			}
-			classes[i] = numbers[prefix]
+			prefixes[i] = label[:min(length, len(label))]
 		}
-		if len(numbers) > finest {
-			levels, finest = append(levels, classes), len(numbers)
+		if classes, count := kmeans.Number(prefixes); count > finest {
+			levels, finest = append(levels, classes), count
 		}
 	}
 	return levels
-}
-
-// vectorLayout reads a word and its vector on each line.
-type vectorLayout struct {
-	declared, parsed int // words, by the header and in fact
-	dimensions       int
-	last, vectors    []float32
-}
-
-func (l *vectorLayout) parse(fields []string) (string, error) {
-	if l.dimensions == 0 {
-		isHeader, err := l.start(fields)
-		if isHeader || err != nil {
-			return "", err
-		}
-	}
-	// A few of GloVe's words hold spaces, but none of those ends in a number.
-	split := len(fields) - l.dimensions
-	if split < 1 || split > 1 && isNumber(fields[split-1]) {
-		return "", fmt.Errorf("got %d numbers after the word, want %d as the first line has it", len(fields)-1, l.dimensions)
-	}
-	l.last = l.last[:0]
-	for _, field := range fields[split:] {
-		x, err := strconv.ParseFloat(field, 32)
-		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-			return "", fmt.Errorf("%.40q is not a finite number; want a word and then its vector, with a point for decimals", field)
-		}
-		l.last = append(l.last, float32(x))
-	}
-	l.parsed++
-	return strings.Join(fields[:split], " "), nil
-}
-
-// start learns the sizes from the first line, which may be word2vec's header.
-func (l *vectorLayout) start(fields []string) (isHeader bool, err error) {
-	l.dimensions = len(fields) - 1
-	isHeader = isClassLine(fields) && isCount(fields[0])
-	if isHeader {
-		l.declared, _ = strconv.Atoi(fields[0]) // too many digits give the largest int
-		l.dimensions, _ = strconv.Atoi(fields[1])
-	}
-	if l.dimensions < 1 || l.dimensions > wordtable.MaxDimensions {
-		return false, fmt.Errorf("not a word table; want a file from `chaintag words train`, Brown paths, or words with vectors of 1 to %d numbers", wordtable.MaxDimensions)
-	}
-	return isHeader, nil
-}
-
-func isNumber(s string) bool {
-	_, err := strconv.ParseFloat(s, 64)
-	return err == nil && !unicode.IsLetter(rune(s[0]))
-}
-
-func (l *vectorLayout) keep() { l.vectors = append(l.vectors, l.last...) }
-
-func (l *vectorLayout) finish(e *WordEntries) (err error) {
-	if l.declared != 0 && l.declared != l.parsed {
-		return fmt.Errorf("the first line promises %d words but %d follow; if the file was cut on purpose, correct that line", l.declared, l.parsed)
-	}
-	e.Vectors = l.vectors
-	if len(e.Words) > 0 {
-		e.Classes, err = kmeans.Cluster(context.Background(), l.vectors, l.dimensions, []int{32, 128, 512, 2048}, kmeans.Options{})
-	}
-	return err
 }

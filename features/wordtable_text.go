@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"regexp"
 	"slices"
@@ -13,11 +14,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
-	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
 // LoadWordTable reads the file at path with [ReadWordTable].
@@ -79,7 +77,7 @@ func isStoredFile(head []byte) bool {
 const layoutLines = 100
 
 // Warnings tells of the lines that [ReadWordTable] left out though they may matter.
-func (t *WordTable) Warnings() []error { return slices.Clone(t.stored().Warnings()) }
+func (t *WordTable) Warnings() []error { return slices.Clone(t.warnings) }
 
 // tableLines lets through the lines whose word is cut inside a character, as
 // word2vec cuts long words at a number of bytes.
@@ -88,10 +86,22 @@ type tableLines struct {
 	cut, firstCut int // how many there are, and the line of the first
 }
 
-func (l *tableLines) Next() bool {
-	if l.Lines.Next() {
-		return true
+// A tableLine is a line that is not blank.
+type tableLine struct {
+	fields []string
+	number int
+}
+
+// all yields the lines that have not been read yet.
+func (l *tableLines) all(yield func(tableLine) bool) {
+	for l.Next() || l.recoverCutWord() {
+		if fields := tableFields(l.Text()); len(fields) > 0 && !yield(tableLine{fields, l.Number()}) {
+			return
+		}
 	}
+}
+
+func (l *tableLines) recoverCutWord() bool {
 	if !hasCutWord(l.Text()) || l.Recover() == nil {
 		return false
 	}
@@ -118,56 +128,33 @@ func hasCutWord(line string) bool {
 }
 
 func readTextTable(lines *tableLines, name string) (*WordTable, error) {
-	var head [][]string
-	var numbers []int
-	for len(head) < layoutLines && lines.Next() {
-		if fields := tableFields(lines.Text()); len(fields) > 0 {
-			head, numbers = append(head, fields), append(numbers, lines.Number())
+	var head []tableLine
+	for line := range lines.all {
+		head = append(head, line)
+		if len(head) == layoutLines {
+			break
 		}
 	}
 	if len(head) == 0 {
 		return nil, cmp.Or[error](lines.Err(), &textio.Error{File: name, Err: errors.New("the word table is empty")})
 	}
-	var e WordEntries
-	layout, seen := guessLayout(head), map[string]bool{}
-	add := func(fields []string, line int) error {
-		word, err := layout.parse(fields)
-		if err != nil {
-			return &textio.Error{File: name, Line: line, Err: err}
-		}
-		word = norm.NFC.String(word)
-		if word != "" && !seen[word] && len(word) <= wordtable.MaxWordBytes && utf8.ValidString(word) {
-			word = strings.Clone(word) // lets go of the line
-			seen[word] = true
-			e.Words = append(e.Words, word)
-			layout.keep()
-		}
-		return nil
-	}
-	for i, fields := range head {
-		if err := add(fields, numbers[i]); err != nil {
-			return nil, err
-		}
-	}
-	for lines.Next() {
-		if fields := tableFields(lines.Text()); len(fields) > 0 {
-			if err := add(fields, lines.Number()); err != nil {
-				return nil, err
+	text := textTable{layout: guessLayout(head), seen: map[string]bool{}}
+	for _, part := range []iter.Seq[tableLine]{slices.Values(head), lines.all} {
+		for line := range part {
+			if err := text.add(line.fields); err != nil {
+				return nil, &textio.Error{File: name, Line: line.number, Err: err}
 			}
 		}
 	}
 	if err := lines.Err(); err != nil {
 		return nil, err
 	}
-	if err := layout.finish(&e); err != nil {
-		return nil, &textio.Error{File: name, Err: err}
-	}
-	t, err := NewWordTable(e)
+	t, err := text.finish()
 	if err != nil {
 		return nil, &textio.Error{File: name, Err: err}
 	}
 	if lines.cut > 0 {
-		t.stored().Warn(advice.Errorf("%s:%d: skipped %s cut inside a character, the first here; if the file is not UTF-8, set %v",
+		t.warnings = append(t.warnings, advice.Errorf("%s:%d: skipped %s cut inside a character, the first here; if the file is not UTF-8, set %v",
 			name, lines.firstCut, textio.Plural(lines.cut, "word"), advice.Encoding))
 	}
 	return t, nil

@@ -58,13 +58,7 @@ func (e *Extractor) mark(source *cachedSource, w Window) {
 	in := MarkerInput{Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
 	for word := range words {
 		value := e.valueOfWord(read, word, marker.Node)
-		in.Digests[word] = polyhash.Of(value)
-		if marker.Notes == nil {
-			in.Notes[word] = marker.Note(value)
-		}
-	}
-	if marker.Notes != nil {
-		marker.Notes(in.Notes, in.Digests)
+		in.Notes[word], in.Digests[word] = marker.Note(value), polyhash.Of(value)
 	}
 	marker.Run(source.column, read.column, &in)
 }
@@ -86,11 +80,18 @@ func (e *Extractor) valueOfWord(source *cachedSource, word, node int) string {
 
 // OutsideValue returns a node's value at a distance before (negative) or after a sentence.
 func (p *Program) OutsideValue(source *Source, node, distance int) string {
-	if node == 0 || !p.EvaluatesOutside {
+	if !p.EvaluatesOutside {
 		return p.Outside(distance)
 	}
-	n := &source.Nodes[node]
-	return n.String(p.OutsideValue(source, n.Argument, distance))
+	return source.evaluate(node, p.Outside(distance))
+}
+
+// evaluate returns a node's value where the source has the given string.
+func (s *Source) evaluate(node int, text string) string {
+	if node == 0 {
+		return text
+	}
+	return s.Nodes[node].String(s.evaluate(s.Nodes[node].Argument, text))
 }
 
 // A Place is token T of the sentence from Start to End, which count in the window.

@@ -16,8 +16,6 @@ type Marker struct {
 	Marks        []string // the first is the empty one; nil if it points
 	// Note returns what Mark needs to know of a value. It is called once for each word.
 	Note func(value string) uint32
-	// Notes, if set, is a faster Note for the digests of many values.
-	Notes func(notes []uint32, values []polyhash.Digest)
 	// Mark sets each token's place in Marks, or the number of a word plus 1. They start as 0.
 	Mark func(marks []int32, in *MarkerInput)
 }

@@ -61,7 +61,7 @@ func (p *Program) BuildIndexes() {
 func (p *Program) addPhrase(bits map[uint64]uint32, index *PhraseIndex, phrase string, shift int) {
 	var key uint64
 	for token := range strings.FieldsSeq(phrase) {
-		text := p.evaluate(p.Sources[index.Source], index.Node, token)
+		text := p.Sources[index.Source].evaluate(index.Node, p.Normalise(token))
 		for i := range len(text) {
 			key = polyhash.Extend(key, text[i])
 			if i+1 == len(text) || !isLetter(text[i]) || !isLetter(text[i+1]) { // a token may end here
@@ -70,15 +70,6 @@ func (p *Program) addPhrase(bits map[uint64]uint32, index *PhraseIndex, phrase s
 		}
 	}
 	bits[key] |= isPhrase << shift
-}
-
-// evaluate returns a node's value for a token.
-func (p *Program) evaluate(source *Source, node int, token string) string {
-	if node == 0 {
-		return p.Normalise(token)
-	}
-	n := &source.Nodes[node]
-	return n.String(p.evaluate(source, n.Argument, token))
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
@@ -96,10 +87,7 @@ const (
 // phrases, from left to right, with B, I and E, or S if they have one token.
 func (x *PhraseIndex) Marker(gazetteer int) *Marker {
 	list := phraseList{x, Keep(&x.Lists, gazetteer) * bitsPerList}
-	return &Marker{
-		Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"},
-		Note: list.note, Notes: list.notes, Mark: list.mark,
-	}
+	return &Marker{Source: x.Source, Node: x.Node, Marks: []string{"", "B", "I", "E", "S"}, Note: list.note, Mark: list.mark}
 }
 
 // Phrases yields the ranges of tokens that a source, which is a gazetteer's marker, has found.
@@ -133,20 +121,6 @@ func (l phraseList) note(value string) uint32 {
 		return 0
 	}
 	return l.bits(polyhash.Sum(value))
-}
-
-func (l phraseList) notes(notes []uint32, values []polyhash.Digest) {
-	keys := make([]uint64, len(values))
-	for i, value := range values {
-		keys[i] = value.Hash
-	}
-	l.index.Table.GetAll(notes, keys)
-	for i, value := range values {
-		notes[i] = l.ownBits(notes[i])
-		if value == polyhash.Of("") {
-			notes[i] = 0
-		}
-	}
 }
 
 func (l phraseList) mark(marks []int32, in *MarkerInput) {

@@ -2,7 +2,6 @@
 package kmeans
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -29,7 +28,7 @@ type Options struct {
 // each of the ascending sizes. Classes are numbered in order of first member
 // and none is empty, so a level may have fewer than asked for; a level that is
 // no finer than the one before is left out.
-func Cluster(ctx context.Context, vectors []float32, dimensions int, sizes []int, opts Options) ([][]int, error) {
+func Cluster(vectors []float32, dimensions int, sizes []int, opts Options) [][]int {
 	points := vec.NewMatrix(len(vectors)/dimensions, dimensions)
 	for i := range points.Rows {
 		copy(points.Row(i), vectors[i*dimensions:][:dimensions])
@@ -41,15 +40,11 @@ func Cluster(ctx context.Context, vectors []float32, dimensions int, sizes []int
 		if finest == points.Rows {
 			break
 		}
-		classes, err := cluster(ctx, points, min(k, points.Rows), opts)
-		if err != nil {
-			return nil, err
-		}
-		if used := renumber(classes); used > finest {
+		if classes, used := Number(cluster(points, min(k, points.Rows), opts)); used > finest {
 			levels, finest = append(levels, classes), used
 		}
 	}
-	return levels, nil
+	return levels
 }
 
 // Normalise scales x to unit length, unless it is zero.
@@ -67,14 +62,11 @@ func Normalise(x []float32) {
 	}
 }
 
-func cluster(ctx context.Context, points vec.Matrix, k int, opts Options) ([]int, error) {
+func cluster(points vec.Matrix, k int, opts Options) []int {
 	sample := points.Slice(0, min(points.Rows, max(fitted, k)))
 	centres := seedCentres(points.Slice(0, min(sample.Rows, max(fitted/4, 4*k))), k, opts.Seed)
 	var previous []int
 	for range iterations {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		classes := assign(sample, centres, opts.Threads)
 		if slices.Equal(classes, previous) {
 			break
@@ -88,7 +80,7 @@ func cluster(ctx context.Context, points vec.Matrix, k int, opts Options) ([]int
 			Normalise(centres.Row(class))
 		}
 	}
-	return assign(points, centres, opts.Threads), ctx.Err()
+	return assign(points, centres, opts.Threads)
 }
 
 // seedCentres is k-means++: it draws each centre in proportion to its squared
@@ -146,14 +138,15 @@ func argmax(x []float32) int {
 	return best
 }
 
-// renumber numbers the classes in order of first member and counts them.
-func renumber(classes []int) int {
-	numbers := map[int]int{}
-	for i, class := range classes {
-		if _, seen := numbers[class]; !seen {
-			numbers[class] = len(numbers)
+// Number gives equal labels one class, numbered in order of first member, and counts the classes.
+func Number[T comparable](labels []T) (classes []int, count int) {
+	numbers := map[T]int{}
+	classes = make([]int, len(labels))
+	for i, label := range labels {
+		if _, seen := numbers[label]; !seen {
+			numbers[label] = len(numbers)
 		}
-		classes[i] = numbers[class]
+		classes[i] = numbers[label]
 	}
-	return len(numbers)
+	return classes, len(numbers)
 }

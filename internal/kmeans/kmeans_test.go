@@ -1,7 +1,6 @@
 package kmeans
 
 import (
-	"context"
 	"math/rand/v2"
 	"testing"
 
@@ -26,22 +25,13 @@ func TestClusterFindsDirectionsWhateverTheLength(t *testing.T) {
 		}
 		want = append(want, i%dimensions)
 	}
-	levels, err := Cluster(t.Context(), vectors, dimensions, []int{dimensions, 40}, Options{Threads: 1})
-	require.NoError(t, err)
+	levels := Cluster(vectors, dimensions, []int{dimensions, 40}, Options{Threads: 1})
 	require.Equal(t, want, levels[0])
-	again, _ := Cluster(t.Context(), vectors, dimensions, []int{dimensions, 40}, Options{Threads: 3})
+	again := Cluster(vectors, dimensions, []int{dimensions, 40}, Options{Threads: 3})
 	require.Equal(t, levels, again)
 }
 
 func TestClusterLeavesOutLevelsThatAddNothing(t *testing.T) {
-	levels, err := Cluster(t.Context(), []float32{2, 1, -1, 3}, 1, []int{2, 3, 100}, Options{})
-	require.NoError(t, err)
+	levels := Cluster([]float32{2, 1, -1, 3}, 1, []int{2, 3, 100}, Options{})
 	require.Equal(t, [][]int{{0, 0, 1, 0}}, levels)
-}
-
-func TestClusterCanBeCancelled(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	_, err := Cluster(ctx, []float32{1, 2}, 1, []int{2}, Options{})
-	require.ErrorIs(t, err, context.Canceled)
 }

@@ -118,10 +118,7 @@ func Train(ctx context.Context, corpus *Corpus, opts Options) (*features.WordTab
 		return nil, err
 	}
 	opts.Progress(Progress{"clustering", opts.Epochs, opts.Epochs})
-	entries.Classes, err = kmeans.Cluster(context.WithoutCancel(ctx), entries.Vectors, opts.Dimensions, opts.Classes, kmeans.Options{Threads: opts.Threads, Seed: opts.Seed})
-	if err != nil {
-		return nil, err
-	}
+	entries.Classes = kmeans.Cluster(entries.Vectors, opts.Dimensions, opts.Classes, kmeans.Options{Threads: opts.Threads, Seed: opts.Seed})
 	table, err := features.NewWordTable(entries)
 	return table, cmp.Or(err, ctx.Err())
 }

@@ -7,7 +7,6 @@ import (
 	"sort"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/tagger/tokenize"
@@ -172,7 +171,7 @@ func (d *Doc) ErrorAt(token int, err error) error {
 		if i > 0 {
 			token -= d.Ends[i-1]
 		}
-		err = &features.ValueError{Token: token, Err: value.Err}
+		err = &extract.ValueError{Token: token, Err: value.Err}
 	}
 	if i >= len(d.Sources) {
 		return err
@@ -185,7 +184,7 @@ func ErrorAt(s *corpus.Sentence, err error) error {
 	if _, located := errors.AsType[*corpus.ParseError](err); located || s == nil || s.File == "" {
 		return err
 	}
-	if value, ok := errors.AsType[*features.ValueError](err); ok {
+	if value, ok := errors.AsType[*extract.ValueError](err); ok {
 		return &corpus.ParseError{File: s.File, Line: s.LineOf(value.Token), Err: value.Err}
 	}
 	return &corpus.ParseError{File: s.File, Line: s.Line, Err: err}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/container"
-	"github.com/chaintag/chaintag/internal/wordtable"
 )
 
 // A model file is an archive. Its index has the tokenizer, and for each stage
@@ -48,5 +47,5 @@ func addTable(archive *container.ArchiveWriter, needs features.Needs) int {
 	if !needs.Vectors {
 		needs.Words = needs.Words.WithoutVectors()
 	}
-	return 1 + archive.Add((*wordtable.Table)(needs.Words).Encode)
+	return 1 + archive.Add(needs.Words.Encode)
 }

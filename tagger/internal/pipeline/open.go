@@ -9,7 +9,6 @@ import (
 
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/container"
-	"github.com/chaintag/chaintag/internal/wordtable"
 	"github.com/chaintag/chaintag/tagger/internal/foreign"
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 	"github.com/chaintag/chaintag/tagger/tokenize"
@@ -181,11 +180,11 @@ func (p *sharedParts) part(number int) *container.Reader {
 
 func (p *sharedParts) table(number int) (*features.WordTable, error) {
 	if number > 0 && p.tables[number] == nil {
-		table, err := wordtable.Decode(p.Part(number - 1))
+		table, err := features.DecodeWordTable(p.Part(number - 1))
 		if err != nil {
 			return nil, err
 		}
-		p.tables[number] = (*features.WordTable)(table)
+		p.tables[number] = table
 	}
 	return p.tables[number], nil
 }
