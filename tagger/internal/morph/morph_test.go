@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/container"
 )
 
@@ -96,10 +97,13 @@ func TestRankingGradient(t *testing.T) {
 }
 
 var sentence = FeatsExample{
-	UPOS:       strings.Fields("DET NOUN ADV DET NOUN NOUN DET"),
-	Feats:      strings.Fields("Case=Nom|Number=Sing Case=Nom|Number=Sing _ Case=Dat|Number=Plur Case=Dat|Number=Plur Number=Sing Case=Dat|Number=Sing"),
-	Attributes: [][]int32{{0}, {1, 2}, {2}, {0, 1}, {}, {2}, {1}},
-	Weight:     1.5,
+	UPOS:  strings.Fields("DET NOUN ADV DET NOUN NOUN DET"),
+	Feats: strings.Fields("Case=Nom|Number=Sing Case=Nom|Number=Sing _ Case=Dat|Number=Plur Case=Dat|Number=Plur Number=Sing Case=Dat|Number=Sing"),
+	Attributes: [][]crf.Attribute{
+		{{ID: 0, Value: 1}}, {{ID: 1, Value: -0.5}, {ID: 2, Value: 1}}, {{ID: 2, Value: 2}}, {{ID: 0, Value: 1}, {ID: 1, Value: 1}},
+		{}, {{ID: 2, Value: 1}}, {{ID: 1, Value: 0.3}},
+	},
+	Weight: 1.5,
 }
 
 func TestTagsetGradient(t *testing.T) {
@@ -135,7 +139,17 @@ func TestAShortlistKeepsTheBest(t *testing.T) {
 }
 
 func TestOnlyCommonAttributesAreKept(t *testing.T) {
-	examples := []FeatsExample{{Attributes: [][]int32{{0, 1, 3}, {1, 2, 3}, {2, 3}, {3}}}}
+	examples := []FeatsExample{{Attributes: numbered([][]int32{{0, 1, 3}, {1, 2, 3}, {2, 3}, {3}})}}
 	assert.Equal(t, []int{3}, pruneAttributes(examples, 4, 2))
-	assert.Equal(t, [][]int32{{0}, {0}, {0}, {0}}, examples[0].Attributes)
+	assert.Equal(t, numbered([][]int32{{0}, {0}, {0}, {0}}), examples[0].Attributes)
+}
+
+func numbered(ids [][]int32) (attributes [][]crf.Attribute) {
+	for t, list := range ids {
+		attributes = append(attributes, []crf.Attribute{})
+		for _, id := range list {
+			attributes[t] = append(attributes[t], crf.Attribute{ID: id, Value: 1})
+		}
+	}
+	return attributes
 }
