@@ -92,7 +92,7 @@ func (a *app) loadModel(path string, layers ...string) (*tagger.Tagger, error) {
 		err = fmt.Errorf("there is no model %s; make one with 'chaintag train', or use one that 'chaintag models' lists", path)
 	}
 	if err == nil && t.Models()[0].Description().Encoding == tagger.UnknownEncoding {
-		notef("warning: %s was not trained on UTF-8; name its encoding with --encoding, and give it text in the same", path)
+		notef("warning: %s has text that is not UTF-8; name its encoding with --encoding, and give it text in the same", path)
 	}
 	return t, err
 }

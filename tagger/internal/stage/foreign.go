@@ -84,20 +84,13 @@ const UnknownEncoding = "unknown"
 // decodeNames puts in UTF-8 what users see or give of a model: its labels, and
 // its attributes if no template makes them. It returns the model's encoding.
 func decodeNames(m *foreign.Model, name string) (string, error) {
-	invalid, valid := 0, 0 // of the names outside ASCII
-	for _, text := range slices.Concat(m.Labels, m.Attributes) {
-		if !utf8.ValidString(text) {
-			invalid++
-		} else if len(text) > utf8.RuneCountInString(text) {
-			valid++
-		}
-	}
+	isUTF8 := !slices.ContainsFunc(slices.Concat(m.Labels, m.Attributes), func(text string) bool { return !utf8.ValidString(text) })
 	encoding, err := textio.Encoding(name)
 	switch {
-	case err != nil || invalid <= 3*valid: // Wapiti cuts some characters of UTF-8 too
-		return "", err
-	case encoding == nil:
+	case !isUTF8 && name == "":
 		return UnknownEncoding, nil
+	case isUTF8 || encoding == nil: // Wapiti cuts some characters of UTF-8, so that too may be named
+		return "", err
 	}
 	lists := [][]string{m.Labels}
 	if m.Dialect == "" {
