@@ -11,7 +11,6 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
-	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/internal/container"
 	"github.com/chaintag/chaintag/internal/pages"
 	"github.com/chaintag/chaintag/tagger/internal/pipeline"
@@ -108,13 +107,7 @@ func open(store container.Store, encoding string, layers []string) (*Tagger, err
 }
 
 // Save writes the models to a file, which it replaces atomically.
-func (t *Tagger) Save(path string) error {
-	data, err := t.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	return atomicfile.WriteFile(path, data)
-}
+func (t *Tagger) Save(path string) error { return container.Save(path, t) }
 
 // MarshalBinary returns the bytes of a model file. It holds all that the
 // models need, but not the tagger's [Options]. Equal models give equal bytes.
