@@ -1,8 +1,6 @@
 package corpus
 
 import (
-	"errors"
-	"io"
 	"slices"
 )
 
@@ -10,19 +8,20 @@ import (
 // of which every cell of the sentence is a slice.
 type block struct {
 	*Reader
-	rows     []string
+	rows     []string // that are yet to be taken
 	line     int      // of rows[0]
 	comments []string // waiting for their sentence
 
 	// Scratch, reused from block to block.
 	buf   []byte   // the lines, without their ends
 	ends  []int    // of each line in buf
+	all   []string // the lines
 	cells []string // of one row
 }
 
 // readBlock reads the next block, and reports whether there is one.
 func (b *block) readBlock() bool {
-	b.buf, b.ends, b.rows = b.buf[:0], b.ends[:0], b.rows[:0]
+	b.buf, b.ends, b.all = b.buf[:0], b.ends[:0], b.all[:0]
 	for b.next() {
 		line := b.lines.Bytes()
 		if isBlank(line) {
@@ -40,32 +39,34 @@ func (b *block) readBlock() bool {
 			return false
 		}
 	}
-	if len(b.ends) > 0 && errors.Is(b.err, io.EOF) {
-		b.err = nil // the block may hold several sentences; the next call meets the end again
-	}
 	text, start := string(b.buf), 0
 	for _, end := range b.ends {
-		b.rows = append(b.rows, text[start:end])
+		b.all = append(b.all, text[start:end])
 		start = end
 	}
+	b.rows = b.all
 	return len(b.rows) > 0
 }
 
-// skip drops the first n rows.
-func (b *block) skip(n int) {
-	if n == len(b.rows) {
-		b.rows = b.rows[:0] // keeps the capacity
-	} else {
-		b.rows = b.rows[n:]
-	}
-	b.line += n
+// take removes the first n rows, and returns them with the line of the first.
+func (b *block) take(n int) (rows []string, line int) {
+	rows, line = b.rows[:n], b.line
+	b.rows, b.line = b.rows[n:], b.line+n
+	return rows, line
 }
 
-// takeComments keeps the first n rows as comments on the next sentence.
-func (b *block) takeComments(n int) {
-	if n > 0 {
-		b.comments = append(b.comments, b.rows[:n]...)
-		b.rows = slices.Delete(b.rows, 0, n)
-		b.line += n
+// takeUntil takes the rows before the first that passes a test, or else all.
+func (b *block) takeUntil(test func(row string) bool) (rows []string, line int) {
+	if n := slices.IndexFunc(b.rows, test); n >= 0 {
+		return b.take(n)
 	}
+	return b.take(len(b.rows))
+}
+
+func isComment(row string) bool { return trim(row)[0] == '#' }
+
+// takeComments keeps the comments at the start of the rows for the next sentence.
+func (b *block) takeComments() {
+	comments, _ := b.takeUntil(func(row string) bool { return !isComment(row) })
+	b.comments = append(b.comments, comments...)
 }

@@ -19,60 +19,50 @@ func bratStem(name string) (stem string, ok bool) {
 	return strings.TrimSuffix(name, extension), extension == ".ann" || extension == ".txt"
 }
 
-// A bratSource reads one document from its .ann and .txt files. The reader was
+// readBrat reads one document from its .ann and .txt files. The reader was
 // given one of them, and opens the other.
-type bratSource struct {
-	*Reader
-	done bool
-}
-
-func (s *bratSource) record() *record {
-	if s.done {
-		s.err = io.EOF
+func (p *recordParser) readBrat() *record {
+	stem, ok := bratStem(p.name)
+	if !ok || p.opts.Open == nil {
+		p.stopf(0, "brat's spans and their text are in two files; name an .ann file, or its folder")
 		return nil
 	}
-	s.done = true
-	stem, ok := bratStem(s.name)
-	if !ok || s.opts.Open == nil {
-		s.stopf(0, "brat's spans and their text are in two files; name an .ann file, or its folder")
-		return nil
-	}
-	annotations, err := s.read(stem + ".ann")
+	annotations, err := p.readWhole(stem + ".ann")
 	if errors.Is(err, fs.ErrNotExist) {
 		return &record{leftOut: unannotated}
 	}
-	text, textErr := s.read(stem + ".txt")
+	text, textErr := p.readWhole(stem + ".txt")
 	if errors.Is(textErr, fs.ErrNotExist) {
 		textErr = fmt.Errorf("the text of these spans is missing; put it beside them as %s", textio.Printable(filepath.Base(stem)+".txt"))
 	}
 	if err := errors.Join(err, textErr); err != nil {
-		s.faultf(0, "%w", err)
+		p.faultf(0, "%w", err)
 		return nil
 	}
 
 	r := &record{line: 1, document: true, spanLayers: []string{defaultSpanLayer}, spansLocated: true}
 	if strings.TrimSpace(annotations) == "" {
-		s.warnf(0, "no annotations, so every word is read as O; if nobody has worked on this text, remove the file")
+		p.warnf(0, "no annotations, so every word is read as O; if nobody has worked on this text, remove the file")
 	}
-	s.attachSpans(r, text, s.entities(annotations))
+	p.attachSpans(r, text, p.bratEntities(annotations))
 	return r
 }
 
-// read returns the whole of one of the document's files.
-func (s *bratSource) read(name string) (string, error) {
-	source := s.source
-	if name != s.name {
-		f, err := s.opts.Open(name)
+// readWhole returns the whole of one of the document's files.
+func (p *recordParser) readWhole(name string) (string, error) {
+	source := p.source
+	if name != p.name {
+		f, err := p.opts.Open(name)
 		if err != nil {
 			return "", err
 		}
 		defer f.Close()
-		source, err = textio.Decode(f, s.opts.Encoding)
+		source, err = textio.Decode(f, p.opts.Encoding)
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	data, err := io.ReadAll(io.LimitReader(textio.Validate(source, name, s.opts.Encoding), maxRecord+1))
+	data, err := io.ReadAll(io.LimitReader(textio.Validate(source, name, p.opts.Encoding), maxRecord+1))
 	switch {
 	case err != nil:
 		return "", err
@@ -89,9 +79,9 @@ type bratEntity struct {
 	fragments   []extent // in code points
 }
 
-// entities reads the spans, and passes over relations, events, attributes and notes.
-func (s *bratSource) entities(annotations string) (entities []bratEntity) {
-	lines := textio.NewDecodedLines(strings.NewReader(annotations), s.name, s.opts.Encoding)
+// bratEntities reads the spans, and passes over relations, events, attributes and notes.
+func (p *recordParser) bratEntities(annotations string) (entities []bratEntity) {
+	lines := textio.NewDecodedLines(strings.NewReader(annotations), p.name, p.opts.Encoding)
 	for lines.Next() {
 		line := trim(lines.Text())
 		if line == "" || strings.ContainsAny(line[:1], "REAMN#*") { // the IDs of spans start with T
@@ -99,14 +89,14 @@ func (s *bratSource) entities(annotations string) (entities []bratEntity) {
 		}
 		e, ok := parseBratEntity(line)
 		if !ok {
-			s.faultf(lines.Number(), `%.40q is not an annotation of brat; want an id, a tab, "TYPE START END", a tab and the text`, line)
+			p.faultf(lines.Number(), `%.40q is not an annotation of brat; want an id, a tab, "TYPE START END", a tab and the text`, line)
 			continue
 		}
 		e.line = lines.Number()
 		entities = append(entities, e)
 	}
 	if e, ok := errors.AsType[*textio.Error](lines.Err()); ok {
-		s.faultf(e.Line, "%w", e.Err)
+		p.faultf(e.Line, "%w", e.Err)
 	}
 	return entities
 }
@@ -136,7 +126,7 @@ func parseBratEntity(line string) (e bratEntity, ok bool) {
 // attachSpans gives the record its text and spans. Copying a text between systems
 // changes its line ends and byte-order mark but not the offsets in the .ann file,
 // so each variant of the text is tried, and the one that fits most spans is kept.
-func (s *bratSource) attachSpans(r *record, text string, entities []bratEntity) {
+func (p *recordParser) attachSpans(r *record, text string, entities []bratEntity) {
 	bare := strings.TrimPrefix(text, "\ufeff")
 	unix := strings.ReplaceAll(bare, "\r\n", "\n")
 	var mismatched []bratEntity
@@ -159,11 +149,11 @@ func (s *bratSource) attachSpans(r *record, text string, entities []bratEntity) 
 		}
 	}
 	for _, e := range mismatched {
-		s.faultf(e.line, "the text does not have %.40q at %d-%d; restore the text that was annotated, or correct the offsets", e.text, e.fragments[0].start, e.fragments[0].end)
+		p.faultf(e.line, "the text does not have %.40q at %d-%d; restore the text that was annotated, or correct the offsets", e.text, e.fragments[0].start, e.fragments[0].end)
 	}
 	for i := 1; i < len(r.spans); i++ {
 		if line := r.spans[i].line; line == r.spans[i-1].line {
-			s.warnf(line, "span has a gap, so each part is read as a span of its own")
+			p.warnf(line, "span has a gap, so each part is read as a span of its own")
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -184,15 +185,6 @@ func offerColumns(names []string, width int) string {
 	return choices
 }
 
-// lookUpColumn is indexOfColumn with an error that lists the choices.
-func lookUpColumn(name string, names []string, width int) (int, error) {
-	c := indexOfColumn(name, names, width)
-	if c < 0 {
-		return 0, fmt.Errorf("no column %q; %s", name, offerColumns(names, width))
-	}
-	return c, nil
-}
-
 // indexOfColumn returns the column with this heading or number, or -1.
 func indexOfColumn(name string, names []string, width int) int {
 	if c := indexFold(names, name); 0 <= c && c < width {
@@ -206,4 +198,31 @@ func indexOfColumn(name string, names []string, width int) int {
 
 func indexFold(names []string, name string) int {
 	return slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+}
+
+// NameLabels replaces each integer in a column of s by the name in that position,
+// counted from 0. Other labels stay.
+func (s *Sentence) NameLabels(column ColumnID, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	labels := s.Cells(column)
+	for t, label := range labels {
+		n, ok := integerLabel(label)
+		if !ok {
+			continue
+		}
+		if n < 0 || n >= len(names) {
+			err := advice.Errorf("label %d in %v has no name; %v has %d, for 0 to %d", n, column, advice.LabelNames, len(names), len(names)-1)
+			return &ParseError{s.File, s.LineOf(t), err}
+		}
+		labels[t] = trim(names[n])
+	}
+	return nil
+}
+
+// integerLabel parses a label such as "3", or "3.0" as data frames write it.
+func integerLabel(label string) (n int, ok bool) {
+	n, err := strconv.Atoi(strings.TrimSuffix(label, ".0"))
+	return n, err == nil
 }

@@ -21,62 +21,35 @@ type conllParser struct {
 	endsInSpans bool     // the first row ends in a label of a span scheme
 	numbered    bool     // rows start with a number, so none starts with "#"
 
-	pendingMarkers []string         // -DOCSTART- lines waiting for their sentence
-	ahead          []parsedSentence // read to detect the layout, and not yet returned
+	pendingMarkers []string // -DOCSTART- lines waiting for their sentence
 }
 
-// A parsedSentence is a sentence, or nil, with the errors from reading it.
-type parsedSentence struct {
-	sentence *Sentence
-	faults   []error
-	err      error
-}
-
-func (p *conllParser) parse() *Sentence {
+func (p *conllParser) parse() {
 	if p.layout == nil {
 		p.detectLayout()
+	} else {
+		p.parseBlock()
 	}
-	var s *Sentence
-	if len(p.ahead) > 0 {
-		next := p.ahead[0]
-		p.ahead = p.ahead[1:]
-		s, p.faults, p.err = next.sentence, next.faults, next.err
-	} else if p.layout != nil && p.err == nil {
-		s = p.sentence()
-	}
-	if s != nil {
-		s.Layout = p.layout
-	}
-	return s
 }
 
-// sentence reads up to the next empty line or document marker.
-func (p *conllParser) sentence() *Sentence {
-	if len(p.rows) == 0 && !p.readBlock() {
-		return nil
+// parseBlock reads up to an empty line. Document markers end sentences too.
+func (p *conllParser) parseBlock() {
+	if !p.readBlock() {
+		return
 	}
 	if p.width == 0 {
 		p.detectColumns()
 	}
-	p.readPreamble()
-	if len(p.rows) == 0 {
-		return nil
+	for p.readPreamble(); len(p.rows) > 0; p.readPreamble() {
+		rows, line := p.takeUntil(isMarker)
+		s := p.table(rows, line)
+		if id := indexFold(p.names, "id"); p.isPlus && id >= 0 && !p.faulty {
+			p.separateNonWords(s, id, rows)
+		}
+		s.Layout, s.Comments, s.markers, s.NewDocument = p.layout, p.comments, p.pendingMarkers, p.pendingMarkers != nil
+		p.comments, p.pendingMarkers = nil, nil
+		p.emit(s)
 	}
-	rows, line := p.rows, p.line
-	if n := slices.IndexFunc(rows, isMarker); n >= 0 {
-		rows = rows[:n]
-	}
-	p.skip(len(rows))
-	s := p.table(rows, line)
-	comments, markers := p.comments, p.pendingMarkers
-	p.comments, p.pendingMarkers = nil, nil
-	if s != nil && p.isPlus {
-		s = p.separateNonWords(s)
-	}
-	if s != nil {
-		s.Comments, s.markers, s.NewDocument = comments, markers, markers != nil
-	}
-	return s
 }
 
 func isMarker(row string) bool {
@@ -100,7 +73,7 @@ func (p *conllParser) readPreamble() {
 		default:
 			return
 		}
-		p.skip(1)
+		p.take(1)
 	}
 }
 
@@ -134,16 +107,16 @@ func (p *conllParser) split(row string) []string {
 	return p.cells
 }
 
-// table turns rows into a sentence, or returns nil if any is faulty.
+// table turns rows into a sentence, or records their faults.
 func (p *conllParser) table(rows []string, line int) *Sentence {
-	var s *Sentence
 	// With more cells than bytes some row is too short, and a table would only waste memory.
-	if len(rows)*p.width <= len(p.buf) {
+	fits, s := len(rows)*p.width <= len(p.buf), new(Sentence)
+	if fits {
 		s = newTable(len(rows), p.width)
-		s.Line = line
 	}
+	s.Line = line
 	for t, row := range rows {
-		if s != nil && fillPlain(s.Columns, t, row, p.separator) {
+		if fits && fillPlain(s.Columns, t, row, p.separator) {
 			continue
 		}
 		cells := p.split(row)
@@ -152,18 +125,13 @@ func (p *conllParser) table(rows []string, line int) *Sentence {
 			p.faultf(line+t, "comment inside a sentence; put an empty line before it")
 		case len(cells) != p.width:
 			p.faultf(line+t, "got %s, want %d as on line %d; %s", textio.Plural(len(cells), "column"), p.width, p.widthLine, p.widthAdvice(len(cells)))
-		case s != nil:
-			for c, cell := range cells {
-				s.Columns[c][t] = cell
-			}
+		case fits:
+			s.setRow(t, cells)
 			if p.separator == '\t' && (row[0] == ' ' || strings.HasPrefix(row[len(cells[0]):], " ")) {
 				word, _, _ := strings.Cut(row, "\t")
 				s.padded = append(s.padded, verbatim{t, word})
 			}
 		}
-	}
-	if len(p.faults) > 0 {
-		return nil
 	}
 	return s
 }

@@ -17,60 +17,53 @@ const (
 
 var conll2012Layout = &Layout{Format: CoNLL2012, Names: []string{"word", "xpos", defaultSpanLayer}, Label: 2}
 
-// A conll2012Parser reads the words, parts of speech and entities of OntoNotes.
-type conll2012Parser struct {
-	block
-	newDocument bool // the next sentence opens one
+// parseCoNLL2012 reads the words, parts of speech and entities of OntoNotes.
+func (b *block) parseCoNLL2012() {
+	if !b.readBlock() {
+		return
+	}
+	for b.takeComments(); len(b.rows) > 0; b.takeComments() {
+		s := b.ontoNotesTable(b.takeUntil(isComment))
+		s.NewDocument = slices.ContainsFunc(b.comments, func(row string) bool { return strings.HasPrefix(trim(row), beginDocument) })
+		b.comments = nil
+		b.emit(s)
+	}
 }
 
-func (p *conll2012Parser) parse() *Sentence {
-	if len(p.rows) == 0 && !p.readBlock() {
-		return nil
-	}
-	isComment := func(row string) bool { return trim(row)[0] == '#' }
-	if isComment(p.rows[0]) {
-		p.newDocument = p.newDocument || strings.HasPrefix(trim(p.rows[0]), beginDocument)
-		p.skip(1)
-		return nil
-	}
-	rows, line := p.rows, p.line
-	if n := slices.IndexFunc(rows, isComment); n >= 0 {
-		rows = rows[:n]
-	}
-	p.skip(len(rows))
+// ontoNotesTable turns rows into a sentence, or records their faults.
+func (r *Reader) ontoNotesTable(rows []string, line int) *Sentence {
 	s := newTable(len(rows), len(conll2012Layout.Names))
-	s.Layout, s.Line, s.NewDocument = conll2012Layout, line, p.newDocument
-	p.newDocument = false
+	s.Layout, s.Line = conll2012Layout, line
 	brackets := make([]string, len(rows))
 	for t, row := range rows {
 		cells := appendFields(nil, row)
 		if len(cells) <= ontoNotesEntity {
-			p.faultf(line+t, "got %d columns, want at least %d, with the entities in the last of those; add what is missing", len(cells), ontoNotesEntity+1)
-			return nil
+			r.faultf(line+t, "got %d columns, want at least %d, with the entities in the last of those; add what is missing", len(cells), ontoNotesEntity+1)
+			return s
 		}
 		s.Columns[0][t] = cells[ontoNotesWord]
 		s.Columns[1][t] = cells[ontoNotesPOS]
 		brackets[t] = cells[ontoNotesEntity]
 		if t > 0 && cells[ontoNotesIndex] == "0" {
-			p.faultf(line+t, "words are numbered from 0 again; put an empty line before each sentence")
+			r.faultf(line+t, "words are numbered from 0 again; put an empty line before each sentence")
 		}
 	}
 	if all(s.Columns[0], func(word string) bool { return word == "[WORD]" }) {
-		p.stopf(line, "this skeleton has [WORD] in place of its words; fill them in with the shared task's skeleton2conll.sh")
+		r.stopf(line, "this skeleton has [WORD] in place of its words; fill them in with the shared task's skeleton2conll.sh")
 	}
-	s.Columns[2] = IOB2.Encode(p.spans(brackets, line), len(rows))
+	s.Columns[2] = IOB2.Encode(r.bracketedSpans(brackets, line), len(rows))
 	return s
 }
 
-// spans reads cells such as "(ORG*", "*", "*)" and "(PERSON)". Of nested spans
+// bracketedSpans reads cells such as "(ORG*", "*", "*)" and "(PERSON)". Of nested spans
 // the outermost counts.
-func (p *conll2012Parser) spans(brackets []string, line int) (spans []Span) {
+func (r *Reader) bracketedSpans(brackets []string, line int) (spans []Span) {
 	depth := 0
 	for t, cell := range brackets {
 		opening := strings.TrimRight(cell, "*)")
 		types := strings.Split(opening, "(")[1:]
 		if opening != "" && (opening[0] != '(' || types[0] == "") {
-			p.faultf(line+t, `entity column has %.40q; want *, or brackets as in "(ORG*" and "*)"`, cell)
+			r.faultf(line+t, `entity column has %.40q; want *, or brackets as in "(ORG*" and "*)"`, cell)
 			return nil
 		}
 		if depth == 0 && len(types) > 0 {
@@ -78,19 +71,19 @@ func (p *conll2012Parser) spans(brackets []string, line int) (spans []Span) {
 		}
 		depth += len(types)
 		if depth > 1 && len(types) > 0 {
-			p.warnf(line+t, "span %.40q lies inside another, and is dropped; a word can have only one label", types[len(types)-1])
+			r.warnf(line+t, "span %.40q lies inside another, and is dropped; a word can have only one label", types[len(types)-1])
 		}
 		if depth > 0 {
 			spans[len(spans)-1].End = t + 1
 		}
 		depth -= strings.Count(cell, ")")
 		if depth < 0 {
-			p.faultf(line+t, "%.40q closes an entity that is not open; mend the brackets", cell)
+			r.faultf(line+t, "%.40q closes an entity that is not open; mend the brackets", cell)
 			return nil
 		}
 	}
 	if depth > 0 {
-		p.faultf(line+spans[len(spans)-1].Start, `entity is not closed in its sentence; end it with "*)"`)
+		r.faultf(line+spans[len(spans)-1].Start, `entity is not closed in its sentence; end it with "*)"`)
 	}
 	return spans
 }

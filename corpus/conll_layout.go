@@ -8,27 +8,33 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
-// detectLayout sets the layout from the first sentences, which it leaves in p.ahead.
+// detectLayout queues the first sentences, and sets the layout from them.
 func (p *conllParser) detectLayout() {
 	sample := p.readSample()
 	if len(sample) == 0 {
 		return
 	}
-	p.err = nil // any error waits in p.ahead for its turn
-	p.layout = p.newLayout(sample, CoNLL, p.names, p.separator)
-	if p.err != nil {
-		p.ahead = nil
-	} else {
-		p.checkFirstRow(sample[0])
+	layout, err := p.opts.newLayout(sample, CoNLL, p.names, p.separator)
+	if err != nil {
+		p.queue, p.err = nil, &ParseError{p.name, sample[0].Line, err}
+		return
 	}
 	if p.isPlus {
-		p.layout.adaptToPlus(p.opts.WordColumn == "")
+		layout.adaptToPlus(p.opts.WordColumn == "")
 	}
 	if p.width == 1 {
-		p.layout.separator = '\t' // for the columns that get added
+		layout.separator = '\t' // for the columns that get added
 	}
-	if p.layout.Word > 0 && p.layout.kinds[0] == numberKind {
-		p.numbered = true
+	p.layout, p.numbered = layout, p.numbered || layout.Word > 0 && layout.kinds[0] == numberKind
+	for _, s := range sample {
+		s.Layout = layout
+	}
+
+	// A header that was not recognised has been read as a word.
+	labels := sample[0].Columns[p.width-1]
+	if areClearlySpans(labels[1:]) && !mayBeSpanLabel(labels[0]) && len(labels[0]) > 1 {
+		err := advice.Errorf("%.40q is unlike the labels below it; mend it, or if this is a header remove it or set %v to csv", labels[0], advice.Format)
+		p.queue[slices.Index(p.queue, finding{sentence: sample[0]})].fault = &ParseError{p.name, sample[0].Line, err}
 	}
 }
 
@@ -36,40 +42,26 @@ func (p *conllParser) detectLayout() {
 // unclear, since the writer of a slow pipe may be waiting for our output. It
 // returns nil if the first sentence is faulty.
 func (p *conllParser) readSample() (sample []*Sentence) {
-	for p.err == nil && len(p.ahead) < maxSample {
-		s := p.sentence()
-		if len(sample) == 0 && len(p.faults) > 0 {
-			return nil
+	for seen := 0; p.err == nil && seen < maxSample; seen = len(p.queue) {
+		p.parseBlock()
+		for _, found := range p.queue[seen:] {
+			if found.sentence != nil {
+				sample = append(sample, found.sentence)
+			}
 		}
-		if s == nil && len(p.faults) == 0 && p.err == nil {
-			continue
-		}
-		p.ahead = append(p.ahead, parsedSentence{s, p.faults, p.err})
-		p.faults = nil
-		if s == nil {
-			continue
-		}
-		sample = append(sample, s)
-		if p.names != nil || p.opts.WordColumn != "" || wordColumnIsClear(sample) {
+		if len(p.queue) > 0 && (sample == nil || p.names != nil || p.opts.WordColumn != "" || wordColumnIsClear(sample)) {
 			break
 		}
 	}
 	return sample
 }
 
-// checkFirstRow catches a header that was not recognised, and so was read as a word.
-func (p *conllParser) checkFirstRow(first *Sentence) {
-	labels := first.Columns[p.width-1]
-	if areClearlySpans(labels[1:]) && !mayBeSpanLabel(labels[0]) && len(labels[0]) > 1 {
-		p.faultf(first.Line, "%.40q is unlike the labels below it; mend it, or if this is a header remove it or set %v to csv", labels[0], advice.Format)
-		p.ahead[0].faults = p.faults
-	}
-}
-
 // detectColumns finds the separator and the number of columns, if the block has words.
 func (p *conllParser) detectColumns() {
-	if names := declaredColumns(p.rows); len(names) > 0 {
-		p.names, p.isPlus = names, true
+	for _, row := range p.rows {
+		if names := declaredColumns(row); names != nil && !p.isPlus {
+			p.names, p.isPlus = names, true
+		}
 	}
 	first := p.firstWordRow()
 	if first < 0 {

@@ -34,100 +34,83 @@ var (
 	unescapeMisc = strings.NewReplacer(`\\`, `\`, `\p`, "|")
 )
 
-// A conlluParser reads the ten columns of Universal Dependencies.
-type conlluParser struct {
-	block
-	words []string // the cells of the sentence, row by row
-}
-
-func (p *conlluParser) parse() *Sentence {
-	if !p.readBlock() {
-		return nil
+// parseCoNLLU reads the ten columns of Universal Dependencies.
+func (b *block) parseCoNLLU() {
+	if !b.readBlock() {
+		return
 	}
-	if p.count == 0 && declaresOtherColumns(p.rows) { // CoNLL-U Plus, which is read as CoNLL
-		p.format = CoNLL
-		p.Reader.parse = (&conllParser{block: p.block}).parse
-		return nil
+	b.takeComments()
+	if len(b.rows) == 0 {
+		return
 	}
-	n := 0
-	for n < len(p.rows) && trim(p.rows[n])[0] == '#' {
-		n++
-	}
-	p.takeComments(n)
-	if len(p.rows) == 0 {
-		return nil
-	}
-	comments := p.comments
-	p.comments = nil
-	s := p.table()
-	if s != nil {
-		s.Comments = comments
-	}
-	return s
-}
-
-func declaresOtherColumns(rows []string) bool {
-	names := declaredColumns(rows)
-	return len(names) > 0 && !slices.EqualFunc(names, conlluLayout.Names, strings.EqualFold)
-}
-
-// table turns the rows into a sentence, or returns nil if any is faulty.
-func (p *conlluParser) table() *Sentence {
-	p.words = p.words[:0]
-	var nonWords []verbatim
-	var firstLine, words int
-	var rangeEnd, rangeLine int // of the latest range
-	for i, row := range p.rows {
-		line := p.line + i
-		p.cells = splitTabs(p.cells[:0], row, fieldCount)
+	s := newTable(len(b.rows), fieldCount)
+	s.Layout, s.Line, s.Comments = conlluLayout, b.line, b.comments
+	b.comments = nil
+	words := 0
+	for t, row := range b.rows {
+		line := b.line + t
 		if row[0] == '#' {
-			p.faultf(line, "comment inside a sentence; put an empty line before it")
+			b.faultf(line, "comment inside a sentence; put an empty line before it")
 			words = 0
 			continue
 		}
-		id := p.cells[idField]
-		if len(p.cells) != fieldCount {
-			p.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or set %v to conll", textio.Plural(len(p.cells), "column"), advice.Format)
+		b.cells = splitTabs(b.cells[:0], row, fieldCount)
+		if len(b.cells) == fieldCount {
+			s.setRow(t, b.cells)
+		} else {
+			b.faultf(line, "got %s, want the 10 of CoNLL-U; separate them with tabs, or set %v to conll", textio.Plural(len(b.cells), "column"), advice.Format)
 		}
-		if !isNonWordID(id) {
+		if id := b.cells[idField]; !isNonWordID(id) {
 			words++
-			if firstLine == 0 {
-				firstLine = line
-			}
 			if n, err := strconv.Atoi(id); n != words {
-				p.faultf(line, "word is numbered %.20q, want %d; count from 1, with an empty line after each sentence", id, words)
+				b.faultf(line, "word is numbered %.20q, want %d; count from 1, with an empty line after each sentence", id, words)
 				if err == nil {
 					words = n // so that one gap is one fault
 				}
 			}
-			p.words = append(p.words, p.cells...)
+		}
+	}
+	if !b.faulty && words < len(b.rows) {
+		b.separateNonWords(s, idField, b.rows)
+	}
+	b.emit(s)
+}
+
+// separateNonWords takes the ranges and empty nodes out of a table of these rows,
+// of CoNLL-U or CoNLL-U Plus.
+func (r *Reader) separateNonWords(s *Sentence, idColumn int, rows []string) {
+	firstLine, words := s.Line, 0
+	var rangeEnd, rangeLine int // of the latest range
+	for t, id := range s.Columns[idColumn] {
+		if !isNonWordID(id) {
+			if words == 0 {
+				s.Line = firstLine + t
+			}
+			for _, column := range s.Columns {
+				column[words] = column[t]
+			}
+			words++
 			continue
 		}
-		from, to, isRange := parseRange(id)
-		if isRange && from == words+1 && from > rangeEnd {
-			rangeEnd, rangeLine = to, line
+		if from, to, isRange := parseRange(id); isRange && from == words+1 && from > rangeEnd {
+			rangeEnd, rangeLine = to, firstLine+t
 		} else if !isEmptyNodeID(id) {
-			p.faultf(line, "bad ID %.20q; a range such as %d-%d must come just before its words, and overlap no other", id, words+1, words+2)
+			r.faultf(firstLine+t, "bad ID %.20q; a range such as %d-%d must come just before its words, and overlap no other", id, words+1, words+2)
 		}
-		if strings.Count(row, "\t") != fieldCount-1 {
-			row = strings.Join(p.cells, "\t")
+		row := rows[t]
+		if strings.Count(row, "\t") != len(s.Columns)-1 {
+			row = strings.Join(s.row(t), "\t")
 		}
-		nonWords = append(nonWords, verbatim{words, row})
+		s.nonWords = append(s.nonWords, verbatim{words, row})
 	}
-	if len(p.faults) == 0 && rangeEnd > words {
-		p.faultf(rangeLine, "range ends at word %d of %d; shorten it", rangeEnd, words)
-	} else if len(p.faults) == 0 && words == 0 {
-		p.faultf(p.line, "sentence has no words; remove it")
+	for c, column := range s.Columns {
+		s.Columns[c] = column[:words:words]
 	}
-	if len(p.faults) > 0 {
-		return nil
+	if !r.faulty && rangeEnd > words {
+		r.faultf(rangeLine, "range ends at word %d of %d; shorten it", rangeEnd, words)
+	} else if !r.faulty && words == 0 {
+		r.faultf(firstLine, "sentence has no words; remove it")
 	}
-	s := newTable(words, fieldCount)
-	for i, cell := range p.words {
-		s.Columns[i%fieldCount][i/fieldCount] = cell
-	}
-	s.Layout, s.nonWords, s.Line = conlluLayout, nonWords, firstLine
-	return s
 }
 
 // isNonWordID reports whether an ID is meant as a range, "3-4", or an empty node, "3.1".

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
 // field returns the column that holds a field of CoNLL-U, or -1. CoNLL-U Plus
@@ -50,40 +52,20 @@ func (l *Layout) adaptToPlus(formIsWord bool) {
 	}
 }
 
-// separateNonWords takes the ranges and empty nodes out of the rows of CoNLL-U
-// Plus. It returns nil if they are faulty.
-func (p *conllParser) separateNonWords(s *Sentence) *Sentence {
-	id := indexFold(p.names, "id")
-	if id < 0 || !slices.ContainsFunc(s.Columns[id], isNonWordID) {
-		return s
+// declaredColumns returns the names in a comment "# global.columns", or nil.
+func declaredColumns(row string) []string {
+	if key, value := splitComment(row); key == "global.columns" && row[0] == '#' {
+		return appendFields(nil, value)
 	}
-	words := newTable(s.Len()-count(s.Columns[id], isNonWordID), p.width)
-	if words.Len() == 0 {
-		p.faultf(s.Line, "sentence has no words; remove it")
-		return nil
-	}
-	t, rangeEnd := 0, 0
-	row := make([]string, p.width)
-	for r, cell := range s.Columns[id] {
-		for c := range row {
-			row[c] = s.Columns[c][r]
-		}
-		if !isNonWordID(cell) {
-			for c := range row {
-				words.Columns[c][t] = row[c]
-			}
-			words.Line = cmp.Or(words.Line, s.Line+r)
-			t++
-			continue
-		}
-		if from, to, ok := parseRange(cell); ok {
-			if from != t+1 || from <= rangeEnd || to > words.Len() {
-				p.faultf(s.Line+r, "bad ID %.20q; a range must come just before its words, and overlap no other", cell)
-				return nil
-			}
-			rangeEnd = to
-		}
-		words.nonWords = append(words.nonWords, verbatim{t, strings.Join(row, "\t")})
-	}
-	return words
+	return nil
+}
+
+// declaresOtherColumns reports whether the first comments name columns other than CoNLL-U's.
+func (r *Reader) declaresOtherColumns() bool {
+	var names []string
+	r.source = textio.Peek(r.source, func(line string) bool {
+		names = declaredColumns(line)
+		return names == nil && (isBlank(line) || isComment(line))
+	})
+	return names != nil && !slices.EqualFunc(names, conlluLayout.Names, strings.EqualFold)
 }

@@ -15,26 +15,27 @@ var (
 	escapeCRFsuite = strings.NewReplacer(`\`, `\\`, ":", `\:`, "\t", " ", "\n", " ", "\r", " ")
 )
 
-// A crfsuiteParser reads a label and its attributes from each line.
-type crfsuiteParser struct{ block }
-
-func (p *crfsuiteParser) parse() *Sentence {
-	if !p.readBlock() {
-		return nil
+// parseCRFsuite reads a label and its attributes from each line.
+func (b *block) parseCRFsuite() {
+	if !b.readBlock() {
+		return
 	}
-	s := newSentence(1)
-	s.Layout = crfsuiteLayout
-	labels := make([]string, 0, len(p.rows))
-	items := make([][]Attribute, 0, len(p.rows))
+	s := &Sentence{Layout: crfsuiteLayout}
+	labels := make([]string, 0, len(b.rows))
+	items := make([][]Attribute, 0, len(b.rows))
 	tabs := 0
-	for _, row := range p.rows {
+	for _, row := range b.rows {
 		tabs += strings.Count(row, "\t")
 	}
 	attributes := make([]Attribute, 0, tabs) // one array for all the items
-	for i, row := range p.rows {
-		line := p.line + i
+	for i, row := range b.rows {
+		line := b.line + i
 		if value, ok := strings.CutPrefix(row, weightDeclaration); ok {
-			s.Weight = p.parseWeight(trim(value), line)
+			var err error
+			s.Weight, err = parseWeight(trim(value))
+			if err != nil {
+				b.faultf(line, "%w", err)
+			}
 			continue
 		}
 		if len(labels) == 0 {
@@ -44,29 +45,29 @@ func (p *crfsuiteParser) parse() *Sentence {
 		label, _, hasValue := splitAttribute(trim(field))
 		switch {
 		case row[0] == '@' && hasValue: // @ alone is a tag for tweets
-			p.faultf(line, "unknown declaration %.40q; the only one is @weight:NUMBER", field)
+			b.faultf(line, "unknown declaration %.40q; the only one is @weight:NUMBER", field)
 		case label == "":
-			p.faultf(line, `empty label; start the line with one, and write a colon as \:`)
+			b.faultf(line, `empty label; start the line with one, and write a colon as \:`)
 		case hasValue:
-			p.faultf(line, `label %.40q has a colon; write it as \:, and separate fields with tabs`, field)
+			b.faultf(line, `label %.40q has a colon; write it as \:, and separate fields with tabs`, field)
 		}
 		start := len(attributes)
 		for field := range strings.SplitSeq(rest, "\t") {
 			if !isBlank(field) { // spaces are part of a name, as they are to CRFsuite
-				attributes = append(attributes, p.attribute(field, line))
+				attributes = append(attributes, b.attribute(field, line))
 			}
 		}
 		labels = append(labels, label)
 		items = append(items, slices.Clip(attributes[start:]))
 	}
 	if len(labels) == 0 {
-		p.faultf(p.line, "weight without a sequence; remove the empty line after it")
+		b.faultf(b.line, "weight without a sequence; remove the empty line after it")
 	}
-	s.Columns[0], s.Attributes = labels, items
-	return s
+	s.Columns, s.Attributes = [][]string{labels}, items
+	b.emit(s)
 }
 
-func (p *crfsuiteParser) attribute(field string, line int) Attribute {
+func (b *block) attribute(field string, line int) Attribute {
 	name, text, _ := splitAttribute(field)
 	text = trim(text)
 	if text == "" {
@@ -74,9 +75,9 @@ func (p *crfsuiteParser) attribute(field string, line int) Attribute {
 	}
 	value, err := strconv.ParseFloat(text, 64)
 	if errors.Is(err, strconv.ErrSyntax) {
-		p.faultf(line, `value in %.60q is not a number; write a colon in a name as \:`, field)
+		b.faultf(line, `value in %.60q is not a number; write a colon in a name as \:`, field)
 	} else if !(math.Abs(value) <= math.MaxFloat32) {
-		p.faultf(line, "value in %.60q is not finite or too large; scale or remove it", field)
+		b.faultf(line, "value in %.60q is not finite or too large; scale or remove it", field)
 	}
 	return Attribute{name, value}
 }

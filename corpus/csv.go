@@ -24,9 +24,7 @@ type csvParser struct {
 
 	// The columns that number documents, sentences and words, or -1.
 	documentColumn, sentenceColumn, positionColumn int
-
-	document                    string // the number of the current one
-	warnedOfGap, warnedOfNumber bool
+	document                                       string // the number of the current one
 }
 
 // nextRow returns a row with its cells trimmed, and guards against formulas removed.
@@ -54,9 +52,9 @@ func cleanCells(cells []string, width int) []string {
 	return trimCells(cells, max(1, width))
 }
 
-func (p *csvParser) parse() *Sentence {
+func (p *csvParser) parse() {
 	if p.rows == nil && !p.readHeader() {
-		return nil
+		return
 	}
 	var rows []csvrows.Row
 	afterGap := false
@@ -84,19 +82,17 @@ func (p *csvParser) parse() *Sentence {
 			p.compareNumbers(rows[0], row)
 			break
 		}
-		if afterGap && !p.warnedOfGap {
-			p.warnedOfGap = true
-			p.warnf(row.Line, "the sentence goes on after an empty row, as its number does; if a new one starts here, number it anew or add a column \"document\"")
+		if afterGap {
+			p.warnOncef("gap", row.Line, "the sentence goes on after an empty row, as its number does; if a new one starts here, number it anew or add a column \"document\"")
 		}
 		rows = append(rows, row)
 		for _, cell := range row.Cells {
 			size += len(cell) + 1
 		}
 	}
-	if len(rows) == 0 {
-		return nil
+	if len(rows) > 0 {
+		p.emit(p.sentence(rows))
 	}
-	return p.sentence(rows)
 }
 
 // reportWidth reports a row that has too few or too many cells.
@@ -136,13 +132,8 @@ func (p *csvParser) positionRestarts(row, first []string) bool {
 
 // compareNumbers warns where a spreadsheet's error value, such as #N/A, may have split a sentence.
 func (p *csvParser) compareNumbers(first, next csvrows.Row) {
-	c := p.sentenceColumn
-	if c < 0 || p.warnedOfNumber || next.Cells[c] == "" {
-		return
-	}
-	if isNumeral(first.Cells[c]) != isNumeral(next.Cells[c]) {
-		p.warnedOfNumber = true
-		p.warnf(next.Line, "a sentence starts here, as %.20q follows %.20q; if it does not, mend the number", next.Cells[c], first.Cells[c])
+	if c := p.sentenceColumn; c >= 0 && next.Cells[c] != "" && isNumeral(first.Cells[c]) != isNumeral(next.Cells[c]) {
+		p.warnOncef("number", next.Line, "a sentence starts here, as %.20q follows %.20q; if it does not, mend the number", next.Cells[c], first.Cells[c])
 	}
 }
 
@@ -164,9 +155,7 @@ func (p *csvParser) sentence(rows []csvrows.Row) *Sentence {
 	s.Line = rows[0].Line
 	line := s.Line
 	for t, row := range rows {
-		for c, cell := range row.Cells {
-			s.Columns[c][t] = cell
-		}
+		s.setRow(t, row.Cells)
 		for ; line < row.Line; line++ {
 			s.extraLines = append(s.extraLines, t)
 		}
@@ -176,7 +165,11 @@ func (p *csvParser) sentence(rows []csvrows.Row) *Sentence {
 		s.NewDocument, p.document = true, s.Columns[c][0]
 	}
 	if p.layout == nil {
-		p.layout = p.newLayout([]*Sentence{s}, CSV, p.names, p.rows.Separator)
+		var err error
+		p.layout, err = p.opts.newLayout([]*Sentence{s}, CSV, p.names, p.rows.Separator)
+		if err != nil {
+			p.stopf(s.Line, "%w", err)
+		}
 		if c := p.layout.Label; c >= 0 && all(s.Columns[c], isEmpty) {
 			p.layout.Label = -1 // waiting to be filled in
 		}

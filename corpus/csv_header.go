@@ -24,10 +24,9 @@ func (p *csvParser) readHeader() bool {
 	p.documentColumn, p.sentenceColumn = findRole(p.names, documentRole), findRole(p.names, sentenceRole)
 	p.positionColumn = slices.IndexFunc(p.names, namesPositions)
 	if p.opts.SentenceColumn != "" {
-		var err error
-		p.sentenceColumn, err = lookUpColumn(p.opts.SentenceColumn, p.names, len(first))
-		if err != nil {
-			p.stopf(p.widthLine, "%w", err)
+		p.sentenceColumn = indexOfColumn(p.opts.SentenceColumn, p.names, len(first))
+		if p.sentenceColumn < 0 {
+			p.stopf(p.widthLine, "no column %q; %s", p.opts.SentenceColumn, offerColumns(p.names, len(first)))
 		}
 	}
 	if len(first) > maxColumns {

@@ -94,17 +94,3 @@ func isHeaderOf(cells []string, below [][]string) bool {
 
 // longestTag is the length past which a cell is unlike a part of speech.
 const longestTag = len("PROPN")
-
-// declaredColumns returns the names in CoNLL-U Plus's "# global.columns", if the
-// comments at the start of rows have it.
-func declaredColumns(rows []string) []string {
-	for _, row := range rows {
-		if row[0] != '#' {
-			break
-		}
-		if key, value := splitComment(row); key == "global.columns" {
-			return appendFields(nil, value)
-		}
-	}
-	return nil
-}

@@ -4,49 +4,59 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/chaintag/chaintag/internal/jsonarray"
+	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/textio"
 )
 
-// A jsonSource reads records one by one from JSON values of any layout. Each
-// value is a record, an array of them, or an object that wraps such arrays.
-type jsonSource struct {
-	*Reader
-	records recordDecoder
-	items   *jsonarray.Reader
-	key     string // of the array that held the last record
-}
-
-func (r *Reader) newJSONSource() *jsonSource {
-	items := jsonarray.NewReader(r.source, r.name, r.opts.Encoding, maxRecord)
-	items.IsList = isListOfRecords
-	return &jsonSource{Reader: r, items: items}
-}
-
-func (s *jsonSource) record() *record {
-	item, err := s.items.Next()
-	if err != nil {
-		s.err = asParseError(err)
+// nextJSONLine reads a record from a line.
+func (p *recordParser) nextJSONLine() *record {
+	if !p.next() {
+		if badLine, ok := errors.AsType[*textio.Error](p.lines.Recover()); ok { // the other lines are records of their own
+			p.faultf(badLine.Line, "%w", badLine.Err)
+			p.err = nil
+		}
 		return nil
 	}
-	if s.key != "" && item.Key != "" && item.Key != s.key {
-		s.warnf(item.Line, "the records under %.40q are read too, after those under %.40q; if they must stay apart, put each array in a file of its own", item.Key, s.key)
-	}
-	s.key = item.Key
-	r, err := s.records.parse(item.Value)
-	if errors.Is(err, errNoRecord) {
-		err = fmt.Errorf(`%w; give objects with "text" or "tokens", or pairs of a text and its annotations`, err)
-	}
-	if err != nil {
-		s.faultf(item.Line, "%w", err)
+	if isBlank(p.lines.Bytes()) {
 		return nil
 	}
-	r.line = item.Line
-	return r
+	return p.decodeAt(p.lines.Number(), p.lines.Bytes())
+}
+
+// nextJSONItem reads a record from JSON values of any layout. Each value is a
+// record, an array of them, or an object that wraps such arrays.
+func (p *recordParser) nextJSONItem() *record {
+	item, err := p.items.Next()
+	if err != nil {
+		p.err = asParseError(err)
+		return nil
+	}
+	if p.arrayKey != "" && item.Key != "" && item.Key != p.arrayKey {
+		p.warnf(item.Line, "the records under %.40q are read too, after those under %.40q; if they must stay apart, put each array in a file of its own", item.Key, p.arrayKey)
+	}
+	p.arrayKey = item.Key
+	return p.decodeAt(item.Line, item.Value)
+}
+
+// decodeAt returns the record that starts on a line, or records its fault.
+func (p *recordParser) decodeAt(line int, data []byte) *record {
+	r, err := p.decode(data)
+	switch _, broken := errors.AsType[*json.SyntaxError](err); {
+	case err == nil:
+		r.line = line
+		return r
+	case !broken && !errors.Is(err, errNoRecord):
+		p.faultf(line, "%w", err)
+	case p.format == JSONL:
+		p.faultf(line, "%w; put one whole JSON record on each line, or if the file is one array or object set %v to json", err, advice.Format)
+	default:
+		p.faultf(line, `%w; give objects with "text" or "tokens", or pairs of a text and its annotations`, err)
+	}
+	return nil
 }
 
 // isListOfRecords is [jsonarray.Reader.IsList].

@@ -31,12 +31,7 @@ var errNoRecord = errors.New("not a JSON object that is one record")
 
 type object = map[string]any
 
-// A recordDecoder parses the JSON records of one file.
-type recordDecoder struct {
-	spanKeys map[string]bool // the keys, beyond the usual ones, under which earlier records had spans
-}
-
-func (d *recordDecoder) parse(data []byte) (*record, error) {
+func (p *recordParser) decode(data []byte) (*record, error) {
 	if isDocument(data) {
 		return parseDocument(data)
 	}
@@ -75,7 +70,7 @@ func (d *recordDecoder) parse(data []byte) (*record, error) {
 	if err := r.readLayers(fields); err != nil {
 		return nil, err
 	}
-	if err := d.readSpans(r, fields); err != nil {
+	if err := p.readSpans(r, fields); err != nil {
 		return nil, err
 	}
 	r.compareSpans(fields)

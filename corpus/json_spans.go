@@ -9,15 +9,12 @@ import (
 )
 
 // readSpans reads the one field that lists a record's spans, and warns of others.
-func (d *recordDecoder) readSpans(r *record, fields object) error {
-	usual, unusual := d.spanFields(fields)
+func (p *recordParser) readSpans(r *record, fields object) error {
+	usual, unusual := p.spanFields(fields)
 	if usual == nil && unusual != nil && !slices.ContainsFunc(r.layers, isSpanLayer) {
 		usual, unusual = unusual[:1], unusual[1:]
 		r.warnf("the spans are taken from %.40q", usual[0])
-		if d.spanKeys == nil {
-			d.spanKeys = map[string]bool{}
-		}
-		d.spanKeys[usual[0]] = true
+		p.spanKeys[usual[0]] = true
 	}
 	if usual != nil || fields["answer"] == "accept" || fields["annotation_id"] != nil {
 		r.spanLayers = []string{defaultSpanLayer}
@@ -68,12 +65,12 @@ func (r *record) shiftSpans(fields object) {
 
 // spanFields returns the keys that tools give to lists of spans, even empty
 // ones, and the other keys under which there are spans all the same.
-func (d *recordDecoder) spanFields(fields object) (usual, unusual []string) {
+func (p *recordParser) spanFields(fields object) (usual, unusual []string) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		items, isList := fields[key].([]any)
 		switch {
 		case !isList || len(scalars(items)) > 0 || slices.Contains(tokenKeys, key):
-		case slices.Contains(spanKeys, strings.ToLower(key)) || d.spanKeys[key]:
+		case slices.Contains(spanKeys, strings.ToLower(key)) || p.spanKeys[key]:
 			usual = append(usual, key)
 		case isSpanList(items):
 			unusual = append(unusual, key)

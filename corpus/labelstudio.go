@@ -127,7 +127,7 @@ func taskText(data object, target string, spans []textSpan) (string, bool) {
 	named, isNamed := field[string](data, slices.Concat([]string{target}, textKeys)...)
 	if len(spans) > 0 && spans[0].text != "" {
 		quotes := func(text string) bool {
-			r := record{text: text, spans: spans}
+			r := record{tokenizedText: tokenizedText{text: text}, spans: spans}
 			_, err := r.spansIn(Runes)
 			_, err16 := r.spansIn(UTF16)
 			return err == nil || err16 == nil

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -13,27 +14,27 @@ const maxSample = 20
 // newLayout decides what the columns hold, from their headings, if any, and from
 // a sample of the first sentences. Every format with columns comes here; [Survey]
 // reports the result, and checks it against the whole file.
-func (r *Reader) newLayout(sample []*Sentence, format Format, names []string, separator byte) *Layout {
-	l := &Layout{Format: format, Names: names, Label: -1, separator: separator, kinds: kindsOf(sample)}
-	universalNER := names == nil && r.opts.WordColumn != "0" && isUniversalNER(sample[0])
+func (o *Options) newLayout(sample []*Sentence, format Format, names []string, separator byte) (l *Layout, err error) {
+	l = &Layout{Format: format, Names: names, Label: -1, separator: separator, kinds: kindsOf(sample)}
+	universalNER := names == nil && o.WordColumn != "0" && isUniversalNER(sample[0])
 	if universalNER {
 		l.adaptToUniversalNER()
-		if r.opts.WordColumn == "" {
-			return l
+		if o.WordColumn == "" {
+			return l, nil
 		}
 	}
-	numbering := r.findNumbering(sample, names, l.kinds)
-	l.Word = r.findWords(l, sample, numbering)
+	numbering := o.findNumbering(sample, names, l.kinds)
+	l.Word, err = o.findWords(l, sample, numbering)
 	if !universalNER {
 		l.Label = l.defaultLabel(numbering)
 		l.layers = l.nameLayers(numbering)
 	}
-	return l
+	return l, err
 }
 
 // findNumbering reports for each column whether it only numbers documents,
 // sentences or words.
-func (r *Reader) findNumbering(sample []*Sentence, names []string, kinds []kind) []bool {
+func (o *Options) findNumbering(sample []*Sentence, names []string, kinds []kind) []bool {
 	numbering := make([]bool, len(kinds))
 	for c, name := range names {
 		switch roleOf(name) {
@@ -44,8 +45,8 @@ func (r *Reader) findNumbering(sample []*Sentence, names []string, kinds []kind)
 			numbering[c] = (name != "" || c == 0) && !isDigits(name)
 		}
 	}
-	if r.opts.SentenceColumn != "" {
-		if c := indexOfColumn(r.opts.SentenceColumn, names, len(kinds)); c >= 0 {
+	if o.SentenceColumn != "" {
+		if c := indexOfColumn(o.SentenceColumn, names, len(kinds)); c >= 0 {
 			numbering[c] = true
 		}
 	}
@@ -53,10 +54,10 @@ func (r *Reader) findNumbering(sample []*Sentence, names []string, kinds []kind)
 	// The first of the other columns may be an index without a heading, if the
 	// words can be elsewhere.
 	c := slices.Index(numbering, false)
-	if c < 0 || c == findRole(names, wordRole) || strconv.Itoa(c) == r.opts.WordColumn {
+	if c < 0 || c == findRole(names, wordRole) || strconv.Itoa(c) == o.WordColumn {
 		return numbering
 	}
-	wordsElsewhere := r.opts.WordColumn != "" || slices.Contains(kinds[c+1:], textKind) || isLikelyIndex(sample[0], c)
+	wordsElsewhere := o.WordColumn != "" || slices.Contains(kinds[c+1:], textKind) || isLikelyIndex(sample[0], c)
 	numbering[c] = wordsElsewhere && isIndex(sample, c)
 	return numbering
 }
@@ -104,18 +105,17 @@ func isIndex(sample []*Sentence, c int) bool {
 // by chance, and leaves room for words and labels after it.
 func isLikelyIndex(s *Sentence, c int) bool { return s.Len() > 2 && len(s.Columns) > c+2 }
 
-// findWords returns the column of words, or stops the reader.
-func (r *Reader) findWords(l *Layout, sample []*Sentence, numbering []bool) int {
+// findWords returns the column of words.
+func (o *Options) findWords(l *Layout, sample []*Sentence, numbering []bool) (int, error) {
 	first := sample[0]
-	if r.opts.WordColumn != "" {
-		c, err := lookUpColumn(r.opts.WordColumn, l.Names, len(l.kinds))
-		if err != nil {
-			r.stopf(first.Line, "no column %q; %s", r.opts.WordColumn, first.listColumns(l.Names))
+	if o.WordColumn != "" {
+		if c := indexOfColumn(o.WordColumn, l.Names, len(l.kinds)); c >= 0 {
+			return c, nil
 		}
-		return c
+		return 0, fmt.Errorf("no column %q; %s", o.WordColumn, first.listColumns(l.Names))
 	}
 	if c := findRole(l.Names, wordRole); c >= 0 {
-		return c
+		return c, nil
 	}
 	l.wordGuessed = true
 	// Take the first column that is no numbering, unless it holds labels and text follows.
@@ -123,14 +123,14 @@ func (r *Reader) findWords(l *Layout, sample []*Sentence, numbering []bool) int 
 	text := c + slices.Index(l.kinds[c:], textKind) // less than c if there is none
 	switch kind := l.kinds[c]; {
 	case l.Names != nil && roleOf(l.Names[c]) == labelRole && text <= c:
-		r.stopf(first.Line, "column %d holds labels, not words; set %v", c, advice.WordColumn)
+		return c, advice.Errorf("column %d holds labels, not words; set %v", c, advice.WordColumn)
 	case text <= c: // the words themselves, or a file of labels alone
 	case kind == numberKind && len(l.kinds) > c+2 && (len(sample) > 1 || first.Len() > 1):
-		r.stopf(first.Line, "column %d holds only numbers; set %v, and %v if they number the sentences", c, advice.WordColumn, advice.SentenceColumn)
+		return c, advice.Errorf("column %d holds only numbers; set %v, and %v if they number the sentences", c, advice.WordColumn, advice.SentenceColumn)
 	case kind.isSpans(), kind.isPOS() && slices.ContainsFunc(first.Columns[c], isKnownLabel):
-		return text
+		return text, nil
 	}
-	return c
+	return c, nil
 }
 
 // defaultLabel returns the last column whose heading says that it has labels, or
@@ -250,4 +250,21 @@ func (s *Sentence) layers() []Layer {
 		layers = append(layers, Layer{l.layers[l.Label], s.Columns[l.Label]})
 	}
 	return layers
+}
+
+// WithoutLastColumn returns a copy of s less its last column, such as one that a
+// tagger has added. If that was the default label, another is chosen as in reading
+// a file without headings: those of gold labels beside predictions vary too much.
+func (s *Sentence) WithoutLastColumn() *Sentence {
+	rest, l, width := *s, s.fullLayout(), max(0, len(s.Columns)-1)
+	l.Names, l.layers, l.kinds = l.Names[:min(len(l.Names), width)], l.layers[:min(len(l.layers), width)], l.kinds[:width]
+	unlabelled := make([]bool, width)
+	for c, layer := range l.layers {
+		unlabelled[c] = layer == ""
+	}
+	if l.Label == width {
+		l.Label = (&Layout{Word: l.Word, kinds: l.kinds}).defaultLabel(unlabelled)
+	}
+	rest.Columns, rest.Layout = s.Columns[:width:width], &l
+	return &rest
 }

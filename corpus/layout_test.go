@@ -87,7 +87,7 @@ func TestCoNLLUPlus(t *testing.T) {
 	_, err = read("f.conllup", declaration+"1\tO\tOsk\n", Options{})
 	require.ErrorContains(t, err, ":2: got 3 columns, but global.columns names 4")
 	_, err = read("f.conllup", declaration+"1-2\t_\tOsk's\t_\n1\tO\tOsk\t_\n", Options{})
-	require.ErrorContains(t, err, `:2: bad ID "1-2"`)
+	require.ErrorContains(t, err, ":2: range ends at word 2 of 1")
 }
 
 func TestFindColumnByKind(t *testing.T) {

@@ -4,8 +4,8 @@ import "strings"
 
 var linesLayout = &Layout{Format: Lines, Names: []string{"word"}, Label: -1}
 
-// parseLine reads a sentence in the Lines format.
-func (r *Reader) parseLine() *Sentence {
+// nextWords returns what spaces separate on the next line, or nil.
+func (r *Reader) nextWords() []string {
 	if !r.next() {
 		return nil
 	}
@@ -15,9 +15,14 @@ func (r *Reader) parseLine() *Sentence {
 	if len(words) == 0 || !r.checkSize(len(words), 0) {
 		return nil
 	}
-	s := newSentence(1)
-	s.Columns[0], s.Layout, s.Line = words, linesLayout, r.lines.Number()
-	return s
+	return words
+}
+
+// parseLine reads a sentence in the Lines format.
+func (r *Reader) parseLine() {
+	if words := r.nextWords(); words != nil {
+		r.emit(&Sentence{Columns: [][]string{words}, Layout: linesLayout, Line: r.lines.Number()})
+	}
 }
 
 func appendLine(dst []byte, s *Sentence, added []Layer) []byte {

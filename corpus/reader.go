@@ -3,9 +3,11 @@ package corpus
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/chaintag/chaintag/internal/advice"
@@ -85,21 +87,27 @@ type Reader struct {
 	format Format
 
 	lines *textio.Lines
-	// parse is the format's parser. It returns nil if the input that it read
-	// made no sentence; faults and err then say whether anything was wrong.
-	parse func() *Sentence
+	parse func() // the format's parser, which reads on a little and queues what it finds
 
-	faults []error // errors that the reader can read past, not yet returned
-	err    error   // the error that ends the reading, such as io.EOF
+	queue  []finding // not yet returned
+	faulty bool      // the sentence being parsed has a fault
+	err    error     // what ends the reading after the queue, such as io.EOF
 
-	count   int // sentences so far
-	markers int // -DOCSTART- lines so far
+	warned  map[string]bool // by topic
+	count   int             // sentences so far
+	markers int             // -DOCSTART- lines so far
+}
+
+// A finding is a sentence, or an error that the reader can read past.
+type finding struct {
+	sentence *Sentence
+	fault    error
 }
 
 // NewReader returns a reader of r. The name is for messages, and its extension
 // helps to detect the format.
 func NewReader(r io.Reader, name string, opts Options) *Reader {
-	return &Reader{source: r, name: name, opts: opts}
+	return &Reader{source: r, name: name, opts: opts, warned: map[string]bool{}}
 }
 
 // Format returns the format given in the options, or else the one that the name
@@ -134,43 +142,44 @@ func (r *Reader) Rest() (io.Reader, error) {
 // Read returns the next sentence, which is never empty, or [io.EOF]. Other
 // errors are of type [*ParseError].
 func (r *Reader) Read() (*Sentence, error) {
-	if r.parse == nil {
-		if err := r.start(); err != nil {
-			return nil, err
-		}
+	if r.parse == nil && r.err == nil {
+		r.err = r.start()
 	}
-	for len(r.faults) == 0 && r.err == nil {
-		s := r.parse()
-		if s != nil && !r.failed() && len(r.faults) == 0 {
-			r.finish(s)
-			if len(r.faults) == 0 {
-				return s, nil
-			}
+	for len(r.queue) > 0 || r.err == nil {
+		if len(r.queue) == 0 {
+			r.faulty = false
+			r.parse()
+			continue
 		}
-		if r.opts.SkipBad {
-			r.skipFaults()
+		next := r.queue[0]
+		r.queue = r.queue[1:]
+		if next.fault == nil {
+			next.fault = r.finish(next.sentence)
 		}
-	}
-	if len(r.faults) > 0 {
-		fault := r.faults[0]
-		r.faults = r.faults[1:]
-		return nil, fault
+		fault, isFault := errors.AsType[*ParseError](next.fault)
+		switch {
+		case !isFault:
+			return next.sentence, nil
+		case !r.opts.SkipBad:
+			return nil, fault
+		}
+		r.warnf(fault.Line, "skipped: %w", fault.Err)
 	}
 	return nil, r.err
 }
 
-// failed reports whether an error, and not the end of the input, has ended the reading.
-func (r *Reader) failed() bool { return r.err != nil && !errors.Is(r.err, io.EOF) }
-
-// skipFaults turns the faults found so far into warnings.
-func (r *Reader) skipFaults() {
-	for _, fault := range r.faults {
-		if e, ok := errors.AsType[*ParseError](fault); ok {
-			r.warnf(e.Line, "skipped: %w", e.Err)
+// emit queues sentences, unless an error has come up in parsing them.
+func (r *Reader) emit(sentences ...*Sentence) {
+	if !r.faulty && !r.failed() {
+		for _, s := range sentences {
+			r.queue = append(r.queue, finding{sentence: s})
 		}
 	}
-	r.faults = nil
+	r.faulty = false
 }
+
+// failed reports whether an error, and not the end of the input, has ended the reading.
+func (r *Reader) failed() bool { return r.err != nil && !errors.Is(r.err, io.EOF) }
 
 // All yields the remaining sentences, and ends after any error.
 func (r *Reader) All() iter.Seq2[*Sentence, error] {
@@ -193,43 +202,39 @@ func (r *Reader) Markers() int { return r.markers }
 
 // start chooses the parser.
 func (r *Reader) start() error {
-	format, err := r.Format()
-	if err != nil {
+	if _, err := r.Format(); err != nil {
 		return err
 	}
-	if r.opts.Format == Auto && (format == CoNLL || format == CSV || format == CRFsuite) {
+	if r.opts.Format == Auto && (r.format == CoNLL || r.format == CSV || r.format == CRFsuite) {
 		if err := r.checkColumns(); err != nil {
-			r.err = &ParseError{File: r.name, Err: err}
-			return r.err
+			return &ParseError{File: r.name, Err: err}
 		}
 	}
-	switch format {
+	if r.format == CoNLLU && r.declaresOtherColumns() { // CoNLL-U Plus
+		r.format = CoNLL
+	}
+	switch r.format {
 	case CoNLL:
 		r.parse = (&conllParser{block: block{Reader: r}}).parse
 	case CoNLLU:
-		r.parse = (&conlluParser{block: block{Reader: r}}).parse
+		r.parse = (&block{Reader: r}).parseCoNLLU
 	case CRFsuite:
-		r.parse = (&crfsuiteParser{block{Reader: r}}).parse
+		r.parse = (&block{Reader: r}).parseCRFsuite
+	case CoNLL2012:
+		r.parse = (&block{Reader: r}).parseCoNLL2012
 	case CSV:
 		r.parse = (&csvParser{Reader: r}).parse
-	case JSONL:
-		r.parse = r.newRecordParser((&jsonlSource{Reader: r}).record).parse
-	case JSON:
-		r.parse = r.newRecordParser(r.newJSONSource().record).parse
-	case Brat:
-		r.parse = r.newRecordParser((&bratSource{Reader: r}).record).parse
+	case JSONL, JSON, Brat:
+		r.parse = r.newRecordParser().parse
 	case WordTag:
-		r.parse = r.newWordTagParser().parse
-	case CoNLL2012:
-		r.parse = (&conll2012Parser{block: block{Reader: r}}).parse
+		r.parse = r.newWordTagParser()
 	case Lines:
 		r.parse = r.parseLine
 	default:
-		r.err = &ParseError{r.name, 0, advice.Errorf("format %v has no tokens; tag the text first, or set %v to lines", format, advice.Format)}
-		return r.err
+		return &ParseError{r.name, 0, advice.Errorf("format %v has no tokens; tag the text first, or set %v to lines", r.format, advice.Format)}
 	}
 	r.lines = textio.NewDecodedLines(r.source, r.name, r.opts.Encoding)
-	if format == JSONL {
+	if r.format == JSONL {
 		r.lines.Limit = maxRecord
 	}
 	return nil
@@ -257,13 +262,22 @@ func asParseError(err error) error {
 
 // faultf records an error after which the file can be read on.
 func (r *Reader) faultf(line int, format string, args ...any) {
-	r.faults = append(r.faults, &ParseError{r.name, line, advice.Errorf(format, args...)})
+	r.queue = append(r.queue, finding{fault: &ParseError{r.name, line, advice.Errorf(format, args...)}})
+	r.faulty = true
 }
 
 // warnf tells [Options.Warn] of something that need not be an error.
 func (r *Reader) warnf(line int, format string, args ...any) {
 	if r.opts.Warn != nil {
 		r.opts.Warn(&ParseError{r.name, line, advice.Errorf(format, args...)})
+	}
+}
+
+// warnOncef gives a warning unless the file has had one on the same topic.
+func (r *Reader) warnOncef(topic string, line int, format string, args ...any) {
+	if !r.warned[topic] {
+		r.warned[topic] = true
+		r.warnf(line, format, args...)
 	}
 }
 
@@ -283,8 +297,8 @@ func (r *Reader) checkSize(words, bytes int) bool {
 }
 
 // finish does what all formats share: it numbers s, applies its comments, names
-// its integer labels and checks the length of its words. It may record faults.
-func (r *Reader) finish(s *Sentence) {
+// its integer labels and checks the length of its words.
+func (r *Reader) finish(s *Sentence) (err error) {
 	r.count++
 	s.File, s.number = r.name, r.count
 	for i, line := range s.Comments {
@@ -294,25 +308,28 @@ func (r *Reader) finish(s *Sentence) {
 		case "newpar":
 			s.NewParagraph = true
 		case "weight":
-			s.Weight = r.parseWeight(value, max(1, s.Line-len(s.Comments)+i))
-		}
-	}
-	s.NewParagraph = s.NewParagraph || s.NewDocument
-	r.nameLabels(s)
-	if c := s.Layout.Word; c >= 0 {
-		for t, word := range s.Columns[c] {
-			if len(word) > maxToken {
-				r.faultf(s.LineOf(t), "token is longer than %d MiB; split it", maxToken>>20)
+			s.Weight, err = parseWeight(value)
+			if err != nil {
+				return &ParseError{r.name, max(1, s.Line-len(s.Comments)+i), err}
 			}
 		}
 	}
+	s.NewParagraph = s.NewParagraph || s.NewDocument
+	if t := slices.IndexFunc(s.Words(), func(word string) bool { return len(word) > maxToken }); t >= 0 && s.Layout.Word >= 0 {
+		return &ParseError{r.name, s.LineOf(t), fmt.Errorf("token is longer than %d MiB; split it", maxToken>>20)}
+	}
+	if len(r.opts.LabelNames) > 0 {
+		if id, ok := s.findColumn(r.opts.NamedColumn); ok { // or the error comes when the column is asked for
+			return s.NameLabels(id, r.opts.LabelNames)
+		}
+	}
+	return nil
 }
 
-// parseWeight records a fault unless text is a positive, finite number.
-func (r *Reader) parseWeight(text string, line int) float64 {
+func parseWeight(text string) (float64, error) {
 	w, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(w > 0) || math.IsInf(w, 0) {
-		r.faultf(line, "weight is %.40q; give a positive number, such as 0.5", text)
+		return 0, fmt.Errorf("weight is %.40q; give a positive number, such as 0.5", text)
 	}
-	return w
+	return w, nil
 }

@@ -9,16 +9,10 @@ import (
 // that write such things. JSON, JSON lines and brat are all read in three steps:
 // a source reads a record, its text is tokenized, and its spans become labels.
 type record struct {
-	line       int
-	text       string
-	weight     float64
-	document   bool         // it is a whole document, as in brat or a tagger's output
-	paragraphs map[int]bool // the bytes at which they start, if that is known
-
-	words  []string // nil if the text is not tokenized
-	tokens []Token  // nil means one for each word
-	ends   []int    // for each sentence, the number of tokens up to its end; nil means one sentence
-	layers []Layer
+	tokenizedText
+	line     int
+	weight   float64
+	document bool // it is a whole document, as in brat or a tagger's output
 
 	spans        []textSpan
 	spanLayers   []string // the layers that the spans fill, even if this record has none

@@ -11,6 +11,9 @@ import (
 
 // A tokenizedText is a record's text in tokens, not yet cut into sentences.
 type tokenizedText struct {
+	text       string
+	paragraphs map[int]bool // the bytes at which they start, if that is known
+
 	words  []string
 	tokens []Token
 	ranges []byteRange // of the tokens, up to the first that is not in the text
@@ -18,22 +21,22 @@ type tokenizedText struct {
 	layers []Layer
 }
 
-// tokenize returns the record's own tokens, or else those that split finds.
-func (r *record) tokenize(split func(string) []*Sentence) (*tokenizedText, error) {
-	p := &tokenizedText{words: r.words, tokens: r.tokens, ends: r.ends, layers: r.layers}
+// tokenize fills in what a record does not give: the words, which split finds,
+// a token for each, the end of the last sentence, and the ranges.
+func (p *tokenizedText) tokenize(split func(string) []*Sentence) error {
 	switch {
-	case r.words == nil && split == nil:
-		return nil, errors.New(`record has no "tokens"; add them, or set Options.Tokenize`)
-	case r.words == nil:
-		for _, s := range split(r.text) {
+	case p.words == nil && split == nil:
+		return errors.New(`record has no "tokens"; add them, or set Options.Tokenize`)
+	case p.words == nil:
+		for _, s := range split(p.text) {
 			p.add(s)
 		}
-	case r.tokens == nil:
-		p.tokens = NewSentence(r.words, nil).Tokens()
+	case p.tokens == nil:
+		p.tokens = NewSentence(p.words, nil).Tokens()
 	}
 	p.ends = append(p.ends, len(p.tokens))
-	p.ranges, _ = locate(p.tokens, r.text)
-	return p, nil
+	p.ranges, _ = locate(p.tokens, p.text)
+	return nil
 }
 
 func (p *tokenizedText) add(s *Sentence) {
@@ -50,7 +53,7 @@ func (p *tokenizedText) add(s *Sentence) {
 func (p *tokenizedText) located() bool { return len(p.ranges) == len(p.tokens) }
 
 // sentences cuts the text of a record into sentences.
-func (p *tokenizedText) sentences(r *record) []*Sentence {
+func (p *tokenizedText) sentences() []*Sentence {
 	if p.located() {
 		markSpaces(p.tokens, p.ranges)
 	}
@@ -68,8 +71,8 @@ func (p *tokenizedText) sentences(r *record) []*Sentence {
 		}
 		s := p.slice(from, to)
 		if p.located() {
-			s.text = r.text[p.ranges[from].start:p.ranges[to-1].end]
-			s.NewParagraph = r.paragraphs[p.ranges[from].start]
+			s.text = p.text[p.ranges[from].start:p.ranges[to-1].end]
+			s.NewParagraph = p.paragraphs[p.ranges[from].start]
 		}
 		sentences = append(sentences, s)
 		from = to
@@ -93,7 +96,7 @@ func (p *tokenizedText) slice(first, end int) *Sentence {
 
 // cut splits the tokens of a text at the edges of spans. The parts keep their
 // token's labels. It returns the first token that it cut between two letters.
-func (p *tokenizedText) cut(text string, spans []textSpan) (brokenWord string) {
+func (p *tokenizedText) cut(spans []textSpan) (brokenWord string) {
 	if len(spans) == 0 {
 		return ""
 	}
@@ -110,7 +113,7 @@ func (p *tokenizedText) cut(text string, spans []textSpan) (brokenWord string) {
 		return slices.Clip(edges[min(first, end):end])
 	}
 
-	var out tokenizedText
+	out := tokenizedText{text: p.text, paragraphs: p.paragraphs}
 	var origins []int                      // the old word of each new one
 	before := make([]int, len(p.tokens)+1) // how many new tokens precede each old one
 	for i, token := range p.tokens {
@@ -130,11 +133,11 @@ func (p *tokenizedText) cut(text string, spans []textSpan) (brokenWord string) {
 		for t, word := range words {
 			end := start + len(word)
 			for _, edge := range append(within(byteRange{start, end}), end) {
-				if part := (byteRange{start, edge}).trim(text); part.start < part.end {
-					out.addToken(part.of(text), part, part.of(text))
+				if part := (byteRange{start, edge}).trim(p.text); part.start < part.end {
+					out.addToken(part.of(p.text), part, part.of(p.text))
 					origins = append(origins, token.Start+t)
 				}
-				if brokenWord == "" && edge < end && isInsideWord(text, edge) {
+				if brokenWord == "" && edge < end && isInsideWord(p.text, edge) {
 					brokenWord = word
 				}
 				start = edge

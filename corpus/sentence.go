@@ -82,10 +82,9 @@ type Layout struct {
 // NewSentence returns a sentence of words and their labels. The tokens say how
 // the words are written; nil means one by one, with spaces between.
 func NewSentence(words []string, tokens []Token, layers ...Layer) *Sentence {
-	s := newSentence(1 + len(layers))
+	s := &Sentence{Columns: make([][]string, 1+len(layers)), tokens: tokens}
 	s.Layout = &Layout{Format: CoNLL, Names: make([]string, 1+len(layers)), Label: -1}
 	s.Layout.Names[0], s.Columns[0] = "word", words
-	s.tokens = tokens
 	for i, layer := range layers {
 		s.Layout.Names[1+i], s.Columns[1+i] = layer.Name, layer.Labels
 		s.Layout.Label = 1 + i
@@ -93,29 +92,28 @@ func NewSentence(words []string, tokens []Token, layers ...Layer) *Sentence {
 	return s
 }
 
-// newSentence returns a sentence of width nil columns. With few columns, as is
-// usual, the sentence and its list of columns take one allocation.
-func newSentence(width int) *Sentence {
-	const narrow = 3
-	if width > narrow {
-		return &Sentence{Columns: make([][]string, width)}
-	}
-	both := new(struct {
-		Sentence
-		columns [narrow][]string
-	})
-	both.Columns = both.columns[:width:width]
-	return &both.Sentence
-}
-
 // newTable returns a sentence of n empty rows.
 func newTable(n, width int) *Sentence {
-	s := newSentence(width)
+	s := &Sentence{Columns: make([][]string, width)}
 	cells := make([]string, n*width)
 	for c := range s.Columns {
 		s.Columns[c] = cells[c*n : (c+1)*n : (c+1)*n]
 	}
 	return s
+}
+
+func (s *Sentence) row(t int) []string {
+	cells := make([]string, len(s.Columns))
+	for c, column := range s.Columns {
+		cells[c] = column[t]
+	}
+	return cells
+}
+
+func (s *Sentence) setRow(t int, cells []string) {
+	for c, cell := range cells {
+		s.Columns[c][t] = cell
+	}
 }
 
 // Len returns the number of words.
@@ -165,20 +163,16 @@ func (s *Sentence) LineOf(t int) int {
 	return line
 }
 
-// layout returns the sentence's layout or the plain one.
+// layout returns the sentence's layout, or else one with the word first and the
+// label, if there is room for one, last.
 func (s *Sentence) layout() Layout {
-	if s.Layout != nil {
+	switch {
+	case s.Layout != nil:
 		return *s.Layout
-	}
-	return plainLayout(len(s.Columns))
-}
-
-// plainLayout has the word first and the label, if there is room for one, last.
-func plainLayout(width int) Layout {
-	if width < 2 {
+	case len(s.Columns) < 2:
 		return Layout{Format: CoNLL, Label: -1}
 	}
-	return Layout{Format: CoNLL, Label: width - 1}
+	return Layout{Format: CoNLL, Label: len(s.Columns) - 1}
 }
 
 func (s *Sentence) errorf(format string, args ...any) error {

@@ -57,40 +57,26 @@ func (s wordTagShape) split(token string) []string {
 	return cells
 }
 
-// A wordTagParser reads a sentence of word/TAG or word_TAG from each line.
-type wordTagParser struct {
-	*Reader
-	shape  wordTagShape
-	layout *Layout
-}
-
-func (r *Reader) newWordTagParser() *wordTagParser {
+// newWordTagParser returns a parser that reads a sentence of word/TAG or word_TAG from each line.
+func (r *Reader) newWordTagParser() func() {
 	rows := r.firstRows(func(string) bool { return false })
-	return &wordTagParser{Reader: r, shape: wordTagShapeOf(appendFields(nil, strings.Join(rows, " ")))}
-}
-
-func (p *wordTagParser) parse() *Sentence {
-	if !p.next() || isBlank(p.lines.Bytes()) {
-		return nil
-	}
-	tokens := appendFields(nil, p.lines.Text())
-	if !p.checkSize(len(tokens), 0) {
-		return nil
-	}
-	s := newTable(len(tokens), 1+p.shape.tags)
-	for t, token := range tokens {
-		cells := p.shape.split(token)
-		if cells == nil {
-			p.faultf(p.lines.Number(), "token %.40q is not written as word%s; mend it", token, strings.Repeat(p.shape.separator+"TAG", p.shape.tags))
-			return nil
+	shape := wordTagShapeOf(appendFields(nil, strings.Join(rows, " ")))
+	layout := &Layout{Format: WordTag, Label: shape.tags}
+	return func() {
+		tokens := r.nextWords()
+		if tokens == nil || isBlank(r.lines.Bytes()) {
+			return
 		}
-		for c, cell := range cells {
-			s.Columns[c][t] = cell
+		s := newTable(len(tokens), 1+shape.tags)
+		s.Layout, s.Line = layout, r.lines.Number()
+		for t, token := range tokens {
+			cells := shape.split(token)
+			if cells == nil {
+				r.faultf(s.Line, "token %.40q is not written as word%s; mend it", token, strings.Repeat(shape.separator+"TAG", shape.tags))
+				return
+			}
+			s.setRow(t, cells)
 		}
+		r.emit(s)
 	}
-	if p.layout == nil {
-		p.layout = &Layout{Format: WordTag, Label: p.shape.tags}
-	}
-	s.Layout, s.Line = p.layout, p.lines.Number()
-	return s
 }
