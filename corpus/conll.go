@@ -110,10 +110,11 @@ func (p *conllParser) split(row string) []string {
 // table turns rows into a sentence, or records their faults.
 func (p *conllParser) table(rows []string, line int) *Sentence {
 	// With more cells than bytes some row is too short, and a table would only waste memory.
-	fits, s := len(rows)*p.width <= len(p.buf), new(Sentence)
+	fits, height := len(rows)*p.width <= len(p.buf), 0
 	if fits {
-		s = newTable(len(rows), p.width)
+		height = len(rows)
 	}
+	s := newTable(height, p.width)
 	s.Line = line
 	for t, row := range rows {
 		if fits && fillPlain(s.Columns, t, row, p.separator) {

@@ -31,12 +31,9 @@ func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
 	if hasHeader && s.number == 1 {
 		rows = append(rows, slices.Clone(names))
 	}
+	table := Sentence{Columns: columns}
 	for t := range s.Len() {
-		row := make([]string, len(columns))
-		for c, column := range columns {
-			row[c] = column[t]
-		}
-		rows = append(rows, row)
+		rows = append(rows, table.row(t))
 	}
 	for _, row := range rows {
 		for c, cell := range row {

@@ -17,37 +17,47 @@ func ReadFile(path string, opts Options) ([]*Sentence, error) { return collect(S
 // Sentences yields the sentences of some files or folders, and ends after any error.
 // Each range over it reads them anew, and holds only a few sentences at a time.
 func Sentences(opts Options, paths ...string) iter.Seq2[*Sentence, error] {
-	if opts.Open == nil {
-		opts.Open = func(path string) (io.ReadCloser, error) { return os.Open(path) }
-	}
 	return func(yield func(*Sentence, error) bool) {
-		files, err := Files(paths, opts.Format)
-		if err != nil {
-			yield(nil, err)
-			return
-		}
-		for _, file := range files {
-			if !yieldFile(file, opts, yield) {
+		for r, err := range Readers(opts, paths...) {
+			if err != nil {
+				yield(nil, err)
 				return
+			}
+			for s, err := range r.All() {
+				if !yield(s, err) || err != nil {
+					return
+				}
 			}
 		}
 	}
 }
 
-func yieldFile(file File, opts Options, yield func(*Sentence, error) bool) (more bool) {
-	f, err := os.Open(file.Path)
-	if err != nil {
-		yield(nil, err)
-		return false
+// Readers yields a reader of each of the [Files] in turn, and closes the file
+// after it. It ends after any error.
+func Readers(opts Options, paths ...string) iter.Seq2[*Reader, error] {
+	if opts.Open == nil {
+		opts.Open = func(path string) (io.ReadCloser, error) { return os.Open(path) }
 	}
-	defer f.Close()
-	opts.Format = file.Format
-	for s, err := range NewReader(f, file.Path, opts).All() {
-		if !yield(s, err) || err != nil {
-			return false
+	return func(yield func(*Reader, error) bool) {
+		files, err := Files(paths, opts.Format)
+		if err != nil {
+			yield(nil, err)
+		}
+		for _, file := range files {
+			f, err := opts.Open(file.Path)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			r := NewReader(f, file.Path, opts)
+			r.opts.Format = file.Format
+			more := yield(r, nil)
+			_ = f.Close() // it was only read
+			if !more {
+				return
+			}
 		}
 	}
-	return true
 }
 
 func collect(sentences iter.Seq2[*Sentence, error]) (all []*Sentence, err error) {

@@ -51,8 +51,8 @@ type Options struct {
 	// Tokenize splits the text of a JSON record that has no tokens into
 	// sentences, as tokenize.Sentences does. The tokens must spell the text.
 	Tokenize func(text string) []*Sentence
-	// Open opens the other file of a brat document. [ReadFile] uses the file
-	// system if it is nil; a [Reader] then refuses brat.
+	// Open opens a file, such as the other one of a brat document. If it is nil,
+	// [Readers] uses the file system, and a reader from [NewReader] refuses brat.
 	Open func(path string) (io.ReadCloser, error)
 	// Warn is told what is in doubt, how many records were left out, and of
 	// each span that is dropped. If it is nil, to drop a span is an error.
@@ -152,7 +152,11 @@ func (r *Reader) Read() (*Sentence, error) {
 			continue
 		}
 		next := r.queue[0]
-		r.queue = r.queue[1:]
+		if len(r.queue) == 1 {
+			r.queue = r.queue[:0] // keeps the capacity
+		} else {
+			r.queue = r.queue[1:]
+		}
 		if next.fault == nil {
 			next.fault = r.finish(next.sentence)
 		}

@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -73,43 +74,26 @@ func AppendSpans(dst []Span, labels []string) []Span {
 // AppendStrictSpans is like [AppendSpans] but leaves out the spans that the
 // scheme would have labelled otherwise.
 func (s Scheme) AppendStrictSpans(dst []Span, labels []string) []Span {
-	// The lenient spans are filtered in place.
-	all := AppendSpans(dst, labels)
-	spans := all[len(dst):]
-	dst = all[:len(dst)]
-	var previous Span // spans[i-1], which dst may have overwritten
+	spans := AppendSpans(nil, labels)
 	for i, span := range spans {
-		next := spanAt(spans, i+1)
 		t := span.Start
-		for t < span.End && parseLabel(labels[t]).letter == s.letter(t, previous, span, next) {
+		for t < span.End && parseLabel(labels[t]).letter == s.letter(spans, i, t) {
 			t++
 		}
 		if t == span.End {
 			dst = append(dst, span)
 		}
-		previous = span
 	}
 	return dst
-}
-
-// spanAt returns spans[i], or the empty span if there is none.
-func spanAt(spans []Span, i int) Span {
-	if i < 0 || i >= len(spans) {
-		return Span{}
-	}
-	return spans[i]
 }
 
 // Encode returns labels for n words. The spans must be in order, lie within
 // the words and not overlap. None writes them as IOB2 does.
 func (s Scheme) Encode(spans []Span, n int) []string {
-	labels := make([]string, n)
-	for t := range labels {
-		labels[t] = "O"
-	}
+	labels := slices.Repeat([]string{"O"}, n)
 	for i, span := range spans {
 		for t := span.Start; t < span.End; t++ {
-			labels[t] = Spelling{}.join(s.letter(t, spanAt(spans, i-1), span, spanAt(spans, i+1)), span.Type)
+			labels[t] = Spelling{}.join(s.letter(spans, i, t), span.Type)
 		}
 	}
 	return labels
@@ -127,7 +111,7 @@ func (s Scheme) Convert(labels []string) []string {
 	for i, span := range spans {
 		for t := span.Start; t < span.End; t++ {
 			old := parseLabel(labels[t])
-			letter := s.letter(t, spanAt(spans, i-1), span, spanAt(spans, i+1))
+			letter := s.letter(spans, i, t)
 			if letter != old.letter && !IsPartial(labels[t]) {
 				converted[t] = old.spelling.join(letter, span.Type)
 			}
@@ -154,11 +138,15 @@ func (s Scheme) ConvertColumn(sentence *Sentence, labels []string) ([]string, er
 	return converted, nil
 }
 
-// letter returns the letter of word t in a span between previous and next.
-func (s Scheme) letter(t int, previous, span, next Span) byte {
-	first, last := t == span.Start, t == span.End-1
+// letter returns the letter of word t, which is in spans[i].
+func (s Scheme) letter(spans []Span, i, t int) byte {
+	// touchesNext reports whether the span after j follows it at once, with the same type.
+	touchesNext := func(j int) bool {
+		return j >= 0 && j+1 < len(spans) && spans[j].End == spans[j+1].Start && spans[j].Type == spans[j+1].Type
+	}
+	first, last := t == spans[i].Start, t == spans[i].End-1
 	switch {
-	case s == IOB1 && !previous.touches(span), s == IOE1 && !span.touches(next):
+	case s == IOB1 && !touchesNext(i-1), s == IOE1 && !touchesNext(i):
 		return 'I'
 	case first && last:
 		return letters[s][3]
@@ -175,9 +163,6 @@ func (s Scheme) letter(t int, previous, span, next Span) byte {
 var letters = [...]string{
 	None: "BIIB", IO: "IIII", IOB1: "BIIB", IOB2: "BIIB", BIOES: "BIES", BILOU: "BILU", BMES: "BMES", IOE1: "IIEE", IOE2: "IIEE",
 }
-
-// touches reports whether next follows at once, with the same type.
-func (a Span) touches(next Span) bool { return a.End > 0 && a.End == next.Start && a.Type == next.Type }
 
 // Allows reports whether next may follow prev. The empty label stands for the
 // edge of the sentence. It and labels of no scheme count as O.

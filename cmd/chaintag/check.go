@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -38,31 +39,36 @@ A model hardly doubts what it was trained on, so give --folds for such files.`,
 		} else if labels.isWanted() {
 			return labels.run(cmd.Context(), in, paths, *label, *asJSON)
 		}
-		files, failures := 0, 0
-		err := in.each(paths, func(r *corpus.Reader, _ string) error {
-			summary := r.Check(*label)
-			adviseWithFlags(summary)
-			for _, p := range summary.Problems {
-				if !p.Warning {
-					failures++
-				}
-			}
-			if *asJSON {
-				return json.NewEncoder(a.out).Encode(summary)
-			}
-			files++
-			if files > 1 {
-				fmt.Fprintln(a.out)
-			}
-			printSummary(a.out, summary)
-			return nil
-		})
-		if err == nil && failures > 0 {
-			err = fmt.Errorf("found %s", textio.Plural(failures, "error"))
-		}
-		return err
+		return a.checkFiles(in.readers(paths...), *label, *asJSON)
 	}
 	return cmd
+}
+
+func (a *app) checkFiles(readers iter.Seq2[*corpus.Reader, error], label string, asJSON bool) error {
+	failures, gap := 0, ""
+	for r, err := range readers {
+		if err != nil {
+			return err
+		}
+		summary := r.Check(label)
+		adviseWithFlags(summary)
+		for _, p := range summary.Problems {
+			if !p.Warning {
+				failures++
+			}
+		}
+		if !asJSON {
+			a.out.WriteString(gap)
+			printSummary(a.out, summary)
+			gap = "\n"
+		} else if err := json.NewEncoder(a.out).Encode(summary); err != nil {
+			return err
+		}
+	}
+	if failures > 0 {
+		return fmt.Errorf("found %s", textio.Plural(failures, "error"))
+	}
+	return nil
 }
 
 func adviseWithFlags(s *corpus.Summary) {

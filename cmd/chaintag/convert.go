@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/atomicfile"
 )
 
 // conversion holds the flags of convert.
@@ -43,16 +42,10 @@ into tokens. Each span that is not on token boundaries is reported.`,
 	complete(cmd, "to", "conll", "conllu", "crfsuite", "csv", "jsonl", "lines", "text")
 	complete(cmd, "scheme", "io", "iob1", "iob2", "bioes", "bilou")
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		if *output == "-" {
-			return c.run(a.out, paths)
-		}
-		if err := checkOutput(*output, orStdin(paths)...); err != nil {
-			return err
-		}
 		if c.to == corpus.Auto {
 			c.to = corpus.FormatOf(*output)
 		}
-		return atomicfile.Write(*output, func(w io.Writer) error {
+		return a.writeOutput(*output, orStdin(paths), func(w io.Writer) error {
 			if !strings.HasSuffix(*output, ".gz") {
 				return c.run(w, paths)
 			}

@@ -2,13 +2,11 @@ package main
 
 import (
 	"image"
-	"image/png"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/undirected/denoise"
 )
 
@@ -31,28 +29,18 @@ minimum cut. Grey and colour pixels are first rounded to black or white.`,
 			if ok := opts.Eta > 0 && opts.Beta > 0; !ok {
 				return usagef("--eta is %v and --beta is %v; both must be positive", opts.Eta, opts.Beta)
 			}
-			if output != "-" {
-				if err := checkOutput(output, input); err != nil {
-					return err
-				}
-			} else if isTerminal(os.Stdout) {
+			if output == "-" && isTerminal(os.Stdout) {
 				return usagef("a PNG cannot be shown on a terminal; name a file with -o")
 			}
-			var clean image.Image
-			err := withInput(input, func(r io.Reader, name string) error {
-				noisy, err := denoise.ReadPNG(r, name)
-				if err == nil {
-					clean, err = denoise.Image(cmd.Context(), noisy, opts)
-				}
-				return err
+			return a.writeOutput(output, []string{input}, func(w io.Writer) error {
+				return withInput(input, func(r io.Reader, name string) error {
+					noisy, err := denoise.ReadPNG(r, name)
+					if err != nil {
+						return err
+					}
+					return writePNG(w, func() (image.Image, error) { return denoise.Image(cmd.Context(), noisy, opts) })
+				})
 			})
-			if err != nil {
-				return err
-			}
-			if output == "-" {
-				return png.Encode(a.out, clean)
-			}
-			return atomicfile.Write(output, func(w io.Writer) error { return png.Encode(w, clean) })
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "write the clean image to `FILE`")

@@ -10,9 +10,17 @@ import (
 
 // read returns the sentences of a file, and the number of its -DOCSTART- lines.
 func (e *evaluation) read(path string) (sentences []*corpus.Sentence, markers int, err error) {
-	before := e.in.markers
-	sentences, err = e.in.readAll(path)
-	return sentences, e.in.markers - before, err
+	for r, err := range e.in.readers(path) {
+		if err != nil {
+			return nil, 0, err
+		}
+		more, err := r.ReadAll()
+		if err != nil {
+			return nil, 0, err
+		}
+		sentences, markers = append(sentences, more...), markers+r.Markers()
+	}
+	return sentences, markers, nil
 }
 
 func (e *evaluation) fileOptions(markers int) score.FileOptions {

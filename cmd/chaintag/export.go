@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/tagger"
 )
 
@@ -42,7 +41,7 @@ a corpus, in CRFsuite's data format.`,
 		} else if *output == "-" && *corpora == nil && isTerminal(os.Stdout) {
 			return usagef("name the file to write with -o")
 		}
-		write := func(w io.Writer) error {
+		return a.writeOutput(*output, slices.Concat(model.paths, *corpora), func(w io.Writer) error {
 			t, err := model.load()
 			if err != nil {
 				return err
@@ -54,13 +53,7 @@ a corpus, in CRFsuite's data format.`,
 				_, err = w.Write(data)
 			}
 			return err
-		}
-		if *output == "-" {
-			return write(a.out)
-		} else if err := checkOutput(*output, slices.Concat(model.paths, *corpora)...); err != nil {
-			return err
-		}
-		return atomicfile.Write(*output, write)
+		})
 	}
 	return cmd
 }

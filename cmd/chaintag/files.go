@@ -13,11 +13,32 @@ import (
 	"github.com/chaintag/chaintag/internal/atomicfile"
 )
 
+// stdinName is what messages call standard input.
+const stdinName = "<stdin>"
+
+// inputNames returns the names by which openInput knows files. No file, or "-", is standard input.
+func inputNames(paths ...string) []string {
+	names := slices.Clone(orStdin(paths))
+	for i, name := range names {
+		if name == "-" {
+			names[i] = stdinName
+		}
+	}
+	return names
+}
+
+func openInput(name string) (io.ReadCloser, error) {
+	if name == stdinName {
+		return io.NopCloser(os.Stdin), nil
+	}
+	return os.Open(name)
+}
+
 // withInput opens path, where "-" is standard input, and passes it to read
 // with its name for messages.
 func withInput(path string, read func(r io.Reader, name string) error) error {
 	if path == "-" {
-		return read(os.Stdin, "<stdin>")
+		return read(os.Stdin, stdinName)
 	}
 	f, err := os.Open(path)
 	if err != nil {
@@ -51,6 +72,18 @@ func checkOutput(path string, inputs ...string) error {
 	}
 	watchInterrupts()
 	return atomicfile.Check(path)
+}
+
+// writeOutput replaces a file by what write produces, once checkOutput has
+// passed it. No path, or "-", is standard output.
+func (a *app) writeOutput(path string, inputs []string, write func(io.Writer) error) error {
+	if path == "" || path == "-" {
+		return write(a.out)
+	}
+	if err := checkOutput(path, inputs...); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, write)
 }
 
 // checkModelOutput is checkOutput for a model. In "-o part*.conll", with the

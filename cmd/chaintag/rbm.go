@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/chaintag/chaintag/internal/atomicfile"
 	"github.com/chaintag/chaintag/rbm"
 )
 
@@ -153,28 +152,22 @@ func (a *app) rbmSampleCommand() *cobra.Command {
 	flags.IntVar(&opts.Length, "length", 100, "give each document `N` words")
 	flags.BoolVar(&opts.Means, "means", false, "end at the visible means, which make clearer pictures")
 	flags.Uint64Var(&opts.Seed, "seed", 0, "seed the random numbers with `N`")
-	return withRBM(cmd, func(m *rbm.Model, modelPath, _ string) (err error) {
+	return withRBM(cmd, func(m *rbm.Model, modelPath, _ string) error {
 		if min(*count, opts.Steps, opts.Length) < 1 {
 			return usagef("--count, --steps and --length must be 1 or more")
 		}
-		if err := checkOptionalOutput(*output, modelPath, *start); err != nil {
-			return err
-		}
-		var samples *rbm.Matrix
 		opts.Threads = a.threads
-		if *start == "" {
-			samples, err = m.Sample(cmd.Context(), *count, opts)
-		} else {
+		return a.writeMatrix(*output, []string{modelPath, *start}, func() (samples *rbm.Matrix, err error) {
+			if *start == "" {
+				return m.Sample(cmd.Context(), *count, opts)
+			}
 			err = in.use(*start, m.Spec(), func(data *rbm.Matrix, _ rbm.Spec) (err error) {
 				opts.Start = data
 				samples, err = m.Sample(cmd.Context(), *count, opts)
 				return err
 			})
-		}
-		if err != nil {
-			return err
-		}
-		return a.writeMatrix(*output, samples)
+			return samples, err
+		})
 	})
 }
 
@@ -189,18 +182,13 @@ func (a *app) rbmTransformCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE` (default: standard output)")
 	inputs := cmd.Flags().Bool("inputs", false, "print log-odds, not probabilities")
 	return withRBM(cmd, func(m *rbm.Model, modelPath, path string) error {
-		if err := checkOptionalOutput(*output, modelPath, path); err != nil {
-			return err
-		}
-		var hidden *rbm.Matrix
-		err := in.use(path, m.Spec(), func(data *rbm.Matrix, _ rbm.Spec) (err error) {
-			hidden, err = m.Transform(cmd.Context(), data, rbm.TransformOptions{Inputs: *inputs, Threads: a.threads})
-			return err
+		return a.writeMatrix(*output, []string{modelPath, path}, func() (hidden *rbm.Matrix, err error) {
+			err = in.use(path, m.Spec(), func(data *rbm.Matrix, _ rbm.Spec) (err error) {
+				hidden, err = m.Transform(cmd.Context(), data, rbm.TransformOptions{Inputs: *inputs, Threads: a.threads})
+				return err
+			})
+			return hidden, err
 		})
-		if err != nil {
-			return err
-		}
-		return a.writeMatrix(*output, hidden)
 	})
 }
 
@@ -214,34 +202,28 @@ func (a *app) rbmFiltersCommand() *cobra.Command {
 	output := cmd.Flags().StringP("output", "o", "", "write the picture to `FILE`")
 	_ = cmd.MarkFlagRequired("output")
 	return withRBM(cmd, func(m *rbm.Model, modelPath, _ string) error {
-		if err := checkOutput(*output, modelPath); err != nil {
-			return err
-		}
-		return savePNG(*output, m.DrawFilters)
+		return a.writeOutput(*output, []string{modelPath}, func(w io.Writer) error { return writePNG(w, m.DrawFilters) })
 	})
 }
 
-func checkOptionalOutput(path string, inputs ...string) error {
-	if path == "" {
-		return nil
-	}
-	return checkOutput(path, inputs...)
+// writeMatrix writes what compute returns, as a picture or as CSV.
+func (a *app) writeMatrix(path string, inputs []string, compute func() (*rbm.Matrix, error)) error {
+	return a.writeOutput(path, inputs, func(w io.Writer) error {
+		m, err := compute()
+		switch {
+		case err != nil:
+			return err
+		case strings.EqualFold(filepath.Ext(path), ".png"):
+			return writePNG(w, m.Draw)
+		}
+		return m.WriteCSV(w)
+	})
 }
 
-func (a *app) writeMatrix(path string, m *rbm.Matrix) error {
-	switch {
-	case path == "":
-		return m.WriteCSV(a.out)
-	case strings.EqualFold(filepath.Ext(path), ".png"):
-		return savePNG(path, m.Draw)
-	}
-	return atomicfile.Write(path, m.WriteCSV)
-}
-
-func savePNG(path string, draw func() (image.Image, error)) error {
+func writePNG(w io.Writer, draw func() (image.Image, error)) error {
 	picture, err := draw()
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, func(w io.Writer) error { return png.Encode(w, picture) })
+	return png.Encode(w, picture)
 }

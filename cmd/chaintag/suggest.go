@@ -104,6 +104,9 @@ func printSuggestions(out io.Writer, chosen []*corpus.Sentence, write sentenceWr
 	return nil
 }
 
+// errStopped ends a reading whose sentences are no longer wanted.
+var errStopped = errors.New("stopped")
+
 // anySentences yields those of corpora and of raw text, which t splits.
 func (in *textInput) anySentences(t *tagger.Tagger, paths []string) iter.Seq2[*corpus.Sentence, error] {
 	return func(yield func(*corpus.Sentence, error) bool) {

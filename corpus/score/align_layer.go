@@ -18,9 +18,7 @@ func (d *document) layer(name string, opts Options) ([][]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, label := range labels {
-			all[i] = append(all[i], opts.normalise(label))
-		}
+		all[i] = mapped(labels, opts.normalise)
 	}
 	return all, nil
 }
@@ -58,21 +56,16 @@ func scoreLayer(g, s *document, pairs []wordPair, name string, opts Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	c := opts.findConventions(slices.Values(goldLayer), slices.Values(systemLayer))
-	for _, labels := range slices.Concat(goldLayer, systemLayer) {
-		c.mendZeros(labels)
-	}
+	c := opts.findConventions(goldLayer, systemLayer)
+	goldLayer, systemLayer = mapped(goldLayer, c.mendZeros), mapped(systemLayer, c.mendZeros)
 	rule := c.gold
 	r := newReport(rule)
 	goldSpans, found := g.spans(goldLayer, rule), s.spans(systemLayer, c.predicted)
 	var correct []corpus.Span
 	if rule.scheme != corpus.None {
-		correct = slices.Collect(commonSpans(goldSpans, found))
+		correct = commonSpans(goldSpans, found)
 	}
-	for i, labels := range systemLayer {
-		systemLayer[i] = c.inGoldScheme(labels)
-	}
-	gold, system := slices.Concat(goldLayer...), slices.Concat(systemLayer...)
+	gold, system := slices.Concat(goldLayer...), slices.Concat(mapped(systemLayer, c.inGoldScheme)...)
 	aligned := slices.Repeat([]string{unaligned}, len(gold))
 	for _, pair := range pairs {
 		want, got := gold[pair.gold], system[pair.system]
@@ -86,15 +79,13 @@ func scoreLayer(g, s *document, pairs []wordPair, name string, opts Options) (*R
 			correct = append(correct, corpus.Span{Type: got, Start: g.words[pair.gold].start})
 		}
 	}
-	r.countSpans(goldSpans, found, slices.Values(correct))
+	r.countSpans(goldSpans, found, correct)
 
 	r.sample = newSample(len(goldLayer), opts.Seed)
 	foundIn, correctIn := g.bySentence(found), g.bySentence(correct)
 	for i, labels := range goldLayer {
 		r.sample.add(len(labels), rule.spans(nil, labels), foundIn[i], correctIn[i])
-		if got := aligned[:len(labels)]; !slices.Equal(labels, got) && len(r.examples) < maxExamples {
-			r.examples = append(r.examples, example{g.sentences[i].Words(), labels, got})
-		}
+		r.addExample(g.sentences[i].Words(), labels, aligned[:len(labels)])
 		aligned = aligned[len(labels):]
 	}
 	r.finish()

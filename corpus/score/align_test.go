@@ -67,7 +67,7 @@ func TestBadArgumentsAreErrors(t *testing.T) {
 		_, err = Align([]*corpus.Sentence{s}, sound, []string{""}, Options{})
 		require.ErrorContains(t, err, want)
 	}
-	require.Error(t, new(Scorer).Add(nil, []string{"O"}, []string{"O"}))
+	require.Error(t, (*Scorer)(nil).Add(nil, []string{"O"}, []string{"O"}))
 	for _, r := range []*Report{nil, {}} {
 		_, err := Bootstrap(r)
 		require.Error(t, err)

@@ -4,15 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/textio"
 )
-
-// boundaryWord opens a line that conlleval takes for the end of a sentence.
-const boundaryWord = "-X-"
 
 // WriteConlleval writes what conlleval would for the labels given to the
 // [Scorer], faults included: it counts document markers as tokens, and joins
@@ -54,25 +50,24 @@ func (r *Report) WriteConlleval(w io.Writer) error {
 // conlleval returns a report with conlleval's counts.
 func (s *Scorer) conlleval() *Report {
 	raw := s.isRaw()
-	tags := make([]chunkTag, len(s.labels))
-	for id, label := range s.labels {
+	tag := func(label string) (tag chunkTag) {
 		if raw && label != "O" {
-			label = "B-" + label
+			return chunkTag{"B", label}
 		}
-		tags[id].prefix, tags[id].typ, _ = strings.Cut(label, "-")
+		tag.prefix, tag.typ, _ = strings.Cut(label, "-")
+		return tag
 	}
 	r := newReport(rule{})
 	r.markers = s.markers
 	chunks := chunkCounter{report: r, gold: outside, found: outside}
-	t := 0
-	for _, end := range s.ends {
-		for ; t < end; t++ {
-			if s.isBoundary(t) {
+	for i, gold := range s.gold {
+		for t, found := range s.predicted[i] {
+			if s.isBoundary(i, t) {
 				chunks.next(outside, outside)
 				continue
 			}
-			chunks.next(tags[s.gold[t]], tags[s.predicted[t]])
-			r.pairs[labelPair{s.labels[s.gold[t]], s.labels[s.predicted[t]]}]++
+			chunks.next(tag(gold[t]), tag(found))
+			r.pairs[labelPair{gold[t], found}]++
 			r.Tokens++
 		}
 		chunks.next(outside, outside)
@@ -84,24 +79,27 @@ func (s *Scorer) conlleval() *Report {
 	return r
 }
 
-func (s *Scorer) isBoundary(t int) bool {
-	_, found := slices.BinarySearch(s.boundaries, t)
-	return found
-}
+// isBoundary reports whether conlleval takes word t of sentence i for the end of a sentence.
+func (s *Scorer) isBoundary(i, t int) bool { return s.words[i] != nil && s.words[i][t] == "-X-" }
 
 // isRaw reports whether conlleval needs -r: no gold label names a type of span,
 // and most are not even a bare prefix or O.
 func (s *Scorer) isRaw() bool {
-	others := 0
-	for t, id := range s.gold {
-		switch prefix, typ := corpus.SplitLabel(s.labels[id]); {
-		case typ != "":
-			return false
-		case prefix == 0 && !s.isBoundary(t):
-			others++
+	lead := 0 // of other labels over those
+	for i, labels := range s.gold {
+		for t, label := range labels {
+			switch prefix, typ := corpus.SplitLabel(label); {
+			case typ != "":
+				return false
+			case s.isBoundary(i, t):
+			case prefix == 0:
+				lead++
+			default:
+				lead--
+			}
 		}
 	}
-	return 2*others > len(s.gold)-len(s.boundaries)
+	return lead > 0
 }
 
 // A chunkTag is a label split at its first hyphen, whatever stands before it.

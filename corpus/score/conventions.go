@@ -1,7 +1,6 @@
 package score
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,35 +14,32 @@ type conventions struct {
 	zeroIsO         bool
 }
 
-// findConventions looks at the labels of each sentence, and may rewrite them as
-// [conventions.mendZeros] does.
-func (o Options) findConventions(gold, predicted iter.Seq[[]string]) conventions {
+// findConventions looks at the labels of each sentence.
+func (o Options) findConventions(gold, predicted [][]string) conventions {
 	if o.isOpenSet() {
 		return conventions{gold: rule{open: true}, predicted: rule{open: true}}
 	}
 	c := conventions{zeroIsO: zeroStandsForO(gold)}
-	c.gold = rule{scheme: corpus.DetectScheme(mapped(gold, c.mendZeros)), strict: o.Strict}
+	c.gold = rule{scheme: corpus.DetectScheme(slices.Values(mapped(gold, c.mendZeros))), strict: o.Strict}
 	c.predicted = rule{scheme: predictedScheme(predicted, c.gold.scheme), strict: o.Strict}
 	return c
 }
 
-func mapped(sentences iter.Seq[[]string], f func([]string) []string) iter.Seq[[]string] {
-	return func(yield func([]string) bool) {
-		for labels := range sentences {
-			if !yield(f(labels)) {
-				return
-			}
-		}
+func mapped[T any](items []T, f func(T) T) []T {
+	results := make([]T, len(items))
+	for i, item := range items {
+		results[i] = f(item)
 	}
+	return results
 }
 
 // isZero allows for how data frames write an integer.
 func isZero(label string) bool { return label == "0" || label == "0.0" }
 
 // zeroStandsForO reports whether no gold label but 0 is a number, or most words have that.
-func zeroStandsForO(gold iter.Seq[[]string]) bool {
+func zeroStandsForO(gold [][]string) bool {
 	words, zeros, otherNumbers := 0, 0, false
-	for labels := range gold {
+	for _, labels := range gold {
 		words += len(labels)
 		for _, label := range labels {
 			if isZero(label) {
@@ -56,29 +52,37 @@ func zeroStandsForO(gold iter.Seq[[]string]) bool {
 	return !otherNumbers || 2*zeros > words
 }
 
-// mendZeros writes O, in place, where 0 stands for it.
+// mendZeros returns labels with O where 0 stands for it.
 func (c conventions) mendZeros(labels []string) []string {
-	for t, label := range labels {
-		if c.zeroIsO && isZero(label) {
-			labels[t] = "O"
-		}
+	return outsideWhere(labels, func(label string) bool { return c.zeroIsO && isZero(label) })
+}
+
+// outsideWhere returns labels with O for those that pass a test, and copies them only if some do.
+func outsideWhere(labels []string, test func(label string) bool) []string {
+	if !slices.ContainsFunc(labels, test) {
+		return labels
 	}
-	return labels
+	return mapped(labels, func(label string) string {
+		if test(label) {
+			return "O"
+		}
+		return label
+	})
 }
 
 // predictedScheme tells a system with a scheme of its own from one that errs in
 // the gold scheme. Its own must fit several spans, and either all of them or ten
 // times as many as the gold one does.
-func predictedScheme(predicted iter.Seq[[]string], gold corpus.Scheme) corpus.Scheme {
+func predictedScheme(predicted [][]string, gold corpus.Scheme) corpus.Scheme {
 	if gold == corpus.None {
 		return gold
 	}
-	own := corpus.DetectScheme(mapped(predicted, withoutStrays))
+	own := corpus.DetectScheme(slices.Values(mapped(predicted, withoutStrays)))
 	if own == gold || own == corpus.None {
 		return gold
 	}
 	all, fitOwn, fitGold := 0, 0, 0
-	for labels := range predicted {
+	for _, labels := range predicted {
 		all += len(corpus.AppendSpans(nil, labels))
 		fitOwn += len(appendStrictSpans(nil, labels, own))
 		fitGold += len(appendStrictSpans(nil, labels, gold))
@@ -91,13 +95,12 @@ func predictedScheme(predicted iter.Seq[[]string], gold corpus.Scheme) corpus.Sc
 
 // withoutStrays returns labels with O for those of no scheme.
 func withoutStrays(labels []string) []string {
-	labels = slices.Clone(labels)
-	for t, label := range labels {
-		if prefix, _ := corpus.SplitLabel(label); prefix == 0 {
-			labels[t] = "O"
-		}
-	}
-	return labels
+	return outsideWhere(labels, func(label string) bool { return prefixOf(label) == 0 })
+}
+
+func prefixOf(label string) byte {
+	prefix, _ := corpus.SplitLabel(label)
+	return prefix
 }
 
 // inGoldScheme returns predicted labels that can be compared word by word.

@@ -2,7 +2,6 @@ package score
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -10,8 +9,10 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// maxConfusions is how many confusions a report lists.
-const maxConfusions = 10
+const (
+	maxConfusions = 10  // that a report lists
+	maxExamples   = 500 // sentences with errors that it keeps
+)
 
 // A Report holds scores as fractions of 1. A score with nothing to count is 0.
 type Report struct {
@@ -119,15 +120,25 @@ func (r *Report) count(label string, gold, found, correct int) {
 	r.Labels[label] = Counts{Gold: c.Gold + gold, Found: c.Found + found, Correct: c.Correct + correct}
 }
 
-func (r *Report) countSpans(gold, found []corpus.Span, correct iter.Seq[corpus.Span]) {
+func (r *Report) countSpans(gold, found, correct []corpus.Span) {
 	for _, span := range gold {
 		r.count(span.Type, 1, 0, 0)
 	}
 	for _, span := range found {
 		r.count(span.Type, 0, 1, 0)
 	}
-	for span := range correct {
+	for _, span := range correct {
 		r.count(span.Type, 0, 0, 1)
+	}
+}
+
+// An example is a sentence with errors.
+type example struct{ words, gold, predicted []string }
+
+// addExample keeps a sentence if it has errors, and there is room.
+func (r *Report) addExample(words, gold, predicted []string) {
+	if words != nil && len(r.examples) < maxExamples && !slices.Equal(gold, predicted) {
+		r.examples = append(r.examples, example{words, gold, predicted})
 	}
 }
 

@@ -2,7 +2,8 @@ package score
 
 import (
 	"cmp"
-	"iter"
+	"slices"
+	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
 )
@@ -33,32 +34,55 @@ func (r rule) spans(dst []corpus.Span, labels []string) []corpus.Span {
 	return corpus.AppendSpans(dst, labels)
 }
 
-// commonSpans yields the spans that are in both of two ordered lists.
-func commonSpans(a, b []corpus.Span) iter.Seq[corpus.Span] {
-	return func(yield func(corpus.Span) bool) {
-		for len(a) > 0 && len(b) > 0 {
-			x, y := a[0], b[0]
-			// An empty span, as of a blank token, starts where the next one does.
-			switch order := cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(x.End, y.End)); {
-			case order < 0:
-				a = a[1:]
-			case order > 0:
-				b = b[1:]
-			default:
-				a, b = a[1:], b[1:]
-				if x == y && !yield(x) {
-					return
-				}
-			}
+// commonSpans returns the spans that are in both of two ordered lists.
+func commonSpans(a, b []corpus.Span) (common []corpus.Span) {
+	for len(a) > 0 && len(b) > 0 {
+		x, y := a[0], b[0]
+		if x == y {
+			common = append(common, x)
+		}
+		// An empty span, as of a blank token, starts where the next one does.
+		order := cmp.Or(cmp.Compare(x.Start, y.Start), cmp.Compare(x.End, y.End))
+		if order <= 0 {
+			a = a[1:]
+		}
+		if order >= 0 {
+			b = b[1:]
 		}
 	}
+	return common
 }
 
 // countMatches counts two ordered lists of spans against each other.
 func countMatches(gold, found []corpus.Span) Counts {
-	correct := 0
-	for range commonSpans(gold, found) {
-		correct++
-	}
-	return newCounts(len(gold), len(found), correct)
+	return newCounts(len(gold), len(found), len(commonSpans(gold, found)))
 }
+
+// The CoNLL 2018 UD scorer has rules of its own for two fields of a treebank.
+const (
+	featsLayer = "feats"
+	lemmaLayer = "lemma"
+)
+
+// universalFeatures are those that count in feats.
+var universalFeatures = strings.Fields(`Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender Mood Number
+	NumType Person Polarity Polite Poss PronType Reflex Tense VerbForm Voice`)
+
+// keepUniversal returns the universal features of a bundle, in order.
+func keepUniversal(feats string) string {
+	kept := slices.DeleteFunc(strings.Split(feats, "|"), func(feature string) bool {
+		name, _, _ := strings.Cut(feature, "=")
+		return !slices.Contains(universalFeatures, name)
+	})
+	if len(kept) == 0 {
+		return "_"
+	}
+	slices.Sort(kept)
+	return strings.Join(kept, "|")
+}
+
+// acceptsAny reports whether any prediction is right for a gold label.
+func (o Options) acceptsAny(gold string) bool { return o.Layer == lemmaLayer && gold == "_" }
+
+// isOpenSet reports whether the labels are an open set, none of which marks a span.
+func (o Options) isOpenSet() bool { return o.Layer == featsLayer || o.Layer == lemmaLayer }

@@ -20,10 +20,7 @@ func appendStrictSpans(dst []corpus.Span, labels []string, scheme corpus.Scheme)
 	return scheme.AppendStrictSpans(dst, labels)
 }
 
-func isEnd(label string) bool {
-	prefix, _ := corpus.SplitLabel(label)
-	return prefix == 'E'
-}
+func isEnd(label string) bool { return prefixOf(label) == 'E' }
 
 // An edge says what can happen between two words.
 type edge struct{ starts, continues, ends bool }

@@ -90,27 +90,17 @@ func (w *Writer) Texts(list []string) {
 }
 
 // Uint16s writes a list of numbers.
-func (w *Writer) Uint16s(list []uint16) {
-	w.Int(len(list))
-	for _, n := range list {
-		w.data = binary.LittleEndian.AppendUint16(w.data, n)
-	}
-}
+func (w *Writer) Uint16s(list []uint16) { writeNumbers(w, list) }
 
 // Uint32s writes a list of numbers.
-func (w *Writer) Uint32s(list []uint32) {
-	w.Int(len(list))
-	for _, n := range list {
-		w.data = binary.LittleEndian.AppendUint32(w.data, n)
-	}
-}
+func (w *Writer) Uint32s(list []uint32) { writeNumbers(w, list) }
 
 // Float32s writes a list of numbers.
-func (w *Writer) Float32s(list []float32) {
+func (w *Writer) Float32s(list []float32) { writeNumbers(w, list) }
+
+func writeNumbers[T uint16 | uint32 | float32](w *Writer, list []T) {
 	w.Int(len(list))
-	for _, x := range list {
-		w.data = binary.LittleEndian.AppendUint32(w.data, math.Float32bits(x))
-	}
+	w.data, _ = binary.Append(w.data, binary.LittleEndian, list) // which takes any of these types
 }
 
 // NewReader checks the envelope of data and returns a reader of its payload.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"unsafe"
 )
 
@@ -111,42 +112,34 @@ func (r *Reader) Texts() []string {
 }
 
 // Uint16s reads a list of numbers.
-func (r *Reader) Uint16s() []uint16 {
-	b := r.list(2)
-	list := make([]uint16, len(b)/2)
-	for i := range list {
-		list[i] = binary.LittleEndian.Uint16(b[2*i:])
+func (r *Reader) Uint16s() []uint16 { return readNumbers[uint16](r) }
+
+// Float32s reads a list of finite numbers.
+func (r *Reader) Float32s() []float32 {
+	list := readNumbers[float32](r)
+	if slices.ContainsFunc(list, func(x float32) bool { return x-x != 0 }) { // NaN or infinite
+		r.Failf("a number is not finite")
 	}
 	return list
 }
 
-// Float32s reads a list of finite numbers.
-func (r *Reader) Float32s() []float32 {
-	stored := r.Float32List()
-	list := make([]float32, stored.Len())
-	for i := range list {
-		x := stored.Next()
-		if x-x != 0 { // NaN or infinite
-			r.Failf("a number is not finite")
-		}
-		list[i] = x
-	}
+func readNumbers[T uint16 | uint32 | float32](r *Reader) []T {
+	size := binary.Size(T(0))
+	b := r.list(size)
+	list := make([]T, len(b)/size)
+	_, _ = binary.Decode(b, binary.LittleEndian, list) // the sizes agree
 	return list
 }
 
 // Uint32sInPlace reads a list of numbers, for data that will never change. It
 // copies them only on processors that cannot read them as they lie.
 func (r *Reader) Uint32sInPlace() []uint32 {
-	b := r.list(4)
 	switch runtime.GOARCH {
 	case "386", "amd64", "arm64", "wasm": // little-endian, and indifferent to alignment
+		b := r.list(4)
 		return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/4)
 	}
-	list := make([]uint32, len(b)/4)
-	for i := range list {
-		list[i] = binary.LittleEndian.Uint32(b[4*i:])
-	}
-	return list
+	return readNumbers[uint32](r)
 }
 
 // A Float32List is numbers that are still in the file, and not yet checked.

@@ -3,6 +3,7 @@ package textio
 import (
 	"bytes"
 	"io"
+	"io/fs"
 )
 
 // maxPeek is the most that Peek shows, in bytes.
@@ -35,4 +36,17 @@ func (e *lastingEnd) Read(p []byte) (n int, err error) {
 		n, e.err = e.r.Read(p)
 	}
 	return n, e.err
+}
+
+// MayIdle reports whether r may have to wait for whoever writes to it, as a
+// pipe or a terminal does. A regular file and a reader of memory never do.
+func MayIdle(r io.Reader) bool {
+	switch r := r.(type) {
+	case interface{ Stat() (fs.FileInfo, error) }:
+		info, err := r.Stat()
+		return err != nil || !info.Mode().IsRegular()
+	case interface{ Len() int }:
+		return false
+	}
+	return true
 }

@@ -77,3 +77,22 @@ func (v *validator) goodLines(text []byte) (good []byte, fault error) {
 		start = end
 	}
 }
+
+// runeBuffer passes on a stream in parts that never end inside a character.
+type runeBuffer struct{ unfinished []byte }
+
+// next returns the bytes held back from the last call followed by p, and holds
+// back any unfinished character at their end.
+func (w *runeBuffer) next(p []byte) []byte {
+	if len(w.unfinished) > 0 {
+		p = append(w.unfinished, p...)
+	}
+	end := len(p)
+	for i := len(p) - 1; i >= 0 && i > len(p)-utf8.UTFMax; i-- {
+		if !utf8.FullRune(p[i:]) {
+			end = i
+		}
+	}
+	w.unfinished = append([]byte(nil), p[end:]...)
+	return p[:end]
+}
