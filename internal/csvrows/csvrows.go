@@ -6,9 +6,9 @@ package csvrows
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -55,18 +55,11 @@ func Split(line string, separator byte, width int) []string {
 	return plain
 }
 
-func parse(line string, separator byte, lazy bool) ([]string, error) {
-	r := newCSV(bufio.NewReaderSize(strings.NewReader(line), len(line)), separator)
-	r.LazyQuotes = lazy
+// parse returns the cells of the first row in a text.
+func parse(text string, separator byte, lazy bool) ([]string, error) {
+	r := csv.NewReader(bufio.NewReaderSize(strings.NewReader(text), len(text)))
+	r.Comma, r.TrimLeadingSpace, r.LazyQuotes = rune(separator), separator != '\t', lazy
 	return r.Read()
-}
-
-func newCSV(r io.Reader, separator byte) *csv.Reader {
-	reader := csv.NewReader(r)
-	reader.Comma = rune(separator)
-	reader.TrimLeadingSpace = separator != '\t'
-	reader.FieldsPerRecord = -1 // any number
-	return reader
 }
 
 // A Row is the cells that start on a line. An empty line has none.
@@ -141,67 +134,41 @@ var errUnclosed = errors.New("a quotation mark opens a cell and none closes it; 
 
 // readMultiline replaces the cells of a row if one of them holds line breaks.
 func (r *Reader) readMultiline(row *Row, first Line) {
-	if _, err := parse(first.Text, r.Separator, false); !errors.Is(err, csv.ErrQuote) {
+	if _, err := parse(first.Text+`"`, r.Separator, false); err != nil {
+		return // the line leaves no cell open
+	}
+	var later []Line
+	text, fault := []byte(first.Text), first.Err
+	for open := true; open && len(text) <= textio.MaxLine; {
+		line, ok := r.nextLine()
+		if !ok {
+			break
+		}
+		later, fault = append(later, line), cmp.Or(fault, line.Err)
+		text = append(append(text, '\n'), line.Text...)
+		open = strings.Count(line.Text, `"`)%2 == 0
+	}
+	cells, err := parse(string(text), r.Separator, false)
+	if err == nil && (r.Separator != '\t' || !joinsRows(cells, first, later)) {
+		row.Cells, row.Err = cells, fault
 		return
 	}
-	r.Unread(first)
-	source := &rowSource{reader: r}
-	cells, err := newCSV(source, r.Separator).Read()
-	switch {
-	case err == nil && (r.Separator != '\t' || !joinsRows(cells, source.taken)):
-		row.Cells = cells
-		for _, line := range source.taken {
-			if row.Err == nil {
-				row.Err = line.Err
-			}
-		}
-	case len(source.taken) > 1 || source.exhausted:
-		r.Unread(source.taken[1:]...)
-		if r.Separator != '\t' { // TSV need not quote at all
-			row.Err = errUnclosed
-		}
+	r.Unread(later...)
+	if r.Separator != '\t' { // TSV need not quote at all
+		row.Err = errUnclosed
 	}
 }
 
-// joinsRows reports whether two stray quotation marks in TSV only look like a
-// pair: they enclose a tab, and a later line has as many cells as the first.
-func joinsRows(cells []string, lines []Line) bool {
-	tabs := strings.Count(lines[0].Text, "\t")
-	return slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\t") }) &&
-		slices.ContainsFunc(lines[1:], func(line Line) bool { return strings.Count(line.Text, "\t") == tabs })
+// joinsRows reports whether two stray quotation marks in TSV only look like a pair: they
+// enclose a tab or there is just one column, and a later line has as many cells as the first.
+func joinsRows(cells []string, first Line, later []Line) bool {
+	tabs := strings.Count(first.Text, "\t")
+	enclosesTab := slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\t") })
+	return (enclosesTab || len(cells) == 1) &&
+		slices.ContainsFunc(later, func(line Line) bool { return strings.Count(line.Text, "\t") == tabs })
 }
 
-// A rowSource hands lines to encoding/csv one at a time, so that it takes no more than a row.
-type rowSource struct {
-	reader    *Reader
-	taken     []Line
-	pending   bytes.Buffer
-	size      int
-	exhausted bool
-}
-
-func (s *rowSource) Read(p []byte) (int, error) {
-	if s.pending.Len() == 0 {
-		s.exhausted = s.size > textio.MaxLine || !s.take()
-	}
-	return s.pending.Read(p)
-}
-
-func (s *rowSource) take() bool {
-	line, ok := s.reader.nextLine()
-	if ok {
-		s.taken, s.size = append(s.taken, line), s.size+len(line.Text)+1
-		s.pending.WriteString(line.Text + "\n")
-	}
-	return ok
-}
-
-// AppendRow appends cells as a row, with its line end.
-func AppendRow(dst []byte, cells []string, separator byte) []byte {
-	return AppendRows(dst, [][]string{cells}, separator)
-}
-
-// AppendRows appends several rows.
+// AppendRows appends rows, each with its line end.
 func AppendRows(dst []byte, rows [][]string, separator byte) []byte {
 	out := bytes.NewBuffer(dst)
 	w := csv.NewWriter(out)

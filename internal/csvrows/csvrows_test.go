@@ -37,6 +37,9 @@ func TestQuotationMarks(t *testing.T) {
 		{"1\t\"Why\n2\tx\n3\t6 ft 2\"\n", '\t', 0, `1["1" "\"Why"]2["2" "x"]3["3" "6 ft 2\""]`},
 		{"1\ta\t\"b\n2\tc\"\td\n", '\t', 0, `1["1" "a" "\"b"]2["2" "c\"" "d"]`},
 		{"1\t\"a\nb\"\tc\n2\t\"d\te\nf\"\tg\n", '\t', 0, `1["1" "a\nb" "c"]3["2" "d\te\nf" "g"]`},
+		{"\"Why\nx\n6 ft 2\"\n", '\t', 0, `1["\"Why"]2["x"]3["6 ft 2\""]`},
+		{"\"a\nb\"\tc\n", '\t', 0, `1["a\nb" "c"]`},
+		{"\"a\nb\",\"c\n\"\"\nd\"\ne,f", ',', 0, `1["a\nb" "c\n\"\nd"]5["e" "f"]`},
 		{"1,\"cut\n2,b\n", ',', 0, `1!2["2" "b"]`},
 		{"1,\"a\n\xff\"\n2,b\n", ',', 0, `1!3["2" "b"]`},
 	} {
@@ -59,7 +62,7 @@ func FuzzRowsReadBack(f *testing.F) {
 		if !utf8.ValidString(a) || !utf8.ValidString(b) || strings.ContainsAny(a+b, "\r\x00\ufeff") {
 			return
 		}
-		rows := readAll(string(AppendRow(nil, []string{a, b}, ',')), ',', 0)
+		rows := readAll(string(AppendRows(nil, [][]string{{a, b}}, ',')), ',', 0)
 		require.Equal(t, []Row{{Line: 1, Cells: []string{a, b}}}, rows)
 	})
 }
@@ -70,6 +73,7 @@ func FuzzStrayQuotesKeepRows(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b, c, d string) {
 		if !strings.ContainsAny(a+b+c+d, "\t\r\n") {
 			require.Len(t, readAll(a+"\t"+b+"\n"+c+"\t"+d+"\n", '\t', 0), 2)
+			require.Len(t, readAll(a+"x\n"+b+"x\nx"+d+"\n", '\t', 0), 3)
 		}
 	})
 }
