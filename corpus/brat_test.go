@@ -17,7 +17,7 @@ func readBrat(annotations, text string, opts Options) ([]*Sentence, error) {
 
 func TestBratTextsFromAnySystem(t *testing.T) {
 	const unix, windows = "T1\tPER 4 7;8 12\tZoë Pell\nT2\tLOC 16 19\tOsk\n", "T1\tPER 5 8;10 14\tZoë Pell\r\nT2\tLOC 18 21\tOsk\r\n"
-	for _, annotations := range []string{unix, windows, "\ufeff" + unix + "*\tAlias T1 T2\nA1\tSure T1\n\n"} {
+	for _, annotations := range []string{unix, windows, "\ufeff" + unix + "*\tAlias T1 T2\nA1\tSure T1\n\n", strings.Replace(unix, "ë", "e\u0308", 1)} {
 		for _, text := range []string{"Hi,\nZoë\nPell of Osk", "Hi,\r\nZoë\r\nPell of Osk", "\ufeffHi,\r\nZoë\r\nPell of Osk"} {
 			sentences, err := readBrat(annotations, text, Options{Tokenize: tokenize})
 			require.NoError(t, err)

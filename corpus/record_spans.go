@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/chaintag/chaintag/internal/advice"
 )
 
@@ -70,7 +72,7 @@ func (r *record) spansIn(unit Unit) ([]textSpan, error) {
 }
 
 // matchesQuote reports whether a span's text is what a tool quotes for it. Tools
-// differ in what they make of line breaks and other invisible characters.
+// differ in what they make of line breaks, other invisible characters and accents.
 func matchesQuote(text, quoted string) bool {
 	if text == quoted {
 		return true
@@ -85,7 +87,7 @@ func visible(text string) string {
 			return -1
 		}
 		return r
-	}, text)
+	}, norm.NFC.String(text))
 }
 
 func isInvisible(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) }
