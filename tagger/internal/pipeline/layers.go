@@ -8,7 +8,7 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
-// AllLayers, as the only name in a list of layers, stands for all that there are.
+// AllLayers stands for all that there are, if it is the only name in a list of layers.
 const AllLayers = "all"
 
 func defaultLayers(stages []*stage.Stage) []string {
