@@ -61,11 +61,36 @@ func (p *page) content(source string) {
 		p.syntax(source[:len(source)-len(data)])
 		p.text(text, verbatim)
 		p.syntax(data[len(text):])
+	case e.atom == atom.Script:
+		p.script(source)
 	case e.atom == atom.Xmp, e.atom == atom.Plaintext:
 		p.text(source, verbatim)
 	default:
 		p.text(source, references)
 	}
+}
+
+// script asks for quotation marks around the stand-in of a number that is a value of JSON.
+func (p *page) script(source string) {
+	done, inString, outer := 0, false, p.brackets
+	for i := 0; i < len(source); i++ {
+		switch c := source[i]; {
+		case c == '\\':
+			i++
+		case c == '"' || c == '\n':
+			inString = c == '"' && !inString
+		case !inString && (c == ':' || c == ',' || c == '['):
+			start := skip(source, i+1, whiteSpace)
+			end := skip(source, start, "0123456789-+.eE")
+			if next := byteAt(source, skip(source, end, whiteSpace)); isDigit(byteAt(source, end-1)) && (next == ',' || next == ']' || next == '}') {
+				p.text(source[done:start], references)
+				p.brackets = quotedBrackets
+				p.show(source[start:end], source[start:end]+" ") // longer than its source, so it is replaced whole
+				p.brackets, done = outer, end
+			}
+		}
+	}
+	p.text(source[done:], references)
 }
 
 func (p *page) comment(source string) {
