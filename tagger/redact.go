@@ -1,7 +1,6 @@
 package tagger
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,8 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/tagger/internal/redact"
 	"github.com/chaintag/chaintag/tagger/internal/stage"
@@ -82,7 +79,7 @@ func (t *Tagger) NewRedactorWith(o RedactOptions) (*Redactor, error) {
 	if err != nil {
 		return nil, err
 	}
-	config := redact.Config{Keep: o.Keep, IsCommon: t.isCommonWord(), Numbered: o.Replace == ByNumber, Map: o.Map}
+	config := redact.Config{Keep: o.Keep, IsCommon: redact.CommonWords(t.WordTable()), Numbered: o.Replace == ByNumber, Map: o.Map}
 	if o.Replace == ByHash {
 		config.Key = slices.Clone(o.Key)
 	}
@@ -120,8 +117,8 @@ func chooseTypes(wanted, known []string) (map[string]bool, error) {
 	return hides, nil
 }
 
-// spanLayers returns a tagger with just the layers that redaction needs, or nil
-// if none marks spans. It has no rules, as they would overrule the model.
+// spanLayers returns a tagger with just the layers that redaction needs: those that mark
+// spans, or else upos, or else it is nil. It has no rules, as they would overrule the model.
 func (t *Tagger) spanLayers() (*Tagger, error) {
 	p, options := t.pipeline, t.Options()
 	options.Layers, options.Rules, options.SkipConfidence = nil, nil, true
@@ -131,6 +128,9 @@ func (t *Tagger) spanLayers() (*Tagger, error) {
 			options.Layers = append(options.Layers, s.Layers...)
 		}
 	}
+	if len(options.Layers) == 0 && slices.Contains(p.Layers, partsOfSpeech) {
+		options.Layers = []string{partsOfSpeech}
+	}
 	if len(options.Layers) == 0 {
 		return nil, nil
 	}
@@ -139,39 +139,4 @@ func (t *Tagger) spanLayers() (*Tagger, error) {
 		return nil, err
 	}
 	return lean, lean.CheckText()
-}
-
-// personalLayer has learnt forms, logs and chat. Its doubts are worth acting on,
-// where those of the other layers mostly hide ordinary words.
-const personalLayer = "personal"
-
-func (t *Tagger) asModel(hides map[string]bool, threshold float64) redact.Model {
-	recall := &stage.Recall{Wants: func(typ string) bool { return hides[typ] }, Threshold: cmp.Or(threshold, DefaultThreshold)}
-	if threshold == 0 && slices.Contains(t.pipeline.Layers, personalLayer) {
-		recall.Layer = personalLayer
-	}
-	return func(ctx context.Context, text string) ([]redact.Span, error) {
-		entities, err := t.likelySpans(ctx, text, recall)
-		spans := make([]redact.Span, len(entities))
-		for i, e := range entities {
-			spans[i] = redact.Span{Start: e.Start, End: e.End, Type: e.Type}
-		}
-		return spans, err
-	}
-}
-
-// isCommonWord returns a test of whether a word in small letters is an ordinary
-// one: it is frequent, or more so than with a capital. The rows of a word table
-// are in order of frequency. Without a table, any word may be ordinary.
-func (t *Tagger) isCommonWord() func(word string) bool {
-	const frequentShare = 8
-	table := t.WordTable()
-	return func(word string) bool {
-		if table == nil {
-			return true
-		}
-		initial, size := utf8.DecodeRuneInString(word)
-		small, capital := table.Find(word), table.Find(string(unicode.ToTitle(initial))+word[size:])
-		return small >= 0 && (small < table.Len()/frequentShare || capital < 0 || small < capital)
-	}
 }

@@ -77,7 +77,8 @@ func (f *redactFlags) open(model *modelFlags) (*tagger.Tagger, *tagger.Redactor,
 	if err != nil {
 		return nil, nil, usageError{err}
 	}
-	if !slices.Contains(t.Types(), "PER") && (len(f.options.Types) == 0 || slices.Contains(f.options.Types, "PER")) {
+	marksPeople := slices.Contains(t.Types(), "PER") || len(t.Types()) == 0 && slices.Contains(t.Layers(), "upos")
+	if !marksPeople && (len(f.options.Types) == 0 || slices.Contains(f.options.Types, "PER")) {
 		notef("warning: the model marks no people, so a name is hidden only where a key, a heading or a rule shows it")
 	}
 	return t, redactor, f.mapFile.create()

@@ -45,6 +45,7 @@ type grid struct {
 	separator   byte
 	headings    []string
 	headingLine int   // 0 if no row is surely one of headings
+	mayBeRecord bool  // so that row is read like any other
 	width       int   // of the first row, if there are none
 	columns     []int // of the fields
 }
@@ -82,6 +83,9 @@ func (g *grid) survey(r io.Reader) (io.Reader, error) {
 	g.width = len(g.headings)
 	if g.NoHeader || !found && g.width > 1 || len(g.Fields) == 0 && g.mayBeData(head) {
 		g.headings, g.headingLine = nil, 0
+	}
+	if len(g.Fields) == 0 && g.headingLine > 0 {
+		g.mayBeRecord = !redact.AreHeadings(g.headings, csvrows.Split(head[len(head)-1], g.separator, 0), g.Tagger.WordTable())
 	}
 	return r, nil
 }
@@ -137,7 +141,7 @@ func (g *grid) addRow(c *cutter, row csvrows.Row, s span) error {
 	switch {
 	case row.Err != nil:
 		return row.Err
-	case row.Line == g.headingLine, isNarrowed && row.Line < g.headingLine, strings.TrimSpace(c.text(s)) == "":
+	case row.Line == g.headingLine && !g.mayBeRecord, isNarrowed && row.Line < g.headingLine, strings.TrimSpace(c.text(s)) == "":
 		return nil
 	}
 	cells := cellsOf(c.source, s, g.separator, row.Cells)

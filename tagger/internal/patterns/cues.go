@@ -31,7 +31,7 @@ const (
 
 // cueWords are in small letters. Two words are written as one, as in "apikey".
 var cueWords = map[cue]string{
-	filler: `is was are s it its be been has will now as at on to of me us him her them my your his their our the new set changed reset code value ending ends in with file
+	filler: `is was are which s it its be been has will now as at on to of me us him her them my your his their our the new set changed reset code value ending ends in with file
 		ist lautet unter est le au de du es el al do da é è il di het mijn op van`,
 	numberCue: `number numbers no nos nr num nº n° n nummer numéro número numero номер ref reference`,
 	phoneCue: `phone telephone cellphone tel ph fax mobile cell call dial ring text sms whatsapp hotline landline mynumber yournumber hisnumber hernumber contactnumber
@@ -48,7 +48,7 @@ var cueWords = map[cue]string{
 		身份证 身份證 护照 護照 账号 帳號 账户 口座 旅券 免許 マイナンバー`,
 	postcodeCue: `zip zipcode postcode postal plz postleitzahl cp cep индекс 邮编 郵便番号`,
 	birthCue:    `dob born birth birthdate birthday geboren geburtsdatum naissance nacimiento nascimento nascita geboortedatum рождения`,
-	pinCue: `pin pins cvv cvc csc otp securitycode verificationcode verificationvalue accesscode timecode geheimzahl prüfnummer cryptogramme pincode пин
+	pinCue: `pin pins cvv cvc csc otp cvn securitycode verificationcode verificationvalue accesscode timecode geheimzahl prüfnummer cryptogramme pincode пин
 		验证码 驗證碼 暗証番号`,
 	passwordCue: `password passwords passwd pwd pw passcode passphrase passwort kennwort passe mdp contraseña senha wachtwoord пароль 密码 密碼 パスワード`,
 	tokenCue:    `token secret pass apikey accesskey secretkey privatekey licensekey authkey encryptionkey bearer authorization auth cookie session sessionid sid csrf jwt credential credentials clave`,
@@ -119,6 +119,32 @@ func cueBefore(text string, at int) cue {
 		word, text = previous, rest
 	}
 	return found
+}
+
+// clauseAround returns as much of the clause around a range as is near, without the range.
+func clauseAround(text string, start, end int) (before, after string) {
+	before, after = text[max(0, start-lookBehind):start], ahead(text, end, lookBehind)
+	for _, ending := range []string{"\n", ". ", "? ", `",`} {
+		before = before[strings.LastIndex(before, ending)+1:]
+		after, _, _ = strings.Cut(after, ending)
+	}
+	return before, after[:runEnd(after, 0, func(r rune) bool { return r == ' ' || unicode.IsLetter(r) })]
+}
+
+// mentions reports whether any word of a short text is a cue of some kind.
+func mentions(text string, wanted cue) bool {
+	var buffer [2 * lookBehind]byte
+	table, pair := cues().before, buffer[:0]
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		split := len(pair)
+		pair = appendLower(pair, word)
+		// A word such as "session" says too little from afar, unlike "API key".
+		if split > 0 && table[string(pair)] == wanted || wanted != tokenCue && table[string(pair[split:])] == wanted {
+			return true
+		}
+		pair = append(pair[:0], pair[split:]...)
+	}
+	return false
 }
 
 // endOf returns the cue that ends a run of Chinese or Japanese, but for a few characters such as 号码是.

@@ -7,24 +7,60 @@ import (
 	"unicode/utf8"
 )
 
-// dates finds those that are written in numbers. One that a clock time with
-// seconds follows is a timestamp, and is left, unless it is of a birth.
+// dates finds those that are written in numbers, with a time of day that is joined on. It leaves timestamps.
 func dates(text string) iter.Seq2[int, int] {
 	return refined(runs(text, digitSet, isDigit), func(start, last int) (_, end int) {
-		end = start + dateAt(text, start)
 		if isCompactDate(text[start:last]) && cueBefore(text, start) == birthCue {
 			return start, last
 		}
-		if end == start {
+		if end = start + dateAt(text, start); end == start {
 			return 0, 0
 		}
-		hasClock := shapeAt(text[end:], "T99:99") > 0
-		isTimestamp := shapeAt(text[end:], "T99:99:99", " 99:99:99", ":99:99:99") > 0 && ahead(text, end+1, 8) != "00:00:00"
+		clock := clockAt(text, end)
 		isVersion := text[last] == '.' && cueBefore(text, start) == publicCue
-		if !standsAlone(text, start, end, ".") && !hasClock || isVersion || isTimestamp && cueBefore(text, start) != birthCue {
+		if clock == 0 && !standsAlone(text, start, end, ".") || isVersion || isMoment(text, start, end) {
 			return 0, 0
 		}
-		return start, end
+		return start, end + clock
+	})
+}
+
+// clockAt returns the length of the time of day, with its zone, that goes on from a date at an offset, or 0.
+func clockAt(text string, at int) int {
+	end := at + shapeAt(text[at:], "T99:99:99", " 99:99:99", ":99:99:99", "_99:99:99", "T99:99")
+	if end == at {
+		return 0
+	}
+	if shapeAt(text[end:], ".9", ",999") > 0 {
+		end = digitSet.skip(text, end+1)
+	}
+	return end - at + shapeAt(text[end:], "Z", "+99:99", "-99:99", "+9999", "-9999", " +9999", " -9999", " UTC", " GMT")
+}
+
+// isMoment reports whether a date has a time in seconds, and no word of birth before it.
+// Midnight is how databases write a mere date.
+func isMoment(text string, start, end int) bool {
+	hasSeconds := clockAt(text, end) > 0 && shapeAt(text[end+1:], "99:99:99") > 0 && shapeAt(text[end+1:], "00:00:00") == 0
+	before, _ := clauseAround(text, start, end)
+	return hasSeconds && !mentions(before, birthCue) && cueBefore(text, start) != birthCue
+}
+
+// Timestamps finds the dates with a time in seconds that logs have, which are nobody's data.
+func Timestamps(text string) iter.Seq2[int, int] {
+	const longestDate = len("10/Oct/2023")
+	return refined(literal(":")(text), func(colon, _ int) (start, end int) {
+		end = colon - len("T12")
+		if end < 0 || clockAt(text, end) == 0 {
+			return 0, 0
+		}
+		for start = max(0, end-longestDate); start < end; start++ {
+			date := text[start:end]
+			isNamed := hasShape(date, "Aaa  9", "Aaa 9", "Aaa 99", "9 Aaa 9999", "99 Aaa 9999") && strings.Contains(months, strings.ToLower(strings.Trim(date, digits+" ")))
+			if (isNamed || dateAt(text, start) == len(date)) && isMoment(text, start, end) {
+				return start, end + clockAt(text, end)
+			}
+		}
+		return 0, 0
 	})
 }
 
@@ -35,6 +71,9 @@ const months = "jan feb mar apr may jun jul aug sep oct nov dec"
 func dateAt(text string, at int) int {
 	const longest = len("2024年12月31日")
 	rest := ahead(text, at, longest)
+	if size := digitSet.skip(rest, 0); size == 0 || size > 4 || firstRune(rest[size:]) == ' ' {
+		return 0
+	}
 	var parts [3]string
 	var marks [3]rune
 	length := 0

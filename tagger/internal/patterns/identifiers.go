@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,7 +25,11 @@ func identifiers(text string) iter.Seq2[int, int] {
 			if start < done {
 				continue
 			}
-			if start, end = identifierAt(text, start, end); start < end {
+			isListed := done > 0 && slices.Contains(listGaps, text[done:start]) && strings.Count(text[start:end], "/") == 1 // as in "nos. 4412/03 and 38/04"
+			if !isListed {
+				start, end = identifierAt(text, start, end)
+			}
+			if start < end {
 				if !yield(start, end) {
 					return
 				}
@@ -33,6 +38,11 @@ func identifiers(text string) iter.Seq2[int, int] {
 		}
 	}
 }
+
+// caseNumbers finds those that start with the mark of a register, as in "no. II K 45/01".
+var caseNumbers = hinted(`\S*\b(?i:nos?|ref)\. ((?:[A-Z\d][\w/.]{0,5} ){1,3}\d+[/-]\d+\w?)`, "no. ", "No. ", "nos. ", "ef. ")
+
+var listGaps = []string{", ", " and ", ", and "}
 
 func identifierAt(text string, start, end int) (int, int) {
 	const shortest, longest = 4, 48
@@ -95,7 +105,8 @@ func isDecimal(text string, start, end int) bool {
 // isOrdinary holds for the likes of "65-year-old" and "21st", which may well follow a cue.
 func isOrdinary(code string) bool {
 	rest := strings.TrimLeft(code, digits)
-	return len(code)-len(rest) <= 3 && rest != "" && !strings.ContainsFunc(rest, isDigit) && strings.ContainsFunc(rest, isSmall)
+	return len(code)-len(rest) <= 3 && rest != "" && !strings.ContainsFunc(rest, isDigit) && strings.ContainsFunc(rest, isSmall) &&
+		switches(rest) == 0 && !strings.ContainsFunc(rest, passwordSigns.has)
 }
 
 // identifierShapes are those of social security, national insurance and Aadhaar
@@ -137,7 +148,8 @@ func looksLikeIdentifier(code string) bool {
 	case 1:
 		first, second, _ := strings.Cut(strings.Replace(code, "/", "-", 1), "-")
 		isRange := len(second)-len(first) <= 1 && len(first) <= 5 && (isYear(first) || strings.HasSuffix(second, "0"))
-		return digits >= 8 && !isRange || hasShape(code, "99999/99", "9999/99", "9999/999") && !isSeason(code)
+		isCase := hasShape(code, "99999/99", "9999/99", "9999/999") && !isSeason(code) || hasShape(code, "999/9999") && isYear(second)
+		return digits >= 8 && !isRange || isCase
 	default:
 		isISBN := digits == 13 && strings.HasPrefix(code, "97")
 		return digits >= 8 && !strings.Contains(code, ".") && !isISBN

@@ -44,11 +44,12 @@ func emails(text string) iter.Seq2[int, int] {
 var spelledEmail = lazyRegexp(`(?i)\b[\w.+-]+(?:(?: dot | ?[\[(]dot[\])] ?)[\w+-]+)*` +
 	`(?: ?[\[(]at[\])] ?[\w-]+(?:(?:\.| dot | ?[\[(]dot[\])] ?)[\w-]+)+| at [\w-]+(?:(?: dot | ?[\[(]dot[\])] ?)[\w-]+)+)`)
 
+var spelledHints = literal(" dot ", "[at]", "(at)", "[dot]")
+
 // spelledEmails finds "ann at example dot com" and "ann[at]example.com".
 func spelledEmails(text string) iter.Seq2[int, int] {
 	const reach = 80
-	hints := anyOf(literal(" dot "), literal("[at]"), literal("(at)"), literal("[dot]"))
-	return refined(hints(text), func(hint, _ int) (start, end int) {
+	return refined(spelledHints(text), func(hint, _ int) (start, end int) {
 		from := max(0, hint-reach)
 		for _, match := range spelledEmail().FindAllStringIndex(ahead(text, from, 2*reach), -1) {
 			if start, end = from+match[0], from+match[1]; start <= hint && hint < end {

@@ -16,16 +16,60 @@ import (
 // They may overlap.
 type Finder func(text string) iter.Seq2[int, int]
 
-// ByType has a finder for each type of entity. Stored models name them.
-var ByType = map[string]Finder{
-	"EMAIL": anyOf(emails, spelledEmails), "URL": urls, "IP": anyOf(ipv4s, ipv6s), "MAC": macs,
-	"IBAN": ibans, "CARD": cards, "PHONE": anyOf(phones, letteredPhones, spokenPhones), "DATE": dates,
-	"SECRET": anyOf(privateKeys, urlPasswords, tokens, passwords, cookies, namedSecrets, announcedSecrets), "USER": anyOf(handles, namedUsers),
-	"ADDRESS": postcodes, "ID": anyOf(identifiers, spokenIdentifiers), "PER": uncasedNames,
+// A pattern is a finder of a type. It finds nothing in a text without one of the characters that it needs.
+type pattern struct {
+	typ, needs string
+	find       Finder
 }
 
-// Types are the keys of ByType. Where two find the same range, the earlier is the better name for it.
+// all is in the order of [Types].
+var all = []pattern{
+	{"EMAIL", "@", emails}, {"EMAIL", " [(", spelledEmails}, {"URL", ".:", urls}, {"IP", digits, ipv4s}, {"IP", ":", ipv6s}, {"MAC", ":-.", macs},
+	{"IBAN", digits, ibans}, {"CARD", digits, cards}, {"PHONE", digits, phones}, {"PHONE", "8", letteredPhones}, {"PHONE", " ,-", spokenPhones}, {"DATE", digits, dates},
+	{"SECRET", "-", privateKeys}, {"SECRET", "@", urlPasswords}, {"SECRET", "-", commandPasswords}, {"SECRET", tokenHints, tokens}, {"SECRET", digits, passwords},
+	{"SECRET", ";", cookies}, {"SECRET", valueHints, namedSecrets}, {"SECRET", digits, announcedSecrets},
+	{"USER", "@/", handles}, {"USER", valueHints, namedUsers}, {"USER", `\`, domainUsers}, {"USER", `/\-@:<`, placedUsers},
+	{"ADDRESS", digits, postcodes}, {"ID", digits, identifiers}, {"ID", "/-", caseNumbers}, {"ID", " ,-", spokenIdentifiers}, {"PER", " .\t\n:", uncasedNames},
+}
+
+// Types are those of the patterns, which stored models name. Where two find the same range, the earlier is the better name for it.
 var Types = []string{"EMAIL", "URL", "IP", "MAC", "IBAN", "CARD", "PHONE", "DATE", "SECRET", "USER", "ADDRESS", "ID", "PER"}
+
+// A Match is a range of bytes that holds something of a type.
+type Match struct {
+	Start, End int
+	Type       string
+}
+
+// Find returns what a text has of the wanted types. The matches may overlap.
+func Find(text string, wants map[string]bool) (matches []Match) {
+	var present byteSet
+	for i := range len(text) {
+		present[text[i]] = true
+	}
+	var typ string
+	add := func(start, end int) bool {
+		matches = append(matches, Match{start, end, typ})
+		return true
+	}
+	for _, p := range all {
+		if typ = p.typ; present.next(p.needs, 0) < len(p.needs) && wants[typ] {
+			p.find(text)(add)
+		}
+	}
+	return matches
+}
+
+// OfType returns the finder of one of [Types].
+func OfType(typ string) Finder {
+	var finders []Finder
+	for _, p := range all {
+		if p.typ == typ {
+			finders = append(finders, p.find)
+		}
+	}
+	return anyOf(finders...)
+}
 
 func anyOf(finders ...Finder) Finder {
 	return func(text string) iter.Seq2[int, int] {
@@ -63,20 +107,49 @@ func accepted(candidates iter.Seq2[int, int], accept func(start, end int) bool) 
 	}
 }
 
-// literal finds a string.
-func literal(wanted string) Finder {
+// literal finds some strings, one after the other.
+func literal(all ...string) Finder {
 	return func(text string) iter.Seq2[int, int] {
 		return func(yield func(start, end int) bool) {
-			for done := 0; ; done += len(wanted) {
-				i := strings.Index(text[done:], wanted)
-				done += i
-				if i < 0 || !yield(done, done+len(wanted)) {
-					return
+			for _, wanted := range all {
+				for done, i := 0, strings.Index(text, wanted); i >= 0; i = strings.Index(text[done:], wanted) {
+					if done += i + len(wanted); !yield(done-len(wanted), done) {
+						return
+					}
 				}
 			}
 		}
 	}
 }
+
+// hinted finds the last group that takes part in a match of an expression. That is
+// tried only where the text has one of the hints, from the start of the word there.
+func hinted(expression string, hints ...string) Finder {
+	const longestWord, longest = 48, 256
+	re := lazyRegexp(`^(?:` + expression + `)`)
+	return func(text string) iter.Seq2[int, int] {
+		if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(text, hint) }) {
+			return nothing
+		}
+		previous := 0
+		return refined(literal(hints...)(text), func(at, after int) (start, end int) {
+			from := max(0, at-longestWord)
+			if previous <= at { // one word may have several
+				from = max(from, previous)
+			}
+			previous = after
+			from += strings.LastIndexAny(text[from:at], " \t\n") + 1
+			for group := range slices.Chunk(re().FindStringSubmatchIndex(ahead(text, from, longest)), 2) {
+				if group[0] >= 0 {
+					start, end = from+group[0], from+group[1]
+				}
+			}
+			return start, end
+		})
+	}
+}
+
+func nothing(func(start, end int) bool) {}
 
 // runs yields each longest range of characters that belong and that holds one
 // of the triggers. Looking for those spares most of the text a closer look.
@@ -93,11 +166,22 @@ func runs(text string, triggers *byteSet, belongs func(rune) bool) iter.Seq2[int
 }
 
 func runStart(text string, at int, belongs func(rune) bool) int {
+	for at > 0 && text[at-1] < utf8.RuneSelf {
+		if !belongs(rune(text[at-1])) {
+			return at
+		}
+		at--
+	}
 	return len(strings.TrimRightFunc(text[:at], belongs))
 }
 
 func runEnd(text string, at int, belongs func(rune) bool) int {
-	return len(text) - len(strings.TrimLeftFunc(text[at:], belongs))
+	for i, r := range text[at:] {
+		if !belongs(r) {
+			return at + i
+		}
+	}
+	return len(text)
 }
 
 // A byteSet is a set of bytes, and so of ASCII characters.
@@ -188,7 +272,7 @@ func standsAlone(text string, start, end int, joiners string) bool {
 }
 
 // shapeAt returns the length of the first shape that a text starts with, or 0.
-// In a shape, 9 is a digit, A a capital and F a hexadecimal digit.
+// In a shape, 9 is a digit, A a capital, a a small letter and F a hexadecimal digit.
 func shapeAt(text string, shapes ...string) int {
 	for _, shape := range shapes {
 		i := 0
@@ -208,6 +292,8 @@ func fits(r, shape rune) bool {
 		return isDigit(r)
 	case 'A':
 		return isCapital(r)
+	case 'a':
+		return isSmall(r)
 	case 'F':
 		return hexSet.has(r)
 	}

@@ -2,7 +2,6 @@ package patterns
 
 import (
 	"fmt"
-	"maps"
 	"math/big"
 	"math/rand/v2"
 	"os"
@@ -16,7 +15,8 @@ import (
 
 func found(typ, text string) (all []string) {
 	seen := map[[2]int]bool{}
-	for start, end := range ByType[typ](text) {
+	for _, m := range Find(text, map[string]bool{typ: true}) {
+		start, end := m.Start, m.End
 		if !seen[[2]int{start, end}] {
 			all, seen[[2]int{start, end}] = append(all, text[start:end]), true
 		}
@@ -87,7 +87,7 @@ func TestLeavesLookalikes(t *testing.T) {
 		"SECRET": {
 			"internationalization_settings_v2", "/usr/lib/x86_64-linux-gnu/libc.so.6", "Reset your password: click the link", "password=null", "Password: ********", "token: expired",
 			"the password is required", "sk-learn-is-a-library-for-python", "https://example.com:8080/a@b", "pin 2 to the board",
-			"#summer2024", "US$300million", "ann1986@example.com", "?page=12&sort=up", "a=1; b=2",
+			"#summer2024", "US$300million", "ann1986@example.com", "?page=12&sort=up", "a=1; b=2", "getV2Id(x1)", "FY2023_Q4d", "N1*ST*Dock4b",
 		},
 		"PER": {"He lives in 北京"},
 	} {
@@ -121,20 +121,31 @@ func TestWordsAroundANumber(t *testing.T) {
 		{"PHONE", "我的电话是13800138000谢谢", "13800138000"},
 		{"CARD", "my credit card 4012-8888-8888-1818 please", "4012-8888-8888-1818"},
 		{"IBAN", "IBAN: GB82 WEST 1234 5698 7654 33 BIC", "GB82 WEST 1234 5698 7654 33"},
-		{"DATE", `"dob": "1987-06-23T04:00:00Z", born 19870623`, "1987-06-23|19870623"},
+		{"DATE", `"dob": "1987-06-23T04:00:00Z", born 19870623`, "1987-06-23T04:00:00Z|19870623"},
 		{"ID", "account 4417, **Patient ID:** 88-213, licence plate ABC 123, Kontonummer lautet 12 345 67", "4417|88-213|ABC 123|12 345 67"},
 		{"ID", `{"accountNumber": "55120"} <ssn>5512 0</ssn>`, "55120|5512 0"},
 		{"ID", "COM+2125550187:TE (no. 131/02)", "2125550187|131/02"},
 		{"ID", "My PIN is four four one seven.", "four four one seven"},
 		{"ADDRESS", "Dunmere, OH 44199-1234; zip code: 44199", "44199-1234|44199"},
 		{"SECRET", "password Tr0ub4dor&3, CVV 123. PIN is 4417", "Tr0ub4dor&3|123|4417"},
-		{"SECRET", "The PIN for that card is 4417. A password for guests would be (osk4you). A PIN was sent in 2024", "osk4you|4417"},
+		{"SECRET", "The PIN for that card is 4417. A password for guests would be (osk4you). A PIN was sent in 2024", "4417|osk4you"},
 		{"SECRET", "密码：abc12345。", "abc12345"},
 		{"SECRET", "?user=ann&pwd=hunter&next=1", "hunter"},
 		{"SECRET", `{"password": "two words", "apiKey":"abc12345"} <pin>4417</pin>`, "two words|abc12345|4417"},
 		{"SECRET", "**Password:** hunter\nPasswort: geheim", "hunter|geheim"},
 		{"SECRET", "postgres://ann:p@ss@db/x", "p@ss"},
 		{"USER", "Login mquennell86, user=ann ok\nUsername: bo.li", "mquennell86|ann|bo.li"},
+		{"USER", `192.0.2.1 - mq [10/Oct/2023:13:55:36 -0700] x` + "\n192.0.2.1 - - [10/Oct/2023:13:55:36 -0700]", "mq"},
+		{"USER", `/home/j.ko/a "/Users/annb" C:\Users\bo\x GET /home/index.html`, "j.ko|annb|bo"},
+		{"USER", "sudo: bsmith : TTY\nmysql -h db -u carol; scp a rroe@192.0.2.1:/x; git push -u origin\n[10:02] <tko> hi", "bsmith|carol|rroe|tko"},
+		{"USER", "curl -u ann:letmein x --user 'bo:a b'; docker run -u 1000:1000", "ann|bo"},
+		{"SECRET", "curl -u ann:letmein x --user 'bo:a b'; docker run -u 1000:1000", "letmein|a b"},
+		{"SECRET", "Open Q3_Report2024 with 5Xm)Kq2a_ or Tr4der_pw", "5Xm)Kq2a_|Tr4der_pw"},
+		{"SECRET", "The security code on the back, 904, is hers. Room 120 is free", "904"},
+		{"ID", "nos. 123/04, 38/04 and 771/05; file no. II K 45/01; BP 120/80", "123/04|38/04|771/05|II K 45/01"},
+		{"SECRET", "Enter 465 as the CVV, then use 4TmafGA#", "4TmafGA#|465"},
+		{"PHONE", "on this account, (01632) 960123", "(01632) 960123"},
+		{"USER", "PATH=/home/ann/bin:/home/bo/bin to=cy@192.0.2.1", "ann|bo|cy"},
 		{"PER", "to Ms. 林雅婷 before, Dear محمد علي,", "林雅婷|محمد علي"},
 	} {
 		assert.Equal(t, c[2], strings.Join(found(c[0], c[1]), "|"), c[1])
@@ -162,7 +173,11 @@ func TestPhonesOfEveryPlan(t *testing.T) {
 }
 
 func TestTypesListsEveryFinder(t *testing.T) {
-	assert.ElementsMatch(t, Types, slices.Collect(maps.Keys(ByType)))
+	var types []string
+	for _, p := range all {
+		types = append(types, p.typ)
+	}
+	assert.Equal(t, Types, slices.Compact(types))
 }
 
 func TestChecksumsAgainstTheirDefinitions(t *testing.T) {
@@ -187,8 +202,8 @@ func FuzzFinders(f *testing.F) {
 	f.Add("a@b.co www.x.y/z ::1 +1 555 010 4477x1 4111 1111 1111 1111 GB82 WEST 1234 5698 7654 32 \xff")
 	f.Add(`pwd="a b" **token:** x1 u/ab ://a:b@c -----BEGIN PRIVATE KEY----- Dr 林 1/2/2020 id AB 12 one two six 00:00:5e:00:53:af`)
 	f.Fuzz(func(t *testing.T, text string) {
-		for typ, find := range ByType {
-			for start, end := range find(text) {
+		for _, typ := range Types {
+			for start, end := range OfType(typ)(text) {
 				require.True(t, 0 <= start && start < end && end <= len(text), "%s at %d to %d", typ, start, end)
 			}
 		}

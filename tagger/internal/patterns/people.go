@@ -15,7 +15,7 @@ func isInHandle(r rune) bool { return isAlphanumeric(r) || r == '_' || r == '.' 
 
 // handles finds @name and Reddit's u/name.
 func handles(text string) iter.Seq2[int, int] {
-	return refined(anyOf(literal("@"), literal("u/"))(text), func(start, at int) (_, end int) {
+	return refined(literal("@", "u/")(text), func(start, at int) (_, end int) {
 		if before := lastRune(text[:start]); isInHandle(before) && before != '.' && before != '-' {
 			return 0, 0
 		}
@@ -33,6 +33,46 @@ func namedUsers(text string) iter.Seq2[int, int] {
 		isName := len(v.text) > 2 && unicode.IsLetter(firstRune(v.text)) && !strings.ContainsFunc(v.text, func(r rune) bool { return !isInHandle(r) })
 		return v.cue == userCue && isName && (v.isAssigned || isOdd(v.text))
 	})
+}
+
+// placedUsers finds the names that their place shows: in a home folder, a log of a web server
+// or of sudo, a command, before a host, and at the start of a line of chat.
+var placedUsers = anyOf(
+	hinted(`\S*?(?:/home/|/Users/|\\Users\\)(?:([\pL\d][\pL\d_.-]*)[/\\]|([\pL\d][\pL\d_-]*)(?:\.?[^\pL\d_.-]|\.?$))`, "/home/", "/Users/", `\Users\`),
+	hinted(`\S* - ([^\s-]\S*(?: \S+)?) \[\d\d/\w{3}/\d{4}:`, " - "),
+	hinted(`\S*: +(\S+) : `, "sudo: "),
+	hinted(loginOption+`["']?(\pL[^\s:]*):[^\s/]`, " -u", " -U", " --user", " --proxy-user"),
+	hinted(`\S*(?: -[^uU\s]\S*(?: [^\s-]\S*)?)* -[uU] ?(\pL[\w.-]*)`, "mysql ", "mysqldump ", "psql ", "sudo -"),
+	hinted(`[^\s@]*?(\pL[\w.-]*)@(?:\d+\.\d+\.\d+\.\d|[a-z][\w-]*:[~/])`, "@"),
+	hinted(`\S*\d:\d\d\]? <[@+]?(\pL[\w.-]*)> `, " <"),
+)
+
+// notDomains are apt to stand before an escaped tab or line end.
+var notDomains = strings.Fields("TRACE DEBUG INFO NOTICE WARN WARNING ERROR FATAL OK FAIL FAILED PASS GET POST PUT DELETE EOF UTC GMT AM PM ID")
+
+// DomainUserAt returns the range of DOMAIN\name around the backslash at an offset, or an empty one.
+// It has the domain too, so that no escape is cut if the backslash does start one.
+func DomainUserAt(text string, at int) (start, end int) {
+	const longestDomain, longestName = 15, 32
+	from := max(0, at-longestDomain-1)
+	start = from + runStart(text[from:], at-from, isInHandle)
+	name := ahead(text, at+1, longestName)
+	name = strings.TrimRight(name[:runEnd(name, 0, isInHandle)], ".-")
+	domain, end := text[start:at], at+1+len(name)
+	if len(domain) < 2 || len(domain) > longestDomain || len(name) < 3 || !unicode.IsLetter(firstRune(name)) || !isLetter(rune(domain[0])) {
+		return 0, 0
+	}
+	isEscape := strings.Contains("nrt", name[:1]) && !isSmall(rune(name[1])) && name[1] != '.' || shapeAt(name, "uFFFF", "xFF", "UFFFFFFFF") > 0
+	isLonger := lastRune(text[:start]) == '\\' || shapeAt(text[end:], `\a`, `\A`, `\\a`, `\\A`, "@", "=") > 0
+	isDomain := !strings.ContainsFunc(domain, isSmall) && !slices.Contains(notDomains, domain)
+	if isEscape || isLonger || !isDomain && (cueBefore(text, start) != userCue || name[0] == 'n') {
+		return 0, 0
+	}
+	return start, end
+}
+
+func domainUsers(text string) iter.Seq2[int, int] {
+	return refined(literal(`\`)(text), func(at, _ int) (int, int) { return DomainUserAt(text, at) })
 }
 
 func isUncased(r rune) bool {

@@ -26,14 +26,8 @@ func phones(text string) iter.Seq2[int, int] {
 	}
 }
 
-var letteredPhone = lazyRegexp(`^1-8\d\d-(?:[A-Z\d]-?){6,10}[A-Z]\b`)
-
 // letteredPhones finds the likes of 1-800-FLOWERS.
-func letteredPhones(text string) iter.Seq2[int, int] {
-	return refined(literal("1-8")(text), func(start, _ int) (int, int) {
-		return start, start + len(letteredPhone().FindString(ahead(text, start, 2*longestPhone)))
-	})
-}
+var letteredPhones = hinted(`\S*?(1-8\d\d-(?:[A-Z\d]-?){6,10}[A-Z])\b`, "1-8")
 
 const longestExtension = len(", extension 123456 ")
 
@@ -87,7 +81,7 @@ func followsPlan(n number, isWhole bool) bool {
 		return false
 	}
 	c := cueBefore(n.text, n.start())
-	return c == phoneCue || c <= numberCue || c == titleCue
+	return c == phoneCue || c <= numberCue || c == titleCue || written[0] == '('
 }
 
 // isCalledPhone holds for a number after a plus sign or a word such as "Tel". If it

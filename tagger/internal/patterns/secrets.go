@@ -37,16 +37,23 @@ func urlPasswords(text string) iter.Seq2[int, int] {
 	})
 }
 
+// commandPasswords finds that of curl -u name:password.
+var commandPasswords = hinted(loginOption+`(?:"[^":]*:([^"]+)|'[^':]*:([^']+)|(?:\pL[^\s:]*)?:([^\s/]\S*))`, " -u", " -U", " --user", " --proxy-user")
+
+const loginOption = `\S* (?:-[uU] ?|--(?:proxy-)?user[ =])`
+
 // tokenPrefixes start the keys of well-known services, and a JSON web token.
 var tokenPrefixes = strings.Fields(`eyJ AKIA ASIA AIza ya29. ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xoxb- xoxp- xoxa- xoxs- xapp-
 	sk- sk_live_ sk_test_ rk_live_ whsec_ SG. npm_ pypi- hf_ dop_v1_ shpat_ dapi`)
 
-var tokenSet, tokenHints = bytesOf(alphanumerics + "-_+/."), bytesOf(digits + "_-JIK")
+const tokenHints = digits + "_-JIK"
+
+var tokenSet, tokenHintSet = bytesOf(alphanumerics + "-_+/."), bytesOf(tokenHints)
 
 // tokens finds the keys that have a well-known prefix, and strings that look random.
 func tokens(text string) iter.Seq2[int, int] {
 	const shortest = 20
-	return refined(runs(text, tokenHints, tokenSet.has), func(start, end int) (int, int) {
+	return refined(runs(text, tokenHintSet, tokenSet.has), func(start, end int) (int, int) {
 		token := strings.TrimRight(text[start:end], ".")
 		if len(token) < shortest {
 			return 0, 0
@@ -80,25 +87,31 @@ func switches(text string) (n int) {
 	return n
 }
 
-var passwordSet, passwordSigns = bytesOf(alphanumerics + "!@#$%^&*_?+-"), bytesOf("!@#$%^&")
+var passwordSet, passwordSigns, weakSigns = bytesOf(alphanumerics + "!@#$%^&*_?+-"), bytesOf("!@#$%^&"), bytesOf("*_+()")
 
-// passwords finds the words that have all that a site asks of one: eight characters,
-// with letters, a digit and a sign.
+// madeByHand matches a word, a year, a call or fields of EDI, which random strings seldom have.
+var madeByHand = lazyRegexp(`[a-z]{4}|\d{4}|\(.*\)$|[*+]\w+[*+]\w`)
+
+// passwords finds the words that have all that a site asks of one: eight characters, with letters,
+// a digit and a sign. One that programs use too, such as "_", counts only if the rest looks random.
 func passwords(text string) iter.Seq2[int, int] {
 	const shortest, longest, fewestSmall = 8, 32, 2
-	return refined(runs(text, passwordSigns, passwordSet.has), func(from, to int) (start, end int) {
-		start = runEnd(text, from, func(r rune) bool { return r == '*' }) // Markdown's
-		word := strings.TrimRight(text[start:max(start, to)], "*?")
-		end = start + len(word)
+	return refined(runs(text, digitSet, func(r rune) bool { return passwordSet.has(r) || weakSigns.has(r) }), func(from, to int) (start, end int) {
+		word := strings.TrimLeft(text[from:to], "*(") // of Markdown, or of prose
+		start = to - len(word)
+		word = strings.TrimRight(word, "*?)")
+		if len(word) < shortest || len(word) > longest || !strings.ContainsFunc(word, isSmall) {
+			return 0, 0
+		}
 		isLonger := strings.ContainsRune("/.", lastRune(text[:from])) || shapeAt(text[to:], "=", "/", ",9") > 0 || firstRune(text[to:]) == '.' && isAlphanumeric(firstRune(text[to+1:]))
-		if len(word) < shortest || len(word) > longest || isLonger || count(word, isSmall) < fewestSmall || !strings.ContainsFunc(word, isDigit) {
+		core := strings.TrimLeft(word, "#@$") // a tag, a handle or a price has its sign before the rest
+		isRandom := strings.ContainsFunc(word, isCapital) && switches(word) >= max(2, len(word)/4) && !madeByHand().MatchString(text[start:to])
+		hasSign := strings.ContainsFunc(core, passwordSigns.has) && !isOrdinary(core[strings.IndexByte(core, '$')+1:])
+		isPassword := hasSign && (isRandom || count(word, isSmall) >= fewestSmall) || isRandom && (strings.ContainsFunc(word, weakSigns.has) || strings.ContainsRune("#$", rune(word[0])))
+		if isLonger || !isPassword {
 			return 0, 0
 		}
-		// A tag, a handle or a price has its sign before the rest.
-		if core := strings.TrimLeft(word, "#@$"); !strings.ContainsFunc(core, passwordSigns.has) || isOrdinary(core[strings.IndexByte(core, '$')+1:]) {
-			return 0, 0
-		}
-		return start, end
+		return start, start + len(word)
 	})
 }
 
@@ -144,28 +157,19 @@ func namedSecrets(text string) iter.Seq2[int, int] {
 	})
 }
 
-// announcedSecrets finds what comes a few words after its name, as in "the PIN for that card is 4417".
+// announcedSecrets finds what stands a few words from its name, as in "the PIN for that card is 4417".
 func announcedSecrets(text string) iter.Seq2[int, int] {
 	const shortestPassword = 6
-	names := anyOf(literal("assword"), literal("asscode"), literal("API key"), literal("PIN "), literal("CVV "))
-	return refined(names(text), func(name, at int) (start, end int) {
-		isPIN := text[name:at] == "PIN " || text[name:at] == "CVV "
-		clause := ahead(text, at, lookBehind)
-		for _, ending := range []string{"\n", ". ", "? ", `",`} {
-			clause, _, _ = strings.Cut(clause, ending)
+	return accepted(runs(text, digitSet, passwordSet.has), func(start, end int) bool {
+		word := text[start:end]
+		isPIN := hasShape(word, "999", "9999", "99999", "999999") && !isYear(word)
+		isMixed := len(word) >= shortestPassword && switches(word) > 0 && !isOrdinary(word) && !strings.Contains(word, "@")
+		if !isPIN && !isMixed || !standsAlone(text, start, end, ".,") {
+			return false
 		}
-		for from, to := range runs(clause, digitSet, passwordSet.has) {
-			start, end = at+from, at+to
-			word := text[start:end]
-			isSecret := len(word) >= shortestPassword && switches(word) > 0 && !isOrdinary(word) && !strings.Contains(word, "@")
-			if isPIN {
-				isSecret = hasShape(word, "999", "9999", "99999", "999999") && !isYear(word) && !isAmount(text, start, end)
-			}
-			if isSecret && standsAlone(text, start, end, ".,") {
-				return start, end
-			}
-		}
-		return 0, 0
+		before, after := clauseAround(text, start, end)
+		isNamed := func(c cue) bool { return mentions(before, c) || mentions(after, c) }
+		return isPIN && isNamed(pinCue) && !isAmount(text, start, end) || isMixed && (isNamed(passwordCue) || isNamed(tokenCue))
 	})
 }
 

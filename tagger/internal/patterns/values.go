@@ -13,8 +13,10 @@ type value struct {
 	isAssigned bool // it is all that stands after "=", after ":", or in quotes
 }
 
+const valueHints = digits + "`:=>!@#$%^&*_\"'"
+
 var (
-	valueHints   = bytesOf(digits + "`:=>!@#$%^&*_\"'")
+	valueHintSet = bytesOf(valueHints)
 	placeholders = strings.Fields("null none nil true false n/a required optional unknown string str yes no")
 )
 
@@ -23,7 +25,7 @@ var (
 func namedValues(text string, accept func(value) bool) iter.Seq2[int, int] {
 	const shortest = 3
 	return func(yield func(start, end int) bool) {
-		for from, to := range runs(text, valueHints, func(r rune) bool { return mayBeInAddress(r) || r == '|' }) {
+		for from, to := range runs(text, valueHintSet, func(r rune) bool { return mayBeInAddress(r) || r == '|' }) {
 			if to-from < shortest && assignments.next(text[:to], from) == to || isContraction(text[from:to]) {
 				continue
 			}
@@ -38,7 +40,7 @@ func namedValues(text string, accept func(value) bool) iter.Seq2[int, int] {
 				}
 			}
 			if next := runEnd(text, to, isBlank); next < len(text) && strings.ContainsRune(":=", lastRune(strings.TrimRight(text[from:to], "*"))) {
-				isPlain := func(v value) bool { return !strings.ContainsFunc(v.text, valueHints.has) && accept(v) } // others have their turn
+				isPlain := func(v value) bool { return !strings.ContainsFunc(v.text, valueHintSet.has) && accept(v) } // others have their turn
 				if start, end, ok := valueAt(text, next, isPlain); ok && start == next && !yield(start, end) {
 					return
 				}
@@ -48,7 +50,7 @@ func namedValues(text string, accept func(value) bool) iter.Seq2[int, int] {
 }
 
 func isContraction(word string) bool {
-	return isLetter(rune(word[0])) && count(word, valueHints.has) == strings.Count(word, "'")
+	return isLetter(rune(word[0])) && count(word, valueHintSet.has) == strings.Count(word, "'")
 }
 
 var assignments = bytesOf(":=>")
@@ -68,10 +70,12 @@ func valueAt(text string, at int, accept func(value) bool) (start, end int, ok b
 	next := firstRune(strings.TrimLeft(rest[end:], " \t"))
 	isTag := sign == '>' && next == '<'
 	v.isAssigned = isQuoted || isTag || sign == '=' || sign == ':' && !isAlphanumeric(next)
-	isKey := strings.HasPrefix(strings.TrimLeft(rest[end:], `"'*`), ":")
+	isKey := strings.HasPrefix(strings.TrimLeft(rest[end:], `"'*`), ":") || sign != '=' && sign != ':' && !isQuoted && assignment().MatchString(v.text)
 	isPlaceholder := !strings.ContainsFunc(v.text, isAlphanumeric) || slices.Contains(placeholders, strings.ToLower(v.text)) || v.text[0] == '['
 	return at + start, at + end, !isKey && !isPlaceholder && accept(v)
 }
+
+var assignment = lazyRegexp(`^[A-Za-z_]+=[^=]`)
 
 // nextField matches the start of another key=value.
 var nextField = lazyRegexp(`[&;,|][\w.-]+=`)

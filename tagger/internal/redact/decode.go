@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/tagger/internal/align"
+	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
 
 // maxNesting is how many times a text may have been escaped.
@@ -53,6 +54,9 @@ func rewrite(source string, read escapeReader) (string, align.Runs) {
 		if size == 0 {
 			continue
 		}
+		if runs == nil {
+			text.Grow(len(source))
+		}
 		if done < at {
 			text.WriteString(source[done:at])
 			runs.Add(at-done, at-done)
@@ -82,7 +86,7 @@ func (d *disguises) read(source string, at int) (string, int) {
 		d.noteColon(source, at)
 		return "", 0
 	case '\\':
-		if at < d.pathEnd {
+		if start, end := patterns.DomainUserAt(source, at); start < end || at < d.pathEnd {
 			return "", 0
 		}
 		if size := terminalCode(rest); size > 0 {

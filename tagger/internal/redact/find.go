@@ -3,6 +3,8 @@ package redact
 import (
 	"context"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
 
 // find gives the passages of some parts the spans that need no other part.
@@ -10,10 +12,7 @@ func (e *Engine) find(ctx context.Context, parts ...*part) error {
 	var batch modelBatch
 	for _, part := range parts {
 		for _, p := range part.passages {
-			p.apply(e.Rules, byRule)
-			if mayHavePattern(p.text) {
-				p.apply(e.patterns, byPattern)
-			}
+			e.findByPatterns(p)
 			e.findByKeys(p)
 			if e.Model == nil || !strings.ContainsFunc(p.text, isLetter) {
 				continue
@@ -29,23 +28,20 @@ func (e *Engine) find(ctx context.Context, parts ...*part) error {
 	return batch.run(ctx, e)
 }
 
-// mayHavePattern spares the many fields that are a small number or one plain word.
-func mayHavePattern(text string) bool {
-	isSmall := func(r rune) bool { return 'a' <= r && r <= 'z' }
-	return len(prefixOf(text, isSmall)) < len(text) && (len(text) > 4 || countDigits(text) < len(text))
-}
-
-func (p *passage) apply(rules []Rule, by origin) {
-	for _, rule := range rules {
+func (e *Engine) findByPatterns(p *passage) {
+	for _, rule := range e.Rules {
 		for start, end := range rule.Find(p.text) {
-			s := Span{start, end, rule.Type, by}
-			if by == byPattern && rule.Type == id {
-				if isRowNumber(p.text, start, end) {
-					continue
-				}
-				s.Origin = byShape
-			}
-			p.spans = append(p.spans, s)
+			p.spans = append(p.spans, Span{start, end, rule.Type, byRule})
+		}
+	}
+	if len(p.text) <= 4 && countDigits(p.text) == len(p.text) { // as many fields are
+		return
+	}
+	for _, m := range patterns.Find(p.text, e.patterns) {
+		if m.Type != id {
+			p.spans = append(p.spans, Span{m.Start, m.End, m.Type, byPattern})
+		} else if !isRowNumber(p.text, m.Start, m.End) {
+			p.spans = append(p.spans, Span{m.Start, m.End, id, byShape})
 		}
 	}
 }

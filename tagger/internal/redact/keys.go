@@ -30,9 +30,9 @@ var keysByType = map[string]string{
 		sessiontoken idtoken sessionid authorization cookie
 		passwort kennwort motdepasse contrasena senha wachtwoord пароль 密码 パスワード`,
 	email: `email emailaddress courriel correo correoelectronico 邮箱 メール`,
-	phone: `phone telephone mobile cellphone fax tel msisdn whatsapp contactnumber cellnumber
+	phone: `phone telephone mobile cellphone fax tel msisdn whatsapp contactnumber cellnumber phnenb mobnb faxnb
 		telefon telefonnummer rufnummer telefono movil celular telefone telefoon telefoonnummer телефон 电话 手机 手机号 電話 電話番号`,
-	address: `address addr street streetname addressline housenumber zip zipcode postcode postalcode
+	address: `address addr street streetname addressline housenumber zip zipcode postcode postalcode strtnm bldgnb pstcd adrline
 		adresse anschrift strasse straße plz postleitzahl codepostal direccion domicilio codigopostal endereco cep
 		indirizzo adres адрес 地址 住所`,
 	date: `dob birthdate birthday birth born geburtsdatum geburtstag naissance nacimiento nascimento nascita geboortedatum
@@ -56,10 +56,13 @@ var wholeKeysByType = map[string]string{
 	phone:  `cell handy portable`,
 }
 
+// variables has the last words of those of the environment, as in DB_PASS.
+var variables = map[string]string{"user": user, "login": user, "pass": secret, "pw": secret, "token": secret, "key": secret}
+
 //nolint:misspell // likewise
 var (
 	// nameKeys are weak evidence of a person.
-	nameKeys = setOf(`name nom nombre nome naam имя`)
+	nameKeys = setOf(`name nm nom nombre nome naam имя`)
 	// roles are too. Before "name" they are strong, and before "id" evidence of an ID.
 	roles = setOf(`customer client patient employee member student applicant candidate tenant guest passenger person user
 		contact author owner sender recipient requester reporter assignee signer beneficiary holder insured spouse mother
@@ -103,6 +106,8 @@ func evidenceOf(key string) evidence {
 		switch {
 		case whole[joined] != "":
 			return evidence{typ: whole[joined]}
+		case before != "" && strings.Contains(key, "_") && key == strings.ToUpper(key) && variables[last] != "":
+			return evidence{typ: variables[last]}
 		case last == "name" && roles[before]:
 			return evidence{typ: person, weak: before == "display" || before == "parent" || before == "client" || before == "member"}
 		case (last == "id" || fillers[last]) && roles[before] && before != "parent" && before != "display":

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
 
 // A modelBatch is passages that the model reads at once, as paragraphs. That is
@@ -48,7 +50,8 @@ func appendAsProse(dst []byte, text string) []byte {
 		case c == '=':
 			dst = append(dst, ':')
 		case c == '@' && unicode.IsUpper(firstRune(text[i+1:])) && !isLetter(lastRune(text[:i])),
-			c == '+' && i > 0 && (text[i-1] == '+' || isWordRune(lastRune(text[:i]))): // in a query, or between the fields of EDIFACT
+			c == '+' && i > 0 && (text[i-1] == '+' || isWordRune(lastRune(text[:i]))),   // in a query, or between the fields of EDIFACT
+			c == '*' && isLetter(lastRune(text[:i])) && isLetter(firstRune(text[i+1:])): // or of X12
 			dst = append(dst, ' ')
 		case (c <= '&' || c == '|') && endsCell(text, i):
 			dst = append(dst, ';')
@@ -81,10 +84,14 @@ func (b *modelBatch) run(ctx context.Context, e *Engine) error {
 	}
 	slices.SortStableFunc(spans, byStart)
 	for _, m := range b.members {
+		var syntax []Span
 		for done := 0; len(spans) > 0 && spans[0].Start < m.at+m.to-m.from; spans = spans[1:] {
+			if done == 0 {
+				syntax = m.syntax()
+			}
 			s := Span{max(0, spans[0].Start-m.at) + m.from, min(m.to, spans[0].End-m.at+m.from), spans[0].Type, byModel}
 			s.Start, s.End = wholeWords(m.text, min(done, s.Start), s.Start, s.End)
-			for _, cell := range splitByCell(m.text, s) {
+			for _, cell := range splitByCell(m.text, s, syntax) {
 				if !e.isHarmless(m.text, cell) {
 					m.spans = append(m.spans, cell)
 				}
@@ -96,21 +103,19 @@ func (b *modelBatch) run(ctx context.Context, e *Engine) error {
 	return ctx.Err()
 }
 
-// splitByCell cuts a span where cells end, around the keys of key=value, and
-// between the lines of a list of people. So two names do not become one.
-func splitByCell(text string, s Span) (cells []Span) {
+// splitByCell cuts a span around syntax, where cells end, and between
+// the lines of settings or of a list of people. So two values do not become one.
+func splitByCell(text string, s Span, syntax []Span) (cells []Span) {
 	first, rest, _ := strings.Cut(text[s.Start:s.End], "\n")
-	isList := s.Type == person && rest != "" && len(strings.Fields(first)) > 1 && len(strings.Fields(rest)) > 1
+	isList := rest != "" && (lastRune(text[:s.Start]) == '=' || s.Type == person && len(strings.Fields(first)) > 1 && len(strings.Fields(rest)) > 1)
+	hasSyntax := overlapping(syntax, s) >= 0
 	for start, at := s.Start, s.Start; at <= s.End; at++ {
-		endsKey := s.Type != secret && strings.HasPrefix(text[at:], "=")
-		if at < s.End && !endsKey && !endsCell(text, at) && (!isList || text[at] != '\n') {
+		isSyntax := hasSyntax && overlapping(syntax, Span{Start: at, End: at + 1}) >= 0
+		if at < s.End && !isSyntax && !endsCell(text, at) && (!isList || text[at] != '\n') {
 			continue
 		}
-		cell, end := s, at
-		if key := start + len(strings.TrimRightFunc(text[start:at], isKeyRune)); endsKey && unicode.IsLower(firstRune(text[key:at])) {
-			end = key
-		}
-		if cell.Start, cell.End = trimRange(text, start, end, " \r\n"); cell.Start < cell.End {
+		cell := s
+		if cell.Start, cell.End = trimRange(text, start, at, " \r\n"); strings.ContainsFunc(text[cell.Start:cell.End], isWordRune) {
 			cells = append(cells, cell)
 		}
 		start = at + 1
@@ -118,16 +123,71 @@ func splitByCell(text string, s Span) (cells []Span) {
 	return cells
 }
 
+// syntax returns what programs write around data, and the model is apt to take for a part of it:
+// timestamps, tags, keys, options of commands, names of exceptions, and the gap before a web address.
+func (p *passage) syntax() (syntax []Span) {
+	const reach = 256
+	text := p.text
+	for _, s := range p.spans {
+		if s.Type == url && unicode.IsSpace(lastRune(text[:s.Start])) {
+			syntax = append(syntax, Span{Start: s.Start - 1, End: s.Start})
+		}
+	}
+	for start, end := range patterns.Timestamps(text) {
+		syntax = append(syntax, Span{Start: start, End: end})
+	}
+	for at, c := range []byte(text) {
+		if c != '=' && c != ':' && c != '<' && c != '-' && c != 'E' {
+			continue
+		}
+		before, after := text[max(0, at-reach):at], text[at+1:min(len(text), at+reach)]
+		start, end := at, at
+		switch key := before[len(strings.TrimRightFunc(before, isKeyRune)):]; c {
+		case '=':
+			isWord := countDigits(key) == 0 && (strings.ToLower(key) == key || strings.Contains(key, "_"))
+			if isWord && !strings.HasPrefix(after, "=") || IsEvidence(key) {
+				start, end = at-len(key), at+1
+			}
+		case ':':
+			if strings.Contains(key, "_") && IsEvidence(key) {
+				start, end = at-len(key), at+1
+			}
+		case '<':
+			name := prefixOf(strings.TrimPrefix(after, "/"), func(r rune) bool { return isKeyRune(r) || r == ':' })
+			isTag := firstRune(after) == '/' || strings.Contains(after, "</"+name+">") || strings.HasPrefix(strings.TrimSpace(after[len(name):]), "><")
+			if name != "" && isTag {
+				end = at + 1 + strings.Index(after, name) + len(name)
+				end += len(prefixOf(text[end:], func(r rune) bool { return r == '>' }))
+			}
+		case '-':
+			if option := prefixOf(after, isKeyRune); lastRune(before) == ' ' && (len(option) == 1 && isLetter(rune(option[0])) || firstRune(option) == '-' && strings.ToLower(option) == option) {
+				end = at + 1 + len(option)
+			}
+		case 'E':
+			if kind := prefixOf(after, isWordRune); (kind == "xception" || kind == "rror") && unicode.IsUpper(firstRune(key)) {
+				start, end = at-len(key), at+1+len(kind)
+			}
+		}
+		if start < end {
+			syntax = append(syntax, Span{Start: start, End: end})
+		}
+	}
+	return merge(syntax)
+}
+
 // isHarmless reports whether a span is what the model is apt to mistake outside
-// prose: a count, a key such as "IBAN", or the name of a file such as "Report.pdf".
+// prose: a count, a period, a key such as "IBAN", or the name of a file such as "Report.pdf".
 func (e *Engine) isHarmless(text string, s Span) bool {
 	const maxKeyBytes, nearby = 8, 8
 	value := text[s.Start:s.End]
-	if (s.Type == date || s.Type == "TIME") && len(prefixOf(value, isDigit)) == len(value) {
-		isYear := len(value) == 4 && "1800" <= value && value < "2100"
-		before := keyWords(text[max(0, s.Start-nearby):s.Start])
-		isIntroduced := slices.ContainsFunc(before, func(word string) bool { return beforeTimes[word] })
-		return !isYear && !isIntroduced && !isUnspaced(firstRune(text[s.End:]))
+	if s.Type == date || s.Type == "TIME" {
+		isExact := func(word string) bool { return !periods[word] && (countDigits(word) < len(word) || isYear(word)) }
+		words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return r == ' ' || r == '-' })
+		if slices.ContainsFunc(words, isExact) || len(words) > 1 && !strings.ContainsFunc(value, isLetter) {
+			return false
+		}
+		isIntroduced := slices.ContainsFunc(keyWords(text[max(0, s.Start-nearby):s.Start]), func(word string) bool { return beforeTimes[word] })
+		return !isIntroduced && !isUnspaced(firstRune(text[s.End:])) && !strings.HasPrefix(text[s.End:], " old")
 	}
 	isKey := strings.HasPrefix(text[s.End:], ":") && len(prefixOf(value, isKeyRune)) == len(value) && countDigits(value) == 0
 	if isKey || len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {
@@ -144,3 +204,8 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 var beforeTimes = setOf("age aged ages on at")
 
 var extensions = setOf("csv doc docx gif go htm html jpeg jpg js json log md pdf png ppt pptx py sql txt xls xlsx xml yaml zip")
+
+// periods are the words of a length of time or a frequency, which date nothing. A number of years may be an age.
+var periods = setOf(`the a an each every per of to end first next last past previous prior current this business working calendar fiscal
+	one two three four five six seven eight nine ten twelve thirty minute minutes hour hours day days week weeks month months quarter year
+	hourly daily weekly monthly quarterly yearly annual annually`)

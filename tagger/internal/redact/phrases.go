@@ -88,7 +88,10 @@ func (p *phrases[V]) nextWord(text string, from int) (start, end int) {
 		case isDigit(r):
 			return start, start + len(prefixOf(text[start:], isDigit))
 		case isSpacedLetter(r):
-			return start, start + len(prefixOf(text[start:], isSpacedLetter))
+			for end = start; end < len(text) && 'a' <= text[end]|0x20 && text[end]|0x20 <= 'z'; { // the quick way through most
+				end++
+			}
+			return start, end + len(prefixOf(text[end:], isSpacedLetter))
 		case isLetter(r) || !p.loose && !unicode.IsSpace(r):
 			_, size := utf8.DecodeRuneInString(text[start:])
 			return start, start + size
@@ -101,7 +104,7 @@ func isSpacedLetter(r rune) bool { return isLetter(r) && !isUnspaced(r) }
 
 // extend returns the hash of a phrase with one more word.
 func (p *phrases[V]) extend(hash uint64, word string) uint64 {
-	if p.loose && strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if p.loose && utf8.RuneCountInString(word) < len(word) {
 		word = names.Fold(word)
 	}
 	for _, r := range word {

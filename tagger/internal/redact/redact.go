@@ -16,7 +16,10 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/tagger/internal/names"
 	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
@@ -97,7 +100,7 @@ type Config struct {
 // An Engine redacts documents. It is safe for concurrent use.
 type Engine struct {
 	Config
-	patterns []Rule
+	patterns map[string]bool // the types to find by them
 	kept     phrases[bool]
 	keptKeys map[string]bool // as companies, so that "Acme" keeps "Acme Inc."
 	ledger
@@ -105,13 +108,8 @@ type Engine struct {
 
 // New returns an engine.
 func New(c Config) *Engine {
-	e := &Engine{Config: c, kept: phrases[bool]{loose: true}, keptKeys: map[string]bool{}}
+	e := &Engine{Config: c, patterns: c.Hides, kept: phrases[bool]{loose: true}, keptKeys: map[string]bool{}}
 	e.hidden, e.numbers, e.last, e.taken = map[string]int{}, map[digest]int{}, map[string]int{}, map[string]bool{}
-	for _, typ := range patterns.Types {
-		if c.Hides[typ] {
-			e.patterns = append(e.patterns, Rule{typ, patterns.ByType[typ]})
-		}
-	}
 	for _, text := range c.Keep {
 		text, _ = decode(strings.TrimSpace(text))
 		e.kept.add(text, true)
@@ -121,3 +119,22 @@ func New(c Config) *Engine {
 }
 
 func companyKey(text string) string { return new(names.Index).Fullest(company, text).Key }
+
+// CommonWords returns a test of whether a word in small letters is an ordinary
+// one: it is frequent, or more so than with a capital. The rows of a word table
+// are in order of frequency. Without a table, any word may be ordinary.
+func CommonWords(table *features.WordTable) func(word string) bool {
+	const frequentShare = 8
+	return func(word string) bool {
+		if table == nil {
+			return true
+		}
+		small := table.Find(word)
+		if small < table.Len()/frequentShare {
+			return small >= 0
+		}
+		initial, size := utf8.DecodeRuneInString(word)
+		capital := table.Find(string(unicode.ToTitle(initial)) + word[size:])
+		return capital < 0 || small < capital
+	}
+}

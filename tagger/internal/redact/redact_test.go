@@ -86,8 +86,36 @@ func TestDataIsFoundThroughItsDisguise(t *testing.T) {
 		"see https://example.org/a%20b%2Cc now → see [URL] now",
 		"５５５５\u3000５５５５\u00a05555 ٤٤٤٤。 → [CARD]。",
 		"\ufeffa\u200bnn@exam\u00adple.org\u202c → \ufeff[EMAIL]\u202c",
-		`Dr. Tarrow has C:\Users\tarrow\a → Dr. [PER] has C:\Users\[PER]\a`,
+		`Dr. Tarrow has C:\Users\tarrow\a → Dr. [PER] has C:\Users\[USER]\a`,
 		"\xffDr. Ann\xc3 → \xffDr. [PER]\xc3",
+	)
+}
+
+func TestABackslashAfterADomainIsNoEscape(t *testing.T) {
+	checkCases(t, func() *Engine { return New(testConfig()) },
+		`CORP\tarrow, CORP\nrahman, "CORP\\rdiaz" and CORP\JSmith; ask tarrow → [USER], [USER], "[USER]" and [USER]; ask [USER]`,
+		`user=corp\tarrow → user=[USER]`,
+		`INFO\tstarting ID\tname\tage USA\nThe end HKLM\Software\x`,
+		`USA\nann@example.org → USA\n[EMAIL]`,
+	)
+}
+
+func TestTheModelLeavesSyntax(t *testing.T) {
+	checkCases(t, func() *Engine {
+		config := testConfig()
+		config.Model = func(_ context.Context, text string) ([]Span, error) {
+			return []Span{{End: len(strings.TrimSpace(text)), Type: "X"}}, nil
+		}
+		return New(config)
+	},
+		"2024-03-01T12:00:01.5+01:00 a → 2024-03-01T12:00:01.5+01:00 [X]",
+		"2024-03-01 12:00:02", "Mar  1 12:00:04", "[10/Oct/2023:13:55:36 -0700]", "NullPointerException",
+		"born at home on 1987-06-23 04:10:00 → [DATE]",
+		"1987-06-23T00:00:00Z → [DATE]",
+		"GITHUB_TOKEN=abc SLACK_SECRET=x → GITHUB_TOKEN=[SECRET] SLACK_SECRET=[SECRET]",
+		"admin:x https://example.org/a → [X] [URL]",
+		"<a>b</a><c>d</c> → <a>[X]</a><c>[X]</c>",
+		"a --dry-run b → [X] --dry-run [X]",
 	)
 }
 
@@ -110,6 +138,9 @@ func TestTheModelIsKeptToOneValue(t *testing.T) {
 		{id, "4711", "4711", "row_id="},
 		{date, "12", "12", "step "},
 		{date, "12", "[DATE]", "aged "},
+		{date, "30 business days", "30 business days", "within "},
+		{date, "6 months", "[DATE]", "aged "},
+		{date, "45 years", "[DATE]", "a man of "},
 		{date, "1987", "[DATE]", "in "},
 	} {
 		typ, text, want, before := c[0], c[1], c[2], c[3]
@@ -127,6 +158,10 @@ func TestKeysAreEvidence(t *testing.T) {
 		"firstName=imke LAST_NAME=tarrow id=4711 status=ok → firstName=[PER] LAST_NAME=[PER] id=4711 status=ok",
 		`{"phone": 2025550143, "api_key": "a b\"c", "file_name": "Plan"} → {"phone": [PHONE], "api_key": "[SECRET]\"[SECRET]", "file_name": "Plan"}`,
 		"login ok for user=Margaret Tarrow from web → login ok for user=[PER] from web",
+		"DB_PASS=letmein cache_key=a → DB_PASS=[SECRET] cache_key=a",
+		"run --token abc --password 'a b' --user ann --secret -v → run --token [SECRET] --password '[SECRET]' --user [USER] --secret -v",
+		`<ns:Password type="text">abc</ns:Password><PstCd>0153</PstCd> → <ns:Password type="text">[SECRET]</ns:Password><PstCd>[ADDRESS]</PstCd>`,
+		"Customer: Hello, I'm here.",
 		"?user=mq&password=p&ss=1 → ?user=[USER]&password=[SECRET]&ss=1",
 		"password=Tr0ub&dor, then → password=[SECRET], then",
 		"Authorization: Bearer abc.def → Authorization: Bearer [SECRET]",

@@ -60,6 +60,9 @@ func (d *document) remember(typ, text string) {
 		return
 	}
 	d.seen[mention{typ, strings.Clone(text)}] = true
+	if _, name, hasDomain := strings.Cut(text, `\`); hasDomain && typ == user {
+		d.remember(user, name)
+	}
 	if d.tellsApart() {
 		d.names.Add(typ, text)
 	}

@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/features"
 )
 
 // A table is one in plain text, whose headings are evidence for the cells below.
@@ -91,4 +93,28 @@ func (t table) appendCells(cells []Span, line string) []Span {
 		at = end + len(t.separator)
 	}
 	return cells
+}
+
+// AreHeadings reports whether a row is surely one of headings. It has no number but years,
+// and its telling keys and words above numbers outweigh the rare words, which may be names.
+func AreHeadings(row, below []string, words *features.WordTable) bool {
+	const enough = 2
+	isCommon := CommonWords(words)
+	isRare := func(word string) bool { return len(word) > 2 && (words == nil || !isCommon(word)) }
+	isNumber := func(cell string) bool { return countDigits(cell) > 0 && !strings.ContainsFunc(cell, isLetter) }
+	telling, rare := 0, 0
+	for i, cell := range row {
+		cell = strings.TrimSpace(cell)
+		isAboveNumber := i < len(below) && isNumber(below[i]) && strings.ContainsFunc(cell, isLetter)
+		switch small := strings.ToLower(cell); {
+		case isNumber(cell) && !isYear(cell):
+			return false
+		case roles[small] || blanks[small]: // are values too
+		case IsEvidence(cell) || isAboveNumber:
+			telling++
+		case slices.ContainsFunc(keyWords(cell), isRare):
+			rare++
+		}
+	}
+	return telling >= min(rare, enough)
 }

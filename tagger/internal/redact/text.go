@@ -45,7 +45,12 @@ func indexAny(text, chars string) int {
 
 // prefixOf returns the longest start of a text whose characters all belong.
 func prefixOf(text string, belongs func(rune) bool) string {
-	return text[:len(text)-len(strings.TrimLeftFunc(text, belongs))]
+	for i, r := range text {
+		if !belongs(r) {
+			return text[:i]
+		}
+	}
+	return text
 }
 
 func countDigits(text string) (n int) {
@@ -84,3 +89,5 @@ func setOf(words string) map[string]bool {
 	}
 	return set
 }
+
+func isYear(number string) bool { return len(number) == 4 && "1800" <= number && number < "2100" }

@@ -18,8 +18,12 @@ func (e *Engine) findByKeys(p *passage) {
 		e.addValue(p, evidenceOf(p.name), 0, len(p.text))
 	}
 	for at := 0; ; at++ {
-		if at += indexAny(p.text[at:], ":=>"); at == len(p.text) {
+		if at += indexAny(p.text[at:], ":=>-"); at == len(p.text) {
 			return
+		}
+		if p.text[at] == '-' {
+			e.findByOption(p, at)
+			continue
 		}
 		if key := keyBefore(p.text, at); key != "" {
 			if says := evidenceOf(key); e.Hides[says.typ] {
@@ -33,21 +37,43 @@ func (e *Engine) findByKeys(p *passage) {
 	}
 }
 
+// findByOption finds the value of the likes of --password, if that starts at an offset.
+func (e *Engine) findByOption(p *passage, at int) {
+	if lastRune(p.text[:at]) != ' ' || !strings.HasPrefix(p.text[at:], "--") {
+		return
+	}
+	option := prefixOf(p.text[at:], isKeyRune)
+	start := at + len(option) + 1
+	line, hasValue := strings.CutPrefix(p.text[start-1:min(len(p.text), start+maxValueBytes)], " ")
+	if says := evidenceOf(option); hasValue && firstRune(line) != '-' && (says.typ == secret || says.typ == user) {
+		if size := quotedSize(line[:indexAny(line, "\n")]); size > 0 {
+			e.addValue(p, says, start+1, start+size-1)
+		} else if word := line[:indexAny(line, " \t\r\n")]; says.typ == secret || !strings.Contains(word, ":") {
+			e.addValue(p, says, start, start+len(word))
+		}
+	}
+}
+
 // keyBefore returns the key that the separator at an offset ends, or "".
 func keyBefore(text string, at int) string {
-	const maxKeyBytes = 48
+	const maxKeyBytes, maxTagBytes = 48, 160
 	separator, before, after := text[at], text[max(0, at-maxKeyBytes):at], text[at+1:]
 	if strings.HasPrefix(after, "//") || firstRune(after) == rune(separator) || isDigit(lastRune(before)) && isDigit(firstRune(after)) {
+		return ""
+	}
+	if separator == '>' { // the name of an opening tag, without its namespace or attributes
+		tag := text[max(0, at-maxTagBytes):at]
+		if open := strings.LastIndexAny(tag, "<>"); open >= 0 && tag[open] == '<' && lastRune(tag) != '/' {
+			name := prefixOf(tag[open+1:], func(r rune) bool { return isKeyRune(r) || r == ':' })
+			return name[strings.IndexByte(name, ':')+1:]
+		}
 		return ""
 	}
 	before = strings.TrimRight(before, " \"'*]#")
 	rest := strings.TrimRightFunc(before, func(r rune) bool {
 		return isKeyRune(r) || separator == ':' && (r == ' ' || r == '\'' || r == '’')
 	})
-	switch {
-	case separator == '>' && !strings.HasSuffix(rest, "<"):
-		return ""
-	case separator == ':' && len(rest) == len(before) && strings.HasSuffix(before, "."): // as in "Tel.:"
+	if separator == ':' && len(rest) == len(before) && strings.HasSuffix(before, ".") { // as in "Tel.:"
 		return keyBefore(before[:len(before)-1]+":", len(before)-1)
 	}
 	return before[len(rest):]
@@ -258,7 +284,8 @@ func (e *Engine) looksLikeName(value string) bool {
 	const maxWords = 4
 	words := strings.Fields(strings.ToLower(value))
 	if nameAtStart(value) == strings.TrimSuffix(value, ".") {
-		return len(words) > 1 || !e.IsCommon(words[0])
+		first, isInverted := strings.CutSuffix(words[0], ",") // or a greeting, as in "Hi, I'm Ann"
+		return len(words) > 1 && !isInverted || !e.IsCommon(first)
 	}
 	isOther := func(word string) bool { return prefixOf(word, isLetter) != word || e.IsCommon(word) }
 	return 1 < len(words) && len(words) <= maxWords && !slices.ContainsFunc(words, isOther)

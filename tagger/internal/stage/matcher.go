@@ -25,7 +25,7 @@ type boundRule struct {
 func NewMatcher(rules []Rule, stages []*Stage, layers []string) (m Matcher, err error) {
 	for _, s := range stages {
 		for _, typ := range s.Patterns {
-			m.builtIn = append(m.builtIn, boundRule{textRule(typ, patterns.ByType[typ]), s})
+			m.builtIn = append(m.builtIn, boundRule{textRule(typ, patterns.OfType(typ)), s})
 		}
 	}
 	fallback := slices.IndexFunc(stages, func(s *Stage) bool { return s.TakesRules && s.GivesAny(layers...) })

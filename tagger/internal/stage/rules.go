@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"regexp"
 	"slices"
 	"sort"
@@ -97,8 +96,8 @@ func checkRules(d *Description, labels *LabelSet) error {
 		return errors.New("a model with patterns, or that avoids a layer, must read words and mark spans, with O for the other words")
 	}
 	for _, typ := range d.Patterns {
-		if patterns.ByType[typ] == nil {
-			return fmt.Errorf("there is no built-in pattern %q; choose from %s", typ, strings.Join(slices.Sorted(maps.Keys(patterns.ByType)), ", "))
+		if !slices.Contains(patterns.Types, typ) {
+			return fmt.Errorf("there is no built-in pattern %q; choose from %s", typ, strings.Join(slices.Sorted(slices.Values(patterns.Types)), ", "))
 		}
 	}
 	return nil
