@@ -6,7 +6,7 @@ import (
 )
 
 // isInitial reports whether segment i is a single letter.
-func (p paragraph) isInitial(i int) bool {
+func (p *paragraph) isInitial(i int) bool {
 	text := p.textOf(i)
 	_, size := utf8.DecodeRuneInString(text)
 	return (p.kind(i) == lower || p.kind(i) == title) && clusterEnd(text, size) == len(text)
@@ -14,7 +14,7 @@ func (p paragraph) isInitial(i int) bool {
 
 // isInDottedAbbreviation reports whether period i is within a word such as
 // "Ph.D.", "U.S" or "ASP.NET".
-func (p paragraph) isInDottedAbbreviation(i int) bool {
+func (p *paragraph) isInDottedAbbreviation(i int) bool {
 	before, after := p.kind(i-1), p.kind(i+1)
 	if !before.isLetters() || !after.isLetters() {
 		return false
@@ -27,7 +27,7 @@ func (p paragraph) isInDottedAbbreviation(i int) bool {
 
 // abbreviationClass says whether segment i and the period after it are an
 // abbreviation. It returns nonFinal, maybeFinal, or 0 if they are not.
-func (p paragraph) abbreviationClass(i int) class {
+func (p *paragraph) abbreviationClass(i int) class {
 	if !p.kind(i).isLetters() {
 		return 0
 	}
@@ -48,7 +48,7 @@ func (p paragraph) abbreviationClass(i int) class {
 }
 
 // dottedClass is abbreviationClass for a letter that ends a longer token, as in "U.S".
-func (p paragraph) dottedClass(i int) class {
+func (p *paragraph) dottedClass(i int) class {
 	if p.kind(i-1) != period {
 		return 0
 	}
@@ -61,7 +61,7 @@ func (p paragraph) dottedClass(i int) class {
 
 // isInitialOfName reports whether segment i, before a period, is like the "J" of
 // "J. Smith", and unlike the last word of "So did I."
-func (p paragraph) isInitialOfName(i int) bool {
+func (p *paragraph) isInitialOfName(i int) bool {
 	isPronoun := p.textOf(i) == "I" && p.kind(i-1) == lower
 	return p.kind(i) == title && p.isInitial(i) && !isPronoun && p.kind(i+2) != edge && !p.isStarter(i+2)
 }

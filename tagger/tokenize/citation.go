@@ -6,7 +6,7 @@ import (
 )
 
 // isInCitation reports whether period i is within a legal citation.
-func (p paragraph) isInCitation(i int) bool {
+func (p *paragraph) isInCitation(i int) bool {
 	if !p.spaced(i+1) || !p.kind(i-1).isLetters() {
 		return false
 	}
@@ -18,7 +18,7 @@ func (p paragraph) isInCitation(i int) bool {
 
 // citationContinues reports whether a citation goes on after period i, which
 // follows a word that may be abbreviated in one.
-func (p paragraph) citationContinues(i int) bool {
+func (p *paragraph) citationContinues(i int) bool {
 	next := p.textOf(i + 1)
 	begun, afterInitial := p.followsCitation(i-1), p.isInitial(i-1)
 	switch {
@@ -42,13 +42,13 @@ func (p paragraph) citationContinues(i int) bool {
 
 // mayAbbreviateInCitation reports whether segment i is an initial, or a word
 // that citations abbreviate.
-func (p paragraph) mayAbbreviateInCitation(i int) bool {
+func (p *paragraph) mayAbbreviateInCitation(i int) bool {
 	return p.isInitial(i) || classOf(p.textOf(i))&(inCitation|inName) != 0
 }
 
 // followsCitation reports whether a volume number or an abbreviation comes before
 // the word that segment i ends. Dotted letters such as "U.S" count as one word.
-func (p paragraph) followsCitation(i int) bool {
+func (p *paragraph) followsCitation(i int) bool {
 	for p.attached(i) && p.kind(i-1) == period && p.isInitial(i-2) {
 		i -= 2
 	}
@@ -56,7 +56,7 @@ func (p paragraph) followsCitation(i int) bool {
 }
 
 // isCitationWord reports whether segment i has a capital and a period, and may be part of a citation.
-func (p paragraph) isCitationWord(i int) bool {
+func (p *paragraph) isCitationWord(i int) bool {
 	return p.kind(i) == title && p.kind(i+1) == period && p.mayAbbreviateInCitation(i)
 }
 

@@ -42,20 +42,20 @@ type classifier struct {
 }
 
 // relabel has a model revise the roles that the rules gave to a paragraph.
-func (c *classifier) relabel(m *model, p paragraph) {
+func (c *classifier) relabel(m *model, p *paragraph) {
 	if c.model != m {
 		c.bind(m)
 	}
-	for len(p.segments) > 0 {
-		n := 1
-		for n < len(p.segments) && p.segments[n].gap != hardBreak {
-			n++
+	for start := 0; start < len(p.segments); {
+		end := start + 1
+		for end < len(p.segments) && p.segments[end].gap != hardBreak {
+			end++
 		}
 		// Treebanks have nothing to teach about markup.
-		if block := (paragraph{p.text, p.segments[:n]}); !block.isMarkup() {
+		if block := p.slice(start, end); !block.isMarkup() {
 			c.relabelBlock(block)
 		}
-		p.segments = p.segments[n:]
+		start = end
 	}
 }
 
@@ -66,7 +66,7 @@ func (c *classifier) bind(m *model) {
 	c.columns.bind(m)
 }
 
-func (c *classifier) relabelBlock(p paragraph) {
+func (c *classifier) relabelBlock(p *paragraph) {
 	c.candidates = c.model.filter.apply(c.candidates[:0], p)
 	if len(c.candidates) > 0 {
 		c.labelCandidates(p)
@@ -87,7 +87,7 @@ func (c *classifier) relabelBlock(p paragraph) {
 // labelCandidates decodes the candidates as one sequence with their neighbours,
 // whose labels are constrained. So each sees just what it would in the whole
 // block. If scoring or decoding fails, the roles stay as they are.
-func (c *classifier) labelCandidates(p paragraph) {
+func (c *classifier) labelCandidates(p *paragraph) {
 	c.sequence = appendWithNeighbours(c.sequence[:0], c.candidates, len(p.segments))
 	if err := c.scorer.Begin(c.columns.fill(p, c.sequence)); err != nil {
 		return // only templates that read numbers can fail
@@ -121,7 +121,7 @@ func appendWithNeighbours(dst, candidates []int, n int) []int {
 
 // constrain holds the neighbours in the lattice to their labels, and applies
 // runOnPenalty to the candidates.
-func (c *classifier) constrain(p paragraph) {
+func (c *classifier) constrain(p *paragraph) {
 	candidates := c.candidates
 	emissions, stride := c.lattice.Scores()
 	for t, i := range c.sequence {
@@ -139,13 +139,13 @@ func (c *classifier) constrain(p paragraph) {
 
 // wouldStartRunOn reports whether a sentence that started at segment i would be
 // new to the rules, and follow neither a stop nor an emoji.
-func (p paragraph) wouldStartRunOn(i int) bool {
+func (p *paragraph) wouldStartRunOn(i int) bool {
 	return p.segments[i].role != startsSentence && !p.endsInStop(i-1) && p.kind(i-1) != emoji
 }
 
 // gapFitsInWord reports whether the gap before segment i is a single space,
 // breaking or not, as in "10 000".
-func (p paragraph) gapFitsInWord(i int) bool {
+func (p *paragraph) gapFitsInWord(i int) bool {
 	gap := p.text[p.segments[i-1].end:p.segments[i].start]
 	return gap == " " || gap == "\u00A0" || gap == "\u202F"
 }

@@ -70,7 +70,7 @@ func numerals(n int) []string {
 }
 
 // fill returns the input for the segments of a block at some ascending positions.
-func (c *columns) fill(p paragraph, positions []int) labeller.Input {
+func (c *columns) fill(p *paragraph, positions []int) labeller.Input {
 	c.all[wordColumn].Reset(len(positions))
 	for _, column := range c.all[formColumn:] {
 		column.IDs = vec.Resize(column.IDs, len(positions))
@@ -93,7 +93,7 @@ func (c *columns) fill(p paragraph, positions []int) labeller.Input {
 	return c.input
 }
 
-func (c *columns) fillMatches(p paragraph, positions []int) {
+func (c *columns) fillMatches(p *paragraph, positions []int) {
 	matches := c.matcher.match(c.lexicon, p)
 	for row, i := range positions {
 		c.all[startsColumn].IDs[row] = matches[i].starts
@@ -106,7 +106,7 @@ func (c *columns) fillMatches(p paragraph, positions []int) {
 // templateWord returns the text of segment i as templates see it. Links are all
 // alike, as are whole numbers of one length, so that they do not crowd the
 // labeller's cache of words.
-func (p paragraph) templateWord(i int) string {
+func (p *paragraph) templateWord(i int) string {
 	const zeros = "00000000"
 	switch word := p.textOf(i); {
 	case p.segments[i].kind == link:
@@ -124,7 +124,7 @@ type sentenceSpan struct {
 	endsInStop bool
 }
 
-func (p paragraph) sentenceFrom(start int) sentenceSpan {
+func (p *paragraph) sentenceFrom(start int) sentenceSpan {
 	end := start + 1
 	for end < len(p.segments) && p.segments[end].role != startsSentence {
 		end++

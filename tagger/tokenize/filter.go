@@ -57,7 +57,7 @@ type keyReader struct {
 func newKeyReader() keyReader { return keyReader{previousKind: edge} }
 
 // next returns the keys of segment i, and moves past it.
-func (r *keyReader) next(p paragraph, i int) filterKeys {
+func (r *keyReader) next(p *paragraph, i int) filterKeys {
 	s := &p.segments[i]
 	following := unigramOf(edge, space)
 	if i+1 < len(p.segments) {
@@ -96,7 +96,7 @@ func (f *filter) isException(bit uint32) bool { return f.exceptions[bit/8]>>(bit
 
 // apply gives the segments of a block their default roles, and appends the
 // positions of the candidates.
-func (f *filter) apply(candidates []int, p paragraph) []int {
+func (f *filter) apply(candidates []int, p *paragraph) []int {
 	reader := newKeyReader()
 	afterCandidateMark := false
 	for i := range p.segments {
@@ -121,7 +121,7 @@ func (f *filter) apply(candidates []int, p paragraph) []int {
 
 // affectsNext reports whether the next segment's role depends on that of
 // segment i, as it does after a stop or a mark with no space on either side.
-func (p paragraph) affectsNext(i int) bool {
+func (p *paragraph) affectsNext(i int) bool {
 	s := &p.segments[i]
 	return s.kind.isStop() || s.kind.isPunctuation() && s.gap == noGap && p.attached(i+1)
 }

@@ -119,10 +119,10 @@ func (f *filter) visitNonCandidates(examples iter.Seq[example], visit func(keys 
 	for e := range examples {
 		filtered := e
 		filtered.segments = slices.Clone(e.segments)
-		candidates := f.apply(nil, filtered.paragraph)
+		candidates := f.apply(nil, &filtered.paragraph)
 		reader := newKeyReader()
 		for i := range e.segments {
-			keys := reader.next(e.paragraph, i)
+			keys := reader.next(&e.paragraph, i)
 			if len(candidates) > 0 && candidates[0] == i {
 				candidates = candidates[1:]
 				continue

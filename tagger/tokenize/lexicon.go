@@ -61,7 +61,7 @@ const ngramsPerSegment = maxLexiconLength - minLexiconLength + 1
 func ngramIndex(first, n int) int { return first*ngramsPerSegment + n - minLexiconLength }
 
 // match returns a match for each segment.
-func (m *lexiconMatcher) match(lexicon *perfect.Table, p paragraph) []lexiconMatch {
+func (m *lexiconMatcher) match(lexicon *perfect.Table, p *paragraph) []lexiconMatch {
 	m.hashNgrams(p)
 	m.bands = vec.Resize(m.bands, len(m.hashes))
 	lexicon.GetAll(m.bands, m.hashes)
@@ -79,7 +79,7 @@ func (m *lexiconMatcher) match(lexicon *perfect.Table, p paragraph) []lexiconMat
 }
 
 // hashNgrams hashes each run of segments, by extending the run that is one shorter.
-func (m *lexiconMatcher) hashNgrams(p paragraph) {
+func (m *lexiconMatcher) hashNgrams(p *paragraph) {
 	m.hashes = vec.Resize(m.hashes, ngramsPerSegment*len(p.segments))
 	clear(m.hashes)
 	for last := 1; last < len(p.segments); last++ {

@@ -23,7 +23,7 @@ type lineStyle struct {
 // resolveLineEnds decides which line ends only wrap a sentence, and which
 // close a heading, a list item or a message. Treebanks do not record line
 // ends, so this is never learned. It returns its working memory.
-func (p paragraph) resolveLineEnds(lines []line) []line {
+func (p *paragraph) resolveLineEnds(lines []line) []line {
 	lines = p.appendLines(lines[:0])
 	if len(lines) == 1 {
 		return lines
@@ -42,7 +42,7 @@ func (p paragraph) resolveLineEnds(lines []line) []line {
 }
 
 // appendLines appends the paragraph's lines, as yet without their widths.
-func (p paragraph) appendLines(lines []line) []line {
+func (p *paragraph) appendLines(lines []line) []line {
 	first := 0
 	for i := range p.segments {
 		if p.segments[i].gap == lineEnd {
@@ -53,7 +53,7 @@ func (p paragraph) appendLines(lines []line) []line {
 	return append(lines, line{first: first, last: len(p.segments) - 1})
 }
 
-func (p paragraph) styleOf(lines []line) lineStyle {
+func (p *paragraph) styleOf(lines []line) lineStyle {
 	widest, punctuated := 0, false
 	for _, l := range lines {
 		widest = max(widest, l.width)
@@ -72,7 +72,7 @@ func (p paragraph) styleOf(lines []line) lineStyle {
 
 // width counts the characters from one segment to another. Where they are
 // plainly more than a wrapped line holds, it counts bytes, which is quicker.
-func (p paragraph) width(first, last int) int {
+func (p *paragraph) width(first, last int) int {
 	text := p.text[p.segments[first].start:p.segments[last].end]
 	if len(text) > 3*widestWrap {
 		return len(text)
@@ -81,7 +81,7 @@ func (p paragraph) width(first, last int) int {
 }
 
 // breaksAfter reports whether no sentence runs on from line i to the next.
-func (p paragraph) breaksAfter(lines []line, i int, style lineStyle) bool {
+func (p *paragraph) breaksAfter(lines []line, i int, style lineStyle) bool {
 	l, next := lines[i], lines[i+1]
 	full, narrow := p.isFull(lines, i), l.width < narrowestWrap
 	last, nextIsLower := p.kind(l.last), p.kind(next.first) == lower
@@ -101,11 +101,11 @@ func (p paragraph) breaksAfter(lines []line, i int, style lineStyle) bool {
 }
 
 // isGreeting reports whether a line is like "Thanks," or "Dear Ms Reed,".
-func (p paragraph) isGreeting(l line) bool { return p.kind(l.last) == comma && l.last-l.first < 4 }
+func (p *paragraph) isGreeting(l line) bool { return p.kind(l.last) == comma && l.last-l.first < 4 }
 
 // isFull reports whether line i looks wrapped: with the next word, it would
 // be nearly as wide as its neighbours.
-func (p paragraph) isFull(lines []line, i int) bool {
+func (p *paragraph) isFull(lines []line, i int) bool {
 	width := 0
 	for _, l := range lines[max(0, i-1):min(len(lines), i+3)] {
 		width = max(width, l.width)
@@ -121,14 +121,14 @@ func (p paragraph) isFull(lines []line, i int) bool {
 
 // standsAlone recognises a Markdown heading, table row, rule or fence, a line of
 // markup, and a header of an e-mail.
-func (p paragraph) standsAlone(l line) bool {
+func (p *paragraph) standsAlone(l line) bool {
 	switch word := p.textOf(l.first); word[0] {
 	case '#':
 		return p.kind(l.first) == symbol && !p.attached(l.first+1)
 	case '|':
 		return true
 	case '<':
-		return paragraph{p.text, p.segments[l.first : l.last+1]}.isMarkup()
+		return p.slice(l.first, l.last+1).isMarkup()
 	case '`', '~':
 		return len(word) >= len("```")
 	case '=', '-', '_', '*':
@@ -139,7 +139,7 @@ func (p paragraph) standsAlone(l line) bool {
 }
 
 // startsItem reports whether segment i is a bullet or a list item's number.
-func (p paragraph) startsItem(i int) bool {
+func (p *paragraph) startsItem(i int) bool {
 	if p.isItemNumber(i) {
 		mark := p.textOf(i + 1)
 		return (mark == "." || mark == ")") && p.attached(i+1) && p.spaced(i+2)
@@ -149,6 +149,6 @@ func (p paragraph) startsItem(i int) bool {
 }
 
 // isMarkup reports whether the segments start with an HTML or XML tag and end with one.
-func (p paragraph) isMarkup() bool {
+func (p *paragraph) isMarkup() bool {
 	return p.textOf(0) == "<" && p.attached(1) && (p.kind(1) == lower || p.textOf(1) == "/") && p.textOf(len(p.segments)-1) == ">"
 }

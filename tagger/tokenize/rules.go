@@ -7,7 +7,7 @@ import (
 )
 
 // applyRules gives each segment its role. A model may change those that are not fixed.
-func (p paragraph) applyRules() {
+func (p *paragraph) applyRules() {
 	first := 0 // of the current sentence
 	for i := range p.segments {
 		s := &p.segments[i]
@@ -33,10 +33,10 @@ func (p paragraph) applyRules() {
 	}
 }
 
-func (p paragraph) attachedLetters(i int) bool { return p.attached(i) && p.kind(i).isLetters() }
+func (p *paragraph) attachedLetters(i int) bool { return p.attached(i) && p.kind(i).isLetters() }
 
 // joins reports whether segment i, which touches the one before, is in its token.
-func (p paragraph) joins(i int) bool {
+func (p *paragraph) joins(i int) bool {
 	before, k := p.kind(i-1), p.kind(i)
 	switch {
 	case before == unspaced && k == unspaced:
@@ -62,7 +62,7 @@ func sameSyllabary(a, b string) bool {
 }
 
 // bridges reports whether mark i holds its two neighbours in one token.
-func (p paragraph) bridges(i int) bool {
+func (p *paragraph) bridges(i int) bool {
 	before, after := p.kind(i-1), p.kind(i+1)
 	if !p.attached(i+1) || !before.isAlphanumeric() || !after.isAlphanumeric() && after != link {
 		return false
@@ -87,6 +87,6 @@ func (p paragraph) bridges(i int) bool {
 }
 
 // elides reports whether segment i is an elided word before an apostrophe, as in "l'eau".
-func (p paragraph) elides(i int) bool {
+func (p *paragraph) elides(i int) bool {
 	return p.attachedLetters(i+2) && p.kind(i-1) != apostrophe && classOf(p.textOf(i))&elided != 0 && !isClitic(p.textOf(i+2))
 }

@@ -20,8 +20,13 @@ type paragraph struct {
 	segments []segment
 }
 
+// slice returns the segments from start to end.
+func (p *paragraph) slice(start, end int) *paragraph {
+	return &paragraph{p.text, p.segments[start:end]}
+}
+
 // textOf returns the text of segment i, or "" if there is none.
-func (p paragraph) textOf(i int) string {
+func (p *paragraph) textOf(i int) string {
 	if uint(i) >= uint(len(p.segments)) {
 		return ""
 	}
@@ -29,7 +34,7 @@ func (p paragraph) textOf(i int) string {
 }
 
 // kind returns the kind of segment i, or edge if there is none.
-func (p paragraph) kind(i int) kind {
+func (p *paragraph) kind(i int) kind {
 	if uint(i) >= uint(len(p.segments)) {
 		return edge
 	}
@@ -37,12 +42,12 @@ func (p paragraph) kind(i int) kind {
 }
 
 // attached reports whether segment i touches the one before.
-func (p paragraph) attached(i int) bool {
+func (p *paragraph) attached(i int) bool {
 	return uint(i) < uint(len(p.segments)) && p.segments[i].gap == noGap
 }
 
 // spaced reports whether plain white space comes before segment i.
-func (p paragraph) spaced(i int) bool { return i < len(p.segments) && p.segments[i].gap == space }
+func (p *paragraph) spaced(i int) bool { return i < len(p.segments) && p.segments[i].gap == space }
 
 // A role says what boundary, if any, comes before a segment.
 type role uint8

@@ -8,7 +8,7 @@ const maxEnclosingMarks = 4
 
 // isSentenceBoundary reports whether a new sentence starts at segment i. The
 // current one began at segment first.
-func (p paragraph) isSentenceBoundary(i, first int) bool {
+func (p *paragraph) isSentenceBoundary(i, first int) bool {
 	if p.isFootnoteMark(i) {
 		return false
 	}
@@ -37,7 +37,7 @@ func (p paragraph) isSentenceBoundary(i, first int) bool {
 
 // isBoundaryWithoutSpace is isSentenceBoundary for a segment that touches the
 // one before, as after "。" or in "end.The".
-func (p paragraph) isBoundaryWithoutSpace(i, stop int) bool {
+func (p *paragraph) isBoundaryWithoutSpace(i, stop int) bool {
 	needsNoSpace := p.kind(stop) == strongStop && p.textOf(stop)[0] >= utf8.RuneSelf
 	if needsNoSpace && (p.kind(i).isWordLike() || p.kind(i) == opener || p.textOf(i) == "“") {
 		return true
@@ -47,7 +47,7 @@ func (p paragraph) isBoundaryWithoutSpace(i, stop int) bool {
 
 // skipClosingMarks goes back from segment i over footnote marks, and then over
 // closing quotes and brackets.
-func (p paragraph) skipClosingMarks(i int) int {
+func (p *paragraph) skipClosingMarks(i int) int {
 	for p.isFootnoteMark(i - 2) {
 		i -= 3
 	}
@@ -58,7 +58,7 @@ func (p paragraph) skipClosingMarks(i int) int {
 }
 
 // skipOpeningMarks goes on from segment i over opening quotes and brackets.
-func (p paragraph) skipOpeningMarks(i int) int {
+func (p *paragraph) skipOpeningMarks(i int) int {
 	for n := 0; n < maxEnclosingMarks && p.kind(i).mayOpen(); n++ {
 		i++
 	}
@@ -66,7 +66,7 @@ func (p paragraph) skipOpeningMarks(i int) int {
 }
 
 // endsInStop reports whether segment i is a stop, or closes a quotation after one.
-func (p paragraph) endsInStop(i int) bool {
+func (p *paragraph) endsInStop(i int) bool {
 	for n := 0; n < maxEnclosingMarks && p.kind(i).mayClose(); n++ {
 		i--
 	}
@@ -75,7 +75,7 @@ func (p paragraph) endsInStop(i int) bool {
 
 // isStarter reports whether segment i is a word that mostly starts a sentence,
 // such as "The". The initial in "J. A. Smith" is not.
-func (p paragraph) isStarter(i int) bool {
+func (p *paragraph) isStarter(i int) bool {
 	if !p.kind(i).isCapitalised() || classOf(p.textOf(i))&starter == 0 {
 		return false
 	}
@@ -83,9 +83,9 @@ func (p paragraph) isStarter(i int) bool {
 }
 
 // isFootnoteMark reports whether segment i opens a mark such as "[12]".
-func (p paragraph) isFootnoteMark(i int) bool {
+func (p *paragraph) isFootnoteMark(i int) bool {
 	return p.kind(i+1) == number && p.textOf(i) == "[" && p.textOf(i+2) == "]"
 }
 
 // isItemNumber reports whether segment i is short enough to number a list item.
-func (p paragraph) isItemNumber(i int) bool { return p.kind(i) == number && len(p.textOf(i)) <= 2 }
+func (p *paragraph) isItemNumber(i int) bool { return p.kind(i) == number && len(p.textOf(i)) <= 2 }

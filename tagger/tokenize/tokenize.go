@@ -79,7 +79,7 @@ func (t *Tokenizer) split(b *Buffer, text string) []Sentence {
 	b.words, b.sentences = b.words[:0], b.sentences[:0]
 	b.scanner.reset(text)
 	for b.scanner.nextParagraph() {
-		p := b.scanner.paragraph
+		p := &b.scanner.paragraph
 		b.lines = p.resolveLineEnds(b.lines)
 		p.applyRules()
 		contractions := englishClitics
@@ -100,7 +100,7 @@ func (t *Tokenizer) split(b *Buffer, text string) []Sentence {
 }
 
 // collect turns the labelled segments of a paragraph into words and sentences.
-func (b *Buffer) collect(p paragraph, c *contractions) {
+func (b *Buffer) collect(p *paragraph, c *contractions) {
 	sentenceStart, newParagraph := len(b.words), true
 	endSentence := func(end int) {
 		words := b.words[sentenceStart:end]
@@ -127,7 +127,7 @@ func (b *Buffer) collect(p paragraph, c *contractions) {
 }
 
 // tokenEnd returns the segment after the token that starts at segment i.
-func (p paragraph) tokenEnd(i int) int {
+func (p *paragraph) tokenEnd(i int) int {
 	limit := p.segments[i].start + maxWordBytes
 	end := i + 1
 	for end < len(p.segments) && p.segments[end].role == continues && p.segments[end].end <= limit {

@@ -117,7 +117,7 @@ func (m *model) beatsRules(examples iter.Seq[example]) bool {
 	gain, segments := 0, 0
 	for e := range examples {
 		gain += e.mistakes()
-		c.relabel(m, e.paragraph)
+		c.relabel(m, &e.paragraph)
 		gain -= e.mistakes()
 		segments += len(e.segments)
 		if segments >= enoughSegments {
@@ -176,12 +176,12 @@ func (m *model) extractAttributes(examples iter.Seq[example], memoryLimit int64)
 	var c columns
 	c.bind(m)
 	for e := range examples {
-		m.filter.apply(nil, e.paragraph)
+		m.filter.apply(nil, &e.paragraph)
 		positions, gold := make([]int, len(e.segments)), make([][]int, len(e.segments))
 		for i := range positions {
 			positions[i], gold[i] = i, e.gold[i:i+1]
 		}
-		builder.Begin(c.fill(e.paragraph, positions))
+		builder.Begin(c.fill(&e.paragraph, positions))
 		if err := builder.Add(0, len(positions), gold, 1); err != nil {
 			return nil, err
 		}
