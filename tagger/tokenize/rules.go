@@ -11,12 +11,19 @@ func (p *paragraph) applyRules() {
 	first := 0 // of the current sentence
 	for i := range p.segments {
 		s := &p.segments[i]
+		// The one English contraction without an apostrophe.
+		s.contracted = s.end-s.start == len("cannot") && p.text[s.start]|lowerCaseBit == 'c' && strings.EqualFold(p.textOf(i), "cannot")
 		switch {
+		case s.gap == space && !p.segments[i-1].kind.mayEnd(): // as most are; no other rule applies
+			s.role = startsToken
+			continue
 		case s.gap == hardBreak:
 			s.role = startsSentence
 		case s.gap == noGap && p.joins(i):
 			s.role = continues
-			s.contracted = p.segments[i-1].kind == apostrophe && !p.attachedLetters(i+1) && isClitic(p.textOf(i))
+			if p.segments[i-1].kind == apostrophe && !p.attachedLetters(i+1) && isClitic(p.textOf(i)) {
+				s.contracted = true
+			}
 		case p.segments[i-1].kind.mayEnd() && p.isSentenceBoundary(i, first):
 			s.role = startsSentence
 		default:
@@ -25,10 +32,6 @@ func (p *paragraph) applyRules() {
 		p.applyFixedRules(i, first)
 		if s.role == startsSentence {
 			first = i
-		}
-		// The one English contraction without an apostrophe.
-		if s.end-s.start == len("cannot") && p.text[s.start]|lowerCaseBit == 'c' {
-			s.contracted = strings.EqualFold(p.textOf(i), "cannot")
 		}
 	}
 }
@@ -57,8 +60,7 @@ func (p *paragraph) joins(i int) bool {
 func sameSyllabary(a, b string) bool {
 	r, _ := utf8.DecodeRuneInString(a)
 	s, _ := utf8.DecodeRuneInString(b)
-	return !unicode.Is(unicode.Han, r) && !unicode.Is(unicode.Han, s) &&
-		unicode.Is(unicode.Hiragana, r) == unicode.Is(unicode.Hiragana, s)
+	return !isHan(r) && !isHan(s) && unicode.Is(unicode.Hiragana, r) == unicode.Is(unicode.Hiragana, s)
 }
 
 // bridges reports whether mark i holds its two neighbours in one token.

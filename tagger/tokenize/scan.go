@@ -30,7 +30,7 @@ func (s *scanner) nextParagraph() bool {
 	for i < len(text) {
 		end, k := plainWord(text, i)
 		if end > i {
-			s.segments = append(s.segments, segment{start: i, end: end, kind: k, gap: before})
+			s.add(i, end, k, before)
 		} else {
 			end = s.addSegment(i, before)
 		}
@@ -72,7 +72,7 @@ func plainWord(text string, i int) (end int, k kind) {
 	case isLower(text[i]):
 		k = lower
 	default:
-		return i, k
+		return plainCharacter(text, i)
 	}
 	end = i + 1
 	limit := min(len(text), i+maxWordBytes)
@@ -89,6 +89,19 @@ func plainWord(text string, i int) (end int, k kind) {
 		return i, k
 	}
 	return end, k
+}
+
+// plainCharacter is plainWord for a character that plainly stands alone: a comma or
+// period before a space, or a Chinese or Japanese letter before another.
+func plainCharacter(text string, i int) (end int, k kind) {
+	r, size := utf8.DecodeRuneInString(text[i:])
+	switch next, _ := utf8.DecodeRuneInString(text[i+size:]); {
+	case next == ' ' && (r == ',' || r == '.'):
+		return i + size, markKind(r)
+	case isHanOrKana(r) && isHanOrKana(next):
+		return i + size, unspaced
+	}
+	return i, k
 }
 
 // addSegment appends the segment that starts at i, and returns its end.
@@ -114,8 +127,16 @@ func (s *scanner) addSegment(i int, before gap) int {
 		n, k = measureMark(rest, afterWord)
 	}
 	n = clusterEnd(rest, n)
-	s.segments = append(s.segments, segment{start: i, end: i + n, kind: k, gap: before, decomposed: isDecomposed(rest[:n])})
+	s.add(i, i+n, k, before).decomposed = isDecomposed(rest[:n])
 	return i + n
+}
+
+// add appends a segment. It sets the fields in place, as a copy would wait for them.
+func (s *scanner) add(start, end int, k kind, before gap) *segment {
+	s.segments = append(s.segments, segment{})
+	added := &s.segments[len(s.segments)-1]
+	added.start, added.end, added.kind, added.gap = start, end, k, before
+	return added
 }
 
 // mergeIntoLink replaces the segments from first on by one link, up to byte end.

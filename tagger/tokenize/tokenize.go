@@ -110,12 +110,12 @@ func (b *Buffer) collect(p *paragraph, c *contractions) {
 	for i := 0; i < len(p.segments); {
 		next := p.tokenEnd(i)
 		first, last := &p.segments[i], &p.segments[next-1]
-		token := Word{Text: p.text[first.start:last.end], Start: first.start, End: last.end}
 		tokenStart := len(b.words)
+		b.words = append(b.words, Word{})
+		token := &b.words[tokenStart] // set in place, which is quicker than a copy
+		token.Text, token.Start, token.End = p.text[first.start:last.end], first.start, last.end
 		if last.contracted {
-			b.words = c.expand(b.words, token)
-		} else {
-			b.words = append(b.words, token)
+			b.words = c.expand(b.words[:tokenStart], *token)
 		}
 		tooLong := len(b.words)-sentenceStart > maxSentenceWords
 		if tokenStart > sentenceStart && (first.role == startsSentence || tooLong) {
