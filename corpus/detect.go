@@ -57,11 +57,11 @@ func (r *Reader) detect() Format {
 	case named != Auto && named != CoNLL: // people call any columns CoNLL
 		return named
 	}
-	mayBeText := model != nil && !model.NeedsColumns && named == Auto && r.opts.WordColumn == "" && r.opts.SentenceColumn == ""
+	mayBeText := model != nil && named == Auto && r.opts.WordColumn == "" && r.opts.SentenceColumn == ""
 	format := r.formatOfFirstRow()
 	switch {
 	case format != Auto:
-	case mayBeText && (model.HasLabel == nil || !r.holdsLabels(model.HasLabel)):
+	case mayBeText && (!model.NeedsColumns || r.isProse()) && (model.HasLabel == nil || !r.holdsLabels(model.HasLabel)):
 		return Text
 	default:
 		format = r.formatOfColumns(named == CoNLL)
@@ -131,6 +131,19 @@ func (r *Reader) formatOfFirstRow() Format {
 	return Auto
 }
 
+// isProse reports whether the first paragraph has lines of words that make no columns.
+func (r *Reader) isProse() bool {
+	rows, widths := r.firstRows(func(string) bool { return true }), map[int]bool{}
+	for _, row := range rows {
+		cells, spaced := splitRow(row, headerSeparator(row))
+		if !spaced {
+			return false
+		}
+		widths[len(cells)] = true
+	}
+	return len(widths) > 1 || len(rows) == 1 && !widths[2] && !isKnownTag(lastField(rows[0]))
+}
+
 // holdsLabels reports whether the first rows are columns with a model's own
 // labels. It stops at the first row without any label, as prose has at once.
 func (r *Reader) holdsLabels(hasLabel func(string) bool) bool {
@@ -138,6 +151,7 @@ func (r *Reader) holdsLabels(hasLabel func(string) bool) bool {
 	isOwn := func(cell string) bool { return !isPunctuation(cell) && hasLabel(cell) }
 	var separator byte // of CSV, which needs a header
 	rows, width, evidence := 0, 0, 0
+	var previous []string // the own labels of the last row
 	r.peekRows(func(row string) bool {
 		if row == "" {
 			return true
@@ -162,7 +176,10 @@ func (r *Reader) holdsLabels(hasLabel func(string) bool) bool {
 			return false
 		}
 		width = len(cells)
-		if slices.ContainsFunc(cells, isOwn) {
+		own := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !isOwn(cell) })
+		isRefrain := spaced && width > 2 && slices.Equal(own, previous) && !slices.Contains(own, "O") // as in a list of "Ann Lee, MD"
+		previous = own
+		if len(own) > 0 && !isRefrain {
 			evidence++
 			if !spaced || len(labels[0]) > 2 && width <= 4 { // unlike "Jackie O" or "I bought a CD"
 				evidence++

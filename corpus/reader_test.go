@@ -200,6 +200,7 @@ func TestContentChoosesLittle(t *testing.T) {
 			strings.Repeat("The cat sat .\nA dog ran .\n\n", 50), "Tilda\nrows\n.\n\nOsk\nsings\n", "王芳开了书店。\n她去了北京。\n\n李明。\n",
 			"# Title\n\nSome words here.\n", "# x = 1\nprint it\n", "\tAn indented paragraph.\n", "{braces} in text\n",
 			"Word, tag and label are terms.\nThey differ.\n", "Dear Susan,\tthanks\nJohn Smith\tChicago\n", "Der ART\nHund NE\n",
+			"Buy a CD\nPlay the CD\nSell one CD\n", "Ann Lee, DT\nTom Hall, DT\n",
 		},
 		CoNLL: {
 			"Tilda NNP B-PER\n", "Tilda\tPROPN\n", "The DT\ncat NN\n. .\n", "-DOCSTART- O\n\nRain O\n\nOsk B-person\nrows O\n",
@@ -238,6 +239,20 @@ func TestACorpusIsNeverText(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, want, got, "%q", file)
 		}
+	}
+}
+
+func TestProseIsNotTheColumnsThatAModelNeeds(t *testing.T) {
+	for file, want := range map[string]Format{
+		"Susan flew to Chicago.\n":    Text,
+		"It rains.\nWe stay at home.": Text,
+		"Osk rows\n":                  CoNLL,
+		"Osk osk NNP\n":               CoNLL,
+		"Osk osk 3\nrows row 4\n":     CoNLL,
+	} {
+		got, err := NewReader(strings.NewReader(file), "-", Options{Model: &Model{NeedsColumns: true}}).Format()
+		require.NoError(t, err)
+		require.Equal(t, want, got, "%q", file)
 	}
 }
 
