@@ -239,9 +239,17 @@ func (r *Reader) start() error {
 	}
 	r.lines = textio.NewDecodedLines(r.source, r.name, r.opts.Encoding)
 	if r.format == JSONL {
-		r.lines.Limit = maxRecord
+		r.lines.Limit = r.recordLimit()
 	}
 	return nil
+}
+
+// recordLimit is the most bytes of a JSON record. One to be tagged has no room for labels.
+func (r *Reader) recordLimit() int {
+	if r.opts.Model != nil {
+		return textio.MaxLine
+	}
+	return maxRecord
 }
 
 // next advances to the next line, or records why there is none.

@@ -256,6 +256,14 @@ func TestProseIsNotTheColumnsThatAModelNeeds(t *testing.T) {
 	}
 }
 
+func TestARecordToTagHasTheLimitOfALine(t *testing.T) {
+	record := `{"tokens": ["Osk"], "notes": "` + strings.Repeat("a", 16<<20) + `"}`
+	for format, file := range map[Format]string{JSON: "[" + record + "]", JSONL: record} {
+		_, err := NewReader(strings.NewReader(file), "-", Options{Format: format, Model: &Model{}}).Read()
+		require.ErrorContains(t, err, "16 MiB")
+	}
+}
+
 func TestOneLineOfTextOrJSONSettlesTheFormat(t *testing.T) {
 	for line, want := range map[string]Format{"The cat sat .\n": Text, "The O ring broke\n": Text, "Bonjour !\n": Text, "北京\n": Text, `{"text": "a"}` + "\n": JSONL} {
 		pipe, w := io.Pipe()

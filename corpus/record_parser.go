@@ -33,7 +33,7 @@ type recordParser struct {
 func (r *Reader) newRecordParser() *recordParser {
 	p := &recordParser{Reader: r, spanKeys: map[string]bool{}, leftOut: map[string]int{}}
 	if r.format == JSON {
-		p.items = jsonarray.NewReader(r.source, r.name, r.opts.Encoding, maxRecord)
+		p.items = jsonarray.NewReader(r.source, r.name, r.opts.Encoding, r.recordLimit())
 		p.items.IsList = isListOfRecords
 	}
 	return p
