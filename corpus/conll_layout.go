@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -35,6 +36,9 @@ func (p *conllParser) detectLayout() {
 	if areClearlySpans(labels[1:]) && !mayBeSpanLabel(labels[0]) && len(labels[0]) > 1 {
 		err := advice.Errorf("%.40q is unlike the labels below it; mend it, or if this is a header remove it or set %v to csv", labels[0], advice.Format)
 		p.queue[slices.Index(p.queue, finding{sentence: sample[0]})].fault = &ParseError{p.name, sample[0].Line, err}
+	}
+	if p.opts.Model != nil && csvrows.IsTSV(p.name) {
+		p.refuseProse(sample[0])
 	}
 }
 

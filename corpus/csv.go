@@ -179,23 +179,33 @@ func (p *csvParser) sentence(rows []csvrows.Row) *Sentence {
 	return s
 }
 
-// proseWords is how many words in a cell make it a sentence, and not a name.
-const proseWords = 5
-
-func (p *csvParser) checkCells(s *Sentence) {
+// refuseProse ends the reading if the first sentence is really a table with a text in each row.
+func (r *Reader) refuseProse(s *Sentence) {
+	const proseWords = 5 // so many make a cell a sentence, and not a name
 	isProse := func(cell string) bool { return strings.Count(cell, " ") >= proseWords-1 }
-	if all(s.Words(), isEmpty) {
-		p.faultf(s.Line, "the sentence has no words; remove its rows, or set %v", advice.WordColumn)
-	}
+	l := s.Layout
 	for c, column := range s.Columns {
-		isText := c == p.layout.Word || p.layout.wordGuessed && c == p.layout.Label
-		if p.count == 0 && isText && 2*count(column, isProse) > len(column) {
-			heading := cmp.Or(p.layout.name(c), column[0])
+		texts := column
+		if c != l.Word { // a word's sentence may stand beside it, again and again
+			texts = slices.Compact(slices.Clone(column))
+		}
+		if (c == l.Word || l.wordGuessed) && 2*count(texts, isProse) > len(column) {
+			heading := cmp.Or(l.name(c), column[0])
 			if isProse(heading) {
 				heading = "NAME, below a row of headings"
 			}
-			p.stopf(s.Line, "%v holds whole sentences, not a word on each row; tag it as text with %v %s", p.layout.columnID(c), advice.Field, textio.Printable(heading))
+			r.queue = nil
+			r.stopf(s.Line, "%v holds whole sentences, not a word on each row; tag it as text with %v %s", l.columnID(c), advice.Field, textio.Printable(heading))
 		}
+	}
+}
+
+func (p *csvParser) checkCells(s *Sentence) {
+	if all(s.Words(), isEmpty) {
+		p.faultf(s.Line, "the sentence has no words; remove its rows, or set %v", advice.WordColumn)
+	}
+	if p.count == 0 {
+		p.refuseProse(s)
 	}
 	if c := p.layout.Label; c >= 0 && !p.failed() {
 		for t, label := range s.Columns[c] {
