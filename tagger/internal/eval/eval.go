@@ -47,9 +47,6 @@ func Evaluate(ctx context.Context, p *pipeline.Pipeline, sentences []*corpus.Sen
 	if len(sentences) == 0 {
 		return nil, errors.New("there are no words to score; check that the file is the one you meant")
 	}
-	if o.Raw && o.Label == "" {
-		p = p.WithMorphology()
-	}
 	pairings, err := pair(p, sentences, o)
 	if err != nil {
 		return nil, err

@@ -26,6 +26,9 @@ type pairing struct {
 // pair returns the layers that can be scored on the sentences, the one to report first.
 func pair(p *pipeline.Pipeline, sentences []*corpus.Sentence, o Options) ([]*pairing, error) {
 	layers, column := slices.Clone(p.Layers), o.Label
+	if o.Raw && o.Label == "" {
+		layers = slices.Clone(p.WithMorphology().Layers)
+	}
 	if stage.Giving(o.Label, p.Stages) != nil {
 		layers = []string{o.Label}
 		if _, err := sentences[0].FindColumn(column); err != nil {
