@@ -51,6 +51,8 @@ func TestAdaptingAddsATypeAndKeepsTheRest(t *testing.T) {
 	assert.Equal(t, []string{"TOOL"}, d.Adapted.Added)
 	assert.ElementsMatch(t, []string{"LOC", "ORG", "PER"}, d.Adapted.Unused)
 	assert.Greater(t, d.Adapted.After, 0.7)
+	biased := trained(t, sentences, TrainOptions{Adapt: base, Bias: map[string]float64{"TOOL": 0.5}})
+	assert.Equal(t, slices.Collect(biased.Models()[1].Features()), slices.Collect(adapted.Models()[1].Features()), "the bias without rehearsal")
 
 	test, names := readSample(t, "test.conll"), Options{Layers: []string{"ner"}}
 	assert.InDelta(t, f1(t, with(t, base, names), test), f1(t, with(t, adapted, names), test), 0.03)

@@ -17,8 +17,8 @@ type adjustment struct {
 	bias      []float32 // by label; nil for none
 }
 
-// newTypeBias makes up for the recall that a type with few examples lacks.
-const newTypeBias = 0.75
+// newTypeBias makes up for the recall that a type with few examples lacks. Rehearsal takes some more.
+const newTypeBias, rehearsedTypeBias = 0.5, 0.75
 
 // newAdjustment checks the options, once the attributes are known.
 func (tr *crfTrainer) newAdjustment() (adjustment, error) {
@@ -29,6 +29,9 @@ func (tr *crfTrainer) newAdjustment() (adjustment, error) {
 		bias = map[string]float64{}
 		for _, typ := range tr.description.Adapted.Added {
 			bias[typ] = newTypeBias
+			if tr.unrehearsed.Len() > 0 {
+				bias[typ] = rehearsedTypeBias
+			}
 		}
 	}
 	switch {
