@@ -63,7 +63,7 @@ func (v *survey) checkLabelValues() {
 	case v.Scheme == None: // the other doubts are about spans
 	case v.withLetters("O") == 0 && 2*v.counts["_"] > v.tokens:
 		v.doubtf(`most labels are "_", which leaves a word unlabelled; write O for a word outside any span`)
-	default:
+	case v.Scheme != IOB2:
 		var spans, wellFormed []Span
 		for _, labels := range v.labels {
 			if !slices.ContainsFunc(labels, IsPartial) {
@@ -71,7 +71,7 @@ func (v *survey) checkLabelValues() {
 				wellFormed = v.Scheme.AppendStrictSpans(wellFormed, labels)
 			}
 		}
-		if 2*len(wellFormed) < len(spans) && v.Scheme != IOB2 {
+		if 2*len(wellFormed) < len(spans) {
 			v.doubtf("only %d of %d spans are well-formed in %v; look for a label of another scheme", len(wellFormed), len(spans), v.Scheme)
 		}
 	}

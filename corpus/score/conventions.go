@@ -2,7 +2,6 @@ package score
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -112,6 +111,6 @@ func (c conventions) inGoldScheme(predicted []string) []string {
 }
 
 func isInteger(label string) bool {
-	_, err := strconv.Atoi(strings.TrimSuffix(label, ".0"))
-	return err == nil
+	digits := strings.TrimPrefix(strings.TrimSuffix(label, ".0"), "-")
+	return digits != "" && !strings.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' })
 }
