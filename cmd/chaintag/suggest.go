@@ -98,7 +98,7 @@ func printSuggestions(out io.Writer, chosen []*corpus.Sentence, write sentenceWr
 		return err
 	}
 	if len(chosen) < wanted {
-		notef("warning: there are only %s to choose from", textio.Plural(len(chosen), "different sentence"))
+		notef("warning: the input has only %s", textio.Plural(len(chosen), "different sentence"))
 	}
 	notef("suggested %s, %s, for the layer %s", textio.Plural(len(chosen), "sentence"), textio.Plural(words, "word"), listed(chosen[0].Layout.Names[1:]))
 	return nil

@@ -172,16 +172,14 @@ func (x *exchange) limitLines(r io.Reader) io.Reader {
 }
 
 // inQuery names an option as the client of a batch sets it.
-func inQuery(o advice.Option) string {
-	if o == advice.Encoding {
-		return "a byte-order mark"
-	}
-	return "?" + strings.TrimLeft(o.Flag(), "-") + "="
-}
+func inQuery(o advice.Option) string { return "?" + strings.TrimLeft(o.Flag(), "-") + "=" }
 
 // answerLine answers the current one, which may have a fault.
 func (x *exchange) answerLine(j *job, fields []string, lines *textio.Lines, fault error) error {
 	if unreadable, ok := errors.AsType[*textio.Error](fault); ok {
+		if strings.ContainsAny(lines.Text(), "\x00\ufffd") { // which matches any invalid byte; a client can name no encoding
+			unreadable.Err = errors.New("this line is not in UTF-8; convert it to that")
+		}
 		fault = (*corpus.ParseError)(unreadable)
 	} else if line := strings.TrimSpace(lines.Text()); line != "" {
 		fault = x.answerRecord(j, fields, line)

@@ -188,6 +188,7 @@ func TestBatchHasALineForEachRecord(t *testing.T) {
 		assert.Equal(t, want, c.do(http.MethodPost, path, io.MultiReader(strings.NewReader(body))).body, "of unknown length")
 	}
 	assert.Empty(t, c.post("/v1/batch", "").requireStatus(http.StatusOK).body)
+	assert.Equal(t, 2, strings.Count(c.post("/v1/batch", "caf\xe9\na\x00\n").body, "not in UTF-8; convert it"))
 	c.post("/v1/batch?layer=ner", sentence).requireError(http.StatusBadRequest, `"layer"`)
 	c.post("/v1/batch", zipped.String()[:20]).requireError(http.StatusBadRequest, "")
 }

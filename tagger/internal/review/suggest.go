@@ -16,7 +16,7 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
-// SuggestOptions are those of package review, which describes them.
+// SuggestOptions are those of package tagger, which describes them.
 type SuggestOptions struct {
 	Count    int
 	Layer    string
