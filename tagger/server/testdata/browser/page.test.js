@@ -96,7 +96,7 @@ test("the keyboard alone tags, chooses a word and explains it", async (t) => {
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: "Why “mice”" }).waitFor();
   assert.match(await page.locator("#reasons").innerText(), /upos: NOUN \d+%, over \w+[^]*[+−]\d\.\d\d[^]*lemma: mouse/);
-  assert.deepEqual(await page.locator("[aria-current] > *").allTextContents(), ["mice", "NOUN", "mouse", "O", "O"]);
+  assert.deepEqual(await page.locator("[aria-current] > *").allTextContents(), ["mice", "NOUN", "mouse", "O", "O", "O"]);
 });
 
 test("the model and the layers can be chosen", async (t) => {
@@ -113,7 +113,7 @@ test("what is copied is what the command gives", async (t) => {
   const page = await visit(t);
   const text = "😀 Mail Susan Miller at sm@example.org.\n\nShe didn't reply.";
   await tag(page, text);
-  for (const [name, ...flags] of [["JSON", "documents", "--layers=upos,lemma,ner,extra"], ["CoNLL-U", "conllu"], ["redacted", "redacted"]]) {
+  for (const [name, ...flags] of [["JSON", "documents", "--layers=upos,lemma,ner,extra,personal"], ["CoNLL-U", "conllu"], ["redacted", "redacted"]]) {
     await page.getByRole("button", { name: `Copy ${name}` }).click();
     await page.getByText(`Copied ${name}.`).waitFor();
     const want = execFileSync(chaintag, ["tag", "--from=text", "--to", ...flags], { input: text, encoding: "utf8" });
