@@ -27,7 +27,7 @@ type conllParser struct {
 func (p *conllParser) parse() {
 	if p.layout == nil {
 		p.detectLayout()
-	} else {
+	} else if !p.parsePlain() {
 		p.parseBlock()
 	}
 }

@@ -50,6 +50,9 @@ type Lines struct {
 	afterCR  bool // the current line ended in CR, so LF may follow
 	unended  bool // it has no end, or none within Limit
 
+	ahead []byte // what has arrived after the current line, if that ended in LF
+	taken int    // bytes of it for split to give out at once
+
 	line    []byte
 	number  int
 	err     error
@@ -95,6 +98,23 @@ func (l *Lines) Next() bool {
 	return l.check()
 }
 
+// Ahead returns some of what has arrived after the current line, unchecked.
+// It never waits, and is valid until the next call of Next or Take.
+func (l *Lines) Ahead() []byte { return l.ahead[:min(len(l.ahead), bufferSize, l.Limit)] }
+
+// Take advances over the first size bytes of Ahead, which are so many lines that
+// end in LF, and returns them. It declines if Next would refuse or change any.
+func (l *Lines) Take(size, lines int) (text string, ok bool) {
+	data := l.ahead[:size]
+	if encodingFault(data, l.encoding) != nil || bytes.Contains(data, []byte(bom)) {
+		return "", false
+	}
+	l.taken = size
+	l.scanner.Scan()
+	l.number += lines
+	return string(data), true
+}
+
 // Bytes returns the current line. It is valid until the next call of Next.
 func (l *Lines) Bytes() []byte { return l.line }
 
@@ -138,6 +158,11 @@ func (l *Lines) start() {
 
 // split is a [bufio.SplitFunc] that gives a line out at its CR, without waiting for LF.
 func (l *Lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	l.ahead = nil
+	if size := l.taken; size > 0 {
+		l.ahead, l.taken = data[size:], 0
+		return size, data[:size], nil
+	}
 	start := 0
 	if l.afterCR && len(data) > 0 {
 		switch {
@@ -152,6 +177,9 @@ func (l *Lines) split(data []byte, atEOF bool) (advance int, line []byte, err er
 	for end := max(start, l.searched); end < len(data); end++ {
 		if c := data[end]; c == '\n' || c == '\r' {
 			l.searched, l.afterCR, l.unended = 0, c == '\r', false
+			if c == '\n' {
+				l.ahead = data[end+1:]
+			}
 			return end + 1, data[start:end:end], nil
 		}
 	}
