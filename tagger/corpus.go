@@ -42,3 +42,7 @@ func (t *Tagger) Label(sentence *corpus.Sentence) ([]corpus.Layer, error) {
 func (t *Tagger) LabelDocument(sentences []*corpus.Sentence) ([][]corpus.Layer, error) {
 	return t.pipeline.Label(sentences)
 }
+
+// UsesDocument reports whether the labels of a sentence may depend on the rest of its
+// document. If not, [Tagger.LabelDocument] takes any sentences, and is quicker with many.
+func (t *Tagger) UsesDocument() bool { return t.pipeline.UsesDocument() }

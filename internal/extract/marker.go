@@ -23,6 +23,16 @@ type Marker struct {
 // Points reports whether the marker gives words and not marks.
 func (m *Marker) Points() bool { return m.Marks == nil }
 
+// UsesDocument reports whether the program may look beyond a sentence, as markers can.
+func (p *Program) UsesDocument() bool {
+	for _, source := range p.Sources {
+		if source.Marker != nil {
+			return true
+		}
+	}
+	return p.Agreement > 0
+}
+
 // NewColumn returns a column for [Marker.Run] to fill.
 func (m *Marker) NewColumn() *Column {
 	if m.Points() {

@@ -48,6 +48,14 @@ func (c columns) corpus(p *printer, sources []*corpus.Sentence) error {
 	return err
 }
 
+// together labels documents as one, so that each of their words is looked up once.
+func (c columns) together(p *printer, documents [][]*corpus.Sentence) error {
+	if c.corpus(p, slices.Concat(documents...)) == nil {
+		return nil
+	}
+	return printEach(p, documents, c.corpus) // up to the one at fault
+}
+
 func (c columns) sentence(p *printer, s *sentence) error {
 	source := s.source
 	switch {

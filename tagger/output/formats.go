@@ -39,7 +39,11 @@ func inParts(w partWriter) writer {
 		case p.format.need == input.Documents:
 			return share(p, corpora.Groups(f.Corpus, wholeDocuments), sizeOfSentences, w.corpus)
 		}
-		return share(p, corpora.Groups(p.file.Corpus, corpus.Documents), sizeOfSentences, w.corpus)
+		documents := corpora.Groups(p.file.Corpus, corpus.Documents)
+		if c, ok := w.(columns); ok && !p.options.analyses() && !p.labeller.UsesDocument() {
+			return shareBatches(p, documents, sizeOfSentences, c.together)
+		}
+		return share(p, documents, sizeOfSentences, w.corpus)
 	}
 }
 

@@ -80,17 +80,28 @@ func (p *printer) flush() error {
 
 // share prints items in order on all threads, each with its own copy of the printer.
 func share[T any](p *printer, items iter.Seq2[T, error], size func(T) int, printItem func(*printer, T) error) error {
+	return shareBatches(p, items, size, func(p *printer, batch []T) error { return printEach(p, batch, printItem) })
+}
+
+func shareBatches[T any](p *printer, items iter.Seq2[T, error], size func(T) int, printBatch func(*printer, []T) error) error {
 	return parallel.Ordered(p.options.Threads, items, size, func() parallel.Worker[T] {
 		own := *p
 		return func(batch []T, awaitTurn func() error) error {
 			own.awaitTurn = awaitTurn
 			fault := p.ctx.Err()
-			for i := 0; i < len(batch) && fault == nil; i++ {
-				fault = printItem(&own, batch[i])
+			if fault == nil {
+				fault = printBatch(&own, batch)
 			}
 			return cmp.Or(own.flush(), fault)
 		}
 	})
+}
+
+func printEach[T any](p *printer, items []T, printItem func(*printer, T) error) (fault error) {
+	for i := 0; i < len(items) && fault == nil; i++ {
+		fault = printItem(p, items[i])
+	}
+	return fault
 }
 
 // sizeOfSentences returns about how many bytes of text sentences are worth.

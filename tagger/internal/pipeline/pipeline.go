@@ -132,6 +132,16 @@ func (p *Pipeline) CheckText() error {
 	return nil
 }
 
+// UsesDocument reports whether the labels of a sentence may depend on other sentences.
+func (p *Pipeline) UsesDocument() bool {
+	return len(p.Options.Rules) > 0 || slices.ContainsFunc(p.Running, func(s *stage.Stage) bool {
+		if _, isCRF := s.Model.(*stage.CRF); !isCRF || len(s.Patterns) > 0 {
+			return true
+		}
+		return s.Plan != nil && extract.ProgramOf(s.Plan).UsesDocument()
+	})
+}
+
 // WordTable returns the first that p's stages have, or nil.
 func (p *Pipeline) WordTable() *features.WordTable {
 	for _, s := range p.Stages {
