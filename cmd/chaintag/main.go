@@ -103,7 +103,7 @@ func collectOften() { setGCPercent(25) }
 // late if much is allocated at once, so this does not suit training.
 func collectOftenOnceWarm() {
 	setGCPercent(1000)
-	runtime.AddCleanup(new(*byte), func(struct{}) { collectOften() }, struct{}{})
+	runtime.SetFinalizer(new(*byte), func(**byte) { collectOften() }) // a cleanup would wait for the whole sweep
 }
 
 // keepMemoryBelow has the collector work harder near a limit, which may be 0 for
