@@ -10,10 +10,11 @@ import (
 // A batch is some training sequences, packed for inference.
 type batch struct {
 	packing
-	weights  []float32    // by sequence
-	gold     []int32      // by row, if every label is known
-	allowed  lists[int32] // by row, otherwise; an empty list allows all
-	contexts []int32      // as in chains; nil if no item has attributes of pairs
+	weights    []float32    // by sequence
+	gold       []int32      // by row, if every label is known
+	allowed    lists[int32] // by row, otherwise; an empty list allows all
+	candidates lists[int32] // by row
+	contexts   []int32      // as in chains; nil if no item has attributes of pairs
 }
 
 func (b *batch) contextCount() int {
@@ -37,6 +38,7 @@ func (b *batch) encode(r spool.Record) spool.Record {
 	r = spool.Append(r, b.weights)
 	r = spool.Append(r, b.gold)
 	r = b.allowed.encode(r)
+	r = b.candidates.encode(r)
 	return spool.Append(r, b.contexts)
 }
 
@@ -45,6 +47,7 @@ func (b *batch) decode(r *spool.Record) {
 	b.weights = spool.Next[float32](r)
 	b.gold = spool.Next[int32](r)
 	b.allowed.decode(r)
+	b.candidates.decode(r)
 	b.contexts = spool.Next[int32](r)
 }
 

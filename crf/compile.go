@@ -116,10 +116,13 @@ func (c *compiler) pack(sequences []*sequence) batch {
 	}
 	b.packing = pack(nil, lengths...)
 	b.allowed.reset()
+	b.candidates.reset()
 	for t := range b.steps() {
 		for s := range b.count(t) {
 			b.allowed.all = append(b.allowed.all, c.items[s].labels.at(t)...)
 			b.allowed.end()
+			b.candidates.all = append(b.candidates.all, c.items[s].candidates.at(t)...)
+			b.candidates.end()
 		}
 	}
 	if sequences[0].gold {

@@ -28,7 +28,12 @@ type Item struct {
 	// Labels holds the gold label. If that is not known, it holds those that
 	// may be right, or none if any may be; the likelihood sums over them.
 	Labels []int
+	// Candidates are labels that get [CandidateBonus] on top of their scores.
+	Candidates []int
 }
+
+// CandidateBonus is so large that another label wins only where it is forced.
+const CandidateBonus = 24
 
 // A Dataset holds training sequences compactly.
 type Dataset struct {
@@ -115,7 +120,7 @@ func (d *Dataset) Add(items []Item, weight float64) error {
 }
 
 func (d *Dataset) check(item *Item) error {
-	for _, y := range item.Labels {
+	for _, y := range slices.Concat(item.Labels, item.Candidates) {
 		if y < 0 || y >= d.labels {
 			return fmt.Errorf("label %d is not from 0 to %d", y, d.labels-1)
 		}

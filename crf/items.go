@@ -25,23 +25,22 @@ type sequence struct {
 
 // items are those of one sequence, in the form that is stored.
 type items struct {
-	bundles lists[Bundle]
-	plain   [kinds]lists[int32] // the attributes of value 1
-	valued  [kinds]lists[Attribute]
-	labels  lists[int32]
+	bundles            lists[Bundle]
+	plain              [kinds]lists[int32] // the attributes of value 1
+	valued             [kinds]lists[Attribute]
+	labels, candidates lists[int32]
 }
 
 // set copies a sequence in, and reuses the memory of the last.
 func (it *items) set(sequence []Item) {
 	it.bundles.reset()
 	it.labels.reset()
+	it.candidates.reset()
 	for _, item := range sequence {
 		it.bundles.all = append(it.bundles.all, item.Bundles...)
 		it.bundles.end()
-		for _, y := range item.Labels {
-			it.labels.all = append(it.labels.all, int32(y))
-		}
-		it.labels.end()
+		addLabels(&it.labels, item.Labels)
+		addLabels(&it.candidates, item.Candidates)
 	}
 	for k := range kinds {
 		it.plain[k].reset()
@@ -53,6 +52,20 @@ func (it *items) set(sequence []Item) {
 		}
 		it.add(nodeKind, item.Attributes)
 		it.add(pairKind, item.Pairs)
+	}
+}
+
+func addLabels(to *lists[int32], labels []int) {
+	for _, y := range labels {
+		to.all = append(to.all, int32(y))
+	}
+	to.end()
+}
+
+// favour adds the bonus to the scores of some candidates.
+func favour(scores []float32, candidates []int32) {
+	for _, y := range candidates {
+		scores[y] += CandidateBonus
 	}
 }
 
@@ -72,6 +85,7 @@ func (it *items) add(k kind, attributes []Attribute) {
 func (it *items) encode(r spool.Record) spool.Record {
 	r = it.bundles.encode(r)
 	r = it.labels.encode(r)
+	r = it.candidates.encode(r)
 	for k := range kinds {
 		r = it.plain[k].encode(r)
 		r = it.valued[k].encode(r)
@@ -82,6 +96,7 @@ func (it *items) encode(r spool.Record) spool.Record {
 func (it *items) decode(r spool.Record) {
 	it.bundles.decode(&r)
 	it.labels.decode(&r)
+	it.candidates.decode(&r)
 	for k := range kinds {
 		it.plain[k].decode(&r)
 		it.valued[k].decode(&r)

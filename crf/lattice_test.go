@@ -76,6 +76,9 @@ func (m toy) score(items []Item, path []int) (score float64) {
 		}
 	}
 	for t, item := range items {
+		if slices.Contains(item.Candidates, path[t]) {
+			score += CandidateBonus
+		}
 		for _, w := range m.weights {
 			attributes := item.Attributes
 			switch {

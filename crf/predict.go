@@ -29,6 +29,7 @@ func (m *Model) Predict(d *Dataset) [][]int {
 		}
 		l.Reset(s.length)
 		for t := range s.length {
+			favour(l.chains.nodes.Row(t), it.candidates.at(t))
 			for _, b := range it.bundlesAt(nodeKind, t) {
 				vec.Axpy(l.chains.nodes.Row(t), 1, sumOf(b))
 			}

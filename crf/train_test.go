@@ -21,7 +21,7 @@ type toyData struct {
 }
 
 // randomData labels sequences by a hidden model, with some noise. Its odd
-// seeds have label-pair attributes, and every third has partial labels.
+// seeds have label-pair attributes, every third has partial labels, and every fourth candidates.
 func randomData(t *testing.T, seed uint64, sequences int) toyData {
 	rng := rand.New(rand.NewPCG(seed, 1))
 	d := toyData{toy: randomToy(rng, 1)}
@@ -45,6 +45,9 @@ func randomData(t *testing.T, seed uint64, sequences int) toyData {
 			if rank < 0 {
 				break
 			}
+		}
+		if seed%4 == 3 {
+			items[rng.IntN(len(items))].Candidates = rng.Perm(d.labels)[:1+rng.IntN(2)]
 		}
 		plain, weight := slices.Clone(items), []float64{1, 1, 0.25, 2}[rng.IntN(4)]
 		for i := range items {

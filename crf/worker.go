@@ -26,6 +26,9 @@ func (w *worker) eachBatch(b *block, t *transitions, r *residuals, scale float32
 		}
 		vec.Axpy(w.nodes.Data, scale, w.part.nodes.Data)
 		clear(w.part.nodes.Data)
+		for row := 0; len(batch.candidates.all) > 0 && row < batch.rows(); row++ {
+			favour(w.nodes.Row(row), batch.candidates.at(row))
+		}
 		w.takePairs(scale)
 		loss(batch, &w.part)
 		r.loss += w.part.loss
