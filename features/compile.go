@@ -42,6 +42,9 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 			}
 		}
 	}
+	if err := c.addCandidates(); err != nil {
+		return nil, err
+	}
 	program.BuildIndexes()
 	return c.Plan, nil
 }
@@ -54,6 +57,19 @@ type compiler struct {
 	env     *Environment
 	nodes   map[string]extract.Node // bound to the environment
 	terms   map[string]extract.Term // where the program has them
+}
+
+func (c *compiler) addCandidates() error {
+	if c.templates.settings.Candidates == 0 {
+		return nil
+	}
+	word, readsWords := c.terms["word"]
+	if !readsWords || slices.ContainsFunc(c.program.Rules, func(r *extract.Rule) bool { return r.Pair || r.Real }) {
+		return fmt.Errorf("%s: candidates need templates that read the word, with none for pairs or numbers; leave out that setting", c.templates.Name())
+	}
+	c.program.Candidates = &extract.Rule{Literals: []string{"candidates=", ""}, Terms: []extract.Term{word}, SkipsEmpty: true}
+	c.program.Rules = append(c.program.Rules, c.program.Candidates)
+	return nil
 }
 
 // expand returns a template once for each gazetteer, if it names none.

@@ -20,6 +20,9 @@ type Settings struct {
 	// Agreement is added to the score of giving a name the type that its
 	// mentions in the document favour on the whole.
 	Agreement float64
+	// Candidates, unless it is 0, is how often a word must be seen to be held to the
+	// labels that it has had. One with a single label is then not scored at all.
+	Candidates int
 }
 
 // setting reads what follows "set".
@@ -38,10 +41,12 @@ func (s *scanner) setting() {
 		s.settings.MinCount = s.integer("a count", 10, 0, 1e9)
 	case "dense_count":
 		s.settings.DenseCount = s.integer("a count", 10, 0, 1e9)
+	case "candidates":
+		s.settings.Candidates = s.integer("a count", 10, 0, 1e9)
 	case "scheme":
 		s.settings.Scheme = s.scheme()
 	default:
-		s.failf(at, "unknown setting %q; there are c1, c2, min_count, dense_count, scheme and agreement", name)
+		s.failf(at, "unknown setting %q; there are c1, c2, min_count, dense_count, candidates, scheme and agreement", name)
 	}
 }
 

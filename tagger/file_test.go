@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const newestVersion = 2
+const newestVersion = 3
 
 var create = flag.Bool("create", false, "write a model of the newest format version to testdata")
 
@@ -82,7 +82,7 @@ func TestSavingAgainGivesTheSameBytes(t *testing.T) {
 }
 
 func TestEveryCutAndChangeIsRefused(t *testing.T) {
-	file := storedBytes(t, 2)
+	file := storedBytes(t, newestVersion)
 	for at := 0; at < len(file); at += 1 + at/50 {
 		_, err := Parse(file[:at])
 		require.Error(t, err, "cut at %d", at)

@@ -292,7 +292,7 @@ func TestTemperatureDividesTheLogOdds(t *testing.T) {
 		require.NoError(t, err)
 		return math.Log(a.Marginals(0)[0] / a.Marginals(0)[1])
 	}
-	require.InEpsilon(t, logOdds(0)/2, logOdds(2), 1e-4)
+	require.InDelta(t, logOdds(0)/2, logOdds(2), 0.005) // weights are rounded to 16 bits
 
 	_, err := Train(t.Context(), sentencesOf("a/X"), TrainOptions{Temperature: -1})
 	require.ErrorContains(t, err, "Temperature is -1")

@@ -33,6 +33,9 @@ type Program struct {
 	Indexes    []*PhraseIndex
 
 	Agreement float32 // as in features.Settings
+	// Candidates, if set, is the last of the Rules. It names the word itself, and its
+	// weights are not learnt: they say which labels the word can take.
+	Candidates *Rule
 }
 
 // A Source gives a string for each token: a column of the input, or a marker's marks.

@@ -49,17 +49,59 @@ func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 }
 
 //go:noescape
-func addPostingsAVX2(scores, postings, list unsafe.Pointer, count, at, step, size, total int)
+func addShortRunsAVX2(dst, runs unsafe.Pointer, count int)
 
 //go:noescape
-func addPostingsAVX512(scores, postings, list unsafe.Pointer, count, at, step, size, total int)
+func addShortRunsAVX512(dst, runs unsafe.Pointer, count int)
 
-func addPostingsAsm(scores, postings, list unsafe.Pointer, count, at, step, size, total int) {
+func addShortRunsAsm(dst, runs unsafe.Pointer, count int) {
 	if active == avx512 {
-		addPostingsAVX512(scores, postings, list, count, at, step, size, total)
+		addShortRunsAVX512(dst, runs, count)
 		return
 	}
-	addPostingsAVX2(scores, postings, list, count, at, step, size, total)
+	addShortRunsAVX2(dst, runs, count)
+}
+
+//go:noescape
+func addPostingsAVX2(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int)
+
+//go:noescape
+func addPostingsAVX512(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int)
+
+func addPostingsAsm(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int) {
+	if active == avx512 {
+		addPostingsAVX512(scores, postings, list, rows, count, at, step, size, total)
+		return
+	}
+	addPostingsAVX2(scores, postings, list, rows, count, at, step, size, total)
+}
+
+//go:noescape
+func addShortPostingsAVX2(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int)
+
+//go:noescape
+func addShortPostingsAVX512(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int)
+
+func addShortPostingsAsm(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int) {
+	if active == avx512 {
+		addShortPostingsAVX512(scores, postings, list, rows, count, at, step, size, total)
+		return
+	}
+	addShortPostingsAVX2(scores, postings, list, rows, count, at, step, size, total)
+}
+
+//go:noescape
+func widenAVX2(scores, cells, rows, constants unsafe.Pointer, count, low, high int)
+
+//go:noescape
+func widenAVX512(scores, cells, rows, constants unsafe.Pointer, count, low, high int)
+
+func widenAsm(scores, cells, rows, constants unsafe.Pointer, count, low, high int) {
+	if active == avx512 {
+		widenAVX512(scores, cells, rows, constants, count, low, high)
+		return
+	}
+	widenAVX2(scores, cells, rows, constants, count, low, high)
 }
 
 //go:noescape

@@ -28,10 +28,31 @@ func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 }
 
 //go:noescape
-func addPostingsNEON(scores, postings, list unsafe.Pointer, count, at, step, size, total int)
+func addShortRunsNEON(dst, runs unsafe.Pointer, count int)
 
-func addPostingsAsm(scores, postings, list unsafe.Pointer, count, at, step, size, total int) {
-	addPostingsNEON(scores, postings, list, count, at, step, size, total)
+func addShortRunsAsm(dst, runs unsafe.Pointer, count int) {
+	addShortRunsNEON(dst, runs, count)
+}
+
+//go:noescape
+func addPostingsNEON(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int)
+
+func addPostingsAsm(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int) {
+	addPostingsNEON(scores, postings, list, rows, count, at, step, size, total)
+}
+
+//go:noescape
+func addShortPostingsNEON(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int)
+
+func addShortPostingsAsm(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int) {
+	addShortPostingsNEON(scores, postings, list, rows, count, at, step, size, total)
+}
+
+//go:noescape
+func widenNEON(scores, cells, rows, constants unsafe.Pointer, count, low, high int)
+
+func widenAsm(scores, cells, rows, constants unsafe.Pointer, count, low, high int) {
+	widenNEON(scores, cells, rows, constants, count, low, high)
 }
 
 //go:noescape

@@ -18,7 +18,19 @@ func addRunsAsm(dst, runs unsafe.Pointer, count int) {
 	panic("vec: no kernels for this processor")
 }
 
-func addPostingsAsm(scores, postings, list unsafe.Pointer, count, at, step, size, total int) {
+func addShortRunsAsm(dst, runs unsafe.Pointer, count int) {
+	panic("vec: no kernels for this processor")
+}
+
+func addPostingsAsm(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int) {
+	panic("vec: no kernels for this processor")
+}
+
+func addShortPostingsAsm(scores, postings, list, rows unsafe.Pointer, count, at, step, size, total int) {
+	panic("vec: no kernels for this processor")
+}
+
+func widenAsm(scores, cells, rows, constants unsafe.Pointer, count, low, high int) {
 	panic("vec: no kernels for this processor")
 }
 

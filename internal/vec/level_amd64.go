@@ -9,7 +9,7 @@ func available() []level {
 	switch x := &cpu.X86; {
 	case !x.HasAVX2 || !x.HasFMA:
 		return []level{portable}
-	case !x.HasAVX512F || !x.HasAVX512DQ:
+	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512BW:
 		return []level{portable, avx2}
 	}
 	return []level{portable, avx2, avx512}

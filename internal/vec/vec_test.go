@@ -64,29 +64,36 @@ var cases = map[string]struct {
 	}},
 	"Runs": {0, func(f *fixture, rows, stride int) {
 		var runs Runs
-		runs.Reset(f.floats(rows * stride))
-		for range f.IntN(20) {
-			runs.Add((f.IntN(rows+4)-2)*stride, f.floats(lanes*f.IntN(30)))
+		for _, a := range []Arithmetic{Floats, Shorts} {
+			runs.Reset(a, Cells(f.floats(rows*stride)))
+			for range f.IntN(20) {
+				runs.Add((f.IntN(rows+4)-2)*stride, Cells(f.floats(lanes*f.IntN(30))))
+			}
+			runs.Flush()
 		}
-		runs.Flush()
 	}},
 	"Postings": {0, func(f *fixture, rows, stride int) {
-		postings, list := Postings{0}, []uint32{0}
-		for range 10 {
-			var weights []Weight
-			for cell, gap := f.IntN(20), 1+f.IntN(12); len(weights) == 0 || cell < 3*stride; cell += 1 + f.IntN(gap) {
-				weights = append(weights, Weight{cell, float32(f.NormFloat64())})
+		for _, a := range []Arithmetic{Floats, Shorts} {
+			postings, list, at := Postings{0}, []uint32{0}, make([]uint32, 13)
+			for k := range 10 {
+				var weights []Weight
+				for cell, gap := f.IntN(20), 1+f.IntN(12); len(weights) == 0 || cell < 3*stride; cell += 1 + f.IntN(gap) {
+					weights = append(weights, Weight{cell, math.Float32bits(float32(f.NormFloat64()))})
+				}
+				list, at[k] = append(list, uint32(len(postings))), uint32(f.IntN(12))
+				postings = postings.Append(a, weights)
 			}
-			list = append(list, uint32(len(postings)))
-			postings = postings.Append(weights)
+			cells := Cells(f.floats(rows * stride))
+			postings.Add(a, cells, list, at, -2*stride, stride)
+			// Damage must not take it out of bounds.
+			for _, posting := range list[1:] {
+				postings[int(posting)+f.IntN(2)] = []uint32{1, 3, 8, 1 << 31, 1<<31 + 1, uint32(len(postings))}[f.IntN(6)]
+			}
+			postings.Add(a, cells, append(list, uint32(len(postings)), math.MaxUint32), at, -stride, stride)
 		}
-		scores := f.floats(rows * stride)
-		postings.Add(scores, list, -2*stride, stride)
-		// Damage must not take it out of bounds.
-		for _, posting := range list[1:] {
-			postings[int(posting)+f.IntN(2)] = []uint32{1, 3, 8, 1 << 31, 1<<31 + 1, uint32(len(postings))}[f.IntN(6)]
-		}
-		postings.Add(scores, append(list, uint32(len(postings)), math.MaxUint32), -stride, stride)
+	}},
+	"Widen": {0, func(f *fixture, rows, stride int) {
+		Widen(f.matrix(rows+2, stride), Cells(f.floats((rows+2)*ShortStride(stride))), []uint32{0, uint32(rows)}, 1.0/128)
 	}},
 	"Chain": {1e-3, func(f *fixture, rows, stride int) {
 		alpha, psi, m, inverse := f.matrix(rows, stride), f.matrix(rows, stride), f.matrix(stride-f.IntN(lanes), stride), f.floats(rows)
@@ -155,7 +162,7 @@ func TestKernelsMatchTheirTwins(t *testing.T) {
 						results[i] = slices.Concat(f.blocks...)
 					}
 					for i, want := range results[0] {
-						if got := results[1][i]; !(math.Abs(float64(got-want)) <= c.tolerance) {
+						if got := results[1][i]; math.Float32bits(got) != math.Float32bits(want) && !(math.Abs(float64(got-want)) <= c.tolerance) {
 							t.Fatalf("%d×%d: element %d is %v, want %v", rows, stride, i, got, want)
 						}
 					}
@@ -267,4 +274,12 @@ func TestRequestedLevelIsInUse(t *testing.T) {
 		want = available()[len(available())-1].String()
 	}
 	require.Equal(t, want, Level())
+}
+
+func TestShortsAddAsTwoInt16(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	for range 1000 {
+		x, y := random.Uint32(), random.Uint32()
+		require.Equal(t, uint32(uint16(x)+uint16(y))|uint32(uint16(x>>16)+uint16(y>>16))<<16, Shorts.add(x, y))
+	}
 }

@@ -19,7 +19,8 @@ type encoding struct {
 var armOperations = map[operation]encoding{
 	add: {"FADD", 0x4e20d400}, sub: {"FSUB", 0x4ea0d400}, mul: {"FMUL", 0x6e20dc00}, div: {"FDIV", 0x6e20fc00},
 	maximum: {"FMAX", 0x4e20f400}, minimum: {"FMIN", 0x4ea0f400}, equal: {"FCMEQ", 0x4e20e400},
-	and: {"AND", 0x4e201c00}, or: {"ORR", 0x4ea01c00}, xor: {"EOR", 0x6e201c00}, addInt: {"ADD", 0x4ea08400}, mulAdd: {"FMLA", 0x4e20cc00},
+	and: {"AND", 0x4e201c00}, or: {"ORR", 0x4ea01c00}, xor: {"EOR", 0x6e201c00}, addInt: {"ADD", 0x4ea08400}, addShorts: {"ADD.H8", 0x4e608400},
+	mulAdd: {"FMLA", 0x4e20cc00},
 }
 
 var armPairwise = map[operation]encoding{add: {"FADDP", 0x6e20d400}, maximum: {"FMAXP", 0x6e20f400}}
@@ -53,9 +54,13 @@ func (a arm) jumpIfEven(r scalar, label string) { a.emit("TBZ $0, %s, %s", r, la
 
 func (a arm) jumpUnlessLess(x, y scalar, label string) { a.emit("CMP %s, %s\n\tBHS %s", y, x, label) }
 
-func (a arm) addLane(to, from scalar, v, w vector) {
-	a.emit("FMOVS (%[1]s), F%[3]d\n\tFMOVS (%[2]s), F%[4]d\n\tFADDS F%[4]d, F%[3]d\n\tFMOVS F%[3]d, (%[1]s)", to, from, v.number, w.number)
+func (a arm) addLane(op operation, to, from scalar, v, w vector) {
+	a.emit("FMOVS (%s), F%d\n\tFMOVS (%s), F%d", to, v.number, from, w.number)
+	a.apply(op, v, v, w)
+	a.emit("FMOVS F%d, (%s)", v.number, to)
 }
+
+func (a arm) toFloat(dst, src vector) { a.word(encoding{"SCVTF", 0x4e21d800}, dst, src, vector{}) }
 
 func (a arm) load64(dst, base scalar, offset int) { a.emit("MOVD %d(%s), %s", offset, base, dst) }
 

@@ -4,8 +4,11 @@ package main
 var kernels = []kernel{
 	{"mulAdd", "c a b", "rows width depth cStride aRowStep aColumnStep bStride", false, mulAddKernel},
 	{"addRows", "dst src to from scale", "links width scaleStep", false, addRowsKernel},
-	{"addRuns", "dst runs", "count", false, addRunsKernel},
-	{"addPostings", "scores postings list", "count at step size total", false, addPostingsKernel},
+	{"addRuns", "dst runs", "count", false, adding(add, addRunsKernel)},
+	{"addShortRuns", "dst runs", "count", false, adding(addShorts, addRunsKernel)},
+	{"addPostings", "scores postings list rows", "count at step size total", false, adding(add, addPostingsKernel)},
+	{"addShortPostings", "scores postings list rows", "count at step size total", false, adding(addShorts, addPostingsKernel)},
+	{"widen", "scores cells rows constants", "count low high", false, widenKernel},
 	{"forward", "alpha psi m inverse one", "steps rows width", true, forwardKernel},
 	{"backward", "beta u m inverse", "steps rows width", true, backwardKernel},
 	{"prefetch", "table indexes", "count size", true, prefetchKernel},
@@ -17,6 +20,11 @@ var kernels = []kernel{
 	{"sigmoid", "x constants", "width", false, sigmoidKernel},
 	{"maxPlus", "scores pairs slack rivals path", "steps width", true, maxPlusKernel},
 	{"backtrack", "path scores into ranks", "steps width back", true, backtrackKernel},
+}
+
+// adding returns a kernel with one kind of addition.
+func adding(op operation, body func(*machine, operation)) func(*machine) {
+	return func(m *machine) { body(m, op) }
 }
 
 // mulAddKernel is c += a·b. A block of c stays in registers while the sum runs.
@@ -94,7 +102,7 @@ const (
 )
 
 // addRunsKernel is dst[to + i] += from[i] along each run. It asks meanwhile for a later run's memory.
-func addRunsKernel(m *machine) {
+func addRunsKernel(m *machine, op operation) {
 	run := m.fetch("runs")
 	field := func(offset int) scalar {
 		r := m.register()
@@ -111,7 +119,7 @@ func addRunsKernel(m *machine) {
 				}
 				m.scope(func() {
 					sum := m.read(to, p)
-					m.update(add, sum, m.read(from, p))
+					m.update(op, sum, m.read(from, p))
 					m.store(to, p.offset, sum)
 				})
 			}

@@ -34,7 +34,8 @@ const (
 	or
 	xor
 	addInt
-	mulAdd // adds the product to the destination, rounding once
+	addShorts // as two int16 in each lane
+	mulAdd    // adds the product to the destination, rounding once
 )
 
 // An instructions spells the abstract machine for one architecture.
@@ -65,11 +66,12 @@ type instructions interface {
 	store(base scalar, offset int, src vector)
 	broadcast(dst vector, base scalar, offset int)
 	storeLane(base scalar, src vector)
-	addLane(to, from scalar, a, b vector) // adds one float in memory to another
+	addLane(op operation, to, from scalar, a, b vector) // adds one lane in memory to another
 	laneBits(dst scalar, src vector)
 	pushSigns(bits, spare scalar, src vector) // shifts the lanes' sign bits in from the right
 	apply(op operation, dst, a, b vector)
-	horner(p, x, c vector) // p = p·x + c
+	horner(p, x, c vector)   // p = p·x + c
+	toFloat(dst, src vector) // from int32
 	shiftLeft(dst, src vector, bits int)
 	reduce(op operation, v, spare vector) // leaves the result in every lane
 }

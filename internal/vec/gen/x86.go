@@ -15,7 +15,7 @@ type x86 struct{ *listing }
 
 var x86Operations = map[operation]string{
 	add: "VADDPS", sub: "VSUBPS", mul: "VMULPS", div: "VDIVPS", maximum: "VMAXPS", minimum: "VMINPS",
-	equal: "VCMPPS $0,", and: "VANDPS", or: "VORPS", xor: "VXORPS", addInt: "VPADDD", mulAdd: "VFMADD231PS",
+	equal: "VCMPPS $0,", and: "VANDPS", or: "VORPS", xor: "VXORPS", addInt: "VPADDD", addShorts: "VPADDW", mulAdd: "VFMADD231PS",
 }
 
 func (x86) name(v vector) string {
@@ -37,9 +37,11 @@ func (x x86) jumpIfEven(r scalar, label string) { x.emit("TESTQ $1, %s\n\tJEQ %s
 
 func (x x86) jumpUnlessLess(a, b scalar, label string) { x.emit("CMPQ %s, %s\n\tJCC %s", a, b, label) }
 
-func (x x86) addLane(to, from scalar, v, _ vector) {
-	x.emit("VMOVSS (%[1]s), X%[3]d\n\tVADDSS (%[2]s), X%[3]d, X%[3]d\n\tVMOVSS X%[3]d, (%[1]s)", to, from, v.number)
+func (x x86) addLane(op operation, to, from scalar, v, w vector) {
+	x.emit("VMOVSS (%[1]s), X%[3]d\n\tVMOVSS (%[2]s), X%[4]d\n\t%[5]s X%[4]d, X%[3]d, X%[3]d\n\tVMOVSS X%[3]d, (%[1]s)", to, from, v.number, w.number, x86Operations[op])
 }
+
+func (x x86) toFloat(dst, src vector) { x.emit("VCVTDQ2PS %s, %s", x.name(src), x.name(dst)) }
 
 func (x x86) load64(dst, base scalar, offset int) { x.emit("MOVQ %d(%s), %s", offset, base, dst) }
 

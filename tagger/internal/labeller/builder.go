@@ -20,6 +20,7 @@ type Builder struct {
 	ungrouped []*extract.Rule
 	input     Input
 	items     []crf.Item
+	scored    []int           // those that are not settled
 	bundled   []crf.Attribute // of the bundle being made
 	seed      maphash.Seed
 	keys      []uint64
@@ -53,15 +54,19 @@ func (b *Builder) Begin(in Input) {
 // Add adds the sentence of the window from start to end. labels[t] is as in
 // [crf.Item], and labels may be nil.
 func (b *Builder) Add(start, end int, labels [][]int, weight float64) error {
-	b.items = vec.Resize(b.items, end-start)
+	at := extract.Place{Start: start, End: end}
+	b.items, b.scored = vec.Resize(b.items, end-start), b.scored[:0]
 	for t := range b.items {
 		item := &b.items[t]
 		*item = crf.Item{Attributes: item.Attributes[:0], Bundles: item.Bundles[:0], Pairs: item.Pairs[:0]}
 		if labels != nil {
 			item.Labels = labels[t]
 		}
+		at.T = t
+		if !setCandidates(item, b.candidatesAt(at)) {
+			b.scored = append(b.scored, t)
+		}
 	}
-	at := extract.Place{Start: start, End: end}
 	for _, g := range b.groups {
 		if err := b.addBundles(g, at); err != nil {
 			return err
@@ -73,9 +78,17 @@ func (b *Builder) Add(start, end int, labels [][]int, weight float64) error {
 	return b.data.Add(b.items, weight)
 }
 
+func (b *Builder) candidatesAt(at extract.Place) []int {
+	if len(b.spec.Candidates) == 0 {
+		return nil
+	}
+	word, _ := b.extractor.Value(b.spec.Program.Candidates.Terms[0], at)
+	return b.spec.Candidates[word]
+}
+
 // addUngrouped gives the items the attributes that come with the input, and those of the rules in no group.
 func (b *Builder) addUngrouped(at extract.Place) error {
-	for at.T = range b.items {
+	for _, at.T = range b.scored {
 		item := &b.items[at.T]
 		if b.input.Attributes != nil {
 			for _, a := range b.input.Attributes[at.Start+at.T] {
@@ -127,11 +140,12 @@ const noBundle = -1
 // addBundles gives each item the attributes of a group's rules, as one bundle.
 func (b *Builder) addBundles(g *group, at extract.Place) error {
 	b.keys = b.keys[:0]
-	for at.T = range b.items {
+	for _, at.T = range b.scored {
 		b.keys = append(b.keys, b.keyOf(g, at))
 	}
 	g.bundles.Prefetch(b.keys)
-	for t, key := range b.keys {
+	for i, key := range b.keys {
+		t := b.scored[i]
 		bundle, known := g.bundles.Get(key)
 		if !known {
 			at.T = t

@@ -2,6 +2,8 @@ package labeller
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -21,13 +23,14 @@ func Compile(spec Spec, dictionary *extract.Dictionary, weights *crf.Model) (*Mo
 	if err != nil {
 		return nil, err
 	}
-	c := compiler{layout: newLayout(spec), weights: weights, postings: vec.Postings{0}}
-	c.names, c.ids = dictionary.SortedNames(func(id int) bool {
-		for range weights.WeightsOf(id) {
-			return true
-		}
-		return false
-	})
+	c := compiler{weights: weights, postings: vec.Postings{0}}
+	c.listAttributes(spec, dictionary)
+	spec.Fraction = 0
+	if spec.Narrow && spec.canNarrow() {
+		spec.Fraction = c.chooseFraction(spec)
+	}
+	c.layout = newLayout(spec)
+	c.keepNames(func(i int) bool { return c.hasWeights(c.ids[i], false) || c.hasWeights(c.ids[i], true) })
 	c.addFamilies(false)
 	c.addFamilies(true)
 	if int64(len(c.postings)) > math.MaxInt32/4 {
@@ -38,13 +41,71 @@ func Compile(spec Spec, dictionary *extract.Dictionary, weights *crf.Model) (*Mo
 
 type compiler struct {
 	*layout
-	weights *crf.Model
-	names   []string // sorted
-	ids     []int32  // of each in weights
+	weights    *crf.Model
+	names      []string // sorted
+	ids        []int32  // of each in weights, or from −1 down in candidates
+	candidates [][]int
 
 	postings vec.Postings
 	keys     []uint64
 	places   []uint32 // by key: where its posting starts
+}
+
+// listAttributes sets the names of those that have weights, and those of the candidates.
+func (c *compiler) listAttributes(spec Spec, dictionary *extract.Dictionary) {
+	c.names, c.ids = dictionary.SortedNames(func(id int) bool {
+		for range c.weights.WeightsOf(id) {
+			return true
+		}
+		return false
+	})
+	if spec.Program == nil || spec.Program.Candidates == nil {
+		return
+	}
+	prefix := spec.Program.Candidates.Literals[0]
+	c.keepNames(func(i int) bool { return !strings.HasPrefix(c.names[i], prefix) }) // those of a model that was built on
+	var names []string
+	var ids []int32
+	for _, word := range slices.Sorted(maps.Keys(spec.Candidates)) {
+		c.candidates = append(c.candidates, spec.Candidates[word])
+		names, ids = append(names, prefix+word), append(ids, -int32(len(c.candidates)))
+	}
+	at, _ := slices.BinarySearch(c.names, prefix)
+	c.names, c.ids = slices.Insert(c.names, at, names...), slices.Insert(c.ids, at, ids...)
+}
+
+func (c *compiler) keepNames(keep func(i int) bool) {
+	kept := 0
+	for i := range c.names {
+		if keep(i) {
+			c.names[kept], c.ids[kept] = c.names[i], c.ids[i]
+			kept++
+		}
+	}
+	c.names, c.ids = c.names[:kept], c.ids[:kept]
+}
+
+// namesFrom yields the places of the names that start with a prefix.
+func (c *compiler) namesFrom(prefix string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		i, _ := slices.BinarySearch(c.names, prefix)
+		for i < len(c.names) && strings.HasPrefix(c.names[i], prefix) && yield(i) {
+			i++
+		}
+	}
+}
+
+func (c *compiler) weightsOf(id int32) iter.Seq[crf.Weight] {
+	if id >= 0 {
+		return c.weights.WeightsOf(int(id))
+	}
+	return func(yield func(crf.Weight) bool) {
+		for _, y := range c.candidates[-id-1] {
+			if !yield(crf.Weight{Previous: crf.None, Label: y, Value: crf.CandidateBonus}) {
+				return
+			}
+		}
+	}
 }
 
 // A postingPart is one attribute's part in a posting.
@@ -71,8 +132,7 @@ func (c *compiler) addFamilies(pair bool) {
 	for _, f := range families {
 		parts = parts[:0]
 		for _, m := range byFamily[f] {
-			i, _ := slices.BinarySearch(c.names, m.prefix)
-			for ; i < len(c.names) && strings.HasPrefix(c.names[i], m.prefix); i++ {
+			for i := range c.namesFrom(m.prefix) {
 				if m.makes(c.names[i]) {
 					parts = append(parts, c.partFor(m, i))
 					placed[i] = true
@@ -96,8 +156,8 @@ func (c *compiler) partFor(m member, name int) postingPart {
 }
 
 func (c *compiler) hasWeights(id int32, pair bool) bool {
-	for w := range c.weights.WeightsOf(int(id)) {
-		if (w.Previous != crf.None) == pair {
+	for w := range c.weightsOf(id) {
+		if (w.Previous != crf.None) == pair && c.weight(0, w.Label, w.Value).Value != 0 {
 			return true
 		}
 	}
@@ -109,10 +169,10 @@ func (c *compiler) addPostings(parts []postingPart, pair bool) {
 	slices.SortFunc(parts, func(a, b postingPart) int { return cmp.Compare(a.key, b.key) })
 	var weights []vec.Weight
 	for i, part := range parts {
-		for w := range c.weights.WeightsOf(int(part.id)) {
-			if (w.Previous != crf.None) == pair {
-				cell := int(part.cell) + max(w.Previous, 0)*c.stride + w.Label
-				weights = append(weights, vec.Weight{Cell: cell, Value: w.Value})
+		for w := range c.weightsOf(part.id) {
+			weight := c.weight(int(part.cell)+max(w.Previous, 0)*c.stride, w.Label, w.Value)
+			if (w.Previous != crf.None) == pair && weight.Value != 0 {
+				weights = append(weights, weight)
 			}
 		}
 		isLast := i+1 == len(parts) || parts[i+1].key != part.key
@@ -120,7 +180,7 @@ func (c *compiler) addPostings(parts []postingPart, pair bool) {
 			slices.SortStableFunc(weights, func(a, b vec.Weight) int { return a.Cell - b.Cell })
 			c.keys = append(c.keys, part.key)
 			c.places = append(c.places, uint32(len(c.postings)))
-			c.postings = c.postings.Append(weights)
+			c.postings = c.postings.Append(c.arithmetic, weights)
 			weights = weights[:0]
 		}
 	}

@@ -14,8 +14,8 @@ type entry struct {
 }
 
 // An entryLayout says what follows an entry: a digest for each node that is
-// hashed in context, a number for each that is looked up by that, and a note for
-// each marker. The entries of a batch share a block, with their rows after them all.
+// hashed in context, a number for each that is looked up by that, a note for each
+// marker, and if it has candidates what [Model.settledBy] gives. The entries of a batch share a block, with their rows after them all.
 type entryLayout struct {
 	digestCount, numberCount, rowLength int
 }
@@ -43,8 +43,8 @@ func (l entryLayout) entry(block []uint64, i int) *entry {
 }
 
 // rows returns those of a block of n entries.
-func (l entryLayout) rows(block []uint64, n int) []float32 {
-	return partOf[float32](l.entry(block, 0), n*l.recordSize(), n*l.rowLength)
+func (l entryLayout) rows(block []uint64, n int) []uint32 {
+	return partOf[uint32](l.entry(block, 0), n*l.recordSize(), n*l.rowLength)
 }
 
 // rowOffset returns entry.row for entry i of n.
@@ -63,9 +63,9 @@ func (l entryLayout) numbers(e *entry) []uint32 {
 }
 
 // firstScore returns the first of an entry's scores, or nil if it has no weights.
-func (e *entry) firstScore() *float32 {
+func (e *entry) firstScore() *uint32 {
 	if e.row == 0 {
 		return nil
 	}
-	return (*float32)(unsafe.Add(unsafe.Pointer(e), e.row))
+	return (*uint32)(unsafe.Add(unsafe.Pointer(e), e.row))
 }

@@ -19,7 +19,11 @@ func (m *Model) Encode(w *container.Writer) {
 func Decode(r *container.Reader, spec Spec) *Model {
 	decode := decodeInPlace
 	if r.Version < 2 {
-		decode = decodeVersion1
+		decode, spec.Narrow = decodeVersion1, false
+	}
+	if spec.Fraction != 0 && (spec.Fraction < minFraction || spec.Fraction > maxFraction || !spec.canNarrow()) {
+		r.Failf("its weights and its templates disagree")
+		return nil
 	}
 	m, err := decode(r, spec)
 	if err != nil {

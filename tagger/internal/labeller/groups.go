@@ -58,14 +58,15 @@ const (
 
 // groupNgrams makes the groups of n-grams that save time, and returns the other rules.
 func groupNgrams(p *extract.Program) (groups []*group, others []*extract.Rule) {
+	learnt := slices.DeleteFunc(slices.Clone(p.Rules), func(r *extract.Rule) bool { return r == p.Candidates })
 	ngrams, spanning := map[extract.Term][]*extract.Rule{}, map[extract.Term]int{}
-	for _, r := range p.Rules {
+	for _, r := range learnt {
 		if node, _, width := ngramOf(r); width > 0 {
 			ngrams[node] = append(ngrams[node], r)
 			spanning[node] += min(width-1, 1)
 		}
 	}
-	for _, r := range p.Rules {
+	for _, r := range learnt {
 		if node, _, width := ngramOf(r); width == 0 || spanning[node] < minNgramRules {
 			others = append(others, r)
 		} else if r == ngrams[node][0] {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"weak"
@@ -26,6 +27,7 @@ var testTemplates = []string{
 	"elsewhere(word)[-1..0]\nsuffix(leader(word), 1)[0..1]\ntitle(follower(word))\nfollower(word)[0] & word[1]\ncasing(leader(word))",
 	"U:%x[-1,0]/%x[0,0]\nU:%x[0,0]/%x[1,0]\nU:%x[1,0]%x[2,0]\nU2:%x[2,0]/%x[0,0]\nU3:%x[2,0]",
 	"U:%x[-1,0]\nU:%x[0,0]\nUa:%x[-3,0]/%x[0,1]!\nB\nBb:%x[1,1]",
+	"set candidates = 1\nbias\nlower(word)[-2..2]\nword[-1] & column(1)[1]\nword[0] & word[-3..3]\nlisted(word)[1]\ntitle(word)[-1] & title(word)[0]",
 	"u:%X[@2,0]/%x[@-9,1]\n*c:%t[7,0,\"\\d\"]",
 }
 
@@ -35,6 +37,7 @@ type reference struct {
 	plan       *features.Plan
 	dictionary extract.Dictionary
 	weights    []crf.Weight
+	candidates Candidates
 	sentences  [][][]string // by sentence, column and token
 }
 
@@ -42,7 +45,7 @@ type reference struct {
 func newReference(t testing.TB, source string) *reference {
 	templates, err := features.Parse("test", source)
 	require.NoError(t, err)
-	r := new(reference)
+	r := &reference{candidates: Candidates{}}
 	r.plan, err = templates.Compile(features.Environment{Gazetteers: []features.Gazetteer{{Name: "g", Phrases: []string{"A1 b0", "b1"}}}})
 	require.NoError(t, err)
 	rng := rand.New(rand.NewPCG(1, 0))
@@ -52,7 +55,11 @@ func newReference(t testing.TB, source string) *reference {
 		singles, pairs, err := r.plan.Attributes(columns, len(columns[0]))
 		require.NoError(t, err)
 		for _, a := range slices.Concat(singles...) {
-			r.addWeights(rng, a.Name, crf.None)
+			if word, ok := strings.CutPrefix(a.Name, "candidates="); !ok {
+				r.addWeights(rng, a.Name, crf.None)
+			} else if count := rng.IntN(4); count > 0 {
+				r.candidates[word] = slices.Sorted(slices.Values(rng.Perm(testLabels)[:count]))
+			}
 		}
 		for _, a := range slices.Concat(pairs...) {
 			r.addWeights(rng, a.Name, rng.IntN(testLabels))
@@ -85,17 +92,18 @@ func (r *reference) addWeights(rng *rand.Rand, name string, previous int) {
 	id, density := r.dictionary.Add(name), rng.Float64()
 	for y := range testLabels {
 		if rng.Float64() < density {
-			r.weights = append(r.weights, crf.Weight{Attribute: id, Previous: previous, Label: y, Value: float32(1 + rng.IntN(9))})
+			r.weights = append(r.weights, crf.Weight{Attribute: id, Previous: previous, Label: y, Value: float32(2*rng.IntN(9) - 9)})
 		}
 	}
 }
 
-func (r *reference) compile(t testing.TB) *Model {
+func (r *reference) compile(t testing.TB, narrow bool) *Model {
 	weights, err := crf.NewModel(testLabels, nil, slices.Values(r.weights))
 	require.NoError(t, err)
-	spec := Spec{Program: extract.ProgramOf(r.plan), Labels: testLabels}
+	spec := Spec{Program: extract.ProgramOf(r.plan), Labels: testLabels, Candidates: r.candidates, Narrow: narrow}
 	m, err := Compile(spec, &r.dictionary, weights)
 	require.NoError(t, err)
+	spec.Fraction = m.Fraction()
 
 	format := container.Format{Kind: "TEST", Name: "test", Version: 2}
 	w := format.NewWriter()
@@ -110,6 +118,13 @@ func (r *reference) compile(t testing.TB) *Model {
 func (r *reference) score(columns [][]string, path []int) (sum float64) {
 	singles, pairs, _ := r.plan.Attributes(columns, len(path))
 	for t, y := range path {
+		candidates := r.candidates[columns[0][t]]
+		if slices.Contains(candidates, y) {
+			sum += crf.CandidateBonus
+		}
+		if len(candidates) == 1 {
+			continue
+		}
 		for _, a := range singles[t] {
 			sum += a.Value * r.weight(a.Name, crf.None, y)
 		}
@@ -122,6 +137,9 @@ func (r *reference) score(columns [][]string, path []int) (sum float64) {
 
 func (r *reference) weight(name string, previous, y int) float64 {
 	id := r.dictionary.ID(name)
+	if id < 0 {
+		return 0
+	}
 	first, _ := slices.BinarySearchFunc(r.weights, id, func(w crf.Weight, id int) int { return w.Attribute - id })
 	for _, w := range r.weights[first:] {
 		if w.Attribute != id {
@@ -171,29 +189,47 @@ func windowOf(sentences [][][]string) (in Input) {
 func TestScoresAreThoseOfTheAttributesSpelledOut(t *testing.T) {
 	for _, source := range testTemplates {
 		r := newReference(t, source)
-		m := r.compile(t)
-		r.check(t, m)
-		r.check(t, m) // now from the cache
+		for _, narrow := range []bool{false, true} {
+			m := r.compile(t, narrow)
+			r.check(t, m)
+			r.check(t, m) // now from the cache
+		}
 	}
+}
+
+func TestWeightsHaveAsManyBitsAsTheirSumsAllow(t *testing.T) {
+	for value, fraction := range map[float32]int{-1: 12, 3: 11, -100: 6, 150: 6, 200: 0} {
+		r := newReference(t, "word[-1..1]")
+		for i := range r.weights {
+			r.weights[i].Value = value
+		}
+		m := r.compile(t, true)
+		require.Equal(t, fraction, m.Fraction(), "three weights of %v", value)
+		r.check(t, m)
+	}
+	require.Zero(t, newReference(t, "pair: word").compile(t, true).Fraction())
 }
 
 func TestWeightsComeBackOut(t *testing.T) {
 	for _, source := range testTemplates {
 		r := newReference(t, source)
-		count := 0
-		for name, w := range r.compile(t).Weights() {
-			if name != "" {
-				require.Equal(t, r.weight(name, w.Previous, w.Label), float64(w.Value), name)
-				count++
+		for _, narrow := range []bool{false, true} {
+			m, count := r.compile(t, narrow), 0
+			for name, w := range m.Weights() {
+				if name != "" && !strings.HasPrefix(name, "candidates=") {
+					require.Equal(t, r.weight(name, w.Previous, w.Label), float64(w.Value), name)
+					count++
+				}
 			}
+			require.Len(t, r.weights, count)
+			require.Equal(t, r.candidates, m.Candidates())
 		}
-		require.Len(t, r.weights, count)
 	}
 }
 
 func TestGoroutinesShareACacheThatIsTooSmall(t *testing.T) {
 	r := newReference(t, testTemplates[0])
-	m := r.compile(t)
+	m := r.compile(t, true)
 	r.check(t, m)
 	m.sources[0].cache.start(8, 1)
 	var group sync.WaitGroup
@@ -205,7 +241,7 @@ func TestGoroutinesShareACacheThatIsTooSmall(t *testing.T) {
 
 func TestAScorerLetsGoOfAnOldCache(t *testing.T) {
 	r := newReference(t, "word[-1..1]")
-	m := r.compile(t)
+	m := r.compile(t, true)
 	scorer, lattice := m.NewScorer(), m.Chain.NewLattice()
 	score := func(in Input) {
 		require.NoError(t, scorer.Begin(in))

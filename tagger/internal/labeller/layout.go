@@ -6,16 +6,16 @@ import (
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/polyhash"
-	"github.com/chaintag/chaintag/internal/vec"
 )
 
 // A layout is what follows from a model's templates. Stored postings depend on
 // its families: on which rules they have, and on their salts and cells.
 type layout struct {
-	program        *extract.Program
-	labels, stride int
-	allowed        crf.Constraint
-	takesGiven     bool
+	program          *extract.Program
+	labels, fraction int
+	precision
+	allowed    crf.Constraint
+	takesGiven bool
 
 	members []member // by rule
 	// The catch-alls hold, by whole names, the attributes that come with the
@@ -70,6 +70,7 @@ type source struct {
 	// The nodes that are read in context, by their digests or by their numbers.
 	keptDigests, keptNumbers []int
 	markers                  []int // the sources that are markers on it
+	candidates               int   // 1 plus the place of their family among its own, or 0
 	entryLayout
 	sharedEntries
 }
@@ -78,7 +79,10 @@ type source struct {
 const maxRowReach = 4
 
 func newLayout(spec Spec) *layout {
-	l := &layout{program: spec.Program, labels: spec.Labels, stride: vec.Pad(spec.Labels), allowed: spec.Allowed, takesGiven: spec.Given}
+	l := &layout{
+		program: spec.Program, labels: spec.Labels, fraction: spec.Fraction, precision: newPrecision(spec.Labels, spec.Fraction),
+		allowed: spec.Allowed, takesGiven: spec.Given,
+	}
 	if l.program == nil {
 		l.program = new(extract.Program)
 	}
@@ -100,6 +104,10 @@ func newLayout(spec Spec) *layout {
 			read.keepDigest(marker.Node)
 			read.markers = append(read.markers, i)
 		}
+	}
+	if r := l.program.Candidates; r != nil {
+		s := l.sources[r.Terms[0].Source]
+		s.candidates = 1 + slices.Index(s.families, l.members[len(l.members)-1].family)
 	}
 	for _, s := range l.sources {
 		s.finish(l.stride)
@@ -127,7 +135,7 @@ func (l *layout) gatherFamilies() (families []*family) {
 	for _, r := range l.program.Rules {
 		offset := firstOffset(r)
 		i := slices.IndexFunc(families, func(f *family) bool { return isShifted(f.rule, r) && !slices.Contains(f.offsets, offset) })
-		if i < 0 {
+		if i < 0 || r == l.program.Candidates {
 			f := l.newFamily(catchAlls+len(families), r.Pair)
 			f.rule, f.low, f.high, f.grid = r, offset, offset, newGrid(l.program, r)
 			for _, literal := range r.Literals[1:] {
@@ -208,7 +216,7 @@ func (s *source) keepDigest(node int) int {
 
 // finish settles the source once all families are assigned.
 func (s *source) finish(stride int) {
-	s.entryLayout = entryLayout{digestCount: len(s.keptDigests), numberCount: len(s.keptNumbers) + len(s.markers)}
+	s.entryLayout = entryLayout{digestCount: len(s.keptDigests), numberCount: len(s.keptNumbers) + len(s.markers) + min(s.candidates, 1)}
 	if len(s.families)+len(s.reals) > 0 {
 		s.rowLength = (s.high - s.low + 1) * stride
 	}

@@ -21,6 +21,8 @@ type sharedEntries struct {
 // reads of memory overlap.
 const batchSize = 24
 
+var wholeBatch = appendRange(nil, batchSize)
+
 // An entryMaker makes the entries of words. It is a [Scorer]'s working memory.
 type entryMaker struct {
 	*Model
@@ -181,6 +183,9 @@ func (m *entryMaker) writeEntries(block []uint64, s *source, n int) {
 			marker := m.sources[source].Marker
 			numbers[len(s.keptNumbers)+k] = marker.Note(m.batch[marker.Node].strings[i])
 		}
+		if s.candidates > 0 {
+			numbers[len(numbers)-1] = m.settledBy(m.places[(s.candidates-1)*n+i])
+		}
 		if m.hasWeights(s, i, n) {
 			e.row = s.rowOffset(i, n)
 		}
@@ -245,9 +250,9 @@ func (m *entryMaker) hasWeights(s *source, i, n int) bool {
 	return len(s.reals) > 0
 }
 
-func (m *entryMaker) sumRows(s *source, rows []float32, n int) {
+func (m *entryMaker) sumRows(s *source, rows []uint32, n int) {
 	for f, family := range s.families {
-		m.postings.Add(rows, m.places[f*n:][:n], (s.high-family.high)*m.stride, s.rowLength)
+		m.postings.Add(m.arithmetic, rows, m.places[f*n:][:n], wholeBatch[:n], (s.high-family.high)*m.stride, s.rowLength)
 	}
 	for _, family := range s.reals {
 		for i, reals := range m.batch[family.rule.Terms[0].Node].reals[:n] {

@@ -8,6 +8,8 @@
 //     that the family can read there is one posting, with the weights of all
 //     those templates, laid out as the scores of neighbouring tokens are.
 //   - A perfect hash table finds a posting by the hash of its value.
+//   - Weights have 16 bits, two to a cell, or else are float32. All that tells
+//     those apart is how cells are added, and how they become scores.
 //
 // A [Scorer] fills a lattice by adding postings. Those of the families that read
 // just one token are summed once for each word, into a row that a cache shares
@@ -16,7 +18,9 @@
 package labeller
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/crf"
@@ -32,6 +36,13 @@ type Spec struct {
 	Given   bool             // whether attributes come with the input
 	Labels  int
 	Allowed crf.Constraint
+
+	// Candidates are for training and compiling, if the program has a rule for them.
+	Candidates Candidates
+	// Narrow has Compile round the weights to 16 bits, if the program allows that.
+	Narrow bool
+	// Fraction is for Decode: what [Model.Fraction] was.
+	Fraction int
 }
 
 // A Model is safe for concurrent use.
@@ -54,6 +65,9 @@ func newModel(chain *crf.Model, l *layout, index *perfect.Table, postings vec.Po
 	return m
 }
 
+// Fraction returns how many of a weight's 16 bits come after the point, or 0 if weights are float32.
+func (m *Model) Fraction() int { return m.fraction }
+
 // Transition returns the weight of a pair of labels, or 0 if previous is [crf.None].
 func (m *Model) Transition(previous, y int) float32 {
 	if previous == crf.None {
@@ -72,15 +86,22 @@ func (m *Model) WeightsOf(name string) iter.Seq[crf.Weight] {
 			member := m.memberFor(name, pair)
 			f := member.family
 			posting := m.index.Get(polyhash.Of(name[len(member.prefix):]).After(f.salt))
-			for cell, value := range m.postings.All(posting) {
+			var weights []crf.Weight
+			for cell, bits := range m.postings.All(posting) {
 				cell -= f.cellOf(member.offset)
-				w := crf.Weight{Previous: crf.None, Label: cell % m.stride, Value: value}
+				previous := crf.None
 				if pair {
-					w.Previous = cell / m.stride
+					previous = cell / m.stride
 				}
-				if 0 <= cell && cell < f.width && w.Label < m.labels && !yield(w) {
-					return
+				for label, value := range m.values(cell%m.stride, bits) {
+					if 0 <= cell && cell < f.width && label < m.labels {
+						weights = append(weights, crf.Weight{Previous: previous, Label: label, Value: value})
+					}
 				}
+			}
+			slices.SortFunc(weights, func(a, b crf.Weight) int { return cmp.Or(a.Previous-b.Previous, a.Label-b.Label) })
+			if slices.ContainsFunc(weights, func(w crf.Weight) bool { return !yield(w) }) {
+				return
 			}
 		}
 	}

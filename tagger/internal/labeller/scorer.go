@@ -37,13 +37,15 @@ type Scorer struct {
 	markerInput extract.MarkerInput
 	entries     []*entry
 	runs        vec.Runs
+	cells       []uint32 // the sums of a sentence, unless those are its scores
+	demand      demand
 }
 
 // A table is a source's words in this window. Its lists go by their ids, and
 // then have the positions outside a sentence.
 type table struct {
 	column  *extract.Column
-	rows    []*float32          // the first score of each; nil where a word has no weights
+	rows    []*uint32           // the first score of each; nil where a word has no weights
 	digests [][]polyhash.Digest // by kept node
 	numbers [][]uint32          // by kept node, and then the notes by marker
 	scratch []uint64            // the entries of words that the cache does not take
@@ -135,20 +137,60 @@ func (s *Scorer) Fill(l *crf.Lattice, start, end int) error {
 	if start == end {
 		return nil
 	}
-	scores, _ := l.Scores()
+	scores, stride := l.Scores()
+	n, cells := end-start, vec.Cells(scores)
+	if s.arithmetic == vec.Shorts || s.program.Candidates != nil {
+		s.cells = vec.Resize(s.cells, n*s.stride)
+		cells = s.cells
+		clear(cells)
+	}
 	s.pad(start, end)
-	s.findSpanning(s.spanning, end-start) // first, so that their postings arrive while the rows are added
-	s.addRows(scores)
-	s.addSpanning(scores, s.spanning, end-start)
+	s.settle(scores, stride, n)
+	s.findSpanning(s.spanning, n) // first, so that their postings arrive while the rows are added
+	s.addRows(cells)
+	s.addSpanning(cells, s.spanning)
+	s.takeSums(vec.Matrix{Data: scores, Rows: n, Stride: stride})
 	if len(s.pairs) > 0 {
 		pairs, _ := l.PairScores()
-		s.findSpanning(s.pairs, end-start)
-		s.addSpanning(pairs, s.pairs, end-start)
+		s.findSpanning(s.pairs, n)
+		s.addSpanning(vec.Cells(pairs), s.pairs)
 	}
 	if s.input.Attributes != nil {
-		return s.addGiven(scores, start, end)
+		return s.addGiven(vec.Cells(scores), start, end)
 	}
 	return nil
+}
+
+// settle gives each settled token of a sentence its score, and demands those of the others.
+func (s *Scorer) settle(scores []float32, stride, n int) {
+	if s.program.Candidates == nil {
+		s.demand.all(n)
+		return
+	}
+	t := &s.tables[s.program.Candidates.Terms[0].Source]
+	settled, scored, count := t.numbers[len(t.numbers)-1], vec.Resize(s.demand.scored, n), 0
+	for token, id := range t.padded[s.program.Reach:][:n] { // without branches, which could not be foreseen
+		label := int(settled[id])
+		isSettled := min(label, 1)
+		scores[token*stride+label-isSettled] += float32(isSettled * crf.CandidateBonus)
+		scored[count] = uint32(token)
+		count += 1 - isSettled
+	}
+	s.demand.only(scored[:count])
+}
+
+// takeSums adds the sums of the tokens that are not settled to their scores, unless they were made there.
+func (s *Scorer) takeSums(scores vec.Matrix) {
+	if s.arithmetic == vec.Shorts {
+		vec.Widen(scores, s.cells, s.demand.scored, s.unit)
+	} else if s.program.Candidates != nil {
+		for _, t := range s.demand.scored {
+			row := scores.Row(int(t))
+			for y, sum := range s.cells[int(t)*s.stride:][:s.stride] {
+				row[y] += math.Float32frombits(sum)
+			}
+		}
+	}
 }
 
 // pad sets each table's padded ids for a sentence.
@@ -166,35 +208,34 @@ func (s *Scorer) pad(start, end int) {
 }
 
 // addRows adds each word's row to the tokens that can see the word.
-func (s *Scorer) addRows(scores []float32) {
-	s.runs.Reset(scores)
+func (s *Scorer) addRows(cells []uint32) {
+	s.runs.Reset(s.arithmetic, cells)
 	reach := s.program.Reach
 	for i, source := range s.sources {
 		t := &s.tables[i]
 		if source.rowLength == 0 {
 			continue
 		}
-		at := (source.low - source.high) * s.stride
-		for _, id := range t.padded[reach+source.low : len(t.padded)-reach+source.high] {
-			if row := t.rows[id]; row != nil {
-				s.runs.Add(at, unsafe.Slice(row, source.rowLength))
+		ids, width := t.padded[reach+source.low:], source.high-source.low
+		for _, p := range s.demand.positions(width) {
+			if row := t.rows[ids[p]]; row != nil {
+				s.runs.Add((int(p)-width)*s.stride, unsafe.Slice(row, source.rowLength))
 			}
-			at += s.stride
 		}
 	}
 	s.runs.Flush()
 }
 
-// findSpanning sets the places to the postings of each family in turn, along a sentence of n tokens.
+// findSpanning sets the places to the postings of each family in turn, where they are in demand in a sentence of n tokens.
 func (s *Scorer) findSpanning(families []*family, n int) {
 	s.keys, s.places = s.keys[:0], s.places[:0]
 	for _, f := range families {
-		first := len(s.places)
-		s.places = slices.Grow(s.places, f.positions(n))[:first+f.positions(n)]
+		first, positions := len(s.places), s.demand.positions(f.high-f.low)
+		s.places = slices.Grow(s.places, len(positions))[:first+len(positions)]
 		if f.grid == nil {
-			s.hashTerms(s.newKeys(f, f.positions(n)), f, n)
+			s.hashTerms(s.newKeys(f, len(positions)), positions, f, n)
 		} else {
-			s.numberTerms(s.places[first:], f, n)
+			s.numberTerms(s.places[first:], positions, f, n)
 			s.readGrid(f, s.places[first:])
 		}
 	}
@@ -202,49 +243,49 @@ func (s *Scorer) findSpanning(families []*family, n int) {
 	vec.Prefetch(s.postings, s.places, 1)
 }
 
-// positions returns how many a family reads in a sentence of n tokens, from its lowest offset on.
-func (f *family) positions(n int) int { return n + f.high - f.low }
-
-// idsOf returns the words that a family's term reads at each position.
+// idsOf returns the words that a family's term reads at each position, from its lowest offset on.
 func (s *Scorer) idsOf(x extract.Term, f *family, n int) []int32 {
 	ids := s.tables[x.Source].padded[s.program.Reach+x.Position(f.low-firstOffset(f.rule), n):]
 	if x.Absolute {
-		return slices.Repeat(ids[:1], f.positions(n))
+		return slices.Repeat(ids[:1], n+f.high-f.low)
 	}
-	return ids[:f.positions(n)]
+	return ids
 }
 
 // hashTerms extends the key for each position by the family's terms.
-func (s *Scorer) hashTerms(keys []uint64, f *family, n int) {
+func (s *Scorer) hashTerms(keys []uint64, positions []uint32, f *family, n int) {
 	for term, x := range f.rule.Terms {
 		digests, literal := s.tables[x.Source].digests[f.kept[term]], f.literals[term]
-		for p, id := range s.idsOf(x, f, n)[:len(keys)] {
-			keys[p] = literal.After(digests[id].After(keys[p]))
+		ids := s.idsOf(x, f, n)
+		for i, p := range positions[:len(keys)] {
+			keys[i] = literal.After(digests[ids[p]].After(keys[i]))
 		}
 	}
 }
 
 // numberTerms sets the cell of the family's grid for each position.
-func (s *Scorer) numberTerms(cells []uint32, f *family, n int) {
+func (s *Scorer) numberTerms(cells, positions []uint32, f *family, n int) {
 	clear(cells)
 	for term, x := range f.rule.Terms {
 		numbers, radix := s.tables[x.Source].numbers[f.kept[term]], f.grid.radices[term]
-		for p, id := range s.idsOf(x, f, n)[:len(cells)] {
-			cells[p] = cells[p]*radix + numbers[id]
+		ids := s.idsOf(x, f, n)
+		for i, p := range positions[:len(cells)] {
+			cells[i] = cells[i]*radix + numbers[ids[p]]
 		}
 	}
 }
 
-func (s *Scorer) addSpanning(scores []float32, families []*family, n int) {
+func (s *Scorer) addSpanning(cells []uint32, families []*family) {
 	places := s.places
 	for _, f := range families {
-		s.postings.Add(scores, places[:f.positions(n)], (f.low-f.high)*f.width, f.width)
-		places = places[f.positions(n):]
+		positions := s.demand.positions(f.high - f.low)
+		s.postings.Add(s.arithmetic, cells, places[:len(positions)], positions, (f.low-f.high)*f.width, f.width)
+		places = places[len(positions):]
 	}
 }
 
 // addGiven adds the attributes that come with the tokens.
-func (s *Scorer) addGiven(scores []float32, start, end int) error {
+func (s *Scorer) addGiven(cells []uint32, start, end int) error {
 	given := s.input.Attributes[start:end]
 	s.keys = s.keys[:0]
 	for t, attributes := range given {
@@ -261,7 +302,7 @@ func (s *Scorer) addGiven(scores []float32, start, end int) error {
 	places := s.places
 	for t, attributes := range given {
 		for i, a := range attributes {
-			s.postings.AddScaled(scores, t*s.stride, places[i], float32(a.Value))
+			s.postings.AddScaled(cells, t*s.stride, places[i], float32(a.Value))
 		}
 		places = places[len(attributes):]
 	}

@@ -10,7 +10,7 @@ import (
 // A model file is an archive. Its index has the tokenizer, and for each stage
 // its description in JSON and the numbers of two parts: its word table, from 1
 // or 0 for none, and its section. Stages share the parts that are equal.
-var modelFormat = container.Format{Kind: "TAGR", Name: "model", Version: 2}
+var modelFormat = container.Format{Kind: "TAGR", Name: "model", Version: 3}
 
 // MarshalBinary returns the bytes of a model file.
 func (p *Pipeline) MarshalBinary() (data []byte, err error) {

@@ -58,6 +58,11 @@ func (w *witness) attributes(start, end int) ([][]corpus.Attribute, error) {
 			attributes[t] = append(attributes[t], given...)
 		}
 	}
+	for t, all := range attributes {
+		if i := slices.IndexFunc(all, func(a corpus.Attribute) bool { return w.model.Weights.Settles(a.Name) }); i >= 0 {
+			attributes[t] = all[i : i+1]
+		}
+	}
 	return attributes, nil
 }
 

@@ -58,6 +58,7 @@ func (m *Linear) Encode(w *container.Writer, archive *container.ArchiveWriter) {
 		w.Int(archive.Add(index.Table.Encode))
 	}
 	w.Bytes(m.Vocabulary.packed)
+	w.Int(m.Weights.Fraction())
 	m.Weights.Encode(w)
 }
 
@@ -71,7 +72,11 @@ func decodeLinear(d *Description, r *Section) (m Linear, err error) {
 		return m, err
 	}
 	m.Vocabulary = NewVocabulary(r.Bytes())
-	m.Weights = labeller.Decode(r.Reader, m.Spec(d))
+	spec := m.Spec(d)
+	if r.Version >= 3 {
+		spec.Fraction = r.Int()
+	}
+	m.Weights = labeller.Decode(r.Reader, spec)
 	return m, r.Err()
 }
 

@@ -22,7 +22,7 @@ type Linear struct {
 
 // Spec returns what the weights of a stage with this description must fit.
 func (m *Linear) Spec(d *Description) labeller.Spec {
-	spec := labeller.Spec{Given: d.Attributes, Labels: len(m.Labels.Inner), Allowed: m.Labels.Constraint()}
+	spec := labeller.Spec{Given: d.Attributes, Labels: len(m.Labels.Inner), Allowed: m.Labels.Constraint(), Narrow: d.Origin == ""}
 	if m.Plan != nil {
 		spec.Program = extract.ProgramOf(m.Plan)
 	}

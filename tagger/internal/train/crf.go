@@ -122,7 +122,12 @@ func (tr *crfTrainer) configure(ctx context.Context, sentences corpora.Sentences
 	if treebank == nil && o.Pretrained != nil {
 		o.Tokenizer = cmp.Or(o.Tokenizer, o.Pretrained.Tokenizer)
 	}
-	tr.builder, err = labeller.NewBuilder(tr.model.Spec(d))
+	tr.spec = tr.model.Spec(d)
+	tr.spec.Candidates, err = tr.countCandidates(ctx, sentences)
+	if err != nil {
+		return 0, err
+	}
+	tr.builder, err = labeller.NewBuilder(tr.spec)
 	return summary.sentences, err
 }
 

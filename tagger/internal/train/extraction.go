@@ -28,6 +28,7 @@ import (
 // then any to rehearse on.
 type examples struct {
 	reader       *labelReader
+	spec         labeller.Spec
 	builder      *labeller.Builder
 	data         *crf.Dataset
 	goldPlaces   []spool.Place // by sentence

@@ -131,7 +131,7 @@ func (tr *crfTrainer) build(m *crf.Model, d stage.Description) (*pipeline.Pipeli
 	model := tr.model
 	if tr.base != nil {
 		d.Adapted.Agreement = tr.agreementOf(m)
-		model.Weights, err = tr.prior.compileWithBase(model.Spec(&d), tr.builder.Dictionary, m)
+		model.Weights, err = tr.prior.compileWithBase(tr.spec, tr.builder.Dictionary, m)
 	} else {
 		model.Weights, err = tr.builder.Finish(m)
 	}
