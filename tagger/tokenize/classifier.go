@@ -36,9 +36,10 @@ type classifier struct {
 	scorer     *labeller.Scorer
 	lattice    *crf.Lattice
 	columns    columns
-	candidates []int // positions of segments
-	sequence   []int // the candidates, and the segments within templateReach of them
-	path       []int // the best labels of the sequence
+	candidates []int    // positions of segments
+	sequence   []int    // the candidates, and the segments within templateReach of them
+	scored     []uint32 // the candidates' places in the sequence
+	path       []int    // the best labels of the sequence
 }
 
 // relabel has a model revise the roles that the rules gave to a paragraph.
@@ -92,7 +93,13 @@ func (c *classifier) labelCandidates(p *paragraph) {
 	if err := c.scorer.Begin(c.columns.fill(p, c.sequence)); err != nil {
 		return // only templates that read numbers can fail
 	}
-	if err := c.scorer.Fill(c.lattice, 0, len(c.sequence)); err != nil {
+	c.scored = c.scored[:0]
+	for t, i := range c.sequence {
+		if k := len(c.scored); k < len(c.candidates) && c.candidates[k] == i {
+			c.scored = append(c.scored, uint32(t))
+		}
+	}
+	if err := c.scorer.FillOnly(c.lattice, 0, len(c.sequence), c.scored); err != nil {
 		return
 	}
 	c.constrain(p)

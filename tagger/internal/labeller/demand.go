@@ -18,7 +18,7 @@ func (d *demand) all(n int) {
 }
 
 func (d *demand) only(scored []uint32) {
-	d.scored = scored
+	d.scored, d.isAll = scored, false
 	for width := range d.byWidth {
 		d.byWidth[width] = d.byWidth[width][:0]
 	}

@@ -132,7 +132,11 @@ func (s *Scorer) runMarker(i int, read *table, k int) error {
 }
 
 // Fill puts in a lattice the sentence of the window from start to end.
-func (s *Scorer) Fill(l *crf.Lattice, start, end int) error {
+func (s *Scorer) Fill(l *crf.Lattice, start, end int) error { return s.FillOnly(l, start, end, nil) }
+
+// FillOnly is like Fill, but the scores are right only for some tokens, which are in
+// order and count from start. Nil means all.
+func (s *Scorer) FillOnly(l *crf.Lattice, start, end int, tokens []uint32) error {
 	l.Reset(end - start)
 	if start == end {
 		return nil
@@ -145,7 +149,11 @@ func (s *Scorer) Fill(l *crf.Lattice, start, end int) error {
 		clear(cells)
 	}
 	s.pad(start, end)
-	s.settle(scores, stride, n)
+	if tokens != nil {
+		s.demand.only(tokens)
+	} else {
+		s.settle(scores, stride, n)
+	}
 	s.findSpanning(s.spanning, n) // first, so that their postings arrive while the rows are added
 	s.addRows(cells)
 	s.addSpanning(cells, s.spanning)
