@@ -45,6 +45,7 @@ type compiler struct {
 	names      []string // sorted
 	ids        []int32  // of each in weights, or from −1 down in candidates
 	candidates [][]int
+	listed     []crf.Weight
 
 	postings vec.Postings
 	keys     []uint64
@@ -95,17 +96,19 @@ func (c *compiler) namesFrom(prefix string) iter.Seq[int] {
 	}
 }
 
-func (c *compiler) weightsOf(id int32) iter.Seq[crf.Weight] {
+// weightsOf returns those of an attribute, which are valid until the next call.
+func (c *compiler) weightsOf(id int32) []crf.Weight {
+	c.listed = c.listed[:0]
 	if id >= 0 {
-		return c.weights.WeightsOf(int(id))
-	}
-	return func(yield func(crf.Weight) bool) {
-		for _, y := range c.candidates[-id-1] {
-			if !yield(crf.Weight{Previous: crf.None, Label: y, Value: crf.CandidateBonus}) {
-				return
-			}
+		for w := range c.weights.WeightsOf(int(id)) {
+			c.listed = append(c.listed, w)
 		}
+		return c.listed
 	}
+	for _, y := range c.candidates[-id-1] {
+		c.listed = append(c.listed, crf.Weight{Previous: crf.None, Label: y, Value: crf.CandidateBonus})
+	}
+	return c.listed
 }
 
 // A postingPart is one attribute's part in a posting.
@@ -156,7 +159,7 @@ func (c *compiler) partFor(m member, name int) postingPart {
 }
 
 func (c *compiler) hasWeights(id int32, pair bool) bool {
-	for w := range c.weightsOf(id) {
+	for _, w := range c.weightsOf(id) {
 		if (w.Previous != crf.None) == pair && c.weight(0, w.Label, w.Value).Value != 0 {
 			return true
 		}
@@ -169,7 +172,7 @@ func (c *compiler) addPostings(parts []postingPart, pair bool) {
 	slices.SortFunc(parts, func(a, b postingPart) int { return cmp.Compare(a.key, b.key) })
 	var weights []vec.Weight
 	for i, part := range parts {
-		for w := range c.weightsOf(part.id) {
+		for _, w := range c.weightsOf(part.id) {
 			weight := c.weight(int(part.cell)+max(w.Previous, 0)*c.stride, w.Label, w.Value)
 			if (w.Previous != crf.None) == pair && weight.Value != 0 {
 				weights = append(weights, weight)

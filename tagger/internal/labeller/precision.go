@@ -66,7 +66,7 @@ func (c *compiler) chooseFraction(spec Spec) int {
 		clear(most)
 		clear(least)
 		for i := range c.namesFrom(r.Literals[0]) {
-			for w := range c.weightsOf(c.ids[i]) {
+			for _, w := range c.weightsOf(c.ids[i]) {
 				most[w.Label], least[w.Label] = max(most[w.Label], w.Value), min(least[w.Label], w.Value)
 			}
 		}
