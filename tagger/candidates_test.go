@@ -2,8 +2,8 @@ package tagger
 
 import (
 	"math"
-	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -21,8 +21,8 @@ func gated(t *testing.T) *Tagger {
 func candidatesOf(tagger *Tagger) map[string][]string {
 	candidates := map[string][]string{}
 	for f := range tagger.Models()[0].Features() {
-		if m := regexp.MustCompile(`^candidates=(.*)`).FindStringSubmatch(f.Attribute); m != nil {
-			candidates[m[1]] = append(candidates[m[1]], f.Label)
+		if word, ok := strings.CutPrefix(f.Attribute, "candidates="); ok {
+			candidates[word] = slices.Sorted(slices.Values(append(candidates[word], f.Label)))
 		}
 	}
 	return candidates
@@ -33,17 +33,10 @@ func TestCandidatesAreTheLabelsOfFrequentWords(t *testing.T) {
 
 	sentences := sentencesOf("they/P row/V", "a/D row/N", "they/P sink/V")
 	tags := trained(t, sentences, TrainOptions{Templates: templatesOf(t, "set candidates = 2\nword[-1..0]")})
-	require.Equal(t, map[string][]string{"they": {"P"}, "row": {"N", "V"}}, sortedLists(candidatesOf(tags)))
+	require.Equal(t, map[string][]string{"they": {"P"}, "row": {"N", "V"}}, candidatesOf(tags))
 	require.Equal(t, "D N", labelled(t, tags, "a row"))
 	require.Equal(t, "P V", labelled(t, tags, "they row"))
 	require.Equal(t, "D P", labelled(t, tags, "a they"))
-}
-
-func sortedLists(lists map[string][]string) map[string][]string {
-	for _, list := range lists {
-		slices.Sort(list)
-	}
-	return lists
 }
 
 func TestProbabilitiesAndExplanationsAgreeWithCandidates(t *testing.T) {

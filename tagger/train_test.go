@@ -288,11 +288,13 @@ func TestATrainedBiasActsAsAnOptionDoes(t *testing.T) {
 
 func TestTemperatureDividesTheLogOdds(t *testing.T) {
 	logOdds := func(temperature float64) float64 {
-		a, err := trained(t, sentencesOf("a/X", "a/X", "a/Y"), TrainOptions{Temperature: temperature}).Analyse(sentencesOf("a")[0], "")
+		o := TrainOptions{Temperature: temperature, Templates: templatesOf(t, "set c2 = 0.1\nword")}
+		a, err := trained(t, sentencesOf("a/X", "a/X", "a/Y"), o).Analyse(sentencesOf("a")[0], "")
 		require.NoError(t, err)
 		return math.Log(a.Marginals(0)[0] / a.Marginals(0)[1])
 	}
-	require.InDelta(t, logOdds(0)/2, logOdds(2), 0.005) // weights are rounded to 16 bits
+	require.Greater(t, logOdds(0), 0.4)
+	require.InDelta(t, logOdds(0)/2, logOdds(2), 2.0/(1<<12)) // two weights, rounded to 12 bits after the point
 
 	_, err := Train(t.Context(), sentencesOf("a/X"), TrainOptions{Temperature: -1})
 	require.ErrorContains(t, err, "Temperature is -1")

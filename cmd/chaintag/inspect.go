@@ -104,6 +104,8 @@ func summarise(t *tagger.Tagger, m tagger.Model, size, top int) summary {
 		s.NonZero++
 		if f.Attribute == "" {
 			lists, key = s.Transitions, f.Previous
+		} else if strings.HasPrefix(f.Attribute, "candidates=") { // not learnt, and stronger than all that is
+			continue
 		}
 		rank, _ := slices.BinarySearchFunc(lists[key], f, func(a, b tagger.Feature) int { return cmp.Compare(b.Weight, a.Weight) })
 		if rank < top {
