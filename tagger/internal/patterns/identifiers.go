@@ -183,14 +183,18 @@ func postcodes(text string) iter.Seq2[int, int] {
 		if to := start + shapeAt(text[start:], postcodeShapes...); to > start && standsAlone(text, start, to, "") {
 			return start, to
 		}
-		code, before := text[start:end], text[max(0, start-len(" OH ")):start]
-		if !hasShape(code, "9999", "99999", "999999", "99999-9999", "99999-999", "9999-999", "999-9999", "99-999") {
+		if !hasShape(text[start:end], "9999", "99999", "999999", "99999-9999", "99999-999", "9999-999", "999-9999", "99-999") {
 			return 0, 0
 		}
-		followsState := hasShape(before, " AA ") && strings.Contains(states, before[1:3]) && hasShape(code, "99999", "99999-9999")
-		if followsState || lastRune(before) == '〒' || cueBefore(text, start) == postcodeCue {
+		if isZIPCode(text, start, end) || lastRune(text[:start]) == '〒' || cueBefore(text, start) == postcodeCue {
 			return start, end
 		}
 		return 0, 0
 	})
+}
+
+// isZIPCode reports whether a range has the shape of one, and follows a state.
+func isZIPCode(text string, start, end int) bool {
+	before := text[max(0, start-len(" OH ")):start]
+	return hasShape(before, " AA ") && strings.Contains(states, before[1:3]) && hasShape(text[start:end], "99999", "99999-9999")
 }

@@ -145,6 +145,8 @@ func TestWordsAroundANumber(t *testing.T) {
 		{"ID", "nos. 123/04, 38/04 and 771/05; file no. II K 45/01; BP 120/80", "123/04|38/04|771/05|II K 45/01"},
 		{"SECRET", "Enter 465 as the CVV, then use 4TmafGA#", "4TmafGA#|465"},
 		{"PHONE", "on this account, (01632) 960123", "(01632) 960123"},
+		{"PHONE", "Salem, MA 01970-1234 (202) 555-0143", "(202) 555-0143"},
+		{"ADDRESS", "Salem, MA 01970-1234 (202) 555-0143", "01970-1234"},
 		{"USER", "PATH=/home/ann/bin:/home/bo/bin to=cy@192.0.2.1", "ann|bo|cy"},
 		{"PER", "to Ms. 林雅婷 before, Dear محمد علي,", "林雅婷|محمد علي"},
 	} {

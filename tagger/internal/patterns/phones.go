@@ -62,7 +62,8 @@ func phoneEnd(n number) int {
 
 func mayBePhone(n number) bool {
 	start := phoneStart(n)
-	return standsAlone(n.text, start, phoneEnd(n), "") && dateAt(n.text, start) == 0 && !isYears(n) && !isAmount(n.text, start, n.end())
+	return standsAlone(n.text, start, phoneEnd(n), "") && dateAt(n.text, start) == 0 && !isYears(n) &&
+		!isAmount(n.text, start, n.end()) && !isZIPCode(n.text, start, n.end())
 }
 
 // followsPlan reports whether a number is a telephone's by its form.
