@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // cardLayouts are the usual ones, which are believed even among other numbers.
@@ -31,17 +33,17 @@ func isCard(n number) bool {
 	const shortest = 13
 	digits := onlyAlphanumerics(n.String())
 	isIssued := len(digits) >= shortest && "22" <= digits && digits < "7" // so no timestamp is one
-	return isIssued && passesLuhn(digits) && standsAlone(n.text, n.start(), n.end(), "") && lastRune(n.text[:n.start()]) != '+'
+	return isIssued && passesLuhn(digits) && standsAlone(n.text, n.start(), n.end(), "") && chars.Last(n.text[:n.start()]) != '+'
 }
 
 func ibans(text string) iter.Seq2[int, int] {
-	return refined(runs(text, digitSet, isDigit), func(first, last int) (start, end int) {
+	return refined(runs(text, digitSet, chars.IsDigit), func(first, last int) (start, end int) {
 		const countryCode = 2
 		start = len(strings.TrimSuffix(text[:first], " ")) - countryCode
-		if start < 0 || last-first < 2 || shapeAt(text[start:], "AA 99") == 0 && count(text[first-countryCode:first], isLetter) < countryCode {
+		if start < 0 || last-first < 2 || shapeAt(text[start:], "AA 99") == 0 && chars.Count(text[first-countryCode:first], isLetter) < countryCode {
 			return 0, 0
 		}
-		if isAlphanumeric(lastRune(text[:start])) {
+		if isAlphanumeric(chars.Last(text[:start])) {
 			return 0, 0
 		}
 		return start, ibanEnd(text, start)
@@ -56,8 +58,8 @@ func ibanEnd(text string, start int) int {
 	for at := start; ; {
 		end := at + runEnd(ahead(text, at, longest+1), 0, alphanumericSet.has)
 		part := text[at:end]
-		size, digits = size+len(part), digits+count(part, isDigit)
-		isWord := (isCapital(rune(text[start+1])) || size > shortest) && strings.ContainsFunc(part, isSmall) && !strings.ContainsFunc(part, isDigit)
+		size, digits = size+len(part), digits+chars.Count(part, chars.IsDigit)
+		isWord := (isCapital(rune(text[start+1])) || size > shortest) && strings.ContainsFunc(part, isSmall) && !strings.ContainsFunc(part, chars.IsDigit)
 		if part == "" || isWord || size > longest || size > shortest && 3*digits < size {
 			break
 		}
@@ -65,7 +67,7 @@ func ibanEnd(text string, start int) int {
 			if passesMod97(onlyAlphanumerics(text[start:end])) {
 				checked = end
 			}
-			if strings.ContainsFunc(part, isDigit) {
+			if strings.ContainsFunc(part, chars.IsDigit) {
 				mistyped = end
 			}
 		}
@@ -97,7 +99,7 @@ func passesLuhn(number string) bool {
 func passesMod97(number string) bool {
 	remainder := 0
 	for _, r := range number[4:] + number[:4] {
-		if isDigit(r) {
+		if chars.IsDigit(r) {
 			remainder = (10*remainder + int(r-'0')) % 97
 		} else {
 			remainder = (100*remainder + 10 + int(unicode.ToUpper(r)-'A')) % 97

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A cue is what a word says of a value beside it.
@@ -77,7 +79,7 @@ var cues = sync.OnceValue(func() cueTable {
 				continue
 			}
 			t.before[word] = c
-			if isUnspaced(firstRune(word)) {
+			if isUnspaced(chars.First(word)) {
 				t.unspaced = append(t.unspaced, word)
 			}
 		}
@@ -96,7 +98,7 @@ func cueBefore(text string, at int) cue {
 	var buffer [2 * lookBehind]byte
 	word, text := lastWord(text)
 	for word != "" {
-		if isUnspaced(lastRune(word)) {
+		if isUnspaced(chars.Last(word)) {
 			return table.endOf(word)
 		}
 		previous, rest := lastWord(text)
@@ -160,7 +162,7 @@ func (t cueTable) endOf(run string) cue {
 
 // lastWord cuts off a text's last word, or the last part of one in camel case.
 func lastWord(text string) (word, rest string) {
-	end := runStart(text, len(text), func(r rune) bool { return !unicode.IsLetter(r) && !isDigit(r) })
+	end := runStart(text, len(text), func(r rune) bool { return !unicode.IsLetter(r) && !chars.IsDigit(r) })
 	if gap := text[end:]; len(gap) > 1 && strings.Count(gap, "\n") > 1 {
 		return "", ""
 	}
@@ -186,7 +188,7 @@ func appendLower(dst []byte, word string) []byte {
 func isAmount(text string, start, end int) bool {
 	const longestUnit = 10
 	after := strings.TrimPrefix(ahead(text, end, longestUnit), " ")
-	sign := firstRune(after)
-	isSigned := unicode.Is(unicode.Sc, lastRune(strings.TrimSuffix(text[:start], " "))) || sign == '%' || sign == '€'
+	sign := chars.First(after)
+	isSigned := unicode.Is(unicode.Sc, chars.Last(strings.TrimSuffix(text[:start], " "))) || sign == '%' || sign == '€'
 	return isSigned || cues().units[strings.ToLower(after[:runEnd(after, 0, unicode.IsLetter)])]
 }

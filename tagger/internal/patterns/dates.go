@@ -5,11 +5,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // dates finds those that are written in numbers, with a time of day that is joined on. It leaves timestamps.
 func dates(text string) iter.Seq2[int, int] {
-	return refined(runs(text, digitSet, isDigit), func(start, last int) (_, end int) {
+	return refined(runs(text, digitSet, chars.IsDigit), func(start, last int) (_, end int) {
 		if isCompactDate(text[start:last]) && cueBefore(text, start) == birthCue {
 			return start, last
 		}
@@ -71,7 +73,7 @@ const months = "jan feb mar apr may jun jul aug sep oct nov dec"
 func dateAt(text string, at int) int {
 	const longest = len("2024年12月31日")
 	rest := ahead(text, at, longest)
-	if size := digitSet.skip(rest, 0); size == 0 || size > 4 || firstRune(rest[size:]) == ' ' {
+	if size := digitSet.skip(rest, 0); size == 0 || size > 4 || chars.First(rest[size:]) == ' ' {
 		return 0
 	}
 	var parts [3]string
@@ -80,7 +82,7 @@ func dateAt(text string, at int) int {
 	for i := range parts {
 		size := digitSet.skip(rest, length) - length
 		parts[i] = rest[length : length+size]
-		if name := strings.ToLower(ahead(rest, length, 3)); i == 1 && count(name, isSmall) == 3 && strings.Contains(months, name) {
+		if name := strings.ToLower(ahead(rest, length, 3)); i == 1 && chars.Count(name, isSmall) == 3 && strings.Contains(months, name) {
 			parts[i], size = strconv.Itoa(strings.Index(months, name)/4+1), len(name)
 		}
 		length += size
@@ -94,15 +96,16 @@ func dateAt(text string, at int) int {
 	}
 	a, b, c := parts[0], parts[1], parts[2]
 	isShortYear := len(c) == 2 && (marks[0] == '/' || len(a) == 2 && (len(b) == 2 || length > len("31-1-24")))
-	isValid := isYear(a) && isUpTo(b, 12) && isUpTo(c, 31) ||
-		(isYear(c) || isShortYear) && (isUpTo(a, 31) && isUpTo(b, 12) || isUpTo(a, 12) && isUpTo(b, 31))
+	isValid := IsYear(a) && isUpTo(b, 12) && isUpTo(c, 31) ||
+		(IsYear(c) || isShortYear) && (isUpTo(a, 31) && isUpTo(b, 12) || isUpTo(a, 12) && isUpTo(b, 31))
 	if !isValid || marks[0] != marks[1] && marks[0] != '年' {
 		return 0
 	}
 	return length
 }
 
-func isYear(digits string) bool { return len(digits) == 4 && "1800" <= digits && digits < "2100" }
+// IsYear reports whether some digits are a year from 1800 to 2099.
+func IsYear(digits string) bool { return len(digits) == 4 && "1800" <= digits && digits < "2100" }
 
 func isUpTo(digits string, most int) bool {
 	if digits == "" || len(digits) > 2 {
@@ -114,7 +117,7 @@ func isUpTo(digits string, most int) bool {
 
 // isCompactDate holds for the likes of 20240115.
 func isCompactDate(digits string) bool {
-	return hasShape(digits, "99999999") && isYear(digits[:4]) && isUpTo(digits[4:6], 12) && isUpTo(digits[6:], 31)
+	return hasShape(digits, "99999999") && IsYear(digits[:4]) && isUpTo(digits[4:6], 12) && isUpTo(digits[6:], 31)
 }
 
 // isTimestamp holds for what starts as 20240115093005 does, and for the seconds,

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 var codeSet = bytesOf(alphanumerics + "-./_")
@@ -47,7 +49,7 @@ var listGaps = []string{", ", " and ", ", and "}
 func identifierAt(text string, start, end int) (int, int) {
 	const shortest, longest = 4, 48
 	from, to := withPrefix(text, start), withGroups(text, end)
-	if to-from < shortest || end-start > longest || isYear(text[from:to]) {
+	if to-from < shortest || end-start > longest || IsYear(text[from:to]) {
 		return 0, 0
 	}
 	c := cueBefore(text, start)
@@ -57,11 +59,11 @@ func identifierAt(text string, start, end int) (int, int) {
 		c = cueBefore(text, from)
 	}
 	code := text[from:to]
-	digits, letters := count(code, isDigit), count(code, isLetter)
+	digits, letters := chars.Count(code, chars.IsDigit), chars.Count(code, isLetter)
 	switch {
 	case isAmount(text, start, to) || dateAt(text, start) > 0 || isDecimal(text, start, end):
 	case c == publicCue || c == phoneCue && letters == 0 && shortestPhone <= digits && digits <= longestPhone:
-	case (c == idCue || c == cardCue || c == ibanCue) && digits >= 2 && digits+letters >= shortest && !isYear(code) && !isOrdinary(code),
+	case (c == idCue || c == cardCue || c == ibanCue) && digits >= 2 && digits+letters >= shortest && !IsYear(code) && !isOrdinary(code),
 		c == numberCue && (digits >= 5 || digits >= 3 && strings.Contains(code, "/")):
 		return from, to
 	default:
@@ -75,7 +77,7 @@ func withPrefix(text string, start int) int {
 	const longest = 3
 	before, isSpaced := strings.CutSuffix(text[max(0, start-longest-2):start], " ")
 	prefix := before[runStart(before, len(before), isAlphanumeric):]
-	if !isSpaced || prefix == "" || len(prefix) > longest || count(prefix, isCapital) < len(prefix) {
+	if !isSpaced || prefix == "" || len(prefix) > longest || chars.Count(prefix, isCapital) < len(prefix) {
 		return start
 	}
 	return start - len(prefix) - 1
@@ -87,7 +89,7 @@ func withGroups(text string, end int) int {
 	for range mostGroups {
 		rest, isSpaced := strings.CutPrefix(ahead(text, end, longestGroup+2), " ")
 		part := strings.TrimRight(rest[:runEnd(rest, 0, codeSet.has)], "-./_")
-		isWord := !strings.ContainsFunc(part, isDigit) && (len(part) > mostLetters || part == "I" || strings.HasPrefix(rest[len(part):], ":"))
+		isWord := !strings.ContainsFunc(part, chars.IsDigit) && (len(part) > mostLetters || part == "I" || strings.HasPrefix(rest[len(part):], ":"))
 		if !isSpaced || part == "" || len(part) > longestGroup || strings.ContainsFunc(part, isSmall) || isWord || dateAt(text, end+1) > 0 {
 			break
 		}
@@ -98,14 +100,14 @@ func withGroups(text string, end int) int {
 
 func isDecimal(text string, start, end int) bool {
 	whole, fraction, _ := strings.Cut(text[start:end], ".")
-	isPlain := count(whole, isDigit) == len(whole) && count(fraction, isDigit) == len(fraction)
+	isPlain := chars.Count(whole, chars.IsDigit) == len(whole) && chars.Count(fraction, chars.IsDigit) == len(fraction)
 	return isPlain && (fraction != "" || shapeAt(text[end:], ",999") > 0 && len(whole) <= 3)
 }
 
 // isOrdinary holds for the likes of "65-year-old" and "21st", which may well follow a cue.
 func isOrdinary(code string) bool {
 	rest := strings.TrimLeft(code, digits)
-	return len(code)-len(rest) <= 3 && rest != "" && !strings.ContainsFunc(rest, isDigit) && strings.ContainsFunc(rest, isSmall) &&
+	return len(code)-len(rest) <= 3 && rest != "" && !strings.ContainsFunc(rest, chars.IsDigit) && strings.ContainsFunc(rest, isSmall) &&
 		switches(rest) == 0 && !strings.ContainsFunc(rest, passwordSigns.has)
 }
 
@@ -118,12 +120,12 @@ var identifierShapes = []string{
 func unnamedIdentifier(text string, start, end int) (int, int) {
 	for _, from := range []int{withPrefix(text, start), start} {
 		to := from + shapeAt(text[from:], identifierShapes...)
-		isYears := to > from && isYear(text[from:from+4]) && isYear(text[from+5:from+9])
+		isYears := to > from && IsYear(text[from:from+4]) && IsYear(text[from+5:from+9])
 		if to > from && standsAlone(text, from, to, ".-") && !isYears && !hasBetterName(text[from:to]) {
 			return from, to
 		}
 	}
-	hasCents := shapeAt(text[end:], ",99") > 0 && !isDigit(firstRune(text[end+len(",99"):])) && strings.ContainsFunc(text[start:end], isLetter)
+	hasCents := shapeAt(text[end:], ",99") > 0 && !chars.IsDigit(chars.First(text[end+len(",99"):])) && strings.ContainsFunc(text[start:end], isLetter)
 	if looksLikeIdentifier(text[start:end]) && !hasCents && !hasBetterName(text[phoneStart(number{text, []group{{start, end}}}):end]) {
 		return start, end
 	}
@@ -132,8 +134,8 @@ func unnamedIdentifier(text string, start, end int) (int, int) {
 
 // looksLikeIdentifier holds for a code with too many digits to be a word, a quantity or a range.
 func looksLikeIdentifier(code string) bool {
-	digits, letters := count(code, isDigit), count(code, isLetter)
-	firstDigit := strings.IndexFunc(code, isDigit)
+	digits, letters := chars.Count(code, chars.IsDigit), chars.Count(code, isLetter)
+	firstDigit := strings.IndexFunc(code, chars.IsDigit)
 	if strings.HasPrefix(code, "0x") && len(code) <= len("0x80070057") || isTimestamp(code[firstDigit:]) || dateAt(code, firstDigit) > 0 || strings.Count(code, ".") > 0 && letters > 0 {
 		return false
 	}
@@ -147,8 +149,8 @@ func looksLikeIdentifier(code string) bool {
 		return digits >= 8 && !strings.HasSuffix(code, "000") || digits >= 10
 	case 1:
 		first, second, _ := strings.Cut(strings.Replace(code, "/", "-", 1), "-")
-		isRange := len(second)-len(first) <= 1 && len(first) <= 5 && (isYear(first) || strings.HasSuffix(second, "0"))
-		isCase := hasShape(code, "99999/99", "9999/99", "9999/999") && !isSeason(code) || hasShape(code, "999/9999") && isYear(second)
+		isRange := len(second)-len(first) <= 1 && len(first) <= 5 && (IsYear(first) || strings.HasSuffix(second, "0"))
+		isCase := hasShape(code, "99999/99", "9999/99", "9999/999") && !isSeason(code) || hasShape(code, "999/9999") && IsYear(second)
 		return digits >= 8 && !isRange || isCase
 	default:
 		isISBN := digits == 13 && strings.HasPrefix(code, "97")
@@ -160,7 +162,7 @@ func looksLikeIdentifier(code string) bool {
 func isSeason(code string) bool {
 	year, next, _ := strings.Cut(code, "/")
 	first, _ := strconv.Atoi(year)
-	return isYear(year) && strconv.Itoa(first + 1)[2:] == next
+	return IsYear(year) && strconv.Itoa(first + 1)[2:] == next
 }
 
 // hasBetterName reports whether a more exact pattern takes all of a code.
@@ -186,7 +188,7 @@ func postcodes(text string) iter.Seq2[int, int] {
 		if !hasShape(text[start:end], "9999", "99999", "999999", "99999-9999", "99999-999", "9999-999", "999-9999", "99-999") {
 			return 0, 0
 		}
-		if isZIPCode(text, start, end) || lastRune(text[:start]) == '〒' || cueBefore(text, start) == postcodeCue {
+		if isZIPCode(text, start, end) || chars.Last(text[:start]) == '〒' || cueBefore(text, start) == postcodeCue {
 			return start, end
 		}
 		return 0, 0

@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"mvdan.cc/xurls/v2"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 var dotsAndColons = bytesOf(".:")
@@ -25,12 +27,12 @@ func emails(text string) iter.Seq2[int, int] {
 		return func(r rune) bool { return isLetter(r) || strings.ContainsRune(marks, r) }
 	}
 	return refined(literal("@")(text), func(at, after int) (start, end int) {
-		local := text[runStart(text, at, lettersLike(lastRune(text[:at]), "._%+-'’")):at]
+		local := text[runStart(text, at, lettersLike(chars.Last(text[:at]), "._%+-'’")):at]
 		if i := strings.LastIndex(local, ".."); i >= 0 {
 			local = local[i:]
 		}
 		local = strings.TrimLeft(local, ".%+-'’")
-		host := text[after:runEnd(text, after, lettersLike(firstRune(text[after:]), ".-"))]
+		host := text[after:runEnd(text, after, lettersLike(chars.First(text[after:]), ".-"))]
 		host, _, _ = strings.Cut(host, "..")
 		host = strings.TrimRightFunc(host, func(r rune) bool { return !unicode.IsLetter(r) })
 		dot := strings.LastIndexByte(host, '.')
@@ -92,7 +94,7 @@ func namesSchema(word string) bool {
 // urlEnd takes in Chinese or the like where it must be part of a path or a query.
 func urlEnd(text string, end int) int {
 	const longest = 512
-	if !isUnspaced(firstRune(text[end:])) || !strings.ContainsRune("/=", lastRune(text[:end])) {
+	if !isUnspaced(chars.First(text[end:])) || !strings.ContainsRune("/=", chars.Last(text[:end])) {
 		return end
 	}
 	return end + runEnd(ahead(text, end, longest), 0, func(r rune) bool { return isUnspaced(r) || mayBeInAddress(r) })
@@ -147,14 +149,14 @@ func isBareHost(word string, start, end int) bool {
 var ipSet = bytesOf(digits + ".:abcdefABCDEF")
 
 func ipv4s(text string) iter.Seq2[int, int] {
-	isPart := func(r rune) bool { return isDigit(r) || r == '.' }
+	isPart := func(r rune) bool { return chars.IsDigit(r) || r == '.' }
 	return refined(runs(text, digitSet, isPart), func(from, to int) (start, end int) {
 		address := strings.TrimLeft(text[from:to], ".")
 		start = to - len(address)
 		address = strings.TrimRight(address, ".")
 		end = start + len(address)
 		isNumbering := func() bool {
-			return cueBefore(text, start) == publicCue || lastRune(strings.TrimSuffix(text[:start], " ")) == '§'
+			return cueBefore(text, start) == publicCue || chars.Last(strings.TrimSuffix(text[:start], " ")) == '§'
 		}
 		if !isIPv4(address) || !standsAlone(text, start, end, "") || isNumbering() || strings.HasSuffix(text[:start], "::ffff:") {
 			return 0, 0
@@ -199,14 +201,14 @@ func ipv6s(text string) iter.Seq2[int, int] {
 // isIPv6 leaves out the slices of programs, such as rows[::2] and grid[1::2, ::3].
 func isIPv6(text string, start, end int) bool {
 	address := text[start:end]
-	if parsed, err := netip.ParseAddr(address); err != nil || !parsed.Is6() || !strings.ContainsFunc(address, isDigit) || !standsAlone(text, start, end, "") {
+	if parsed, err := netip.ParseAddr(address); err != nil || !parsed.Is6() || !strings.ContainsFunc(address, chars.IsDigit) || !standsAlone(text, start, end, "") {
 		return false
 	}
 	if strings.Count(address, ":") > 2 || strings.IndexByte(address, ':') == 4 && strings.ContainsFunc(address, isLetter) {
 		return true
 	}
 	before, isIndex := strings.CutSuffix(text[:start], "[")
-	isIndex = isIndex && (isAlphanumeric(lastRune(before)) || strings.ContainsRune(")]", lastRune(before))) || !isIndex && firstRune(text[end:]) == ']'
+	isIndex = isIndex && (isAlphanumeric(chars.Last(before)) || strings.ContainsRune(")]", chars.Last(before))) || !isIndex && chars.First(text[end:]) == ']'
 	return !isIndex && (address == "::1" || strings.IndexByte(address, ':') == 4)
 }
 
@@ -219,7 +221,7 @@ func macs(text string) iter.Seq2[int, int] {
 		for _, shape := range []string{"FF:FF:FF:FF:FF:FF", "FF-FF-FF-FF-FF-FF", "FFFF.FFFF.FFFF"} {
 			start = end - len(shape)
 			// The run may start within a label, as in "MAC:".
-			isLonger := start-3 >= from && hasShape(text[start-3:start-1], "FF") && !isAlphanumeric(lastRune(text[:start-3]))
+			isLonger := start-3 >= from && hasShape(text[start-3:start-1], "FF") && !isAlphanumeric(chars.Last(text[:start-3]))
 			if start >= from && hasShape(text[start:end], shape) && !isLonger && standsAlone(text, start, end, "") {
 				return start, end
 			}

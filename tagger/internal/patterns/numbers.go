@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A group is a run of digits.
@@ -45,7 +47,7 @@ func nextGroup(text string, at int) int {
 		if r == '\n' {
 			at += runEnd(ahead(text, at, deepestIndent), 0, isBlank)
 		}
-		if isDigit(firstRune(text[at:])) {
+		if chars.IsDigit(chars.First(text[at:])) {
 			return at
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A Finder yields the ranges of bytes at which a text has one kind of thing.
@@ -221,7 +223,6 @@ const (
 
 var digitSet, alphanumericSet = bytesOf(digits), bytesOf(alphanumerics)
 
-func isDigit(r rune) bool   { return '0' <= r && r <= '9' }
 func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' }
 func isSmall(r rune) bool   { return 'a' <= r && r <= 'z' }
 func isLetter(r rune) bool  { return isCapital(r) || isSmall(r) }
@@ -239,34 +240,15 @@ func isAlphanumeric(r rune) bool {
 	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !isUnspaced(r)
 }
 
-func count(text string, counts func(rune) bool) (n int) {
-	for _, r := range text {
-		if counts(r) {
-			n++
-		}
-	}
-	return n
-}
-
-func firstRune(text string) rune {
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
-}
-
-func lastRune(text string) rune {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return r
-}
-
 // standsAlone reports whether a range is no part of a longer word or number,
 // which goes on through one of the joiners, as in "0.1234".
 func standsAlone(text string, start, end int, joiners string) bool {
 	before, size := utf8.DecodeLastRuneInString(text[:start])
-	beforeThat := lastRune(text[:start-size])
+	beforeThat := chars.Last(text[:start-size])
 	after, size := utf8.DecodeRuneInString(text[end:])
-	afterThat := firstRune(text[end+size:])
+	afterThat := chars.First(text[end+size:])
 	continues := func(next, further rune) bool {
-		return isAlphanumeric(next) || isDigit(further) && strings.ContainsRune(joiners, next)
+		return isAlphanumeric(next) || chars.IsDigit(further) && strings.ContainsRune(joiners, next)
 	}
 	return !continues(before, beforeThat) && !continues(after, afterThat)
 }
@@ -289,7 +271,7 @@ func shapeAt(text string, shapes ...string) int {
 func fits(r, shape rune) bool {
 	switch shape {
 	case '9':
-		return isDigit(r)
+		return chars.IsDigit(r)
 	case 'A':
 		return isCapital(r)
 	case 'a':

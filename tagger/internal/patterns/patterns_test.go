@@ -11,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 func found(typ, text string) (all []string) {
@@ -162,7 +164,7 @@ func TestPhonesOfEveryPlan(t *testing.T) {
 	for line := range strings.Lines(string(examples)) {
 		international, national, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		assert.Equal(t, []string{international}, found("PHONE", "It is "+international+"."))
-		digits := count(national, isDigit)
+		digits := chars.Count(national, chars.IsDigit)
 		if digits >= shortestPhone {
 			assert.Equal(t, []string{national}, found("PHONE", "Tel. "+national+"."))
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // annotations follow an @ in programs, and name nobody.
@@ -16,11 +18,11 @@ func isInHandle(r rune) bool { return isAlphanumeric(r) || r == '_' || r == '.' 
 // handles finds @name and Reddit's u/name.
 func handles(text string) iter.Seq2[int, int] {
 	return refined(literal("@", "u/")(text), func(start, at int) (_, end int) {
-		if before := lastRune(text[:start]); isInHandle(before) && before != '.' && before != '-' {
+		if before := chars.Last(text[:start]); isInHandle(before) && before != '.' && before != '-' {
 			return 0, 0
 		}
 		name := strings.TrimRight(text[at:runEnd(text, at, isInHandle)], ".-")
-		isTime := isOrdinary(name) && isDigit(firstRune(name)) && len(name) <= len("10pm")
+		isTime := isOrdinary(name) && chars.IsDigit(chars.First(name)) && len(name) <= len("10pm")
 		if len(name) < 2 || !strings.ContainsFunc(name, unicode.IsLetter) || isTime || slices.Contains(annotations, strings.ToLower(name)) {
 			return 0, 0
 		}
@@ -30,7 +32,7 @@ func handles(text string) iter.Seq2[int, int] {
 
 func namedUsers(text string) iter.Seq2[int, int] {
 	return namedValues(text, func(v value) bool {
-		isName := len(v.text) > 2 && unicode.IsLetter(firstRune(v.text)) && !strings.ContainsFunc(v.text, func(r rune) bool { return !isInHandle(r) })
+		isName := len(v.text) > 2 && unicode.IsLetter(chars.First(v.text)) && !strings.ContainsFunc(v.text, func(r rune) bool { return !isInHandle(r) })
 		return v.cue == userCue && isName && (v.isAssigned || isOdd(v.text))
 	})
 }
@@ -59,11 +61,11 @@ func DomainUserAt(text string, at int) (start, end int) {
 	name := ahead(text, at+1, longestName)
 	name = strings.TrimRight(name[:runEnd(name, 0, isInHandle)], ".-")
 	domain, end := text[start:at], at+1+len(name)
-	if len(domain) < 2 || len(domain) > longestDomain || len(name) < 3 || !unicode.IsLetter(firstRune(name)) || !isLetter(rune(domain[0])) {
+	if len(domain) < 2 || len(domain) > longestDomain || len(name) < 3 || !unicode.IsLetter(chars.First(name)) || !isLetter(rune(domain[0])) {
 		return 0, 0
 	}
 	isEscape := strings.Contains("nrt", name[:1]) && !isSmall(rune(name[1])) && name[1] != '.' || shapeAt(name, "uFFFF", "xFF", "UFFFFFFFF") > 0
-	isLonger := lastRune(text[:start]) == '\\' || shapeAt(text[end:], `\a`, `\A`, `\\a`, `\\A`, "@", "=") > 0
+	isLonger := chars.Last(text[:start]) == '\\' || shapeAt(text[end:], `\a`, `\A`, `\\a`, `\\A`, "@", "=") > 0
 	isDomain := !strings.ContainsFunc(domain, isSmall) && !slices.Contains(notDomains, domain)
 	if isEscape || isLonger || !isDomain && (cueBefore(text, start) != userCue || name[0] == 'n') {
 		return 0, 0
@@ -85,7 +87,7 @@ func uncasedNames(text string) iter.Seq2[int, int] {
 	const longest = 32 // characters; more is a sentence
 	return func(yield func(start, end int) bool) {
 		for at := 0; at < len(text); at++ {
-			if text[at] < utf8.RuneSelf || !isUncased(firstRune(text[at:])) {
+			if text[at] < utf8.RuneSelf || !isUncased(chars.First(text[at:])) {
 				continue
 			}
 			start := at

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 //go:generate go run -C gen .
@@ -40,7 +42,7 @@ var (
 func phoneStart(n number) int {
 	before := n.text[:n.start()]
 	for _, plus := range []string{"+", "+ ", "+("} {
-		if rest, ok := strings.CutSuffix(before, plus); ok && !isAlphanumeric(lastRune(rest)) {
+		if rest, ok := strings.CutSuffix(before, plus); ok && !isAlphanumeric(chars.Last(rest)) {
 			before = rest
 			break
 		}
@@ -54,7 +56,7 @@ func phoneStart(n number) int {
 // phoneEnd takes in an extension.
 func phoneEnd(n number) int {
 	rest := ahead(n.text, n.end(), longestExtension)
-	if !mayStartExtension.has(firstRune(strings.TrimLeft(rest, ", "))) {
+	if !mayStartExtension.has(chars.First(strings.TrimLeft(rest, ", "))) {
 		return n.end()
 	}
 	return n.end() + len(extension().FindString(rest))
@@ -134,5 +136,5 @@ func isPlanned(layout string) bool {
 }
 
 func isYears(n number) bool {
-	return !slices.ContainsFunc(n.groups, func(g group) bool { return !isYear(n.text[g.start:g.end]) })
+	return !slices.ContainsFunc(n.groups, func(g group) bool { return !IsYear(n.text[g.start:g.end]) })
 }

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 var keyBodySet = bytesOf(alphanumerics + "+/=\r\n")
@@ -59,7 +61,7 @@ func tokens(text string) iter.Seq2[int, int] {
 			return 0, 0
 		}
 		hasPrefix := slices.ContainsFunc(tokenPrefixes, func(prefix string) bool { return strings.HasPrefix(token, prefix) })
-		isKey := hasPrefix && strings.ContainsFunc(token, func(r rune) bool { return isDigit(r) || isCapital(r) })
+		isKey := hasPrefix && strings.ContainsFunc(token, func(r rune) bool { return chars.IsDigit(r) || isCapital(r) })
 		if !isKey && (!looksRandom(token) || cueBefore(text, start) == publicCue) {
 			return 0, 0
 		}
@@ -73,14 +75,14 @@ func tokens(text string) iter.Seq2[int, int] {
 func looksRandom(token string) bool {
 	const shortestPart = 16
 	isLong := slices.ContainsFunc(strings.FieldsFunc(token, func(r rune) bool { return r == '-' || r == '.' }), func(part string) bool { return len(part) >= shortestPart })
-	return isLong && 4*switches(token) >= len(token) && strings.ContainsFunc(token, isSmall) && strings.ContainsFunc(token, isDigit)
+	return isLong && 4*switches(token) >= len(token) && strings.ContainsFunc(token, isSmall) && strings.ContainsFunc(token, chars.IsDigit)
 }
 
 // switches counts the places where digits and letters meet, or a capital follows a small letter.
 func switches(text string) (n int) {
 	for i := 1; i < len(text); i++ {
 		a, b := rune(text[i-1]), rune(text[i])
-		if isDigit(a) && isLetter(b) || isLetter(a) && isDigit(b) || isSmall(a) && isCapital(b) {
+		if chars.IsDigit(a) && isLetter(b) || isLetter(a) && chars.IsDigit(b) || isSmall(a) && isCapital(b) {
 			n++
 		}
 	}
@@ -103,11 +105,11 @@ func passwords(text string) iter.Seq2[int, int] {
 		if len(word) < shortest || len(word) > longest || !strings.ContainsFunc(word, isSmall) {
 			return 0, 0
 		}
-		isLonger := strings.ContainsRune("/.", lastRune(text[:from])) || shapeAt(text[to:], "=", "/", ",9") > 0 || firstRune(text[to:]) == '.' && isAlphanumeric(firstRune(text[to+1:]))
+		isLonger := strings.ContainsRune("/.", chars.Last(text[:from])) || shapeAt(text[to:], "=", "/", ",9") > 0 || chars.First(text[to:]) == '.' && isAlphanumeric(chars.First(text[to+1:]))
 		core := strings.TrimLeft(word, "#@$") // a tag, a handle or a price has its sign before the rest
 		isRandom := strings.ContainsFunc(word, isCapital) && switches(word) >= max(2, len(word)/4) && !madeByHand().MatchString(text[start:to])
 		hasSign := strings.ContainsFunc(core, passwordSigns.has) && !isOrdinary(core[strings.IndexByte(core, '$')+1:])
-		isPassword := hasSign && (isRandom || count(word, isSmall) >= fewestSmall) || isRandom && (strings.ContainsFunc(word, weakSigns.has) || strings.ContainsRune("#$", rune(word[0])))
+		isPassword := hasSign && (isRandom || chars.Count(word, isSmall) >= fewestSmall) || isRandom && (strings.ContainsFunc(word, weakSigns.has) || strings.ContainsRune("#$", rune(word[0])))
 		if isLonger || !isPassword {
 			return 0, 0
 		}
@@ -146,7 +148,7 @@ func namedSecrets(text string) iter.Seq2[int, int] {
 	return namedValues(text, func(v value) bool {
 		switch size := len(v.text); v.cue {
 		case pinCue:
-			return shortestPIN <= size && size <= longestPIN && count(v.text, isDigit) >= shortestPIN
+			return shortestPIN <= size && size <= longestPIN && chars.Count(v.text, chars.IsDigit) >= shortestPIN
 		case passwordCue:
 			return v.isAssigned || size >= shortestPassword && isOdd(v.text) && !isOrdinary(v.text)
 		case tokenCue:
@@ -162,7 +164,7 @@ func announcedSecrets(text string) iter.Seq2[int, int] {
 	const shortestPassword = 6
 	return accepted(runs(text, digitSet, passwordSet.has), func(start, end int) bool {
 		word := text[start:end]
-		isPIN := hasShape(word, "999", "9999", "99999", "999999") && !isYear(word)
+		isPIN := hasShape(word, "999", "9999", "99999", "999999") && !IsYear(word)
 		isMixed := len(word) >= shortestPassword && switches(word) > 0 && !isOrdinary(word) && !strings.Contains(word, "@")
 		if !isPIN && !isMixed || !standsAlone(text, start, end, ".,") {
 			return false

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A value is a word that follows a cue.
@@ -39,7 +41,7 @@ func namedValues(text string, accept func(value) bool) iter.Seq2[int, int] {
 					at = min(to, max(at, end))
 				}
 			}
-			if next := runEnd(text, to, isBlank); next < len(text) && strings.ContainsRune(":=", lastRune(strings.TrimRight(text[from:to], "*"))) {
+			if next := runEnd(text, to, isBlank); next < len(text) && strings.ContainsRune(":=", chars.Last(strings.TrimRight(text[from:to], "*"))) {
 				isPlain := func(v value) bool { return !strings.ContainsFunc(v.text, valueHintSet.has) && accept(v) } // others have their turn
 				if start, end, ok := valueAt(text, next, isPlain); ok && start == next && !yield(start, end) {
 					return
@@ -50,7 +52,7 @@ func namedValues(text string, accept func(value) bool) iter.Seq2[int, int] {
 }
 
 func isContraction(word string) bool {
-	return isLetter(rune(word[0])) && count(word, valueHintSet.has) == strings.Count(word, "'")
+	return isLetter(rune(word[0])) && chars.Count(word, valueHintSet.has) == strings.Count(word, "'")
 }
 
 var assignments = bytesOf(":=>")
@@ -66,8 +68,8 @@ func valueAt(text string, at int, accept func(value) bool) (start, end int, ok b
 	rest := ahead(text, at, longest)
 	start, end, isQuoted := valueIn(rest)
 	v := value{text: rest[start:end], cue: c}
-	sign := lastRune(strings.TrimRight(text[max(0, at-lookBehind):at], " \t*"))
-	next := firstRune(strings.TrimLeft(rest[end:], " \t"))
+	sign := chars.Last(strings.TrimRight(text[max(0, at-lookBehind):at], " \t*"))
+	next := chars.First(strings.TrimLeft(rest[end:], " \t"))
 	isTag := sign == '>' && next == '<'
 	v.isAssigned = isQuoted || isTag || sign == '=' || sign == ':' && !isAlphanumeric(next)
 	isKey := strings.HasPrefix(strings.TrimLeft(rest[end:], `"'*`), ":") || sign != '=' && sign != ':' && !isQuoted && assignment().MatchString(v.text)

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/tagger/internal/align"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
 
@@ -116,7 +117,7 @@ func (d *disguises) read(source string, at int) (string, int) {
 
 func (d *disguises) noteColon(source string, at int) {
 	rest := source[at+1:]
-	isDrive := at > 0 && 'A' <= source[at-1] && source[at-1] <= 'Z' && !isWordRune(lastRune(source[:at-1]))
+	isDrive := at > 0 && 'A' <= source[at-1] && source[at-1] <= 'Z' && !isWordRune(chars.Last(source[:at-1]))
 	switch {
 	case at >= d.urlEnd && strings.HasPrefix(rest, "//"):
 		d.urlEnd = at + 1 + indexAny(rest, " \t\r\n\"<")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
 
@@ -52,7 +53,7 @@ func isRowNumber(text string, start, end int) bool {
 	const maxDigits, uuidBytes = 8, 36
 	value, before := text[start:end], strings.TrimRight(text[:start], ` "'`)
 	isSerial := len(value) <= maxDigits && countDigits(value) == len(value) || len(value) == uuidBytes && strings.Count(value, "-") == 4
-	if !isSerial || !strings.ContainsRune(":=", lastRune(before)) {
+	if !isSerial || !strings.ContainsRune(":=", chars.Last(before)) {
 		return false
 	}
 	key := keyBefore(text, len(before)-1)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // An entry is a line of a map: one place at which the output has a stand-in.
@@ -77,7 +79,7 @@ func contextBefore(text string) string {
 	context := strings.Trim(strings.ToValidUTF8(text[start:], ""), " \ufeff")
 	if outside, isQuoted := strings.CutSuffix(text[:start], `"`); isQuoted {
 		outside = strings.TrimRight(outside, " \ufeff")
-		if outside == "" || strings.ContainsRune(fieldEnds+"[{", lastRune(outside)) {
+		if outside == "" || strings.ContainsRune(fieldEnds+"[{", chars.Last(outside)) {
 			return `"` + context
 		}
 		return `…"` + context
@@ -92,7 +94,7 @@ func contextAfter(text string) string {
 	context := strings.Trim(strings.ToValidUTF8(text[:end], ""), " ")
 	if outside, isQuoted := strings.CutPrefix(text[end:], `"`); isQuoted {
 		outside = strings.TrimLeft(outside, " ")
-		if outside == "" || strings.ContainsRune(fieldEnds+"]}", firstRune(outside)) {
+		if outside == "" || strings.ContainsRune(fieldEnds+"]}", chars.First(outside)) {
 			return context + `"`
 		}
 		return context + `"…`

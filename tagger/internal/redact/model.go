@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
 
@@ -34,7 +35,7 @@ func (b *modelBatch) add(part *part, p *passage) {
 	m := batchMember{p, from, to, len(b.text)}
 	b.members, b.text = append(b.members, m), append(appendAsProse(b.text, p.text[from:to]), "\n\n"...)
 	for _, s := range p.spans { // an address that touches Chinese would be one word with it
-		if s.Origin == byPattern && s.Type != person && (isUnspaced(lastRune(p.text[:s.Start])) || isUnspaced(firstRune(p.text[s.End:]))) {
+		if s.Origin == byPattern && s.Type != person && (isUnspaced(chars.Last(p.text[:s.Start])) || isUnspaced(chars.First(p.text[s.End:]))) {
 			for i := max(from, s.Start); i < min(to, s.End); i++ {
 				b.text[m.at+i-from] = ' '
 			}
@@ -49,9 +50,9 @@ func appendAsProse(dst []byte, text string) []byte {
 		switch c := text[i]; {
 		case c == '=':
 			dst = append(dst, ':')
-		case c == '@' && unicode.IsUpper(firstRune(text[i+1:])) && !isLetter(lastRune(text[:i])),
-			c == '+' && i > 0 && (text[i-1] == '+' || isWordRune(lastRune(text[:i]))),   // in a query, or between the fields of EDIFACT
-			c == '*' && isLetter(lastRune(text[:i])) && isLetter(firstRune(text[i+1:])): // or of X12
+		case c == '@' && unicode.IsUpper(chars.First(text[i+1:])) && !isLetter(chars.Last(text[:i])),
+			c == '+' && i > 0 && (text[i-1] == '+' || isWordRune(chars.Last(text[:i]))),     // in a query, or between the fields of EDIFACT
+			c == '*' && isLetter(chars.Last(text[:i])) && isLetter(chars.First(text[i+1:])): // or of X12
 			dst = append(dst, ' ')
 		case (c <= '&' || c == '|') && endsCell(text, i):
 			dst = append(dst, ';')
@@ -107,7 +108,7 @@ func (b *modelBatch) run(ctx context.Context, e *Engine) error {
 // the lines of settings or of a list of people. So two values do not become one.
 func splitByCell(text string, s Span, syntax []Span) (cells []Span) {
 	first, rest, _ := strings.Cut(text[s.Start:s.End], "\n")
-	isList := rest != "" && (lastRune(text[:s.Start]) == '=' || s.Type == person && len(strings.Fields(first)) > 1 && len(strings.Fields(rest)) > 1)
+	isList := rest != "" && (chars.Last(text[:s.Start]) == '=' || s.Type == person && len(strings.Fields(first)) > 1 && len(strings.Fields(rest)) > 1)
 	hasSyntax := overlapping(syntax, s) >= 0
 	for start, at := s.Start, s.Start; at <= s.End; at++ {
 		isSyntax := hasSyntax && overlapping(syntax, Span{Start: at, End: at + 1}) >= 0
@@ -129,7 +130,7 @@ func (p *passage) syntax() (syntax []Span) {
 	const reach = 256
 	text := p.text
 	for _, s := range p.spans {
-		if s.Type == url && unicode.IsSpace(lastRune(text[:s.Start])) {
+		if s.Type == url && unicode.IsSpace(chars.Last(text[:s.Start])) {
 			syntax = append(syntax, Span{Start: s.Start - 1, End: s.Start})
 		}
 	}
@@ -154,17 +155,17 @@ func (p *passage) syntax() (syntax []Span) {
 			}
 		case '<':
 			name := prefixOf(strings.TrimPrefix(after, "/"), func(r rune) bool { return isKeyRune(r) || r == ':' })
-			isTag := firstRune(after) == '/' || strings.Contains(after, "</"+name+">") || strings.HasPrefix(strings.TrimSpace(after[len(name):]), "><")
+			isTag := chars.First(after) == '/' || strings.Contains(after, "</"+name+">") || strings.HasPrefix(strings.TrimSpace(after[len(name):]), "><")
 			if name != "" && isTag {
 				end = at + 1 + strings.Index(after, name) + len(name)
 				end += len(prefixOf(text[end:], func(r rune) bool { return r == '>' }))
 			}
 		case '-':
-			if option := prefixOf(after, isKeyRune); lastRune(before) == ' ' && (len(option) == 1 && isLetter(rune(option[0])) || firstRune(option) == '-' && strings.ToLower(option) == option) {
+			if option := prefixOf(after, isKeyRune); chars.Last(before) == ' ' && (len(option) == 1 && isLetter(rune(option[0])) || chars.First(option) == '-' && strings.ToLower(option) == option) {
 				end = at + 1 + len(option)
 			}
 		case 'E':
-			if kind := prefixOf(after, isWordRune); (kind == "xception" || kind == "rror") && unicode.IsUpper(firstRune(key)) {
+			if kind := prefixOf(after, isWordRune); (kind == "xception" || kind == "rror") && unicode.IsUpper(chars.First(key)) {
 				start, end = at-len(key), at+1+len(kind)
 			}
 		}
@@ -181,13 +182,15 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 	const maxKeyBytes, nearby = 8, 8
 	value := text[s.Start:s.End]
 	if s.Type == date || s.Type == "TIME" {
-		isExact := func(word string) bool { return !periods[word] && (countDigits(word) < len(word) || isYear(word)) }
+		isExact := func(word string) bool {
+			return !periods[word] && (countDigits(word) < len(word) || patterns.IsYear(word))
+		}
 		words := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return r == ' ' || r == '-' })
 		if slices.ContainsFunc(words, isExact) || len(words) > 1 && !strings.ContainsFunc(value, isLetter) {
 			return false
 		}
 		isIntroduced := slices.ContainsFunc(keyWords(text[max(0, s.Start-nearby):s.Start]), func(word string) bool { return beforeTimes[word] })
-		return !isIntroduced && !isUnspaced(firstRune(text[s.End:])) && !strings.HasPrefix(text[s.End:], " old")
+		return !isIntroduced && !isUnspaced(chars.First(text[s.End:])) && !strings.HasPrefix(text[s.End:], " old")
 	}
 	isKey := strings.HasPrefix(text[s.End:], ":") && len(prefixOf(value, isKeyRune)) == len(value) && countDigits(value) == 0
 	if isKey || len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/names"
 )
 
@@ -85,8 +86,8 @@ func (p *phrases[V]) nextWord(text string, from int) (start, end int) {
 	for i, r := range text[from:] {
 		start = from + i
 		switch {
-		case isDigit(r):
-			return start, start + len(prefixOf(text[start:], isDigit))
+		case chars.IsDigit(r):
+			return start, start + len(prefixOf(text[start:], chars.IsDigit))
 		case isSpacedLetter(r):
 			for end = start; end < len(text) && 'a' <= text[end]|0x20 && text[end]|0x20 <= 'z'; { // the quick way through most
 				end++

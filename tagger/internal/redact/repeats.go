@@ -5,6 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/names"
 )
 
@@ -81,7 +82,7 @@ func (d *document) remember(typ, text string) {
 }
 
 func (e *Engine) isOrdinary(word string) bool {
-	return countDigits(word) == 0 && !isUnspaced(firstRune(word)) && (len(word) < 3 || e.IsCommon(word))
+	return countDigits(word) == 0 && !isUnspaced(chars.First(word)) && (len(word) < 3 || e.IsCommon(word))
 }
 
 // rememberPerson lists each word of a name, and the ways in which handles join them.
@@ -134,23 +135,23 @@ var afterVerbs = setOf("i you he she it we they this that these those there the 
 
 // isNameHere reports whether ordinary words, which are a name elsewhere, are one at this place.
 func isNameHere(before, text, after, typ string) bool {
-	if (typ == person || typ == user) && (joins(after, strings.CutPrefix, firstRune) || joins(before, strings.CutSuffix, lastRune)) {
+	if (typ == person || typ == user) && (joins(after, strings.CutPrefix, chars.First) || joins(before, strings.CutSuffix, chars.Last)) {
 		return true
 	}
-	if !unicode.IsUpper(firstRune(text)) {
+	if !unicode.IsUpper(chars.First(text)) {
 		return false
 	}
 	before = strings.TrimRight(before, " \"'“‘(*>-")
-	opensSentence := before == "" || strings.ContainsRune(".!?:\n", lastRune(before))
+	opensSentence := before == "" || strings.ContainsRune(".!?:\n", chars.Last(before))
 	next := prefixOf(strings.TrimPrefix(after, " "), isWordRune)
 	if typ != person {
 		return !opensSentence || strings.Contains(text, " ")
 	}
-	return !isDigit(firstRune(next)) && (!opensSentence || !afterVerbs[strings.ToLower(next)])
+	return !chars.IsDigit(chars.First(next)) && (!opensSentence || !afterVerbs[strings.ToLower(next)])
 }
 
 // joins reports whether what is on one side of a word makes it a part of a file name or a handle.
 func joins(side string, cut func(s, affix string) (string, bool), nearest func(string) rune) bool {
 	beyond, hasStop := cut(side, ".")
-	return nearest(side) == '_' || nearest(side) == '@' || isDigit(nearest(side)) || hasStop && unicode.IsLower(nearest(beyond))
+	return nearest(side) == '_' || nearest(side) == '@' || chars.IsDigit(nearest(side)) || hasStop && unicode.IsLower(nearest(beyond))
 }

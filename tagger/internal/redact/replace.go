@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // An Edit is what package tagger calls so.
@@ -105,7 +107,7 @@ func appendSplit(dst []piece, text string, whole piece, separates func(text stri
 func isSeparator(text string, at int) bool {
 	switch c, after := text[at], text[at+1:]; c {
 	case ',', ';':
-		inNumber := c == ',' && isDigit(lastRune(text[:at])) && len(prefixOf(after, isDigit)) == 3
+		inNumber := c == ',' && chars.IsDigit(chars.Last(text[:at])) && len(prefixOf(after, chars.IsDigit)) == 3
 		return !inNumber && !strings.HasPrefix(after, " ")
 	default:
 		return c < ' ' || c == '|' || c == '"'

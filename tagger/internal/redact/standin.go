@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/names"
 )
 
@@ -123,7 +124,7 @@ func labels(text string) iter.Seq2[int, int] {
 				return
 			}
 			end = start + len(prefixOf(text[start:], inLabel))
-			closer := firstRune(strings.TrimLeft(text[end:], `\`))
+			closer := chars.First(strings.TrimLeft(text[end:], `\`))
 			if start < end && (closer == ']' || closer == ')') && !yield(start, end) {
 				return
 			}

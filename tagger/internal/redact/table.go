@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
+	"github.com/chaintag/chaintag/tagger/internal/patterns"
 )
 
 // A table is one in plain text, whose headings are evidence for the cells below.
@@ -51,7 +53,7 @@ func tableUnder(line string) table {
 	maxHeadingWords := 4
 	if strings.Contains(",;", t.separator) && strings.Contains(line, t.separator+" ") { // it may be prose
 		maxHeadingWords = 2
-		if strings.ContainsRune(".,?!", lastRune(strings.TrimSpace(line))) {
+		if strings.ContainsRune(".,?!", chars.Last(strings.TrimSpace(line))) {
 			return table{}
 		}
 	}
@@ -107,7 +109,7 @@ func AreHeadings(row, below []string, words *features.WordTable) bool {
 		cell = strings.TrimSpace(cell)
 		isAboveNumber := i < len(below) && isNumber(below[i]) && strings.ContainsFunc(cell, isLetter)
 		switch small := strings.ToLower(cell); {
-		case isNumber(cell) && !isYear(cell):
+		case isNumber(cell) && !patterns.IsYear(cell):
 			return false
 		case roles[small] || blanks[small]: // are values too
 		case IsEvidence(cell) || isAboveNumber:

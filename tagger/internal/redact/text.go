@@ -4,14 +4,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // isWordRune reports whether a character is a letter, a mark or a digit.
-func isWordRune(r rune) bool { return isLetter(r) || isDigit(r) }
+func isWordRune(r rune) bool { return isLetter(r) || chars.IsDigit(r) }
 
 func isKeyRune(r rune) bool { return isWordRune(r) || r == '_' || r == '-' }
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isLetter(r rune) bool {
 	if r < utf8.RuneSelf {
@@ -25,19 +25,9 @@ func isUnspaced(r rune) bool {
 	return r >= '\u0e00' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
 }
 
-func firstRune(text string) rune {
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
-}
-
-func lastRune(text string) rune {
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return r
-}
-
 // indexAny is like [strings.IndexAny], but returns the length of a text that has none.
-func indexAny(text, chars string) int {
-	if i := strings.IndexAny(text, chars); i >= 0 {
+func indexAny(text, wanted string) int {
+	if i := strings.IndexAny(text, wanted); i >= 0 {
 		return i
 	}
 	return len(text)
@@ -53,28 +43,21 @@ func prefixOf(text string, belongs func(rune) bool) string {
 	return text
 }
 
-func countDigits(text string) (n int) {
-	for _, r := range text {
-		if isDigit(r) {
-			n++
-		}
-	}
-	return n
-}
+func countDigits(text string) int { return chars.Count(text, chars.IsDigit) }
 
 // trimRange narrows a range of a text to leave out the given characters at both ends.
-func trimRange(text string, start, end int, chars string) (int, int) {
-	start = end - len(strings.TrimLeft(text[start:end], chars))
-	return start, start + len(strings.TrimRight(text[start:end], chars))
+func trimRange(text string, start, end int, cutset string) (int, int) {
+	start = end - len(strings.TrimLeft(text[start:end], cutset))
+	return start, start + len(strings.TrimRight(text[start:end], cutset))
 }
 
 // wholeWords widens a range to the words that it touches, but not back beyond a floor.
 func wholeWords(text string, floor, start, end int) (int, int) {
 	joins := func(r rune) bool { return isWordRune(r) && !isUnspaced(r) }
-	if joins(firstRune(text[start:])) {
+	if joins(chars.First(text[start:])) {
 		start = floor + len(strings.TrimRightFunc(text[floor:start], joins))
 	}
-	if joins(lastRune(text[:end])) {
+	if joins(chars.Last(text[:end])) {
 		end += len(prefixOf(text[end:], joins))
 	}
 	return start, end
@@ -89,5 +72,3 @@ func setOf(words string) map[string]bool {
 	}
 	return set
 }
-
-func isYear(number string) bool { return len(number) == 4 && "1800" <= number && number < "2100" }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/names"
 )
 
@@ -39,13 +40,13 @@ func (e *Engine) findByKeys(p *passage) {
 
 // findByOption finds the value of the likes of --password, if that starts at an offset.
 func (e *Engine) findByOption(p *passage, at int) {
-	if lastRune(p.text[:at]) != ' ' || !strings.HasPrefix(p.text[at:], "--") {
+	if chars.Last(p.text[:at]) != ' ' || !strings.HasPrefix(p.text[at:], "--") {
 		return
 	}
 	option := prefixOf(p.text[at:], isKeyRune)
 	start := at + len(option) + 1
 	line, hasValue := strings.CutPrefix(p.text[start-1:min(len(p.text), start+maxValueBytes)], " ")
-	if says := evidenceOf(option); hasValue && firstRune(line) != '-' && (says.typ == secret || says.typ == user) {
+	if says := evidenceOf(option); hasValue && chars.First(line) != '-' && (says.typ == secret || says.typ == user) {
 		if size := quotedSize(line[:indexAny(line, "\n")]); size > 0 {
 			e.addValue(p, says, start+1, start+size-1)
 		} else if word := line[:indexAny(line, " \t\r\n")]; says.typ == secret || !strings.Contains(word, ":") {
@@ -58,12 +59,12 @@ func (e *Engine) findByOption(p *passage, at int) {
 func keyBefore(text string, at int) string {
 	const maxKeyBytes, maxTagBytes = 48, 160
 	separator, before, after := text[at], text[max(0, at-maxKeyBytes):at], text[at+1:]
-	if strings.HasPrefix(after, "//") || firstRune(after) == rune(separator) || isDigit(lastRune(before)) && isDigit(firstRune(after)) {
+	if strings.HasPrefix(after, "//") || chars.First(after) == rune(separator) || chars.IsDigit(chars.Last(before)) && chars.IsDigit(chars.First(after)) {
 		return ""
 	}
 	if separator == '>' { // the name of an opening tag, without its namespace or attributes
 		tag := text[max(0, at-maxTagBytes):at]
-		if open := strings.LastIndexAny(tag, "<>"); open >= 0 && tag[open] == '<' && lastRune(tag) != '/' {
+		if open := strings.LastIndexAny(tag, "<>"); open >= 0 && tag[open] == '<' && chars.Last(tag) != '/' {
 			name := prefixOf(tag[open+1:], func(r rune) bool { return isKeyRune(r) || r == ':' })
 			return name[strings.IndexByte(name, ':')+1:]
 		}
@@ -88,7 +89,7 @@ func valueAfter(text string, at int, says evidence) (start, end int) {
 	if text[at] != '=' || text[at-1] == ' ' { // "user= next=1" has no value
 		start = len(text) - len(strings.TrimLeft(strings.TrimPrefix(text[start:], "** "), " \t"))
 	}
-	if text[at] == ':' && strings.ContainsRune("\r\n", firstRune(text[start:])) {
+	if text[at] == ':' && strings.ContainsRune("\r\n", chars.First(text[start:])) {
 		start = valueBelow(text, start, says)
 	}
 	if strings.HasPrefix(text[start:], `["`) {
@@ -151,7 +152,7 @@ func beforeNextKey(line string) string {
 			continue
 		}
 		rest := strings.TrimRightFunc(line[:at], func(r rune) bool { return isKeyRune(r) || r == '.' || r == '"' })
-		if len(rest) < at && strings.ContainsRune(" ,;&", lastRune(rest)) {
+		if len(rest) < at && strings.ContainsRune(" ,;&", chars.Last(rest)) {
 			return strings.TrimRight(rest, " ,;&")
 		}
 	}
@@ -179,11 +180,11 @@ func unquotedValue(line string, says evidence, mayBeProse bool) string {
 		if name := nameAtStart(line); len(name) > len(word) {
 			return name
 		}
-		if isProse || mayBeProse && len(strings.Fields(line)) > 1 && unicode.IsUpper(firstRune(word)) && countDigits(word) == 0 {
+		if isProse || mayBeProse && len(strings.Fields(line)) > 1 && unicode.IsUpper(chars.First(word)) && countDigits(word) == 0 {
 			return ""
 		}
 	case phone:
-		return strings.TrimRight(prefixOf(line, func(r rune) bool { return isDigit(r) || strings.ContainsRune(" +-./()", r) }), " +-./(")
+		return strings.TrimRight(prefixOf(line, func(r rune) bool { return chars.IsDigit(r) || strings.ContainsRune(" +-./()", r) }), " +-./(")
 	case id, card, iban:
 		return codeAtStart(line)
 	case address, date:
@@ -204,13 +205,13 @@ func nameAtStart(text string) string {
 	for n, at := 0, 0; n < maxWords && at < len(text); n++ {
 		word := prefixOf(text[at:], func(r rune) bool { return isLetter(r) || strings.ContainsRune("'’-+", r) })
 		at += len(word)
-		if first := firstRune(word); isLetter(first) && !unicode.IsLower(first) && !isDigit(firstRune(text[at:])) {
+		if first := chars.First(word); isLetter(first) && !unicode.IsLower(first) && !chars.IsDigit(chars.First(text[at:])) {
 			end = at
 		} else if !particles[word] {
 			break
 		}
 		isShort := len(word) == 1 || names.IsTitle(strings.ToLower(word))
-		if next := firstRune(text[at:]); next == '.' && isShort || next == ',' && n == 0 {
+		if next := chars.First(text[at:]); next == '.' && isShort || next == ',' && n == 0 {
 			at++
 		} else if next != ' ' {
 			break

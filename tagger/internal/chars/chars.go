@@ -1,0 +1,29 @@
+// Package chars has the small questions about text that finding and redacting share.
+package chars
+
+import "unicode/utf8"
+
+// First returns the first character of a text, or [utf8.RuneError] if it is empty.
+func First(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
+}
+
+// Last is like [First], for the last character.
+func Last(text string) rune {
+	r, _ := utf8.DecodeLastRuneInString(text)
+	return r
+}
+
+// IsDigit holds for the digits of ASCII alone.
+func IsDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+// Count returns how many of a text's characters pass a test.
+func Count(text string, counts func(rune) bool) (n int) {
+	for _, r := range text {
+		if counts(r) {
+			n++
+		}
+	}
+	return n
+}
