@@ -43,6 +43,7 @@ Ctrl-C or SIGTERM lets it finish the requests that are under way.`,
 	flags.StringVar(&c.address, "addr", "127.0.0.1:8080", "listen on this `HOST:PORT`; with no host, on all interfaces; with port 0, on a free one")
 	flags.StringArrayVarP(&c.models, "model", "m", nil, "also serve this `MODEL`, by its file's name or as NAME=FILE; the first is the default (default english)")
 	flags.StringVar(&c.tokenFile, "token-file", "", "ask requests for the bearer token in this `FILE`")
+	flags.StringSliceVar(&c.options.Hosts, "allow-host", nil, "without a token, also answer to these `NAMES`, such as that of a proxy")
 	sizeVar(cmd, &c.options.MaxBodyBytes, "max-body", "answer 413 to a request, or a line of a batch, above this `SIZE` (default 4M)")
 	flags.DurationVar(&c.options.Timeout, "timeout", server.DefaultTimeout, "answer 408 if a request takes longer than this `TIME` to arrive, or to tag")
 	flags.IntVar(&c.options.MaxRequests, "max-requests", server.DefaultMaxRequests, "answer 503 while `N` requests are being tagged or wait for a core")
@@ -54,8 +55,12 @@ func (c *serving) run(ctx context.Context) error {
 	if c.options.Timeout <= 0 || c.options.MaxRequests <= 0 {
 		return usagef("--timeout and --max-requests must be above 0")
 	}
-	if _, _, err := net.SplitHostPort(c.address); err != nil {
+	host, _, err := net.SplitHostPort(c.address)
+	if err != nil {
 		return usagef("--addr is %q; give a host and a port, such as 127.0.0.1:8080 or :8080", c.address)
+	}
+	if host != "" && !strings.Contains(host, ":") {
+		c.options.Hosts = append(c.options.Hosts, host)
 	}
 	models, err := c.loadModels()
 	if err != nil {
@@ -78,7 +83,10 @@ func (c *serving) run(ctx context.Context) error {
 	if address, _ := listener.Addr().(*net.TCPAddr); !address.IP.IsLoopback() && c.options.Token == "" {
 		notef("warning: anyone on the network can use this server; ask for a token with --token-file")
 	}
-	s := &http.Server{Handler: handler, ReadHeaderTimeout: c.options.Timeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10}
+	s := &http.Server{
+		Handler: handler, ReadHeaderTimeout: c.options.Timeout, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		DisableGeneralOptionsHandler: true, // which waits for a body with no deadline
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- s.Serve(listener) }()
 	select {

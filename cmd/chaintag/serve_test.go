@@ -96,6 +96,31 @@ func TestServeWarnsOfAnOpenPortWithoutAToken(t *testing.T) {
 	assert.NotContains(t, s.stop(t), "warning")
 }
 
+func TestAStalledBodyDoesNotBlockSIGTERM(t *testing.T) {
+	s := startService(t, "--timeout", "500ms")
+	for _, line := range []string{"GET /healthz", "HEAD /", "OPTIONS *", "GET /none"} {
+		connection, err := net.Dial("tcp", s.address)
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = connection.Close() })
+		fmt.Fprintf(connection, "%s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n1", line)
+	}
+	s.tag(t, "", "{}") // by when it has taken the others
+	s.stop(t)
+}
+
+func TestServeAnswersToTheHostsThatAreAllowed(t *testing.T) {
+	s := startService(t, "--allow-host", "tagger.example")
+	for host, want := range map[string]int{"tagger.example": http.StatusOK, "other.example": http.StatusForbidden} {
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+s.address, nil)
+		require.NoError(t, err)
+		request.Host = host
+		response, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		require.NoError(t, response.Body.Close())
+		assert.Equal(t, want, response.StatusCode)
+	}
+}
+
 func TestSIGTERMFinishesARequestUnderWay(t *testing.T) {
 	const body = `{"text": "Susan flew to Chicago.", "to": "redacted"}`
 	s := startService(t)

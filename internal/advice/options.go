@@ -49,6 +49,9 @@ var (
 	Threshold = Option{"RedactOptions.Threshold", "--threshold"}
 )
 
+// Hosts is the option for serving.
+var Hosts = Option{"server.Options.Hosts", "--allow-host"}
+
 // The options for RBMs.
 var (
 	CorpusEncoding = Option{"Corpus.Encoding", "--encoding"}

@@ -3,7 +3,6 @@ package server
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -35,7 +34,7 @@ func (x *exchange) batch() error {
 	if err != nil {
 		return err
 	}
-	lines := textio.NewDecodedLines(body, "request", "")
+	lines := textio.NewDecodedLines(body, "request", x.charset())
 	for {
 		var fault error
 		if !lines.Next() {
@@ -130,7 +129,7 @@ func (x *exchange) openBatch() (io.Reader, error) {
 		_ = x.control.EnableFullDuplex()
 		x.w.Header().Set("Connection", "close") // as the batch may end before its body does
 	}
-	text, err := textio.Decode(body, "")
+	text, err := textio.Decode(body, x.charset())
 	if err != nil {
 		return nil, asRefusal(err)
 	}
@@ -177,8 +176,8 @@ func inQuery(o advice.Option) string { return "?" + strings.TrimLeft(o.Flag(), "
 // answerLine answers the current one, which may have a fault.
 func (x *exchange) answerLine(j *job, fields []string, lines *textio.Lines, fault error) error {
 	if unreadable, ok := errors.AsType[*textio.Error](fault); ok {
-		if strings.ContainsAny(lines.Text(), "\x00\ufffd") { // which matches any invalid byte; a client can name no encoding
-			unreadable.Err = errors.New("this line is not in UTF-8; convert it to that")
+		if strings.ContainsAny(lines.Text(), "\x00\ufffd") { // which matches any invalid byte
+			unreadable.Err = errors.New("this line " + isNotIn(x.charset()))
 		}
 		fault = (*corpus.ParseError)(unreadable)
 	} else if line := strings.TrimSpace(lines.Text()); line != "" {
@@ -211,7 +210,7 @@ func (x *exchange) answerRecord(j *job, fields []string, record string) error {
 
 // endBatch sends the lines that were tagged before an error, which then has the last line.
 func (x *exchange) endBatch(fault error) error {
-	if errors.Is(fault, errGone) || errors.Is(fault, context.Canceled) {
+	if errors.Is(fault, errGone) {
 		return fault
 	}
 	if len(x.answer) > 0 && x.send(http.StatusOK) != nil {

@@ -1,11 +1,11 @@
 package server
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"net/http"
 	"os"
 	"strconv"
@@ -77,6 +77,12 @@ func (x *exchange) readBody() ([]byte, error) {
 	return body, err
 }
 
+// charset returns the one that the request names, or "".
+func (x *exchange) charset() string {
+	_, parameters, _ := mime.ParseMediaType(x.r.Header.Get("Content-Type"))
+	return parameters["charset"]
+}
+
 type readerFunc func(p []byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
@@ -126,7 +132,7 @@ func (x *exchange) send(status int) error {
 
 var errGone = errors.New("the client has gone")
 
-// statusGone is only counted, under the number that nginx gives it.
+// statusGone is the number that nginx gives to a client that has not waited.
 const statusGone = 499
 
 // fail answers with an error, unless that is too late.
@@ -134,31 +140,27 @@ func (x *exchange) fail(err error) {
 	status := http.StatusInternalServerError
 	if r, ok := errors.AsType[refusal](err); ok {
 		status = r.status
-	} else if errors.Is(err, errGone) || errors.Is(err, context.Canceled) {
+	} else if errors.Is(err, errGone) {
 		x.status = statusGone
 		return
 	}
 	if status == http.StatusServiceUnavailable {
 		x.w.Header().Set("Retry-After", "1")
 	}
-	unread := !x.received && x.r.ContentLength != 0
-	if unread {
+	lingers := false
+	if !x.received && x.r.ContentLength != 0 {
 		x.w.Header().Set("Connection", "close")
 		_ = x.control.EnableFullDuplex() // or the answer would wait for the body
+		lingers = x.control.SetReadDeadline(time.Now().Add(min(lingering, x.Timeout))) == nil
 	}
 	x.answer, x.input, x.streaming = nil, 0, false
 	_ = x.writeJSON(map[string]string{"error": err.Error()})
-	if x.send(status) == nil && unread {
-		x.linger()
+	if x.send(status) == nil && lingers && x.control.Flush() == nil {
+		_, _ = io.Copy(io.Discard, x.r.Body)
 	}
 	x.status = status
 }
 
-// linger reads on for a moment. Many clients look for an answer only once they
-// have sent everything, and would otherwise see just a broken connection.
-func (x *exchange) linger() {
-	const moment = 2 * time.Second
-	if x.control.Flush() == nil && x.control.SetReadDeadline(time.Now().Add(min(moment, x.Timeout))) == nil {
-		_, _ = io.Copy(io.Discard, x.r.Body)
-	}
-}
+// lingering is how long a refused body is read on. Many clients look for an answer
+// only once they have sent everything, and would otherwise see just a broken connection.
+const lingering = 2 * time.Second

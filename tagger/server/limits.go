@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"sync/atomic"
+	"time"
 )
 
 // The load is what all requests together take of a server.
@@ -52,11 +53,28 @@ func (x *exchange) work(tag func(context.Context) error) error {
 	if tagging > int64(x.MaxRequests) && x.status == 0 && len(x.answer) == 0 {
 		return refuse(http.StatusServiceUnavailable, "the server is tagging %d requests already; try again soon", x.MaxRequests)
 	}
-	ctx, cancel := context.WithTimeout(x.r.Context(), x.Timeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(x.r.Context()), x.Timeout)
 	defer cancel()
+	stopWatching := x.onGivingUp(cancel)
+	defer stopWatching()
 	err := tag(ctx)
-	if errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
 		return refuse(http.StatusRequestTimeout, "tagging took over %v; send the text in parts", x.Timeout)
+	case errors.Is(err, context.Canceled):
+		return refuse(statusGone, "the client closed its connection while it waited; keep it open for the answer")
 	}
 	return err
+}
+
+// onGivingUp calls f if the client stops waiting. In HTTP/1, one that closes only its
+// sending half looks the same, but it does so as soon as it has sent its request.
+func (x *exchange) onGivingUp(f func()) (stop func() bool) {
+	const soon = time.Second
+	start, mayHalfClose := time.Now(), x.r.ProtoMajor == 1
+	return context.AfterFunc(x.r.Context(), func() {
+		if !mayHalfClose || time.Since(start) > soon {
+			f()
+		}
+	})
 }

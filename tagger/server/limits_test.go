@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -19,11 +20,16 @@ import (
 func requestOf(words int) string { return `{"text": "` + strings.Repeat("Go on. ", words/3) + `"}` }
 
 // begin sends the start of a request whose body is to have so many bytes, and reads nothing.
-func (c *client) begin(path string, length int, start string) net.Conn {
-	conn, err := net.Dial("tcp", c.Listener.Addr().String())
+func (c *client) begin(path string, length int, start string) *net.TCPConn {
+	return c.dial(fmt.Sprintf("POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s", path, length, start))
+}
+
+func (c *client) dial(sent string) *net.TCPConn {
+	address, _ := c.Listener.Addr().(*net.TCPAddr)
+	conn, err := net.DialTCP("tcp", nil, address)
 	require.NoError(c.t, err)
 	c.t.Cleanup(func() { _ = conn.Close() })
-	_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: test\r\nContent-Length: %d\r\n\r\n%s", path, length, start)
+	_, err = io.WriteString(conn, sent)
 	require.NoError(c.t, err)
 	return conn
 }
@@ -66,22 +72,67 @@ func TestTimeLimit(t *testing.T) {
 	answer{recorder.Result(), t, recorder.Body.String()}.requireError(http.StatusRequestTimeout, "tagging took over")
 }
 
-func TestRequestLimitAndHangingUp(t *testing.T) {
-	s, c := start(t, Options{MaxRequests: 1, MaxBodyBytes: 1 << 30, Timeout: time.Hour})
-	long := requestOf(3_000_000)
-	conn := c.begin("/v1/tag", len(long), long)
-	await(t, "it is being tagged", func() bool { return s.load.tagging.Load() == 1 })
-	for _, path := range []string{"/v1/tag", "/v1/batch"} {
-		a := c.post(path, sentence)
-		a.requireError(http.StatusServiceUnavailable, "try again")
-		assert.Equal(t, "1", a.Header.Get("Retry-After"))
+func TestAStalledBodyMeetsTheTimeLimitOnEveryRoute(t *testing.T) {
+	s, c := start(t, Options{Timeout: 50 * time.Millisecond})
+	for path, route := range s.routes {
+		for _, framing := range []string{"Content-Length: 9", "Transfer-Encoding: chunked"} {
+			conn := c.dial(route.method + " " + path + " HTTP/1.1\r\nHost: localhost\r\n" + framing + "\r\n\r\n1")
+			all, err := io.ReadAll(conn) // until the server closes
+			require.NoError(t, err)
+			assert.Contains(t, string(all), "HTTP/1.1 408", path)
+		}
 	}
-	require.NoError(t, conn.Close())
-	await(t, "it has ended", func() bool { return s.load.bytes.Load() == 0 })
-	metrics := c.get("/metrics").body
-	assert.Contains(t, metrics, `{route="/v1/tag",status="499"} 1`)
-	assert.NotContains(t, metrics, "documents_total{", "it was not tagged to its end")
+}
+
+func TestMarkdownThatIsHardToParseIsAnswered(t *testing.T) {
+	_, c := start(t, Options{})
+	for _, run := range []string{"[a](", "*a_ ", "- ", "> ", "[", "`a``"} {
+		c.post("/v1/tag", `{"from": "markdown", "layers": ["upos"], "omit": ["text", "sentences"], "text": "`+strings.Repeat(run, 400_000/len(run))+`"}`).requireStatus(http.StatusOK)
+	}
+}
+
+func TestRequestLimit(t *testing.T) {
+	s, c := start(t, Options{MaxRequests: 1})
+	require.NoError(t, (&exchange{server: s, r: httptest.NewRequest(http.MethodPost, "/", nil)}).work(func(context.Context) error {
+		for _, path := range []string{"/v1/tag", "/v1/batch"} {
+			a := c.post(path, sentence)
+			a.requireError(http.StatusServiceUnavailable, "try again")
+			assert.Equal(t, "1", a.Header.Get("Retry-After"))
+		}
+		return nil
+	}))
 	c.post("/v1/tag", sentence).requireStatus(http.StatusOK)
+}
+
+func TestAClientThatHalfClosesGetsItsWholeAnswer(t *testing.T) {
+	_, c := start(t, Options{MaxBodyBytes: 100_000})
+	long := `{"omit": ["sentences"], "text": "` + strings.Repeat("Go on. ", 12_000) + `"}`
+	for _, request := range [][2]string{
+		{"/v1/tag", sentence}, {"/v1/tag", long}, {"/v1/explain", sentence},
+		{"/v1/batch?to=redacted", strings.Repeat(sentence+"\n", 100)},
+		{"/v1/batch?omit=sentences", long + "\n" + long},
+	} {
+		path, body := request[0], request[1]
+		conn := c.begin(path, len(body), body)
+		require.NoError(t, conn.CloseWrite())
+		got := c.finish(conn, path).requireStatus(http.StatusOK)
+		assert.Equal(t, c.post(path, body).body, got.body, path)
+	}
+}
+
+func TestAClientThatGivesUpStopsItsWork(t *testing.T) {
+	s, _ := start(t, Options{})
+	synctest.Test(t, func(t *testing.T) {
+		ctx, hangUp := context.WithCancel(t.Context())
+		time.AfterFunc(2*time.Second, hangUp)
+		recorder := httptest.NewRecorder()
+		x := &exchange{server: s, w: recorder, r: httptest.NewRequestWithContext(ctx, http.MethodPost, "/", nil), control: http.NewResponseController(recorder)}
+		x.fail(x.work(func(ctx context.Context) error {
+			<-ctx.Done()
+			return ctx.Err()
+		}))
+		answer{recorder.Result(), t, recorder.Body.String()}.requireError(statusGone, "keep it open")
+	})
 }
 
 func TestSlowClientsStarveNobody(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/output"
 )
@@ -109,6 +109,9 @@ func withLayers(t *tagger.Tagger, layers []string) (*tagger.Tagger, error) {
 func (x *exchange) receive(whole any, request *textRequest) (*job, error) {
 	body, err := x.readBody()
 	if err == nil {
+		body, err = inUTF8(body, x.charset())
+	}
+	if err == nil {
 		err = decode(body, whole)
 	}
 	if err == nil && request.Text == nil {
@@ -127,10 +130,23 @@ var kindNames = map[reflect.Kind]string{
 	reflect.Float64: "a number", reflect.Bool: "true or false",
 }
 
-func decode(body []byte, request any) error {
-	if !utf8.Valid(body) {
-		return badRequest("the request is not in UTF-8; convert it to that, and do not compress it")
+func inUTF8(body []byte, charset string) ([]byte, error) {
+	text, _, err := textio.Transcode(bytes.NewReader(body), charset)
+	if err != nil {
+		return nil, badRequest("%.200v", err)
 	}
+	body, err = io.ReadAll(textio.Validate(text, "", charset))
+	if err != nil {
+		return nil, badRequest("the request %s, and do not compress it", isNotIn(charset))
+	}
+	return body, nil
+}
+
+func isNotIn(charset string) string {
+	return "is not in " + cmp.Or(charset, "UTF-8") + "; convert it to that or name its charset in Content-Type"
+}
+
+func decode(body []byte, request any) error {
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(body, []byte("\ufeff"))))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(request)

@@ -8,8 +8,6 @@ package server
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"crypto/subtle"
 	"embed"
 	"errors"
 	"fmt"
@@ -18,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/tagger"
 )
 
@@ -38,6 +37,10 @@ const (
 type Options struct {
 	// Token, if set, is the bearer token that /v1/ and /metrics ask for.
 	Token string
+	// Hosts are further names of the server, such as that of a proxy in front of it.
+	// So that no web page can use a server without a Token, it answers 403 to another
+	// site's Origin, and on loopback to any Host but these, localhost and addresses.
+	Hosts []string
 	// MaxBodyBytes bounds a request, or one line of a batch. Past it the answer
 	// is 413. All the requests and answers that are on their way may take 128
 	// times as much, besides 64 KiB each. Past that the answer is 503.
@@ -75,9 +78,15 @@ func New(models []Model, o Options) (http.Handler, error) {
 	if o.MaxBodyBytes < 0 || o.MaxBodyBytes > maxMaxBodyBytes || o.Timeout < 0 || o.MaxRequests < 0 {
 		return nil, errors.New("the limits must not be negative, nor that of a body above 1 GiB")
 	}
+	for _, host := range o.Hosts {
+		if host == "" || strings.ContainsAny(host, ":/*") {
+			return nil, advice.Errorf("%v has %q; give a name alone, such as tagger.example.org", advice.Hosts, host)
+		}
+	}
 	if err := checkModels(models); err != nil {
 		return nil, err
 	}
+	o.Hosts = slices.Clone(o.Hosts)
 	o.MaxBodyBytes = cmp.Or(o.MaxBodyBytes, DefaultMaxBodyBytes)
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	o.MaxRequests = cmp.Or(o.MaxRequests, DefaultMaxRequests)
@@ -142,20 +151,16 @@ func (x *exchange) dispatch(route *route) error {
 	case method != route.method && (method != http.MethodHead || route.method != http.MethodGet):
 		x.w.Header().Set("Allow", route.method)
 		return refuse(http.StatusMethodNotAllowed, "this route takes %s", route.method)
-	case !route.public && !x.isAuthorised():
-		x.w.Header().Set("WWW-Authenticate", "Bearer")
-		return refuse(http.StatusUnauthorized, `send the server's token, in the header "Authorization: Bearer TOKEN"`)
+	}
+	if err := x.admit(route); err != nil {
+		return err
+	}
+	if route.method == http.MethodGet && x.r.ContentLength != 0 { // or net/http would wait for it with no deadline
+		if _, err := x.readBody(); err != nil {
+			return err
+		}
 	}
 	return route.handle(x)
-}
-
-func (x *exchange) isAuthorised() bool {
-	if x.Token == "" {
-		return true
-	}
-	scheme, token, _ := strings.Cut(x.r.Header.Get("Authorization"), " ")
-	given, wanted := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(x.Token)) // so that time does not tell its length
-	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(given[:], wanted[:]) == 1
 }
 
 func file(name, contentType string) *route {
@@ -169,24 +174,4 @@ func file(name, contentType string) *route {
 
 func (x *exchange) health() error {
 	return x.writeJSON(map[string]string{"status": "ok"})
-}
-
-func (x *exchange) listModels() error {
-	type listing struct {
-		Name     string   `json:"name"`
-		Language string   `json:"language"`
-		Licence  string   `json:"licence"`
-		Layers   []string `json:"layers"`
-		Default  []string `json:"default_layers"`
-	}
-	var listings []listing
-	for _, m := range x.models {
-		all, err := withLayers(m.Tagger, []string{tagger.AllLayers})
-		if err != nil {
-			return err
-		}
-		d := m.Tagger.Models()[0].Description()
-		listings = append(listings, listing{m.Name, d.Language, d.Licence, all.Layers(), m.Tagger.Layers()})
-	}
-	return x.writeJSON(map[string][]listing{"models": listings})
 }

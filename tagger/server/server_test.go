@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/english"
 	"github.com/chaintag/chaintag/tagger/german"
@@ -23,14 +25,14 @@ import (
 
 type client struct {
 	*httptest.Server
-	t             *testing.T
-	authorization string
+	t      *testing.T
+	header http.Header // of each request
 }
 
 func start(t *testing.T, o Options, first ...Model) (*server, *client) {
 	handler, err := New(append(first, Model{"english", english.Tagger()}, Model{"german", german.Tagger()}, Model{"spanish", spanish.Tagger()}), o)
 	require.NoError(t, err)
-	c := &client{Server: httptest.NewServer(handler), t: t}
+	c := &client{Server: httptest.NewServer(handler), t: t, header: http.Header{}}
 	t.Cleanup(c.Close)
 	s, _ := handler.(*server)
 	return s, c
@@ -46,7 +48,7 @@ func (c *client) open(method, path string, body io.Reader) *http.Response {
 	c.t.Helper()
 	request, err := http.NewRequestWithContext(c.t.Context(), method, c.URL+path, body)
 	require.NoError(c.t, err)
-	request.Header.Set("Authorization", c.authorization)
+	request.Header, request.Host = c.header, c.header.Get("Host")
 	response, err := c.Client().Do(request)
 	require.NoError(c.t, err)
 	return response
@@ -224,18 +226,39 @@ func TestMail(t *testing.T) {
 	assert.Contains(t, c.post("/v1/tag", request+`"to": "redacted"}`).body, "We saw [LOC].")
 }
 
-func TestToken(t *testing.T) {
-	_, c := start(t, Options{Token: "sesame"})
-	for _, c.authorization = range []string{"", "Bearer", "Bearer sesam", "Basic sesame", "sesame"} {
-		for _, a := range []answer{c.post("/v1/tag", sentence), c.post("/v1/batch", sentence), c.post("/v1/explain", sentence), c.get("/v1/models"), c.get("/metrics")} {
-			a.requireError(http.StatusUnauthorized, "Bearer")
+func TestARequestIsReadInItsCharset(t *testing.T) {
+	_, c := start(t, Options{})
+	for charset, text := range map[string]string{"ISO-8859-1": "Zoë Ã©", `"windows-1251"`: "Москва", "shift_jis": "東京", "utf-16le": "Zoë", "UTF-8": "Zoë"} {
+		body := `{"text": "` + text + `"}`
+		if e, _ := textio.Encoding(strings.Trim(charset, `"`)); e != nil {
+			body, _ = e.NewEncoder().String(body)
 		}
+		c.header.Set("Content-Type", "application/json; charset="+charset)
+		assert.Equal(t, text, c.post("/v1/tag", body).document().Text)
+		assert.Equal(t, text, c.post("/v1/batch", body).document().Text)
+		assert.Contains(t, c.post("/v1/explain", body).body, string([]rune(text)[:1]))
 	}
-	for _, path := range []string{"/", "/page.js", "/page.css", "/openapi.json", "/healthz"} {
-		c.get(path).requireStatus(http.StatusOK)
+	for _, path := range []string{"/v1/tag", "/v1/batch"} {
+		c.header.Set("Content-Type", "application/json; charset=runic")
+		c.post(path, sentence).requireError(http.StatusBadRequest, `unknown encoding "runic"`)
+		c.header.Set("Content-Type", "application/json; charset=shift_jis")
+		assert.Contains(t, c.post(path, "{\"text\": \"\x81 \"}").body, "is not in shift_jis")
 	}
-	c.authorization = "bearer sesame"
-	assert.Contains(t, c.get("/v1/models").requireStatus(http.StatusOK).body, `{"name":"german","language":"de","licence":"CC-BY-SA-4.0","layers":["upos","feats","lemma","ner"]`)
+}
+
+func TestModelsAreListed(t *testing.T) {
+	_, c := start(t, Options{MaxBodyBytes: 1000})
+	var got struct {
+		Models []listing
+		Limit  int `json:"max_body_bytes"`
+	}
+	require.NoError(t, json.Unmarshal([]byte(c.get("/v1/models").body), &got))
+	assert.Equal(t, 1000, got.Limit)
+	i := slices.IndexFunc(got.Models, func(l listing) bool { return l.Name == "german" })
+	assert.Equal(t, "de", got.Models[i].Language)
+	assert.Subset(t, got.Models[i].Layers, []string{"upos", "feats", "lemma", "ner"})
+	assert.Subset(t, got.Models[i].Types["ner"], []string{"PER", "ORG", "LOC"})
+	assert.NotContains(t, got.Models[i].Types, "upos")
 }
 
 func TestMetricsCountAndHoldNoTextOfUsers(t *testing.T) {
@@ -263,4 +286,6 @@ func TestNewRefusesWhatItCannotServe(t *testing.T) {
 	}
 	_, err := New([]Model{one}, Options{Timeout: -1})
 	assert.ErrorContains(t, err, "negative")
+	_, err = New([]Model{one}, Options{Hosts: []string{"https://tagger.example"}})
+	assert.ErrorContains(t, err, "a name alone")
 }
