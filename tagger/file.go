@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -75,8 +76,11 @@ func Parse(data []byte, layers ...string) (*Tagger, error) {
 // Map is like [Load], but maps the file into memory and uses it there, so that
 // all the processes on a machine share one copy. It stays mapped until the
 // process ends, and must not be written to meanwhile. Replacing it, as
-// [Tagger.Save] does, is safe.
+// [Tagger.Save] does, is safe. Windows cannot replace a mapped file, so there Map is Load.
 func Map(path string, layers ...string) (*Tagger, error) {
+	if runtime.GOOS == "windows" {
+		return Load(path, layers...)
+	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err

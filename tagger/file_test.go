@@ -50,6 +50,15 @@ func TestEveryFormatVersionOpensInEveryWay(t *testing.T) {
 	}
 }
 
+func TestAMappedFileCanBeReplaced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "shared.model")
+	require.NoError(t, version1(t).Save(path))
+	mapped, err := Map(path)
+	require.NoError(t, err)
+	require.NoError(t, titleTagger(t).Save(path))
+	require.Equal(t, "[Osk/PER Port Dravia/LOC]", fmt.Sprint(mapped.Tag("Osk flew to Port Dravia.")[0].Entities))
+}
+
 func TestSavingKeepsEverything(t *testing.T) {
 	tagger := version1(t)
 	path := filepath.Join(t.TempDir(), "copy.model")

@@ -89,6 +89,9 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	addSection(root, "Other graphical models", mrfCommand(a), denoiseCommand(a), rbmCommand(a))
 	listEverydayFlagsFirst(root)
 	warnOfRepeats(root, "words")
+	if runtime.GOOS == "windows" {
+		expandWildcardsFor(root)
+	}
 	return root, started
 }
 

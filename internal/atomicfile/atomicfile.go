@@ -124,11 +124,11 @@ func followLinks(path string) string {
 	return path
 }
 
-// drafts holds the names of the drafts that exist, for Abandon.
+// drafts holds those that exist, for Abandon.
 var drafts = struct {
 	sync.Mutex
-	names map[string]bool
-}{names: map[string]bool{}}
+	files map[*os.File]bool
+}{files: map[*os.File]bool{}}
 
 func newDraft(target string, mode fs.FileMode) (draft, error) {
 	drafts.Lock()
@@ -136,7 +136,7 @@ func newDraft(target string, mode fs.FileMode) (draft, error) {
 	name := filepath.Join(filepath.Dir(target), ".chaintag-"+rand.Text()[:12])
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err == nil {
-		drafts.names[name] = true
+		drafts.files[file] = true
 	}
 	return draft{file, target}, err
 }
@@ -144,8 +144,9 @@ func newDraft(target string, mode fs.FileMode) (draft, error) {
 // Abandon removes all drafts, and lets no more be made. It is for a process that is about to die.
 func Abandon() {
 	drafts.Lock() // never unlocked
-	for name := range drafts.names {
-		_ = os.Remove(name)
+	for file := range drafts.files {
+		_ = file.Close() // or Windows would not remove it
+		_ = os.Remove(file.Name())
 	}
 }
 
@@ -169,7 +170,7 @@ func (d draft) discard() {
 		drafts.Lock()
 		defer drafts.Unlock()
 		_ = os.Remove(d.file.Name())
-		delete(drafts.names, d.file.Name())
+		delete(drafts.files, d.file)
 	}
 }
 

@@ -41,6 +41,18 @@ func TestOldFileStaysWholeUntilTheNewIsComplete(t *testing.T) {
 	require.Len(t, entries, 1, "no draft is left behind")
 }
 
+func TestAbandonRemovesADraftThatIsOpen(t *testing.T) {
+	dir := t.TempDir()
+	err := Write(filepath.Join(dir, "model"), func(io.Writer) error {
+		Abandon()
+		defer drafts.Unlock()
+		entries, err := os.ReadDir(dir)
+		require.Empty(t, entries)
+		return err
+	})
+	require.ErrorIs(t, err, os.ErrClosed)
+}
+
 func TestWriteFollowsLinks(t *testing.T) {
 	dir := t.TempDir()
 	path, link := filepath.Join(dir, "model"), filepath.Join(dir, "latest")

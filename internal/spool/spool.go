@@ -25,19 +25,18 @@ func (s *Spool) Write(p []byte) (int, error) {
 		return len(p), nil
 	}
 	if err := s.spill(); err != nil {
-		return 0, fmt.Errorf("what does not fit in memory needs a temporary file: %w; set TMPDIR to a folder with room", err)
+		return 0, fmt.Errorf("what does not fit in memory needs a temporary file: %w; set TMPDIR (on Windows, TMP) to a folder with room", err)
 	}
 	return len(p), nil
 }
 
 func (s *Spool) spill() error {
 	if s.file == nil {
-		file, err := os.CreateTemp("", "chaintag-")
+		file, err := TempFile()
 		if err != nil {
 			return err
 		}
 		s.file = file
-		_ = os.Remove(file.Name()) // where the system allows it, so that a kill leaves nothing
 	}
 	n, err := s.file.Write(s.tail)
 	s.inFile += int64(n)
@@ -71,6 +70,5 @@ func (s *Spool) readAt(p []byte, offset int64) error {
 func (s *Spool) Close() {
 	if s.file != nil {
 		_ = s.file.Close() // nothing in it is wanted
-		_ = os.Remove(s.file.Name())
 	}
 }

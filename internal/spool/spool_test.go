@@ -13,6 +13,7 @@ import (
 func TestSpoolGivesBackItsBytesAndLeavesNoFile(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
+	t.Setenv("TMP", dir)
 	for _, writes := range []int{0, 1, 9} {
 		var s Spool
 		var want []byte

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -80,11 +81,10 @@ func (c *Corpus) Tokens() int64 { return c.tokens }
 // Stray invalid bytes are passed over, but many of them are an error.
 func (c *Corpus) Read(ctx context.Context, r io.Reader, name string) error {
 	if c.file == nil {
-		file, err := os.CreateTemp("", "chaintag-words-")
+		file, err := spool.TempFile()
 		if err != nil {
 			return err
 		}
-		_ = os.Remove(file.Name()) // where an open file can be removed, even a kill leaves nothing
 		c.file, c.spool, c.types = file, bufio.NewWriterSize(file, 1<<16), map[string]*wordType{}
 	}
 	text, err := textio.Decode(r, c.Encoding)
@@ -202,7 +202,5 @@ func (c *Corpus) Close() error {
 	if file == nil {
 		return nil
 	}
-	err := file.Close()
-	_ = os.Remove(file.Name()) // on most systems it is gone already
-	return err
+	return file.Close()
 }
