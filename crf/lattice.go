@@ -88,6 +88,9 @@ func (l *Lattice) Allow(t int, labels ...int) {
 	l.posterior = nil
 }
 
+// Allows reports whether [Lattice.Allow] has left a label to item t.
+func (l *Lattice) Allows(t, label int) bool { return l.chains.nodes.Row(t)[label] > impossible/2 }
+
 // AllowPairs limits items t−1 and t to the pairs of labels that allowed accepts.
 // Before item 0 stands [None].
 func (l *Lattice) AllowPairs(t int, allowed Constraint) {

@@ -182,6 +182,7 @@ func (c *compiler) term(e *expr) extract.Term {
 		term = c.addNode(e)
 	}
 	c.terms[e.name] = term
+	c.program.Sources[term.Source].Nodes[term.Node].Name = e.name
 	return term
 }
 

@@ -16,10 +16,12 @@ type (
 	// A Path is one way to label a sentence: its Labels, and their Probability.
 	Path = stage.Path
 	// An Explanation says why a token got its Label and not the RunnerUp. Its Reasons
-	// and the pull of its Context add up to the log odds of the two.
+	// and the pull of its Context add up to the log odds of the two. InWords says them for people.
 	Explanation = stage.Explanation
 	// A Reason is the Weight with which an Attribute favours a label over the runner-up.
 	Reason = stage.Reason
+	// A Statement is the Text, in English, of some Attributes that say much the same, and their Weight.
+	Statement = stage.Statement
 )
 
 // Analyse scores a sentence in one layer. The empty name means the only layer.

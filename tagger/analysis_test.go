@@ -88,6 +88,12 @@ func TestExplanationAddsUpToTheLogOdds(t *testing.T) {
 				sum += reason.Weight
 			}
 			require.InDelta(t, math.Log(e.Probability/e.RunnerUpProbability), sum, 1e-5)
+			last := math.Inf(1)
+			for _, statement := range e.InWords {
+				require.LessOrEqual(t, math.Abs(statement.Weight), last, "the strongest comes first")
+				sum, last = sum-statement.Weight, math.Abs(statement.Weight)
+			}
+			require.InDelta(t, 0, sum, 1e-9, "the words say the same")
 		}
 		if text == "Osk" {
 			require.InDelta(t, 0, explanations[0].Context, 1e-5, "a lone word has no neighbours")

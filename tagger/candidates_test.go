@@ -47,6 +47,8 @@ func TestProbabilitiesAndExplanationsAgreeWithCandidates(t *testing.T) {
 	require.NoError(t, err)
 	e := explanations[0]
 	require.Equal(t, []Reason{{Attribute: "candidates=to", Weight: 24}}, e.Reasons)
+	require.Len(t, e.InWords, 1)
+	require.Equal(t, "this word is always so labelled", e.InWords[0].Text)
 	require.InDelta(t, 24, math.Log(e.Probability/e.RunnerUpProbability), 1e-3)
 }
 

@@ -77,7 +77,7 @@ func TestAnalysesKeepToRules(t *testing.T) {
 	assert.ErrorContains(t, a.Allow(1, "O"), `a rule gives this token the label "B-ORG"`)
 	explanations, err := a.Explain()
 	require.NoError(t, err)
-	assert.Equal(t, Explanation{Label: "B-ORG", Probability: 1}, explanations[1])
+	assert.Equal(t, Explanation{Label: "B-ORG", Probability: 1, InWords: []Statement{{Text: "your rule matches it"}}}, explanations[1])
 }
 
 func TestBadRulesAreRefused(t *testing.T) {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -22,16 +23,17 @@ func explainCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [FILE...]",
 		Short: "Show why each word got its label",
-		Long: `Explain lists, for each word, the attributes that chose its label over the
-runner-up. A positive weight favours the label. With the pull of the
-neighbouring labels, all the weights add up to the log odds of the two.`,
+		Long: `Explain says, for each word, what chose its label over the runner-up, strongest
+first. A positive weight favours the label, and all the weights add up to the log
+odds of the two.`,
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag explain --layers ner
-  chaintag explain -m ner.model --top 10 test.conll`,
+  chaintag explain -m ner.model --top 10 --code test.conll`,
 	}
 	in, model, flags := newTextInput(a, cmd), a.addModelFlags(cmd, "explain this `MODEL` (default english)"), cmd.Flags()
 	model.addDecoding(cmd)
 	flags.StringSliceVar(&model.options.Layers, "layers", nil, "explain only these `LAYERS`")
-	top := flags.Uint("top", 4, "show the `N` strongest attributes of each word")
+	top := flags.Uint("top", 4, "show the `N` strongest reasons for each word")
+	withCode := flags.Bool("code", false, "show under each reason the attributes that it stands for")
 	asJSON := flags.Bool("json", false, "print a JSON object for each word, with all its attributes")
 	explain := func(analysis *tagger.Analysis, s *corpus.Sentence, layer string) error {
 		explanations, err := analysis.Explain()
@@ -39,7 +41,7 @@ neighbouring labels, all the weights add up to the log odds of the two.`,
 			if e := (explainedWord{words[i], layer, explanations[i]}); *asJSON {
 				err = writeJSON(a.out, e)
 			} else {
-				e.write(a.out, int(*top))
+				e.write(a.out, int(min(*top, math.MaxInt32)), *withCode)
 			}
 		}
 		if err != nil {
@@ -77,23 +79,27 @@ func eachAnalysis(t *tagger.Tagger, document []*corpus.Sentence, use func(a *tag
 	return nil
 }
 
-func (e explainedWord) write(w io.Writer, top int) {
+func (e explainedWord) write(w io.Writer, top int, withCode bool) {
+	printf := func(format string, args ...any) { fmt.Fprintln(w, textio.Printable(fmt.Sprintf(format, args...))) }
 	head := fmt.Sprintf("%s  %s %s %.3f", e.Word, e.Layer, e.Label, e.Probability)
 	if e.RunnerUp == "" {
-		fmt.Fprintln(w, textio.Printable(head))
+		printf("%s", head)
+		printf("%10s%s", "", e.InWords[0].Text)
 		return
 	}
-	fmt.Fprintln(w, textio.Printable(fmt.Sprintf("%s, over %s %.3f", head, e.RunnerUp, e.RunnerUpProbability)))
-	others := 0.0
-	for i, reason := range e.Reasons {
-		if i < top {
-			fmt.Fprintf(w, "  %+6.2f  %s\n", reason.Weight, textio.Printable(reason.Attribute))
-		} else {
-			others += reason.Weight
+	printf("%s, over %s %.3f", head, e.RunnerUp, e.RunnerUpProbability)
+	top = min(top, len(e.InWords))
+	for _, s := range e.InWords[:top] {
+		printf("  %+6.2f  %s", s.Weight, s.Text)
+		for i := 0; withCode && i < len(s.Attributes); i++ {
+			printf("%12s%s", "", s.Attributes[i])
 		}
 	}
-	if len(e.Reasons) > top {
-		fmt.Fprintf(w, "  %+6.2f  (%d more)\n", others, len(e.Reasons)-top)
+	if rest := e.InWords[top:]; len(rest) > 0 {
+		sum := 0.0
+		for _, s := range rest {
+			sum += s.Weight
+		}
+		printf("  %+6.2f  (%d more)", sum, len(rest))
 	}
-	fmt.Fprintf(w, "  %+6.2f  (neighbouring labels)\n", e.Context)
 }

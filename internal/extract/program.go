@@ -47,6 +47,7 @@ type Source struct {
 
 // A Node is a function of another node of its source. It has String or Reals.
 type Node struct {
+	Name     string // as templates write it, such as lower(word)
 	Argument int
 	String   func(string) string
 	Reals    func(string) ([]float32, error)

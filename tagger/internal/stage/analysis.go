@@ -21,6 +21,7 @@ type Analysis struct {
 	alphabet   alphabet       // of the lattice
 	ruleSpans  []corpus.Span  // the lattice has them as O
 	ruleLabels map[int]string // by token of those
+	userTypes  []string       // of the user's rules
 	witness    *witness       // for the whole document; nil if no attributes are weighed
 	start      int            // of the sentence in it
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
+	"github.com/chaintag/chaintag/tagger/internal/wording"
 )
 
 // Attributes returns what the stage weighs at each word of a document.
@@ -64,6 +65,26 @@ func (w *witness) attributes(start, end int) ([][]corpus.Attribute, error) {
 		}
 	}
 	return attributes, nil
+}
+
+// phrases words the reasons at a place. Call attributes first.
+func (w *witness) phrases(glossary *wording.Glossary, at extract.Place, reasons []Reason) (phrases []wording.Phrase) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	makers := map[string]*extract.Rule{} // by attribute
+	if glossary != nil {
+		for _, rule := range extract.ProgramOf(w.model.Plan).Rules {
+			_ = w.extractor.Extract(rule, at, func(name []byte, _ float32) { makers[string(name)] = rule }) // attributes has reported any error
+		}
+	}
+	for _, reason := range reasons {
+		if rule := makers[reason.Attribute]; rule != nil {
+			phrases = append(phrases, glossary.Phrase(w.extractor, rule, at))
+		} else {
+			phrases = append(phrases, wording.Given(reason.Attribute))
+		}
+	}
+	return phrases
 }
 
 // EachAttribute visits what the rules make at each token t of the sentence from

@@ -191,7 +191,7 @@ func (w *crfWorker) Analyse(d *doc.Doc, o Options, layer int) (analyses []*Analy
 		}
 		a := &Analysis{
 			Stage: w.stage, Labels: labels, layer: layer, posterior: o.Posterior,
-			lattice: lattice, alphabet: fixedLabels{w.labels, layer}, witness: witness, start: start,
+			lattice: lattice, alphabet: fixedLabels{w.labels, layer}, witness: witness, start: start, userTypes: o.RuleTypes,
 		}
 		a.setRuleSpans(w.ruleSpans(start, end))
 		analyses = append(analyses, a)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
+	"github.com/chaintag/chaintag/internal/extract"
 )
 
 // An Explanation says why a token got its label and not the next best.
@@ -21,7 +22,27 @@ type Explanation struct {
 	// each, if there are several).
 	Reasons []Reason `json:"reasons"`
 	Context float64  `json:"context"`
+	// InWords says all that for people, strongest first. Its weights have the same sum.
+	InWords []Statement `json:"in_words"`
 }
+
+// A Statement is the Text, in English, of some reasons that say much the same, or of the context.
+type Statement struct {
+	Text       string   `json:"text"`
+	Weight     float64  `json:"weight"` // 0 if nothing was weighed
+	Attributes []string `json:"attributes,omitzero"`
+}
+
+// What is said besides the attributes of templates.
+const (
+	byUsersRule  = "your rule matches it"
+	byPattern    = "it matches a built-in pattern"
+	byEitherRule = "your rule or a built-in pattern matches it"
+	noOtherLabel = "no other label is possible here"
+	oneCandidate = "this word is always so labelled"
+	byNeighbours = "the labels of the words around it"
+	byForm       = "its form and its part of speech"
+)
 
 // A Reason is how much an attribute favours a label over the runner-up.
 type Reason struct {
@@ -52,7 +73,7 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 		previous = path[t-1]
 	}
 	if ruleLabel, ok := a.ruleLabels[t]; ok {
-		return Explanation{Label: ruleLabel, Probability: 1}
+		return Explanation{Label: ruleLabel, Probability: 1, InWords: []Statement{{Text: a.whoseRule(ruleLabel)}}}
 	}
 	e.Label = a.alphabet.outerLabel(t, previous, y)
 	for i, p := range a.Marginals(t) {
@@ -64,12 +85,12 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 	}
 	rival, rivalMarginal := crf.None, 0.0 // the likeliest label of the lattice behind the runner-up
 	for _, other := range a.latticeLabels(t, e.RunnerUp) {
-		if p := a.lattice.Marginal(t, other); other != y && p > rivalMarginal {
+		if p := a.lattice.Marginal(t, other); other != y && p > rivalMarginal && a.lattice.Allows(t, other) {
 			rival, rivalMarginal = other, p
 		}
 	}
 	if rival == crf.None {
-		return e
+		return Explanation{Label: e.Label, Probability: e.Probability, InWords: []Statement{{Text: noOtherLabel}}}
 	}
 	e.Context = math.Log(max(a.lattice.Marginal(t, y), math.SmallestNonzeroFloat64)) - math.Log(rivalMarginal)
 	scores := make([]float32, len(a.Stage.Scored.Inner))
@@ -86,6 +107,45 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 			e.Context -= weight
 		}
 	}
-	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Weight), math.Abs(a.Weight)) })
+	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return strongerFirst(a.Weight, b.Weight) })
+	e.InWords = a.inWords(t, &e)
 	return e
+}
+
+func strongerFirst(a, b float64) int { return cmp.Compare(math.Abs(b), math.Abs(a)) }
+
+func (a *Analysis) whoseRule(label string) string {
+	_, typ := corpus.SplitLabel(label)
+	switch {
+	case !slices.Contains(a.Stage.Patterns, typ):
+		return byUsersRule
+	case !slices.Contains(a.userTypes, typ):
+		return byPattern
+	}
+	return byEitherRule
+}
+
+// inWords joins the reasons that have one gist, under the text of the strongest.
+func (a *Analysis) inWords(t int, e *Explanation) (statements []Statement) {
+	if a.witness == nil {
+		return []Statement{{Text: byForm, Weight: e.Context}}
+	}
+	if len(e.Reasons) == 1 && e.Reasons[0].Weight > 0 && a.witness.model.Weights.Settles(e.Reasons[0].Attribute) {
+		return []Statement{{oneCandidate, e.Reasons[0].Weight + e.Context, []string{e.Reasons[0].Attribute}}}
+	}
+	phrases := a.witness.phrases(a.Stage.glossary, extract.Place{Start: a.start, End: a.start + a.lattice.Len(), T: t}, e.Reasons)
+	places := map[string]int{} // by gist
+	for i, reason := range e.Reasons {
+		phrase := phrases[i]
+		if _, ok := places[phrase.Gist]; !ok {
+			places[phrase.Gist] = len(statements)
+			statements = append(statements, Statement{Text: phrase.Text})
+		}
+		s := &statements[places[phrase.Gist]]
+		s.Weight += reason.Weight
+		s.Attributes = append(s.Attributes, reason.Attribute)
+	}
+	statements = append(statements, Statement{Text: byNeighbours, Weight: e.Context})
+	slices.SortStableFunc(statements, func(a, b Statement) int { return strongerFirst(a.Weight, b.Weight) })
+	return statements
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
+	"github.com/chaintag/chaintag/tagger/internal/wording"
 )
 
 // A Linear scores labels by the weights of their tokens' attributes. A [CRF] and
@@ -32,7 +33,7 @@ func (m *Linear) Spec(d *Description) labeller.Spec {
 func (m *Linear) contents() Contents {
 	c := Contents{Scored: m.Labels, Features: m.features, Plan: m.Plan, Vocabulary: m.Vocabulary}
 	if m.Plan != nil {
-		c.WordTable = m.Plan.Words()
+		c.WordTable, c.glossary = m.Plan.Words(), wording.New(m.Plan)
 	}
 	return c
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/container"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
+	"github.com/chaintag/chaintag/tagger/internal/wording"
 )
 
 // The layers of a treebank that have models of their own kind, and those that they read.
@@ -68,6 +69,7 @@ type Contents struct {
 	Plan       *features.Plan // nil if it has no templates
 	WordTable  *features.WordTable
 	Vocabulary Vocabulary
+	glossary   *wording.Glossary // of the Plan
 }
 
 // A Feature is one weight of a model. It counts where the attribute is present
