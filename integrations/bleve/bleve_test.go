@@ -2,6 +2,7 @@ package tagbleve
 
 import (
 	"compress/gzip"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/search"
+	"github.com/blevesearch/bleve/v2/search/query"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -37,12 +40,86 @@ func terms(t *testing.T, model *tagger.Tagger, text string, filters ...Filter) s
 func TestFilters(t *testing.T) {
 	const text = "😀 The mice, however, said nothing."
 	en := english.Tagger()
-	assert.Equal(t, "1:The 2:mice 3:however 4:said 5:nothing", terms(t, en, text))
-	assert.Equal(t, "1:The 2:mice 2:mouse<mice 3:however 4:said 4:say<said 5:nothing", terms(t, en, text, Lemmas()))
-	assert.Equal(t, "2:mouse<mice 4:say<said", terms(t, en, text, Keep("NOUN", "VERB"), OnlyLemmas()))
+	assert.Equal(t, "1:the<The 2:mice 3:however 4:said 5:nothing", terms(t, en, text))
+	assert.Equal(t, "1:the<The 2:mouse<mice 3:however 4:say<said 5:nothing", terms(t, en, text, Lemmas()))
+	assert.Equal(t, "2:mouse<mice 4:say<said", terms(t, en, "The mice, however, said so.", Keep("NOUN", "VERB"), OnlyLemmas()))
 	assert.Equal(t, "2:mouse<mice 4:say<said 5:nothing", terms(t, en, text, OnlyLemmas(), Drop("DET", "ADV")))
-	assert.Equal(t, "1:Kind<Kinder 2:in<im 3:der<im 4:Garten", terms(t, german.Tagger(), "Kinder im Garten", OnlyLemmas()))
+	assert.Regexp(t, `^1:kind<Kinder 2:in<im 3:d\w*<im 4:haus<Haus$`, terms(t, german.Tagger(), "Kinder im Haus", OnlyLemmas()))
+	assert.Regexp(t, "^1:li(f|v)e<lives 1:li(f|v)e<lives$", terms(t, en, "lives", Lemmas()))
+	assert.Regexp(t, "^1:li(f|v)e<lives$", terms(t, en, "lives", OnlyLemmas()))
 	assert.Empty(t, terms(t, en, " \xff ", Lemmas()))
+}
+
+// indexOf returns a function that reports whether a query finds the text of some number.
+func indexOf(t *testing.T, model *tagger.Tagger, texts []string, filters ...Filter) func(q query.Query, text int) bool {
+	name := rand.Text()
+	require.NoError(t, Register(name, model, filters...))
+	mapping := bleve.NewIndexMapping()
+	mapping.DefaultAnalyzer = name
+	index, err := bleve.NewMemOnly(mapping)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = index.Close() })
+	for i, text := range texts {
+		require.NoError(t, index.Index(strconv.Itoa(i), map[string]string{"text": text}))
+	}
+	return func(q query.Query, text int) bool {
+		found, err := index.Search(bleve.NewSearchRequestOptions(q, len(texts), 0, false))
+		require.NoError(t, err)
+		return slices.ContainsFunc(found.Hits, func(hit *search.DocumentMatch) bool { return hit.ID == strconv.Itoa(text) })
+	}
+}
+
+func allOf(words string) query.Query {
+	q := bleve.NewMatchQuery(words)
+	q.SetOperator(query.MatchQueryOperatorAnd)
+	return q
+}
+
+func TestQueriesFindTheirText(t *testing.T) {
+	texts := []string{"The price fell in the U.S., said Acme Inc. on Monday", "They are building houses, and Ann's son didn’t say why."}
+	for _, filter := range []Filter{Lemmas(), OnlyLemmas()} {
+		finds := indexOf(t, english.Tagger(), texts, filter)
+		for text, queries := range [][]string{
+			{"prices fell", "price falls", "Prices Falling", "Acme Inc", "acme inc.", "U.S", "u.s.", "says Acme"},
+			{"building", "Buildings", "built house", "ann", "didn't", "did not"},
+		} {
+			for _, words := range queries {
+				assert.True(t, finds(allOf(words), text), words)
+			}
+		}
+		assert.True(t, finds(bleve.NewMatchPhraseQuery("prices fall in the U.S"), 0))
+		assert.True(t, finds(bleve.NewQueryStringQuery(`+prices +"Acme Inc"`), 0))
+		assert.False(t, finds(bleve.NewMatchPhraseQuery("fell price"), 0))
+		assert.False(t, finds(allOf("prices rose"), 0))
+	}
+}
+
+// requireOwnWordsFind checks that any few words of a text find it, unless the filters leave none of them.
+func requireOwnWordsFind(t *testing.T, model *tagger.Tagger, texts []string) {
+	for _, filters := range [][]Filter{nil, {Lemmas()}, {OnlyLemmas()}, {Lemmas(), Keep("NOUN", "PROPN")}, {Drop("DET", "VERB")}} {
+		finds := indexOf(t, model, texts, filters...)
+		tokenizer, err := NewTokenizer(model, filters...)
+		require.NoError(t, err)
+		for i, text := range texts {
+			fields := strings.Fields(text)
+			for start := range min(len(fields), 40) {
+				words := strings.Join(fields[start:min(len(fields), start+1+start%4)], " ")
+				for _, typed := range []string{words, strings.ToLower(strings.TrimRight(words, ".,"))} {
+					if len(tokenizer.Tokenize([]byte(typed))) > 0 {
+						require.True(t, finds(allOf(typed), i), "all of %q", typed)
+						require.True(t, finds(bleve.NewMatchPhraseQuery(typed), i), "the phrase %q", typed)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestATextsOwnWordsFindIt(t *testing.T) {
+	requireOwnWordsFind(t, english.Tagger(), []string{
+		"Dr. Left saw the saw, and left (at 5 p.m.) for Washington, D.C.", `"We can't can it," Acme Corp.'s well-known CEO said of the U.K.-based plant's $4.5bn fall.`,
+	})
+	requireOwnWordsFind(t, german.Tagger(), []string{"Am 3. Mai fliegen die Fliegen z. B. zum Essen ins Haus der Müller GmbH."})
 }
 
 func TestMistakesAreRefused(t *testing.T) {
@@ -130,6 +207,8 @@ func TestRealArticles(t *testing.T) {
 		assert.Greater(t, withSaid, 50)
 		t.Logf("of %d articles, %d have said, and say finds %d", len(articles), withSaid, len(hits))
 	})
+
+	t.Run("their own words find them", func(t *testing.T) { requireOwnWordsFind(t, english.Tagger(), articles[:15]) })
 
 	t.Run("a facet counts organisations", func(t *testing.T) {
 		search := bleve.NewSearchRequest(bleve.NewMatchAllQuery())

@@ -4,62 +4,55 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/chaintag/chaintag/tagger"
 )
 
-// A Filter changes a word's terms by one of its labels. Filters run inside the
+// A Filter changes a word's terms by what the word can be. Filters run inside the
 // [Tokenizer], since bleve's tokens have no room for labels. Its own filters may follow.
 type Filter struct {
-	layer  string
-	labels []string // that the layer must have
-	apply  func(terms []string, label string) []string
+	readsLemmas bool
+	tags        []string // that the tagger must have
+	apply       func(d dictionary, word string, terms []string) []string
 }
 
-// Lemmas adds each word's lemma beside it, so "say" finds "said". A query is
-// too short to be tagged well, and with both terms it still finds its own
-// spelling: "building" the noun finds "building" the verb.
+// Lemmas puts all the lemmas that a word can have in its place. So "say" finds
+// "said", and both "leaf" and "leave" find "leaves".
 func Lemmas() Filter {
-	return Filter{layer: "lemma", apply: func(terms []string, lemma string) []string {
-		if strings.EqualFold(terms[0], lemma) {
-			return terms
-		}
-		return append(terms, lemma)
-	}}
+	return Filter{readsLemmas: true, apply: func(d dictionary, word string, _ []string) []string { return d.lemmasOf(word) }}
 }
 
-// OnlyLemmas puts each word's lemma in its place. The index is smaller than with
-// [Lemmas], and a query that needs all its terms finds all forms of each.
+// OnlyLemmas puts only a word's likeliest lemma in its place. The index is smaller than with [Lemmas].
 func OnlyLemmas() Filter {
-	return Filter{layer: "lemma", apply: func(terms []string, lemma string) []string { return append(terms[:0], lemma) }}
+	return Filter{readsLemmas: true, apply: func(d dictionary, word string, _ []string) []string { return d.lemmasOf(word)[:1] }}
 }
 
-// Keep drops all words but those of these universal parts of speech, such as "NOUN".
-func Keep(upos ...string) Filter { return byTag(upos, true) }
+// Keep drops the words that cannot well have one of these universal parts of speech, such as "NOUN".
+func Keep(upos ...string) Filter {
+	return byTag(upos, true, func(all []reading) []reading { return all })
+}
 
-// Drop drops the words of these universal parts of speech, such as "DET".
-func Drop(upos ...string) Filter { return byTag(upos, false) }
+// Drop drops the words whose likeliest universal part of speech is one of these, such as "DET".
+func Drop(upos ...string) Filter {
+	return byTag(upos, false, func(all []reading) []reading { return all[:min(len(all), 1)] })
+}
 
-func byTag(tags []string, keep bool) Filter {
+// byTag keeps or drops a word if one of the readings that count has one of the tags.
+func byTag(tags []string, keep bool, counting func([]reading) []reading) Filter {
 	tags = slices.Clone(tags)
-	return Filter{"upos", tags, func(terms []string, tag string) []string {
-		if slices.Contains(tags, tag) == keep {
-			return terms
+	hasTag := func(r reading) bool { return slices.Contains(tags, r.tag) }
+	return Filter{tags: tags, apply: func(d dictionary, word string, terms []string) []string {
+		if slices.ContainsFunc(counting(d.readings(word)), hasTag) != keep {
+			return nil
 		}
-		return terms[:0]
+		return terms
 	}}
 }
 
 // check refuses a label that the tagger never gives, which would silently match nothing.
-func (f Filter) check(t *tagger.Tagger) error {
-	var known []string
-	for _, m := range t.Models() {
-		known = append(known, m.Labels(f.layer)...)
-	}
-	for _, label := range f.labels {
-		if !slices.Contains(known, label) {
-			slices.Sort(known)
-			return fmt.Errorf("the layer %s has no label %q, only %s", f.layer, label, strings.Join(known, ", "))
+func (f Filter) check(d dictionary) error {
+	known := slices.Sorted(slices.Values(d.allTags()))
+	for _, tag := range f.tags {
+		if !slices.Contains(known, tag) {
+			return fmt.Errorf("the layer %s has no label %q, only %s", upos, tag, strings.Join(known, ", "))
 		}
 	}
 	return nil
