@@ -84,7 +84,7 @@ func (c *tagging) settle(files int) (err error) {
 	switch {
 	case !slices.Contains([]string{"auto", "always", "never"}, c.colour):
 		return usagef("--color is %q; choose auto, always or never", c.colour)
-	case len(c.omitted) > 0 && o.Format != "documents":
+	case len(c.omitted) > 0 && o.Format != "documents" && o.Format != "answers":
 		return usagef("--omit needs --to documents")
 	}
 	if err := c.redact.check(o.Format == "redacted"); err != nil {

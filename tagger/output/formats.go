@@ -61,6 +61,7 @@ var formats = []format{
 	{name: "conll", write: inColumns(corpus.CoNLL), detailed: true},
 	{name: "conllu", write: inColumns(corpus.CoNLLU)},
 	{name: "documents", write: inParts(documents{}), need: input.Documents, confidence: true},
+	{name: "answers", write: inParts(answers{}), need: input.Documents, confidence: true},
 	{name: "jsonl", write: inParts(jsonl{printJSONL}), confidence: true, detailed: true},
 	{name: "redacted", write: writeRedacted, need: input.Redaction},
 	{name: "pretty", write: inParts(bySentence(printPretty))},
