@@ -2,7 +2,7 @@
 // records to documents. A document is the line of JSON that
 // "chaintag tag --to documents" writes; [tagger.Document] unmarshals it.
 //
-// The counters "documents", "bad_records" and "model_loads" are in the namespace "chaintag".
+// The counters "records", "documents", "bad_records" and "model_loads" are in the namespace "chaintag".
 package tagbeam
 
 import (
@@ -51,8 +51,8 @@ func TagText(s beam.Scope, o Options, texts beam.PCollection) (documents, bad be
 	return beam.ParDo2(s.Scope("chaintag.TagText"), &tagFn{Options: o}, texts)
 }
 
-// TagRecords is like [TagText] for JSON objects, such as the lines that textio
-// reads. Their other fields become the document's input. A blank line is no record.
+// TagRecords is like [TagText] for JSON objects, such as those of
+// [ReadRecords]. Their other fields become the document's input. A blank line is no record.
 func TagRecords(s beam.Scope, o Options, lines beam.PCollection) (documents, bad beam.PCollection) {
 	return beam.ParDo2(s.Scope("chaintag.TagRecords"), &tagFn{Options: o, Records: true}, lines)
 }
@@ -67,6 +67,7 @@ func init() {
 const namespace = "chaintag"
 
 var (
+	recordCount   = beam.NewCounter(namespace, "records")
 	documentCount = beam.NewCounter(namespace, "documents")
 	badCount      = beam.NewCounter(namespace, "bad_records")
 	loadCount     = beam.NewCounter(namespace, "model_loads")
@@ -112,7 +113,7 @@ func (fn *tagFn) ProcessElement(ctx context.Context, element string, emit func(s
 			return err
 		}
 	}
-	if fn.Records && strings.Trim(element, " \t\r\n\ufeff") == "" {
+	if fn.Records && isBlank(element) {
 		return nil
 	}
 	source, err := fn.sourceOf(element)
@@ -129,6 +130,8 @@ func (fn *tagFn) ProcessElement(ctx context.Context, element string, emit func(s
 	emit(strings.TrimSuffix(fn.line.String(), "\n"))
 	return nil
 }
+
+func isBlank(line string) bool { return strings.Trim(line, " \t\r\n\ufeff") == "" }
 
 func (fn *tagFn) sourceOf(element string) (tagger.Source, error) {
 	if !utf8.ValidString(element) {

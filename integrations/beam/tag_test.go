@@ -1,6 +1,9 @@
 package tagbeam
 
 import (
+	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -44,11 +47,17 @@ func TestPipelineGivesTheCommandsOutput(t *testing.T) {
 			fmt.Fprintf(&good, `{"id": "%d-%d", "body": "Susan Miller sold %d crêpes 🥞 in Chicago.\n\nShe left."}`+"\r\n", f, i, i)
 		}
 		all.WriteString(good.String())
-		require.NoError(t, os.WriteFile(filepath.Join(dir, fmt.Sprint(f, ".in")), []byte("\ufeff"+good.String()+"\noops\n{\"body\": \"caf\xe9\"}\n"), 0o600))
+		name, content := fmt.Sprint(f, ".in"), []byte("\ufeff"+good.String()+"\noops\n{\"body\": \"caf\xe9\"}\n")
+		if f%2 == 1 {
+			content = compressed(t, content)
+		}
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name+[]string{"", ".gz", "[1]", ""}[f]), content, 0o600))
 	}
 	output, bad := filepath.Join(dir, "documents"), filepath.Join(dir, "bad")
-	counters := goRun(t, "", "./cmd/tagfiles", "--input", filepath.Join(dir, "*.in"), "--output", output, "--bad", bad, "--field", "body", "--layers", "ner,lemma")
-	assert.Subset(t, strings.Split(counters, "\n"), []string{fmt.Sprint("documents ", files*perFile), fmt.Sprint("bad_records ", 2*files), "model_loads 1"})
+	counters := goRun(t, "", "./cmd/tagfiles", "--input", filepath.Join(dir, "*.in*"), "--output", output, "--bad", bad, "--field", "body", "--layers", "ner,lemma")
+	assert.Subset(t, strings.Split(counters, "\n"), []string{
+		fmt.Sprint("records ", files*(perFile+2)), fmt.Sprint("documents ", files*perFile), fmt.Sprint("bad_records ", 2*files), "model_loads 1",
+	})
 
 	got, err := os.ReadFile(output)
 	require.NoError(t, err)
@@ -58,6 +67,36 @@ func TestPipelineGivesTheCommandsOutput(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, files, strings.Count(string(rejected), `on each line","record":"oops"}`))
 	assert.Equal(t, files, strings.Count(string(rejected), "not UTF-8"))
+
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "good"), []byte(`{"text": "Hi."}`), 0o600))
+	goRun(t, "", "./cmd/tagfiles", "--input", filepath.Join(dir, "good"), "--output", output, "--bad", bad)
+	rejected, err = os.ReadFile(bad)
+	require.NoError(t, err)
+	assert.Empty(t, rejected, "those of the earlier run are left")
+}
+
+func compressed(t *testing.T, content []byte) []byte {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err := w.Write(content)
+	require.NoError(t, errors.Join(err, w.Close()))
+	return packed.Bytes()
+}
+
+func TestLostRecordsFailThePipeline(t *testing.T) {
+	dir := t.TempDir()
+	whole := compressed(t, bytes.Repeat([]byte("{}\n"), 1000))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "cut.gz"), whole[:len(whole)-10], 0o600))
+	for cause, build := range map[string]func(beam.Scope){
+		"no files matching":                 func(s beam.Scope) { ReadRecords(s, filepath.Join(dir, "*.jsonl")) },
+		"cut short":                         func(s beam.Scope) { ReadRecords(s, filepath.Join(dir, "*.gz")) },
+		"3 records went in, but 2 came out": func(s beam.Scope) { CheckCounts(s, beam.Create(s, 1, 2, 3), beam.Create(s, 1), beam.Create(s, "2")) },
+		"1 records went in, but 0 came out": func(s beam.Scope) { CheckCounts(s, beam.Create(s, 1), beam.CreateList(s, []string{})) },
+	} {
+		pipeline, s := beam.NewPipelineWithRoot()
+		build(s)
+		assert.ErrorContains(t, ptest.Run(pipeline), cause)
+	}
 }
 
 func TestTextWithAModelFile(t *testing.T) {

@@ -14,8 +14,10 @@ import (
 	"strings"
 
 	"github.com/apache/beam/sdks/v2/go/pkg/beam"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/filesystem"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/io/textio"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/register"
+	"github.com/apache/beam/sdks/v2/go/pkg/beam/transforms/stats"
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
 
 	tagbeam "github.com/chaintag/chaintag/integrations/beam"
@@ -34,11 +36,30 @@ var (
 func init() {
 	tagbeam.RegisterModel("english", english.Tagger)
 	register.Function1x2(report)
+	register.Function3x1(emptyIfNone)
 }
 
 func report(b tagbeam.BadRecord) (string, error) {
 	line, err := json.Marshal(map[string]string{"error": b.Error, "record": string(b.Record)})
 	return string(line), err
+}
+
+// write is textio.Write, but also replaces the file of an earlier run when there are no lines.
+func write(s beam.Scope, path string, lines beam.PCollection) {
+	textio.Write(s, path, lines)
+	beam.ParDo0(s, emptyIfNone, stats.CountElms(s, lines), beam.SideInput{Input: beam.Create(s, path)})
+}
+
+func emptyIfNone(ctx context.Context, lines int, path string) error {
+	if lines > 0 {
+		return nil
+	}
+	system, err := filesystem.New(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer system.Close()
+	return filesystem.Write(ctx, system, path, nil)
 }
 
 func main() {
@@ -50,9 +71,11 @@ func main() {
 	options := tagbeam.Options{Model: *model, Field: *field, Layers: strings.FieldsFunc(*layers, func(r rune) bool { return r == ',' })}
 
 	pipeline, s := beam.NewPipelineWithRoot()
-	documents, rejected := tagbeam.TagRecords(s, options, textio.Read(s, *input))
-	textio.Write(s, *output, documents)
-	textio.Write(s, *bad, beam.ParDo(s, report, rejected))
+	records := tagbeam.ReadRecords(s, *input)
+	documents, rejected := tagbeam.TagRecords(s, options, records)
+	tagbeam.CheckCounts(s, records, documents, rejected)
+	write(s, *output, documents)
+	write(s, *bad, beam.ParDo(s, report, rejected))
 
 	result, err := beamx.RunWithMetrics(context.Background(), pipeline)
 	if err != nil {
