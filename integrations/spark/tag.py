@@ -7,84 +7,70 @@ OUTPUT gets a row for each record. Bad ones are in its partition ok=false.
 """
 
 import argparse
-import json
 import os
-import subprocess
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import IO
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
 
+import pyarrow as pa
 from pyspark import SparkFiles
-from pyspark.sql import SparkSession
-from pyspark.sql.functions import col, from_json
+from pyspark.sql import Observation, SparkSession
+from pyspark.sql.functions import col, count
 
-# A column of type string takes the JSON of "input" as it is.
-DOCUMENT = """
-    text string, offsets string,
-    sentences array<struct<start: long, end: long, new_paragraph: boolean,
-        tokens: array<struct<text: string, start: long, end: long, labels: map<string, string>, joined: boolean>>>>,
-    entities array<struct<text: string, type: string, layer: string, start: long, end: long, confidence: double>>,
-    input string, error string
-"""
-
-Record = bytes | bytearray
+sys.path.append(str(Path(__file__).parent / "../python/src"))  # in case the package is not installed
+import chaintag.arrow
 
 
-def feed(records: Iterable[Record], pipe: IO[bytes], waiting: deque[tuple[int, Record]]) -> None:
-    with pipe:
-        pipe.write(b"\n")  # so that a bad first record cannot pass for another encoding
-        for line, record in enumerate(records, 2):
-            waiting.append((line, record))
-            pipe.write(record + b"\n")
+def run(spark: SparkSession, args: argparse.Namespace) -> None:
+    lines = spark.read.text(args.input, recursiveFileLookup=True)
+    if not lines.inputFiles():
+        sys.exit(f"{args.input} has no files")
+    read = Observation()
+    # As bytes, since Spark would silently replace those that are not UTF-8.
+    records = lines.where(col("value").rlike(r"[^\s\ufeff]")).observe(read, count("*")).select(col("value").cast("binary"))
+    # The tasks write it themselves: Spark would take longer over the tokens than tagging does.
+    output = chaintag.arrow.Output(in_full(spark, args.output))
+
+    def tag_partition(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        binary, *model = (SparkFiles.get(os.path.basename(path)) for path in filter(None, [args.binary, args.model]))
+        flags = ["--threads=1", *args.flags, *(f"--model={path}" for path in model)]
+        tables = chaintag.arrow.tag_records((record for batch in batches for record in batch[0].to_pylist()), flags, binary=binary)
+        yield pa.record_batch({"file": pa.array(output.write(tables), pa.string())})
+
+    with output:
+        files = [row.file for row in records.mapInArrow(tag_partition, "file string").collect()]
+        (went,) = read.get.values()
+        output.commit(files, went)
+    print(f"{went} records went in, and as many rows came out")
 
 
-def tag(records: Iterable[Record], command: list[str]) -> Iterator[tuple[str, Record | None]]:
-    """Streams records through the command. Yields its JSON for each, and the record if that was bad."""
-    waiting: deque[tuple[int, Record]] = deque()
-    with ThreadPoolExecutor(1) as thread, subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        assert process.stdin and process.stdout
-        feeding = thread.submit(feed, records, process.stdin, waiting)
-        try:
-            for answer in process.stdout:
-                line, record = waiting.popleft()
-                is_bad = answer.startswith(b'{"error":')
-                while is_bad and line < json.loads(answer)["line"]:  # blank lines get no answer
-                    line, record = waiting.popleft()
-                yield answer.decode(), record if is_bad else None
-        except BaseException:
-            process.kill()
-            raise
-        feeding.exception()  # waits, or leaving Popen would close the pipe under the feeder
-    if process.returncode != 0:
-        raise RuntimeError(f"chaintag ended with status {process.returncode}; the executor's log has its message")
-    feeding.result()
+def in_full(spark: SparkSession, path: str) -> str:
+    """Returns a URI, so that a plain path is on the cluster's file system, as it is for Spark."""
+    hadoop = spark.sparkContext._jvm.org.apache.hadoop.fs
+    default = hadoop.FileSystem.get(spark.sparkContext._jsc.hadoopConfiguration())
+    return path if "://" in path else str(default.makeQualified(hadoop.Path(path)).toUri().toASCIIString())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", help="a model file to ship; name a built-in one with the flag -m")
-    parser.add_argument("binary")
-    parser.add_argument("input")
-    parser.add_argument("output")
+    for name in "binary", "input", "output":
+        parser.add_argument(name)
     parser.add_argument("flags", nargs=argparse.REMAINDER)
     args = parser.parse_args()
 
     spark = SparkSession.builder.appName("chaintag").getOrCreate()
     for path in filter(None, [args.binary, args.model]):
         spark.sparkContext.addFile(path)
-
-    def tag_partition(records: Iterable[Record]) -> Iterator[tuple[str, Record | None]]:
-        command = [SparkFiles.get(os.path.basename(args.binary)), "tag", "--threads=1", "--offsets=runes", *args.flags]
-        if args.model:
-            command += ["-m", SparkFiles.get(os.path.basename(args.model))]
-        return tag(records, [*command, "--from=jsonl", "--to=documents", "--skip-bad"])
-
-    # As bytes, since Spark would silently replace those that are not UTF-8.
-    records = spark.read.text(args.input).select(col("value").cast("binary")).rdd.map(lambda row: row[0])
-    answers = spark.createDataFrame(records.mapPartitions(tag_partition), "json string, record binary")
-    rows = answers.select(from_json("json", DOCUMENT, {"mode": "FAILFAST"}).alias("d"), "record").select("d.*", "record")
-    rows.withColumn("ok", col("record").isNull()).write.partitionBy("ok").parquet(args.output)
+    with tempfile.TemporaryDirectory() as scratch:
+        with zipfile.ZipFile(package := f"{scratch}/chaintag.zip", "w") as archive:
+            folder = Path(chaintag.__file__).parent
+            for source in folder.rglob("*.py"):
+                archive.write(source, source.relative_to(folder.parent))
+        spark.sparkContext.addPyFile(package)
+        run(spark, args)
 
 
 if __name__ == "__main__":

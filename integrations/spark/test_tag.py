@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import subprocess
@@ -6,25 +7,14 @@ import pyarrow.dataset
 import pytest
 
 from cluster import Cluster, build_chaintag, wait_until
-from tag import tag
 
-BAD = [b"oops", b'{"body": "caf\xe9"}', b'{"id": "no body"}']
+# The first looks like the start of a tar archive.
+BAD = [b"{".ljust(256) + b"ustar\x00", b"oops", b'{"body": "caf\xe9"}', b'{"id": "no body"}']
 
 
 @pytest.fixture(scope="module")
 def binary(tmp_path_factory):
     return build_chaintag(tmp_path_factory.mktemp("binary"))
-
-
-def test_a_bad_record_comes_with_its_error(binary):
-    records = [b"\xff\xfe\x00", b"", b'{"body": "Hi"}', b" ", "\u00a0".encode(), *BAD, b'{"body": ""}']
-    answers = list(tag(records, [binary, "tag", "--from=jsonl", "--to=documents", "--skip-bad", "--field=body"]))
-    assert [record for _, record in answers] == [records[0], None, *BAD, None]
-
-
-def test_a_failing_command_fails_the_task(binary):
-    with pytest.raises(RuntimeError, match="status 2"):
-        list(tag([b"{}"] * 100_000, [binary, "tag", "--no-such-flag"]))
 
 
 def as_in_json(value):
@@ -35,13 +25,14 @@ def as_in_json(value):
 
 
 def test_each_record_comes_out_once_though_a_worker_dies(binary, tmp_path):
-    files, per_file = 12, 400
-    (tmp_path / "in").mkdir()
+    files, per_file = 8, 400
+    (tmp_path / "in/older").mkdir(parents=True)
     good = []
     for f in range(files):
         texts = [f"Susan Miller didn't sell {i} crêpes 🥞 in Chicago.\n\nShe left Siemens. " * 4 for i in range(per_file)]
         lines = [json.dumps({"id": f * per_file + i, "tags": ["a"], "body": text}, ensure_ascii=False).encode() for i, text in enumerate(texts)]
-        (tmp_path / f"in/{f}.jsonl").write_bytes(b"\xef\xbb\xbf" + b"\r\n".join([*lines, b"", *BAD]))
+        content = b"\xef\xbb\xbf" + b"\r\n".join([*BAD, b"", *lines, b" "])
+        (tmp_path / (f"in/{f}.jsonl" if f else "in/older/0.jsonl.gz")).write_bytes(content if f else gzip.compress(content))
         good += lines
 
     with Cluster(tmp_path) as cluster:
@@ -55,6 +46,8 @@ def test_each_record_comes_out_once_though_a_worker_dies(binary, tmp_path):
         cluster.kill("worker1")
         assert job.wait() == 0, cluster.log("driver")[-3000:]
         assert re.search(r"Starting task \d+\.1 ", cluster.log("driver")), "no task had to be run again"
+        assert f"{files * (per_file + len(BAD))} records went in, and as many rows came out" in cluster.log("driver")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["_SUCCESS", "ok=false", "ok=true"]
 
     def read(partition):
         return [as_in_json(row) for row in pyarrow.dataset.dataset(tmp_path / "out" / partition).to_table().to_pylist()]
