@@ -11,6 +11,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"slices"
 	"strings"
@@ -90,10 +91,9 @@ func New(models []Model, o Options) (http.Handler, error) {
 	o.MaxBodyBytes = cmp.Or(o.MaxBodyBytes, DefaultMaxBodyBytes)
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	o.MaxRequests = cmp.Or(o.MaxRequests, DefaultMaxRequests)
-	return &server{Options: o, models: slices.Clone(models), metrics: newMetrics(), routes: map[string]*route{
+	routes := map[string]*route{
 		"/":             file("page/index.html", "text/html; charset=utf-8"),
 		"/page.css":     file("page/page.css", "text/css; charset=utf-8"),
-		"/page.js":      file("page/page.js", "text/javascript; charset=utf-8"),
 		"/openapi.json": file("openapi.json", jsonType),
 		"/healthz":      {http.MethodGet, true, (*exchange).health},
 		"/metrics":      {http.MethodGet, false, (*exchange).reportMetrics},
@@ -101,7 +101,12 @@ func New(models []Model, o Options) (http.Handler, error) {
 		"/v1/tag":       {http.MethodPost, false, (*exchange).tag},
 		"/v1/explain":   {http.MethodPost, false, (*exchange).explain},
 		"/v1/batch":     {http.MethodPost, false, (*exchange).batch},
-	}}, nil
+	}
+	scripts, err := fs.Glob(files, "page/*.js")
+	for _, name := range scripts {
+		routes[strings.TrimPrefix(name, "page")] = file(name, "text/javascript; charset=utf-8")
+	}
+	return &server{Options: o, models: slices.Clone(models), metrics: newMetrics(), routes: routes}, err
 }
 
 const maxMaxBodyBytes = 1 << 30
