@@ -18,7 +18,7 @@ import (
 // A Document is a tagged file, page or record. Its JSON is what the command
 // writes with --to documents, and survives a round trip:
 //
-//	{"text": "…", "offsets": "bytes",
+//	{"text": "…", "language": "en", "offsets": "bytes",
 //	 "sentences": [{"start": 0, "end": 29, "tokens": [{"text": "Susan", "start": 0, "end": 5, "labels": {"upos": "PROPN"}}]}],
 //	 "entities": [{"text": "Susan Miller", "type": "PER", "layer": "ner", "start": 0, "end": 12, "confidence": 0.98}],
 //	 "input": {"id": 7}}
@@ -28,6 +28,8 @@ import (
 type Document struct {
 	// Text is the source, with any markup. All offsets point into it.
 	Text string
+	// Language is that of the model that tagged it, such as "de", if that names one.
+	Language string
 	// Offsets is what they count: bytes, until [Document.Convert] is called.
 	Offsets   corpus.Unit
 	Sentences []Sentence
@@ -50,12 +52,13 @@ func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, err
 		}
 		source.Text, source.Reader = string(text), nil
 	}
-	d := &Document{Text: source.Text, Offsets: corpus.Bytes, Input: source.Input}
-	for w, err := range source.Windows(corpus.Bytes) {
+	d := &Document{Text: source.Text, Language: t.Language(), Offsets: corpus.Bytes, Input: source.Input}
+	for w, err := range t.Assign(source.Windows(corpus.Bytes)) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		sentences, err := t.tagWindow(ctx, new(Buffer), &w)
+		d.Language = w.Tagger.Language()
+		sentences, err := w.Tagger.tagWindow(ctx, new(Buffer), &w)
 		if err != nil {
 			return nil, err
 		}

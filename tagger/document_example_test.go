@@ -37,7 +37,7 @@ func ExampleEncoder() {
 	if err := encoder.Tag(ctx, t, tagger.Source{Reader: strings.NewReader("It rained.")}); err != nil {
 		log.Fatal(err)
 	}
-	// Output: {"text":"It rained.","offsets":"utf16","entities":[]}
+	// Output: {"text":"It rained.","language":"en","offsets":"utf16","entities":[]}
 }
 
 func ExampleRedactor() {

@@ -63,7 +63,7 @@ func (e *Encoder) Encode(d *Document) error {
 		e.json.Member("text")
 		e.json.String(d.Text)
 	}
-	e.openSentences()
+	e.openSentences(d.Language)
 	for i := 0; i < len(d.Sentences) && !e.Omit.Sentences; i++ {
 		s := &d.Sentences[i]
 		writeSentence(&e.json, s, s.NewParagraph && i > 0)
@@ -75,7 +75,7 @@ func (e *Encoder) Encode(d *Document) error {
 
 // Tag writes the same as [Tagger.TagDocument] and then [Encoder.Encode] would,
 // in bounded memory. Beyond 4 MiB, the text of a reader and the entities wait
-// in temporary files. If the reader fails, nothing is written.
+// in temporary files. If the reader fails, or the language is refused, nothing is written.
 func (e *Encoder) Tag(ctx context.Context, t *Tagger, source Source) error {
 	if err := cmp.Or(ctx.Err(), t.CheckText(), e.begin(source.Input)); err != nil {
 		return err
@@ -90,24 +90,33 @@ func (e *Encoder) Tag(ctx context.Context, t *Tagger, source Source) error {
 		}
 		plain.Reader, source.Reader = text.Reader(), text.Reader()
 	}
-	if err := e.writeText(plain); err != nil {
+	isOpen := false
+	open := func(language string) error { // not before that is known, as it may be refused
+		if isOpen {
+			return nil
+		}
+		isOpen = true
+		err := e.writeText(plain)
+		e.openSentences(language)
 		return err
 	}
-	e.openSentences()
-	if err := e.writeLists(ctx, t, source); err != nil {
+	if err := e.writeLists(ctx, t, source, open); err != nil {
 		return err
 	}
 	return e.end(source.Input)
 }
 
 // writeLists writes the sentences as they are tagged, and then their entities.
-func (e *Encoder) writeLists(ctx context.Context, t *Tagger, source Source) error {
+func (e *Encoder) writeLists(ctx context.Context, t *Tagger, source Source, open func(language string) error) error {
 	var waiting spool.Spool
 	defer waiting.Close()
 	sentences, entities := listWriter{w: e.w}, listWriter{w: &waiting}
 	err := t.renderWindows(ctx, source, e.Offsets, e.Threads, e.renderLists, func(out *windowOutput) error {
-		return cmp.Or(e.flush(), sentences.write(out.body), entities.write(out.entities))
+		return cmp.Or(open(out.language), e.flush(), sentences.write(out.body), entities.write(out.entities))
 	})
+	if err == nil {
+		err = open(t.Language()) // if there is no text
+	}
 	if err != nil {
 		return err
 	}
@@ -159,7 +168,11 @@ func (e *Encoder) writeText(plain Source) error {
 	return nil
 }
 
-func (e *Encoder) openSentences() {
+func (e *Encoder) openSentences(language string) {
+	if language != "" {
+		e.json.Member("language")
+		e.json.String(language)
+	}
 	e.json.Member("offsets")
 	e.json.String(e.Offsets.String())
 	if !e.Omit.Sentences {

@@ -52,7 +52,7 @@ func (t *Tagger) Evaluate(ctx context.Context, gold []*corpus.Sentence, o EvalOp
 }
 
 func tagAsCorpus(p *pipeline.Pipeline, text string) (sentences []*corpus.Sentence) {
-	for _, s := range (&Tagger{p}).Tag(text) {
+	for _, s := range (&Tagger{pipeline: p}).Tag(text) {
 		sentences = append(sentences, s.Corpus())
 	}
 	return sentences

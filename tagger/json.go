@@ -101,6 +101,7 @@ func writeEntities(w *docjson.Writer, entities []Entity) {
 func (d *Document) UnmarshalJSON(data []byte) error {
 	read := struct {
 		Text      *string
+		Language  string
 		Offsets   corpus.Unit
 		Sentences []Sentence
 		Entities  []Entity
@@ -113,7 +114,7 @@ func (d *Document) UnmarshalJSON(data []byte) error {
 	if read.Error != "" {
 		return fmt.Errorf("not a document, but the report of a bad record: %.200q", read.Error)
 	}
-	fresh := Document{Offsets: read.Offsets, Sentences: orNil(read.Sentences), Entities: orNil(read.Entities), Input: read.Input}
+	fresh := Document{Language: read.Language, Offsets: read.Offsets, Sentences: orNil(read.Sentences), Entities: orNil(read.Entities), Input: read.Input}
 	length := math.MaxInt
 	if read.Text != nil {
 		fresh.Text, length = *read.Text, read.Offsets.Count(*read.Text)

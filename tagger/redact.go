@@ -97,7 +97,9 @@ func (t *Tagger) NewRedactorWith(o RedactOptions) (*Redactor, error) {
 	if config.Hides, err = chooseTypes(o.Types, known); err != nil {
 		return nil, err
 	}
-	if model != nil {
+	if model != nil && t.languages != nil {
+		config.Model = model.byParagraph(config.Hides, o.Threshold)
+	} else if model != nil {
 		config.Model = model.asModel(config.Hides, o.Threshold)
 	}
 	return &Redactor{engine: redact.New(config)}, nil

@@ -12,6 +12,7 @@ import (
 
 // A windowOutput is the output for some windows, and the memory to tag them in.
 type windowOutput struct {
+	language       string
 	body, entities []byte
 	buffer         Buffer
 }
@@ -27,8 +28,9 @@ func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, 
 		out, _ := windowOutputs.Get().(*windowOutput)
 		defer windowOutputs.Put(out)
 		out.body, out.entities = out.body[:0], out.entities[:0]
+		out.language = windows[0].Tagger.Language()
 		for i := range windows {
-			sentences, err := t.tagWindow(ctx, &out.buffer, &windows[i])
+			sentences, err := windows[i].Tagger.tagWindow(ctx, &out.buffer, &windows[i])
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
@@ -42,9 +44,9 @@ func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, 
 	if threads != 1 && (s.Reader != nil || len(s.Text) > tokenize.MaxPieceBytes) {
 		size := func(w Window) int { return len(w.source()) }
 		newWorker := func() parallel.Worker[Window] { return work }
-		return parallel.Ordered(threads, s.Windows(unit), size, newWorker)
+		return parallel.Ordered(threads, t.Assign(s.Windows(unit)), size, newWorker)
 	}
-	for w, err := range s.Windows(unit) {
+	for w, err := range t.Assign(s.Windows(unit)) {
 		if err == nil {
 			err = work([]Window{w}, func() error { return nil })
 		}

@@ -67,7 +67,9 @@ func (s Source) Windows(unit corpus.Unit) iter.Seq2[Window, error] {
 func EagerWindows(r io.Reader, unit corpus.Unit) iter.Seq2[Window, error] {
 	return withOffsets(func(yield func(Window, error) bool) {
 		for piece, err := range tokenize.Pieces(r) {
-			if !yield(windowOf(piece), err) {
+			w := windowOf(piece)
+			w.isEager = true
+			if !yield(w, err) {
 				return
 			}
 		}

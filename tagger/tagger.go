@@ -10,6 +10,7 @@ package tagger
 import (
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/tagger/internal/pipeline"
@@ -23,14 +24,18 @@ import (
 // up to 65,536 words for them all, in at most 44 MB for each column that it
 // reads. One goroutine for each core tags at a time, with about 6 MB each,
 // and others wait their turn in the order of arrival.
-type Tagger struct{ pipeline *pipeline.Pipeline }
+type Tagger struct {
+	pipeline   *pipeline.Pipeline
+	languages  *languageSet             // nil unless it detects them
+	byLanguage []atomic.Pointer[Tagger] // what For has returned
+}
 
 // wrapped returns the tagger of a pipeline, which may be nil, and passes an error on.
 func wrapped(p *pipeline.Pipeline, err error) (*Tagger, error) {
 	if p == nil {
 		return nil, err
 	}
-	return &Tagger{p}, err
+	return &Tagger{pipeline: p}, err
 }
 
 func unwrap(t *Tagger) *pipeline.Pipeline {
@@ -68,15 +73,19 @@ type Options struct {
 // options in place of t's. Without Layers it keeps those of t; with them, it may
 // choose any that were loaded. It is cheap enough to call for each text.
 func (t *Tagger) With(o Options) (*Tagger, error) {
-	return wrapped(t.pipeline.With(pipeline.Options(o)))
+	p, err := t.pipeline.With(pipeline.Options(o))
+	if err != nil {
+		return nil, err
+	}
+	return t.derive(p), nil
 }
 
 // WithMorphology returns a tagger that also gives feats and lemma, as CoNLL-U
 // has fields for them, if t has those on request.
-func (t *Tagger) WithMorphology() *Tagger { return &Tagger{t.pipeline.WithMorphology()} }
+func (t *Tagger) WithMorphology() *Tagger { return t.derive(t.pipeline.WithMorphology()) }
 
-// Combine returns one tagger that has the layers of all, with default options.
-// A model that reads a column named like an earlier layer gets that layer's
+// Combine returns one tagger that has the layers of all, with default options
+// and no other languages. A model that reads a column named like an earlier layer gets that layer's
 // labels. Text is split by the first tokenizer that was learnt, if any was.
 // A layer that one has only on request gives way to another's of that name.
 func Combine(taggers ...*Tagger) (*Tagger, error) {

@@ -27,6 +27,9 @@ type Buffer struct {
 // TagInto is like [Tagger.Tag], but its result lives in b and holds only until
 // b is next used. Once warm, it allocates only for words that are new to it.
 func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
+	if chosen, err := t.For(text); err == nil {
+		t = chosen
+	}
 	if len(text) <= tokenize.MaxPieceBytes {
 		_ = t.tagText(context.Background(), b, text) // as documented, it leaves the labels empty
 		return b.sentences
@@ -70,12 +73,12 @@ func (t *Tagger) Stream(r io.Reader) iter.Seq2[Sentence, error] {
 			yield(Sentence{}, err)
 			return
 		}
-		for w, err := range EagerWindows(r, corpus.Bytes) {
+		for w, err := range t.Assign(EagerWindows(r, corpus.Bytes)) {
 			if err != nil {
 				yield(Sentence{}, err)
 				return
 			}
-			sentences, _ := t.TagWindow(new(Buffer), &w) // the text has been checked
+			sentences, _ := w.Tagger.TagWindow(new(Buffer), &w) // the text has been checked
 			for _, s := range sentences {
 				s.shift(w.Start)
 				if !yield(s, nil) {

@@ -18,7 +18,10 @@ type Window struct {
 	// Start is where it starts in the document's source, counted in Offsets.
 	Start   int
 	Offsets corpus.Unit
+	// Tagger is the one for its document, if [Tagger.Assign] has set it.
+	Tagger *Tagger
 
+	isEager      bool       // more may be long in coming
 	isFirst      bool       // no word comes before it
 	markedSource string     // the source, if it has markup
 	runs         align.Runs // of that source
@@ -44,8 +47,8 @@ func (w *Window) Locator() func(start, end int) (int, int) {
 	}
 }
 
-// TagWindow is like [Tagger.TagInto] for a window. Offsets count bytes of the
-// window's text; [Window.Locator] places them in the document.
+// TagWindow is like [Tagger.TagInto] for a window, in t's own language. Offsets count
+// bytes of the window's text; [Window.Locator] places them in the document.
 func (t *Tagger) TagWindow(b *Buffer, w *Window) ([]Sentence, error) {
 	return t.tagWindow(context.Background(), b, w)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
+	reading "github.com/chaintag/chaintag/tagger/input"
 )
 
 // An explainedWord is one line of explain --json.
@@ -29,7 +30,7 @@ odds of the two.`,
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag explain --layers ner
   chaintag explain -m ner.model --top 10 --code test.conll`,
 	}
-	in, model, flags := newTextInput(a, cmd), a.addModelFlags(cmd, "explain this `MODEL` (default english)"), cmd.Flags()
+	in, model, flags := newTextInput(a, cmd), a.addModelFlags(cmd, "explain this `MODEL` (default: that of the text's language)"), cmd.Flags()
 	model.addDecoding(cmd)
 	flags.StringSliceVar(&model.options.Layers, "layers", nil, "explain only these `LAYERS`")
 	top := flags.Uint("top", 4, "show the `N` strongest reasons for each word")
@@ -54,23 +55,23 @@ odds of the two.`,
 		if err != nil {
 			return err
 		}
-		return in.eachRun(t, paths, func(run []*corpus.Sentence, _ string) error { return eachAnalysis(t, run, explain) })
+		return in.eachRun(t, paths, func(run reading.Run, _ string) error { return eachAnalysis(run, explain) })
 	}
 	return cmd
 }
 
 // eachAnalysis goes through a document's sentences, and the layers of each.
-func eachAnalysis(t *tagger.Tagger, document []*corpus.Sentence, use func(a *tagger.Analysis, s *corpus.Sentence, layer string) error) error {
-	analyses := map[string][]*tagger.Analysis{}
-	for _, layer := range t.Layers() {
+func eachAnalysis(run reading.Run, use func(a *tagger.Analysis, s *corpus.Sentence, layer string) error) error {
+	layers, analyses := run.Layers(), map[string][]*tagger.Analysis{}
+	for _, layer := range layers {
 		var err error
-		analyses[layer], err = t.AnalyseDocument(document, layer)
+		analyses[layer], err = run.Tagger.AnalyseDocument(run.Sentences, layer)
 		if err != nil {
 			return err
 		}
 	}
-	for i, s := range document {
-		for _, layer := range t.Layers() {
+	for i, s := range run.Sentences {
+		for _, layer := range layers {
 			if err := use(analyses[layer][i], s, layer); err != nil {
 				return err
 			}

@@ -36,7 +36,8 @@ func (m *modelFlags) addDecoding(cmd *cobra.Command) {
 	m.rules.add(cmd)
 }
 
-// load returns the tagger that the flags ask for, by default the English one.
+// load returns the tagger that the flags ask for, by default the English one,
+// which hands raw text in another language to the model of that.
 func (m *modelFlags) load() (*tagger.Tagger, error) {
 	m.options.Bias = map[string]float64{}
 	for label, text := range m.bias {
@@ -78,6 +79,9 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 	t, err = t.With(m.options)
 	if err != nil {
 		return nil, usageError{err}
+	}
+	if len(m.paths) == 0 {
+		return withOtherLanguages(t)
 	}
 	return t, nil
 }

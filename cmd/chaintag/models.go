@@ -23,18 +23,28 @@ import (
 const englishName = "english"
 
 type language struct {
-	name string
-	load func(layers ...string) (*tagger.Tagger, error)
+	name, code string
+	load       func(layers ...string) (*tagger.Tagger, error)
+	tagger     func() *tagger.Tagger
 }
 
 var languages = []language{
-	{englishName, english.Load},
-	{"german", german.Load},
-	{"french", french.Load},
-	{"spanish", spanish.Load},
-	{"portuguese", portuguese.Load},
-	{"chinese", chinese.Load},
-	{"japanese", japanese.Load},
+	{englishName, "en", english.Load, english.Tagger},
+	{"german", "de", german.Load, german.Tagger},
+	{"french", "fr", french.Load, french.Tagger},
+	{"spanish", "es", spanish.Load, spanish.Tagger},
+	{"portuguese", "pt", portuguese.Load, portuguese.Tagger},
+	{"chinese", "zh", chinese.Load, chinese.Tagger},
+	{"japanese", "ja", japanese.Load, japanese.Tagger},
+}
+
+// withOtherLanguages lets the English tagger choose among all that are built in.
+func withOtherLanguages(t *tagger.Tagger) (*tagger.Tagger, error) {
+	others := tagger.Languages{}
+	for _, l := range languages[1:] {
+		others[l.code] = l.tagger
+	}
+	return t.WithLanguages(others)
 }
 
 // builtIn returns the language of that name, or nil.

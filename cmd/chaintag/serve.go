@@ -41,7 +41,7 @@ Ctrl-C or SIGTERM lets it finish the requests that are under way.`,
 	}
 	c, flags := &serving{app: a}, cmd.Flags()
 	flags.StringVar(&c.address, "addr", "127.0.0.1:8080", "listen on this `HOST:PORT`; with no host, on all interfaces; with port 0, on a free one")
-	flags.StringArrayVarP(&c.models, "model", "m", nil, "also serve this `MODEL`, by its file's name or as NAME=FILE; the first is the default (default english)")
+	flags.StringArrayVarP(&c.models, "model", "m", nil, "also serve this `MODEL`, by its file's name or as NAME=FILE; the first is the default (default auto, which detects the language)")
 	flags.StringVar(&c.tokenFile, "token-file", "", "ask requests for the bearer token in this `FILE`")
 	flags.StringSliceVar(&c.options.Hosts, "allow-host", nil, "without a token, also answer to these `NAMES`, such as that of a proxy")
 	sizeVar(cmd, &c.options.MaxBodyBytes, "max-body", "answer 413 to a request, or a line of a batch, above this `SIZE` (default 4M)")
@@ -114,15 +114,17 @@ func (c *serving) loadModels() (models []server.Model, err error) {
 		}
 		models = append(models, server.Model{Name: name, Tagger: t})
 	}
+	detecting, err := withOtherLanguages(languages[0].tagger())
+	if err != nil {
+		return nil, err
+	}
+	if !isTaken("auto", models) {
+		models = append(models, server.Model{Name: "auto", Tagger: detecting})
+	}
 	for _, l := range languages {
-		if isTaken(l.name, models) {
-			continue
+		if !isTaken(l.name, models) {
+			models = append(models, server.Model{Name: l.name, Tagger: l.tagger()})
 		}
-		t, err := l.load()
-		if err != nil {
-			return nil, err
-		}
-		models = append(models, server.Model{Name: l.name, Tagger: t})
 	}
 	return models, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
+	reading "github.com/chaintag/chaintag/tagger/input"
 )
 
 type sentenceWriter func(io.Writer, []*corpus.Sentence) error
@@ -107,11 +108,19 @@ func printSuggestions(out io.Writer, chosen []*corpus.Sentence, write sentenceWr
 // errStopped ends a reading whose sentences are no longer wanted.
 var errStopped = errors.New("stopped")
 
-// anySentences yields those of corpora and of raw text, which t splits.
+// anySentences yields those of corpora and of raw text, which t splits, in t's own language.
 func (in *textInput) anySentences(t *tagger.Tagger, paths []string) iter.Seq2[*corpus.Sentence, error] {
 	return func(yield func(*corpus.Sentence, error) bool) {
-		err := in.eachRun(t, paths, func(run []*corpus.Sentence, file string) error {
-			for i, s := range run {
+		passedOver := map[string]bool{}
+		err := in.eachRun(t, paths, func(run reading.Run, file string) error {
+			if language := run.Tagger.Language(); language != t.Language() {
+				if !passedOver[language] {
+					notef("warning: passed over the text in the language %q, first in %s; to improve its model, name that with -m", language, textio.Printable(file))
+				}
+				passedOver[language] = true
+				return nil
+			}
+			for i, s := range run.Sentences {
 				s.File, s.NewDocument = file, i == 0
 				if !yield(s, nil) {
 					return errStopped

@@ -35,7 +35,8 @@ func tagCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tag [FILE...]",
 		Short: "Label raw text, pages, records or a corpus",
-		Long: `Tag labels each word, by default with English parts of speech and entities.
+		Long: `Tag labels each word, by default with parts of speech and entities, by the
+built-in model of each document's language.
 
 Raw text comes out as one word on each line, with its labels. A corpus comes out
 as it went in, with the labels as new last columns. With --to documents, each
@@ -48,7 +49,7 @@ arrives, and output keeps its order.`,
   chaintag tag --to redacted page.html
   chaintag tag -m ner.model -v1 test.conll`,
 	}
-	c := &tagging{app: a, in: newTextInput(a, cmd), model: a.addModelFlags(cmd, "use this `MODEL`, a file or a language such as german; repeat it to run several (default english)")}
+	c := &tagging{app: a, in: newTextInput(a, cmd), model: a.addModelFlags(cmd, "use this `MODEL`, a file or a language such as german; repeat it to run several (default: that of each document's language)")}
 	c.model.addDecoding(cmd)
 	flags := cmd.Flags()
 	c.in.opts.Offsets = corpus.Bytes

@@ -67,7 +67,7 @@ func (in *textInput) eachFile(t *tagger.Tagger, paths []string, need reading.Nee
 }
 
 // eachRun calls use for each run of sentences that t reads together.
-func (in *textInput) eachRun(t *tagger.Tagger, paths []string, use func(run []*corpus.Sentence, file string) error) error {
+func (in *textInput) eachRun(t *tagger.Tagger, paths []string, use func(run reading.Run, file string) error) error {
 	return in.eachFile(t, paths, reading.Words, func(f *reading.File) error {
 		for run, err := range f.Split(t) {
 			if err == nil {

@@ -17,6 +17,7 @@ var (
 var (
 	Allow         = Option{"Options.Allow", "--allow"}
 	Layers        = Option{"Options.Layers", "--layers"}
+	Model         = Option{"Tagger.WithLanguages", "-m"}
 	Paths         = Option{"Detail.Paths", "-n"}
 	Probabilities = Option{"Detail.Probabilities", "-v"}
 	To            = Option{"output.Options.Format", "--to"}

@@ -58,7 +58,7 @@ func (documents) corpus(p *printer, sources []*corpus.Sentence) error {
 // documentOf tags sentences as one document. Its text has a line for each, and a
 // blank line before each paragraph.
 func documentOf(t *tagger.Tagger, sources []*corpus.Sentence) (*tagger.Document, error) {
-	d := &tagger.Document{Offsets: corpus.Bytes}
+	d := &tagger.Document{Language: t.Language(), Offsets: corpus.Bytes}
 	var text strings.Builder
 	for run := range corpus.Documents(slices.Values(sources)) {
 		tagged, err := t.TagSentences(run)

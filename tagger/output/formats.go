@@ -1,9 +1,11 @@
 package output
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/internal/corpora"
 	"github.com/chaintag/chaintag/tagger/internal/display"
@@ -35,7 +37,13 @@ func inParts(w partWriter) writer {
 		case f.Text != nil:
 			return w.text(p)
 		case f.Records != nil:
-			return share(p, f.Records, func(r input.Record) int { return r.Size }, w.record)
+			return share(p, f.Records, func(r input.Record) int { return r.Size }, func(p *printer, r input.Record) error {
+				err := w.record(p, r)
+				if errors.Is(err, tagger.ErrLanguage) {
+					return p.badRecord(&corpus.ParseError{File: f.Name, Line: r.Line, Err: err})
+				}
+				return err
+			})
 		case p.format.need == input.Documents:
 			return share(p, corpora.Groups(f.Corpus, wholeDocuments), sizeOfSentences, w.corpus)
 		}

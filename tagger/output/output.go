@@ -5,6 +5,7 @@ package output
 
 import (
 	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -95,7 +96,11 @@ func (w *Writer) Write(ctx context.Context, f *input.File) error {
 	if err != nil {
 		return err
 	}
-	return p.format.write(p)
+	err = p.format.write(p)
+	if _, isPlaced := errors.AsType[*corpus.ParseError](err); !isPlaced && errors.Is(err, tagger.ErrLanguage) {
+		return w.skip(w.out, &corpus.ParseError{File: f.Name, Err: err})
+	}
+	return err
 }
 
 // Fail takes the place of Write for a file that could not be opened. It returns

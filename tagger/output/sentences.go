@@ -36,7 +36,7 @@ func (bySentence) begin(p *printer) error {
 
 func (b bySentence) text(p *printer) error {
 	size := func(w tagger.Window) int { return len(w.Text) }
-	return share(p, p.file.Windows(p.unit), size, func(p *printer, w tagger.Window) error {
+	return share(p, p.labeller.Assign(p.file.Windows(p.unit)), size, func(p *printer, w tagger.Window) error {
 		_, err := b.window(p, &w, origin{})
 		return err
 	})
@@ -53,7 +53,7 @@ func (b bySentence) record(p *printer, r input.Record) error {
 
 // document prints a record's text, and returns how many sentences it had.
 func (b bySentence) document(p *printer, source tagger.Source, from origin) (total int, err error) {
-	for w, err := range source.Windows(p.unit) {
+	for w, err := range p.labeller.Assign(source.Windows(p.unit)) {
 		if err != nil {
 			return 0, err
 		}
@@ -67,7 +67,7 @@ func (b bySentence) document(p *printer, source tagger.Source, from origin) (tot
 }
 
 func (b bySentence) window(p *printer, w *tagger.Window, from origin) (int, error) {
-	tagged, err := p.labeller.TagWindow(&p.buffer, w)
+	tagged, err := w.Tagger.TagWindow(&p.buffer, w)
 	if err != nil {
 		return 0, err
 	}
@@ -75,7 +75,7 @@ func (b bySentence) window(p *printer, w *tagger.Window, from origin) (int, erro
 	for i := 0; i < len(tagged) && p.options.analyses(); i++ {
 		sources = append(sources, wordsOf(&tagged[i]))
 	}
-	return len(tagged), b.each(p, tagged, sources, sentence{origin: from, locate: w.Locator()})
+	return len(tagged), b.each(p, w.Tagger, tagged, sources, sentence{origin: from, locate: w.Locator()})
 }
 
 func wordsOf(s *tagger.Sentence) *corpus.Sentence { return s.Corpus().WithLayers() }
@@ -85,14 +85,14 @@ func (b bySentence) corpus(p *printer, sources []*corpus.Sentence) error {
 	if err != nil {
 		return err
 	}
-	return b.each(p, tagged, sources, sentence{})
+	return b.each(p, p.labeller, tagged, sources, sentence{})
 }
 
-// each prints sentences that were tagged together. What they share is in s.
-func (b bySentence) each(p *printer, tagged []tagger.Sentence, sources []*corpus.Sentence, s sentence) (err error) {
+// each prints sentences that t tagged together. What they share is in s.
+func (b bySentence) each(p *printer, t *tagger.Tagger, tagged []tagger.Sentence, sources []*corpus.Sentence, s sentence) (err error) {
 	var analyses []*tagger.Analysis
 	if p.options.analyses() {
-		analyses, err = p.labeller.AnalyseDocument(sources, "")
+		analyses, err = t.AnalyseDocument(sources, "")
 	}
 	for i := 0; i < len(tagged) && err == nil; i++ {
 		s.Sentence = &tagged[i]

@@ -171,7 +171,7 @@ func (x *exchange) limitLines(r io.Reader) io.Reader {
 }
 
 // inQuery names an option as the client of a batch sets it.
-func inQuery(o advice.Option) string { return "?" + strings.TrimLeft(o.Flag(), "-") + "=" }
+func inQuery(o advice.Option) string { return "?" + memberFor(o) + "=" }
 
 // answerLine answers the current one, which may have a fault.
 func (x *exchange) answerLine(j *job, fields []string, lines *textio.Lines, fault error) error {

@@ -10,6 +10,8 @@ import (
 	"os"
 	"strconv"
 	"time"
+
+	"github.com/chaintag/chaintag/internal/advice"
 )
 
 const (
@@ -154,7 +156,7 @@ func (x *exchange) fail(err error) {
 		lingers = x.control.SetReadDeadline(time.Now().Add(min(lingering, x.Timeout))) == nil
 	}
 	x.answer, x.input, x.streaming = nil, 0, false
-	_ = x.writeJSON(map[string]string{"error": err.Error()})
+	_ = x.writeJSON(map[string]string{"error": advice.Reword(err, inRequest)})
 	if x.send(status) == nil && lingers && x.control.Flush() == nil {
 		_, _ = io.Copy(io.Discard, x.r.Body)
 	}

@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 
-	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
 )
@@ -29,29 +28,29 @@ func (x *exchange) explain() error {
 		earlier := 0 // sentences
 		for run, err := range input.String(*request.Text, j.from, input.Words, nil).Split(j.tagger) {
 			if err != nil {
-				return badRequest("%v", err)
+				return badRequest("%w", err)
 			}
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if at := request.Sentence - earlier; 0 <= at && at < len(run) {
-				return x.explainWord(j.tagger, run, at, request.Token)
+			if at := request.Sentence - earlier; 0 <= at && at < len(run.Sentences) {
+				return x.explainWord(run, at, request.Token)
 			}
-			earlier += len(run)
+			earlier += len(run.Sentences)
 		}
 		return badRequest(`"sentence" is %d, and the text has %d, counted from 0`, request.Sentence, earlier)
 	})
 }
 
 // explainWord takes all the sentences that were tagged together, since each may sway the others.
-func (x *exchange) explainWord(t *tagger.Tagger, window []*corpus.Sentence, sentence, token int) error {
-	words := window[sentence].Words()
+func (x *exchange) explainWord(run input.Run, sentence, token int) error {
+	words := run.Sentences[sentence].Words()
 	if token < 0 || token >= len(words) {
 		return badRequest(`"token" is %d, and the sentence has %d, counted from 0`, token, len(words))
 	}
 	var byLayer []explanation
-	for _, layer := range t.Layers() {
-		analyses, err := t.AnalyseDocument(window, layer)
+	for _, layer := range run.Layers() {
+		analyses, err := run.Tagger.AnalyseDocument(run.Sentences, layer)
 		if err != nil {
 			return err
 		}

@@ -55,7 +55,14 @@ func (r *redaction) newRedactor(t *tagger.Tagger, entries io.Writer) (*tagger.Re
 }
 
 // inRequest names an option as a member of a request.
-func inRequest(o advice.Option) string { return strconv.Quote(strings.TrimLeft(o.Flag(), "-")) }
+func inRequest(o advice.Option) string { return strconv.Quote(memberFor(o)) }
+
+func memberFor(o advice.Option) string {
+	if o == advice.Model {
+		return "model"
+	}
+	return strings.TrimLeft(o.Flag(), "-")
+}
 
 // A report is the answer that has more than the redacted text or record.
 type report struct {

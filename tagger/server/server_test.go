@@ -175,10 +175,10 @@ func TestExplainAgreesWithTagInEveryWindow(t *testing.T) {
 func TestBatchHasALineForEachRecord(t *testing.T) {
 	_, c := start(t, Options{})
 	const records = `{"id": 1, "body": "Susan flew."}` + "\n\noops\n" + `{"text": "x"}` + "\n" + `{"body": ""}`
-	const want = `{"offsets":"runes","entities":[],"input":{"id":1}}
+	const want = `{"language":"en","offsets":"runes","entities":[],"input":{"id":1}}
 {"error":"request:3: this is not a JSON object; put one whole record on each line","line":3}
 {"error":"request:4: the record has no field \"body\"; name one of [\"text\"] with ?field=","line":4}
-{"offsets":"runes","entities":[],"input":{}}
+{"language":"en","offsets":"runes","entities":[],"input":{}}
 `
 	var zipped bytes.Buffer
 	zipper := gzip.NewWriter(&zipped)
@@ -288,4 +288,22 @@ func TestNewRefusesWhatItCannotServe(t *testing.T) {
 	assert.ErrorContains(t, err, "negative")
 	_, err = New([]Model{one}, Options{Hosts: []string{"https://tagger.example"}})
 	assert.ErrorContains(t, err, "a name alone")
+}
+
+func TestAModelMayDetectTheLanguage(t *testing.T) {
+	auto, err := english.Tagger().WithLanguages(tagger.Languages{"de": german.Tagger})
+	require.NoError(t, err)
+	handler, err := New([]Model{{Name: "auto", Tagger: auto}}, Options{})
+	require.NoError(t, err)
+	post := func(path, text string) string {
+		answer := httptest.NewRecorder()
+		handler.ServeHTTP(answer, httptest.NewRequest(http.MethodPost, path, strings.NewReader(`{"text": "`+text+`"}`)))
+		return fmt.Sprint(answer.Code, " ", answer.Body)
+	}
+	const inGerman, inPolish = "Sie wohnt seit gestern in Berlin.", "Wczoraj pojechała do Krakowa i rozmawiała z dyrektorem banku."
+	assert.Regexp(t, `^200 .*"language":"de"`, post("/v1/tag", inGerman))
+	assert.Regexp(t, `^200 .*"layer":"upos","label":"PRON"`, post("/v1/explain", inGerman))
+	assert.Regexp(t, `^400 .*Polish.* with \\"model\\""`, post("/v1/tag", inPolish))
+	assert.Regexp(t, `^400 .*Polish.* with \\"model\\""`, post("/v1/explain", inPolish))
+	assert.Regexp(t, `^200 .*request:1: .*Polish.* with \?model=`, post("/v1/batch", inPolish))
 }

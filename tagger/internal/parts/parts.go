@@ -5,6 +5,7 @@ package parts
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -54,6 +55,9 @@ func (p Part) Find(ctx context.Context, r *tagger.Redactor) (func(dst []byte) ([
 		}
 	}
 	found, err := r.Find(ctx, c.fields)
+	if errors.Is(err, tagger.ErrLanguage) {
+		err = &corpus.ParseError{File: c.File, Line: p.line, Err: err}
+	}
 	if err != nil {
 		return nil, err
 	}

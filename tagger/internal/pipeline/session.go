@@ -28,7 +28,9 @@ func (s *Session) Split(text string) error {
 // Run adds the layers to the document.
 func (s *Session) Run(withConfidence bool) error {
 	s.pipeline.matcher.Run(&s.Doc)
-	return s.runStages(len(s.pipeline.Running), stage.Options{Confidence: withConfidence})
+	err := s.runStages(len(s.pipeline.Running), stage.Options{Confidence: withConfidence})
+	s.addBlanks()
+	return err
 }
 
 // Recall is like Run, but without rules, and finds the spans that r asks for.
@@ -90,6 +92,9 @@ func (p *Pipeline) Analyse(sentences []*corpus.Sentence, layer string) ([]*stage
 		layer = p.Layers[0]
 	}
 	analysed := stage.Giving(layer, p.Running)
+	if analysed == nil && slices.Contains(p.Layers, layer) {
+		return nil, fmt.Errorf("the model for the language %q has no layer %q", p.Language(), layer)
+	}
 	if analysed == nil {
 		return nil, fmt.Errorf("choose one of the layers %q, not %q", p.Layers, layer)
 	}
