@@ -8,11 +8,11 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A Document is a tagged file, page or record. Its JSON is what the command
@@ -20,7 +20,7 @@ import (
 //
 //	{"text": "…", "language": "en", "offsets": "bytes",
 //	 "sentences": [{"start": 0, "end": 29, "tokens": [{"text": "Susan", "start": 0, "end": 5, "labels": {"upos": "PROPN"}}]}],
-//	 "entities": [{"text": "Susan Miller", "type": "PER", "layer": "ner", "start": 0, "end": 12, "confidence": 0.98}],
+//	 "entities": [{"text": "Susan Miller", "type": "PER", "layer": "ner", "start": 0, "end": 12, "confidence": 0.98, "name": "Susan Miller"}],
 //	 "input": {"id": 7}}
 //
 // The text of a token or an entity is what a reader sees: it has no markup, and
@@ -53,6 +53,7 @@ func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, err
 		source.Text, source.Reader = string(text), nil
 	}
 	d := &Document{Text: source.Text, Language: t.Language(), Offsets: corpus.Bytes, Input: source.Input}
+	var all linker
 	for w, err := range t.Assign(source.Windows(corpus.Bytes)) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
@@ -62,7 +63,14 @@ func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, err
 		if err != nil {
 			return nil, err
 		}
+		all.note(sentences)
 		d.add(sentences, w.Locator())
+	}
+	if !t.pipeline.Options.SkipNames {
+		all.name(d.Sentences)
+	}
+	for i := range d.Sentences {
+		d.Entities = appendDocumentEntities(d.Entities, &d.Sentences[i])
 	}
 	return d, nil
 }
@@ -72,7 +80,6 @@ func (d *Document) add(sentences []Sentence, locate func(start, end int) (int, i
 	for _, s := range sentences {
 		s.mapOffsets(locate)
 		s.setText(d.Text, s.Start, s.End)
-		d.Entities = appendDocumentEntities(d.Entities, &s)
 		d.Sentences = append(d.Sentences, s)
 	}
 }
@@ -88,7 +95,7 @@ func (s *Sentence) setText(text string, start, end int) {
 func appendDocumentEntities(dst []Entity, s *Sentence) []Entity {
 	for i := range s.Entities {
 		e := &s.Entities[i]
-		e.Text = singleSpaced(e.Text)
+		e.Text = chars.SingleSpaced(e.Text)
 		e.Confidence = math.Round(e.Confidence*1e6) / 1e6
 	}
 	return appendInOrder(dst, s.Entities)
@@ -98,11 +105,4 @@ func appendInOrder(dst, entities []Entity) []Entity {
 	dst = append(dst, entities...)
 	slices.SortStableFunc(dst[len(dst)-len(entities):], func(a, b Entity) int { return a.Start - b.Start })
 	return dst
-}
-
-func singleSpaced(text string) string {
-	if strings.Contains(text, "  ") || strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
-		return strings.Join(strings.Fields(text), " ")
-	}
-	return text
 }

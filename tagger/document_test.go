@@ -60,7 +60,7 @@ func TestDocumentHasTheStatedShape(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, `{"text":"Petra\nThorne flew.","offsets":"bytes",`+
 		`"sentences":[{"start":0,"end":18,"tokens":[{"text":"Petra","start":0,"end":5,"labels":{"ner":"B-PER"}}]}],`+
-		`"entities":[{"text":"Petra Thorne","type":"PER","layer":"ner","start":0,"end":12,"confidence":0.980000}],"input":{"id":7}}`, string(line))
+		`"entities":[{"text":"Petra Thorne","type":"PER","layer":"ner","start":0,"end":12,"confidence":0.980000,"name":"Petra Thorne"}],"input":{"id":7}}`, string(line))
 
 	line, err = json.Marshal(tagDocument(t, tagger.Source{}))
 	require.NoError(t, err)
@@ -234,11 +234,13 @@ func TestEveryWayHasTheSameWindows(t *testing.T) {
 	}
 
 	var streamed []tagger.Sentence
-	for s, err := range names().Stream(strings.NewReader(text)) {
+	nameless, err := names().With(tagger.Options{SkipNames: true}) // which a stream knows less of
+	require.NoError(t, err)
+	for s, err := range nameless.Stream(strings.NewReader(text)) {
 		require.NoError(t, err)
 		streamed = append(streamed, s)
 	}
-	tagged := names().Tag(text)
+	tagged := nameless.Tag(text)
 	require.True(t, reflect.DeepEqual(tagged, streamed))
 	for i, s := range tagDocument(t, tagger.Source{Text: text}).Sentences {
 		require.Equal(t, tagged[i].Tokens, s.Tokens)

@@ -108,11 +108,11 @@ func (e *Encoder) Tag(ctx context.Context, t *Tagger, source Source) error {
 
 // writeLists writes the sentences as they are tagged, and then their entities.
 func (e *Encoder) writeLists(ctx context.Context, t *Tagger, source Source, open func(language string) error) error {
-	var waiting spool.Spool
-	defer waiting.Close()
-	sentences, entities := listWriter{w: e.w}, listWriter{w: &waiting}
+	var entities waitingEntities
+	defer entities.lines.Close()
+	sentences := listWriter{w: e.w}
 	err := t.renderWindows(ctx, source, e.Offsets, e.Threads, e.renderLists, func(out *windowOutput) error {
-		return cmp.Or(open(out.language), e.flush(), sentences.write(out.body), entities.write(out.entities))
+		return cmp.Or(open(out.language), e.flush(), sentences.write(out.body), entities.add(out.entities, e.json.KeepLength))
 	})
 	if err == nil {
 		err = open(t.Language()) // if there is no text
@@ -121,11 +121,7 @@ func (e *Encoder) writeLists(ctx context.Context, t *Tagger, source Source, open
 		return err
 	}
 	e.openEntities()
-	if err := e.flush(); err != nil {
-		return err
-	}
-	_, err = io.Copy(e.w, waiting.Reader())
-	return err
+	return entities.writeTo(&e.json, e.flush)
 }
 
 // Fail writes the line that stands for a record that could not be read:
@@ -209,20 +205,24 @@ func (e *Encoder) flush() error {
 }
 
 // renderLists gives the sentences of a window, and apart from them its entities.
-// Each list starts with a comma, as if it went on from another.
+// Their list starts with a comma, as if it went on from another.
 func (e *Encoder) renderLists(out *windowOutput, w *Window, sentences []Sentence) {
 	list := docjson.Writer{Bytes: out.body, Locate: w.Locator(), KeepLength: e.Offsets == corpus.Bytes, Continued: true}
 	for i := 0; i < len(sentences) && !e.Omit.Sentences; i++ {
 		s := &sentences[i]
 		writeSentence(&list, s, s.NewParagraph && (i > 0 || !w.isFirst))
 	}
-	out.body, list.Bytes = list.Bytes, out.entities
+	out.body = list.Bytes
 	var entities []Entity
 	for i := range sentences {
-		entities = appendDocumentEntities(entities[:0], &sentences[i])
-		writeEntities(&list, entities)
+		s := &sentences[i]
+		entities = appendDocumentEntities(entities[:0], s)
+		for _, entity := range entities {
+			placed := placedEntity{entity, s.textAfter(&entity)}
+			placed.Start, placed.End = list.Locate(entity.Start, entity.End)
+			out.entities = append(out.entities, placed)
+		}
 	}
-	out.entities = list.Bytes
 }
 
 // A listWriter joins parts of a list, each of which starts with a comma.

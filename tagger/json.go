@@ -92,7 +92,8 @@ func numberedLayers(n int) []string {
 func writeEntities(w *docjson.Writer, entities []Entity) {
 	for i := range entities {
 		e := &entities[i]
-		w.Entity(e.Text, e.Type, &e.Layer, e.Start, e.End, e.Confidence)
+		w.OpenEntity(e.Text, e.Type, &e.Layer, e.Start, e.End, e.Confidence)
+		w.CloseEntity(e.Name, e.Value)
 	}
 }
 

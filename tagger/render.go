@@ -12,9 +12,10 @@ import (
 
 // A windowOutput is the output for some windows, and the memory to tag them in.
 type windowOutput struct {
-	language       string
-	body, entities []byte
-	buffer         Buffer
+	language string
+	body     []byte
+	entities []placedEntity
+	buffer   Buffer
 }
 
 var windowOutputs = sync.Pool{New: func() any { return new(windowOutput) }}

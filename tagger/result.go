@@ -7,7 +7,9 @@ import (
 
 	"github.com/chaintag/chaintag/internal/vec"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
+	"github.com/chaintag/chaintag/tagger/internal/patterns"
 	"github.com/chaintag/chaintag/tagger/internal/pipeline"
+	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
 // fill labels the session's document, and puts the result in b in place of what it
@@ -27,7 +29,23 @@ func (b *Buffer) fill(p *pipeline.Pipeline, s *pipeline.Session, fault error) er
 		}
 	}
 	b.placeEntities(&s.Doc, p.Layers)
+	if !p.Options.SkipNames {
+		b.linker.link(b.sentences)
+		b.readValues(p)
+	}
 	return nil
+}
+
+func (b *Buffer) readValues(p *pipeline.Pipeline) {
+	for i := range b.sentences {
+		s := &b.sentences[i]
+		for j := range s.Entities {
+			if e := &s.Entities[j]; patterns.HasValues(e.Type) {
+				isEnglish := stage.Giving(e.Layer, p.Running).Language == "en"
+				e.Value = patterns.Value(e.Type, s.Text, e.Start-s.Start, e.End-s.Start, isEnglish)
+			}
+		}
+	}
 }
 
 // placeTokens gives b its sentences and tokens, with room for their labels.

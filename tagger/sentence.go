@@ -62,6 +62,13 @@ type Entity struct {
 	Layer                string `json:"layer"`
 	// Confidence is the model's probability of exactly this span and type.
 	Confidence float64 `json:"confidence"`
+	// Name is the fullest form of the name in the document, such as "Susan Miller" for
+	// "Miller", or else the text with single spaces. [Tagger.Stream] and
+	// [Tagger.TagWindow] know only the entity's own [Window].
+	Name string `json:"name,omitzero"`
+	// Value is what a date, a time, an amount, a percentage or a phone comes to: "2024-05-03",
+	// "14:30", "2500000 USD", "12" or "+12025550143". It is empty unless the text settles it.
+	Value string `json:"value,omitzero"`
 }
 
 // String returns the text and the type, with a slash between.

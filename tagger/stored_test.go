@@ -59,6 +59,7 @@ func requireAnswers(t *testing.T, stored *tagger.Tagger, answers string) {
 	for i, got := range document.Entities {
 		require.InDelta(t, want.Entities[i].Confidence, got.Confidence, storedTolerance, got)
 		got.Confidence, got.FirstToken, got.EndToken = want.Entities[i].Confidence, 0, 0
+		got.Name, got.Value = "", "" // which those releases did not give
 		require.Equal(t, want.Entities[i], got)
 	}
 

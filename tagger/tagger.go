@@ -62,6 +62,8 @@ type Options struct {
 	Bias map[string]float64
 	// SkipConfidence saves the time that [Entity.Confidence] takes, and leaves it 0.
 	SkipConfidence bool
+	// SkipNames does the same for [Entity.Name] and [Entity.Value], and leaves them empty.
+	SkipNames bool
 	// Rules win over the models, which label the other words around what they
 	// find. Their entities have the confidence 1, and are in the layer that has
 	// their type, or else the first that marks entities. Of two that overlap

@@ -21,7 +21,8 @@ type Buffer struct {
 	labels    []string
 	entities  []Entity
 	unplaced  [][]doc.Span // by layer
-	windows   []*Buffer    // of a text that has several
+	linker    linker
+	windows   []*Buffer // of a text that has several
 }
 
 // TagInto is like [Tagger.Tag], but its result lives in b and holds only until
@@ -47,6 +48,9 @@ func (t *Tagger) TagInto(b *Buffer, text string) []Sentence {
 			b.sentences = append(b.sentences, s)
 		}
 		start += len(w.Text)
+	}
+	if !t.pipeline.Options.SkipNames {
+		b.linker.link(b.sentences)
 	}
 	return b.sentences
 }

@@ -41,8 +41,8 @@ type TrainOptions struct {
 	// once [Combine] puts a model with that layer before this one.
 	Avoids string
 	// Patterns are further types of entity, which the model finds by their exact
-	// form: any of EMAIL, URL, PHONE, IP, MAC, CARD, IBAN, DATE, ID, USER, SECRET,
-	// ADDRESS and PER.
+	// form: any of EMAIL, URL, PHONE, IP, MAC, CARD, IBAN, DATE, TIME, MONEY,
+	// PERCENT, ID, USER, SECRET, ADDRESS and PER.
 	Patterns []string
 	// Bias is as in [Options], but is added to the weights of the template
 	// "bias" once they are learnt, so that the model keeps it. The

@@ -78,8 +78,8 @@ func (w *Writer) Token(text string, start, end int, layers, labels []string) {
 	w.Raw("}")
 }
 
-// Entity appends one. In the line of a sentence it has no layer, and its type follows its range.
-func (w *Writer) Entity(text, typ string, layer *string, start, end int, confidence float64) {
+// OpenEntity starts one. In the line of a sentence it has no layer, and its type follows its range.
+func (w *Writer) OpenEntity(text, typ string, layer *string, start, end int, confidence float64) {
 	w.Comma()
 	w.Raw(`{"text":`)
 	w.String(text)
@@ -95,6 +95,18 @@ func (w *Writer) Entity(text, typ string, layer *string, start, end int, confide
 	}
 	w.Raw(`,"confidence":`)
 	w.Probability(confidence)
+}
+
+// CloseEntity ends one with its name and its value, unless they are empty.
+func (w *Writer) CloseEntity(name, value string) {
+	if name != "" {
+		w.Raw(`,"name":`)
+		w.String(name)
+	}
+	if value != "" {
+		w.Raw(`,"value":`)
+		w.String(value)
+	}
 	w.Raw("}")
 }
 

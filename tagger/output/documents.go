@@ -12,6 +12,8 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
+	"github.com/chaintag/chaintag/tagger/internal/names"
 )
 
 // documents writes a line of JSON for each file, record or marked part of a corpus.
@@ -60,6 +62,7 @@ func (documents) corpus(p *printer, sources []*corpus.Sentence) error {
 func documentOf(t *tagger.Tagger, sources []*corpus.Sentence) (*tagger.Document, error) {
 	d := &tagger.Document{Language: t.Language(), Offsets: corpus.Bytes}
 	var text strings.Builder
+	var index names.Index
 	for run := range corpus.Documents(slices.Values(sources)) {
 		tagged, err := t.TagSentences(run)
 		if err != nil {
@@ -69,8 +72,16 @@ func documentOf(t *tagger.Tagger, sources []*corpus.Sentence) (*tagger.Document,
 			if s.NewParagraph && text.Len() > 0 {
 				text.WriteByte('\n')
 			}
+			for _, e := range s.Entities {
+				index.Add(e.Type, chars.SingleSpaced(e.Text), s.Text[e.End:])
+			}
 			addSentence(d, s, text.Len())
 			text.WriteString(s.Text + "\n")
+		}
+	}
+	for i := range d.Entities {
+		if e := &d.Entities[i]; e.Name != "" {
+			e.Name = index.Fullest(e.Type, e.Text)
 		}
 	}
 	slices.SortStableFunc(d.Entities, func(a, b tagger.Entity) int { return a.Start - b.Start })
@@ -85,7 +96,7 @@ func addSentence(d *tagger.Document, s tagger.Sentence, offset int) {
 		t.Start, t.End = t.Start+offset, t.End+offset
 	}
 	for _, e := range s.Entities {
-		e.Text, e.Start, e.End = strings.Join(strings.Fields(e.Text), " "), e.Start+offset, e.End+offset
+		e.Text, e.Start, e.End = chars.SingleSpaced(e.Text), e.Start+offset, e.End+offset
 		d.Entities = append(d.Entities, e)
 	}
 	s.Entities = nil // the document's are written

@@ -45,7 +45,8 @@ func printJSONL(p *printer, s *sentence) error {
 	}
 	w.Raw(`],"entities":[`)
 	for _, e := range s.Entities {
-		w.Entity(e.Text, e.Type, nil, e.Start, e.End, e.Confidence)
+		w.OpenEntity(e.Text, e.Type, nil, e.Start, e.End, e.Confidence)
+		w.CloseEntity(e.Name, e.Value)
 	}
 	w.Raw("]")
 	w.Bytes = append(w.Bytes, s.members...)

@@ -36,7 +36,7 @@ func (w *Writer) newPrinter(ctx context.Context, f *input.File) (*printer, error
 	p := &printer{Writer: w, ctx: ctx, file: f, format: w.formatFor(f), labeller: w.tagger, unit: corpus.Bytes}
 	if !p.format.confidence {
 		quick := w.tagger.Options()
-		quick.SkipConfidence = true
+		quick.SkipConfidence, quick.SkipNames = true, true
 		var err error
 		p.labeller, err = w.tagger.With(quick)
 		if err != nil {

@@ -1,7 +1,11 @@
 // Package chars has the small questions about text that finding and redacting share.
 package chars
 
-import "unicode/utf8"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // First returns the first character of a text, or [utf8.RuneError] if it is empty.
 func First(text string) rune {
@@ -26,4 +30,21 @@ func Count(text string, counts func(rune) bool) (n int) {
 		}
 	}
 	return n
+}
+
+// IsUnspaced holds for the letters of scripts that put no space between a word and a number or an address.
+func IsUnspaced(r rune) bool {
+	return r >= 'ก' && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
+}
+
+// SingleSpaced returns a text's words with one space between them.
+func SingleSpaced(text string) string {
+	previous := ' '
+	for _, r := range text {
+		if (r <= ' ' || r >= utf8.RuneSelf) && (r != ' ' || previous == ' ') && unicode.IsSpace(r) {
+			return strings.Join(strings.Fields(text), " ")
+		}
+		previous = r
+	}
+	return strings.TrimSuffix(text, " ")
 }

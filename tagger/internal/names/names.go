@@ -5,242 +5,186 @@ package names
 import (
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // The types of entity whose names have several forms.
 const (
 	Person       = "PER"
 	Organisation = "ORG"
+	Place        = "LOC"
 )
 
-// A Name is the fullest form of a name.
-type Name struct {
-	// Text is how the document writes it.
-	Text string
-	// Key is the same in any document that has this name, whatever its case,
-	// accents, punctuation and titles, and whether or not the surname comes first.
-	Key string
-}
-
-// An Index holds the names of one document. The zero value is empty.
+// An Index holds the names of one document. The zero value is empty. It is not safe for concurrent use.
 type Index struct {
-	seen   map[mention]bool
-	byWord map[mention][]*form // by each word, joined ones too
+	// Borrows says that the texts which it is given outlive it, so it need not copy them.
+	Borrows bool
+
+	ids      [kinds]map[string]ID
+	forms    []form
+	words    []word // of all forms
+	sharers  map[hash]chain
+	links    []link
+	unjoined [kinds][]ID // those that are not yet listed by their acronyms or handles, which few documents need
+	changes  int
 }
 
-type mention struct{ typ, text string }
+type mention struct {
+	kind kind
+	text string
+}
 
-// A form is one way to write a name.
-type form struct {
-	text   string
-	words  []string // folded; a person's surname is last
-	joined []string // the single words made of those: an acronym, or handles
+// An ID stands for a form in its index.
+type ID int32
+
+// None is the ID of a mention whose type has no other forms.
+const None ID = -1
+
+// A chain lists the forms that share a word, the latest first.
+type chain struct{ last, size int32 }
+
+type link struct {
+	form     ID
+	previous int32
 }
 
 // maxSharers bounds the time of a look-up. A word that more names share tells none apart.
-const maxSharers = 256
+const maxSharers = 64
 
-// Add notes a mention of a name.
-func (x *Index) Add(typ, text string) {
-	if typ != Person && typ != Organisation || x.seen[mention{typ, text}] {
-		return
-	}
-	if x.seen == nil {
-		x.seen, x.byWord = map[mention]bool{}, map[mention][]*form{}
-	}
-	f := parse(typ, strings.Clone(text))
-	x.seen[mention{typ, f.text}] = true
-	for _, word := range slices.Concat(f.words, f.joined) {
-		if at := (mention{typ, word}); len(x.byWord[at]) < maxSharers {
-			x.byWord[at] = append(x.byWord[at], f)
-		}
+// Reset empties the index, and keeps its memory.
+func (x *Index) Reset() {
+	clear(x.sharers)
+	x.forms, x.words, x.links = x.forms[:0], x.words[:0], x.links[:0]
+	for kind := range kinds {
+		clear(x.ids[kind])
+		x.unjoined[kind] = x.unjoined[kind][:0]
 	}
 }
 
-// Fullest returns the fullest form of a name among those added. A name that
+// Len returns the number of forms.
+func (x *Index) Len() int { return len(x.forms) }
+
+// Add notes a mention. The text after it may define an acronym, as "(CDC)" does.
+func (x *Index) Add(typ, text, after string) ID {
+	m := mention{kindOf(typ), text}
+	if m.kind == other {
+		return None
+	}
+	id, isKnown := x.ids[m.kind][text]
+	if !isKnown {
+		id = x.addForm(m)
+	}
+	if f := &x.forms[id]; m.kind != person && f.alias == 0 {
+		if alias := definedIn(after, text); alias != "" {
+			f.alias = hashOf(alias)
+			x.list(id, f.alias)
+		}
+	}
+	return id
+}
+
+func (x *Index) addForm(m mention) ID {
+	if x.sharers == nil {
+		x.sharers = map[hash]chain{}
+	}
+	if x.ids[m.kind] == nil {
+		x.ids[m.kind] = map[string]ID{}
+	}
+	if !x.Borrows {
+		m.text = strings.Clone(m.text)
+	}
+	id := ID(len(x.forms))
+	f, words := parse(m, x.words)
+	x.ids[m.kind][m.text], x.forms, x.words = id, append(x.forms, f), words
+	if m.kind == person {
+		for _, w := range f.words {
+			x.list(id, w.hash)
+		}
+	} else {
+		x.list(id, f.core())
+	}
+	if len(f.words) > 1 || f.legal != nil {
+		x.unjoined[m.kind] = append(x.unjoined[m.kind], id)
+	}
+	return id
+}
+
+// list notes that a form may be found by a word.
+func (x *Index) list(id ID, word hash) {
+	word += hash(x.forms[id].kind)
+	c := x.sharers[word]
+	x.sharers[word] = chain{int32(len(x.links)), c.size + 1}
+	x.links = append(x.links, link{id, c.last})
+	x.changes++
+}
+
+// FullestOf returns the fullest form of a name among those added. A name that
 // could be either of two, such as a surname that they share, stays as it is.
-func (x *Index) Fullest(typ, text string) Name {
-	own := parse(typ, text)
-	var sharers []*form // of its rarest word
-	for _, word := range own.words {
-		if forms := x.byWord[mention{typ, word}]; len(word) > 1 && (sharers == nil || len(forms) < len(sharers)) {
-			sharers = forms
+func (x *Index) FullestOf(id ID) string {
+	f := &x.forms[id]
+	if f.linkedAt != x.changes {
+		f.fullest = x.fullest(f)
+		f.linkedAt = x.changes
+	}
+	return f.fullest
+}
+
+// Fullest is like [Index.FullestOf] for a mention that need not have been added.
+func (x *Index) Fullest(typ, text string) string {
+	f, _ := parse(mention{kindOf(typ), text}, nil)
+	return x.fullest(&f)
+}
+
+func (x *Index) fullest(own *form) string {
+	sharers := x.sharersOf(own)
+	if sharers.size > maxSharers || sharers.size == 1 && &x.forms[x.links[sharers.last].form] == own {
+		return own.text
+	}
+	fuller := make([]*form, 0, maxSharers)
+	for at := sharers.last; sharers.size > 0; at, sharers.size = x.links[at].previous, sharers.size-1 {
+		if f := &x.forms[x.links[at].form]; f != own && f.covers(own) {
+			fuller = append(fuller, f)
 		}
 	}
-	fuller := slices.DeleteFunc(slices.Clone(sharers), func(f *form) bool { return !f.covers(typ, own) })
 	best := own
-	if len(fuller) > 0 {
-		best = slices.MaxFunc(fuller, compareFullness)
-	}
-	if slices.ContainsFunc(fuller, func(f *form) bool { return !best.covers(typ, f) }) {
-		best = own
-	}
-	return Name{best.text, strings.Join(best.words, " ")}
-}
-
-// compareFullness prefers more of the name, then capitals and small letters, then more text.
-func compareFullness(a, b *form) int {
-	rank := func(f *form) []int {
-		cased := 0
-		if !f.isCaseless() {
-			cased = 1
-		}
-		return []int{len(strings.Join(f.words, " ")), cased, len(f.text)}
-	}
-	return slices.Compare(rank(a), rank(b))
-}
-
-func (f *form) isCaseless() bool {
-	return !strings.ContainsFunc(f.text, unicode.IsUpper) || !strings.ContainsFunc(f.text, unicode.IsLower)
-}
-
-// covers reports whether short may be a way to write f.
-func (f *form) covers(typ string, short *form) bool {
-	switch {
-	case slices.Equal(f.words, short.words):
-		return true
-	case len(short.words) == 1 && slices.Contains(f.joined, short.words[0]):
-		return typ == Person || short.isCaseless()
-	case typ != Person:
-		return false
-	case len(short.words) > 1 && generation(f.words) != generation(short.words):
-		return false
-	case short.isCaseless() && len(short.words) == 2 && abbreviates([]string{short.words[1], short.words[0]}, f.words):
-		return true // as in winter_hope.pdf
-	}
-	return abbreviates(short.words, f.words)
-}
-
-// abbreviates reports whether short has some of the words of full, or their initials, in order.
-func abbreviates(short, full []string) bool {
-	for _, word := range full {
-		if len(short) > 0 && (short[0] == word || len(short[0]) == 1 && short[0][0] == word[0]) {
-			short = short[1:]
+	for _, f := range fuller {
+		if compareFullness(f, best) > 0 {
+			best = f
 		}
 	}
-	return len(short) == 0
-}
-
-var (
-	titles      = strings.Fields("mr mrs ms miss mx dr prof sir dame rev herr frau mme mlle sra dra")
-	generations = strings.Fields("jr sr ii iii iv")
-	legalForms  = strings.Fields("inc incorporated corp corporation co company ltd limited plc llc lp llp sa nv bv ag gmbh spa srl")
-	joiners     = strings.Fields("the of and for de du des der la und fur")
-)
-
-// IsTitle reports whether a word in small letters goes with a name and is no part of it, as "dr" and "jr" do.
-func IsTitle(word string) bool {
-	return slices.Contains(titles, word) || slices.Contains(generations, word)
-}
-
-func generation(words []string) string {
-	if last := words[len(words)-1]; slices.Contains(generations, last) {
-		return last
+	if slices.ContainsFunc(fuller, func(f *form) bool { return !best.covers(f) }) {
+		return own.text
 	}
-	return ""
+	return best.text
 }
 
-func parse(typ, text string) *form {
-	f := &form{text: text}
-	switch typ {
-	case Person:
-		f.words = personWords(text)
-		f.joined = Handles(f.words)
-	case Organisation:
-		f.words = trim(wordsOf(strings.ReplaceAll(text, ".", "")), []string{"the"}, legalForms)
-		f.joined = acronyms(f.words)
-	default:
-		f.words = wordsOf(text)
+// sharersOf returns forms among which are all that cover one.
+func (x *Index) sharersOf(own *form) (rarest chain) {
+	if own.mayBeJoined() {
+		for _, id := range x.unjoined[own.kind] {
+			for _, word := range x.forms[id].appendJoined(make([]hash, 0, mostJoined)) {
+				x.list(id, word)
+			}
+		}
+		x.unjoined[own.kind] = x.unjoined[own.kind][:0]
 	}
-	if len(f.words) == 0 {
-		f.words = []string{text + " "} // never empty
+	if own.kind != person {
+		return x.sharers[own.core()+hash(own.kind)]
 	}
-	return f
-}
-
-// Handles returns the usual ways to make one word of a person's, such as "smiller".
-func Handles(words []string) []string {
-	const minBytes = 6 // a shorter one is too often something else
-	if len(words) < 2 {
-		return nil
-	}
-	first, last := words[0], words[len(words)-1]
-	handles := []string{first + last, last + first, initial(first) + last, last + initial(first), first + initial(last)}
-	return slices.DeleteFunc(handles, func(handle string) bool { return len(handle) < minBytes })
-}
-
-// acronyms returns that of an organisation's words, if there are several.
-func acronyms(words []string) []string {
-	var acronym strings.Builder
-	for _, word := range words {
-		if !slices.Contains(joiners, word) {
-			acronym.WriteString(initial(word))
+	for _, w := range own.words {
+		if c := x.sharers[w.hash+hash(person)]; len(w.text) > 1 && (rarest.size == 0 || c.size < rarest.size) {
+			rarest = c
 		}
 	}
-	if len(words) < 2 {
-		return nil
-	}
-	return []string{acronym.String()}
+	return rarest
 }
 
-func initial(word string) string {
-	_, size := utf8.DecodeRuneInString(word)
-	return word[:size]
-}
-
-func personWords(text string) []string {
-	surname, rest, _ := strings.Cut(text, ",")
-	given := wordsOf(rest)
-	if len(given) == 1 && IsTitle(given[0]) {
-		return trim(wordsOf(text), titles, nil)
+// Key returns what is the same in any document that has a name, whatever its case,
+// accents, punctuation and titles, and whether or not the surname comes first.
+func Key(typ, text string) string {
+	f, _ := parse(mention{kindOf(typ), text}, nil)
+	var words []string
+	for _, w := range f.words {
+		words = append(words, strings.ToLower(w.text))
 	}
-	return trim(append(given, wordsOf(surname)...), titles, nil)
+	return strings.Join(words, " ")
 }
-
-// trim drops some words from the start and some from the end, but leaves one.
-func trim(words, leading, trailing []string) []string {
-	for len(words) > 1 && slices.Contains(leading, words[0]) {
-		words = words[1:]
-	}
-	for len(words) > 1 && slices.Contains(trailing, words[len(words)-1]) {
-		words = words[:len(words)-1]
-	}
-	return words
-}
-
-// wordsOf returns the words of a name in small letters, without accents or a possessive.
-func wordsOf(text string) []string {
-	text = strings.TrimSuffix(strings.TrimSuffix(text, "'s"), "’s")
-	return strings.FieldsFunc(Fold(text), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
-}
-
-// Fold returns a text in small letters, without the accents of alphabets.
-func Fold(text string) string {
-	switch {
-	case !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }):
-		return strings.ToLower(text)
-	case !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxLatin1 }):
-		folded := foldedLatin1()
-		return strings.Map(func(r rune) rune { return folded[r] }, text)
-	}
-	return strings.Map(func(r rune) rune {
-		if '\u0300' <= r && r <= '\u036f' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFD.String(text))
-}
-
-// foldedLatin1 spares the commonest accents their decomposition, which is slow.
-var foldedLatin1 = sync.OnceValue(func() []rune {
-	folded := make([]rune, unicode.MaxLatin1+1)
-	for r := range folded {
-		folded[r] = unicode.ToLower([]rune(norm.NFD.String(string(rune(r))))[0])
-	}
-	return folded
-})

@@ -28,7 +28,7 @@ const (
 	userCue
 	titleCue
 	publicCue // the number is a version, a size, or the place of something in a book
-	unit      // comes after a measurement
+	unitCue   // comes after a measurement
 )
 
 // cueWords are in small letters. Two words are written as one, as in "apikey".
@@ -59,7 +59,7 @@ var cueWords = map[cue]string{
 	titleCue: `mr mrs ms miss mx dr prof professor sir madam dear name named herr frau mme monsieur madame sr sra señor señora sig dhr mevr`,
 	publicCue: `version ver v release build section clause paragraph article chapter page pages line step ec isbn issn doi rfc iso iec cve commit revision sha checksum port pid
 		size length bytes count total amount balance price offset duration elapsed time timestamp ts population revenue revenues income assets principal usd eur gbp chf`,
-	unit: `ms ns µs sec secs seconds minutes hours days years bytes kb mb gb tb kib mib gib px hz khz mhz fps rpm mm cm km kg mg ml miles metres meters tons tonnes
+	unitCue: `ms ns µs sec secs seconds minutes hours days years bytes kb mb gb tb kib mib gib px hz khz mhz fps rpm mm cm km kg mg ml miles metres meters tons tonnes
 		rows items records times people units points shares tokens words dollars euros euro pounds usd eur gbp chf percent million billion`,
 }
 
@@ -72,14 +72,14 @@ type cueTable struct {
 
 var cues = sync.OnceValue(func() cueTable {
 	t := cueTable{before: map[string]cue{}, units: map[string]bool{}}
-	for c := filler; c <= unit; c++ {
+	for c := filler; c <= unitCue; c++ {
 		for word := range strings.FieldsSeq(cueWords[c]) {
-			if c == unit {
+			if c == unitCue {
 				t.units[word] = true
 				continue
 			}
 			t.before[word] = c
-			if isUnspaced(chars.First(word)) {
+			if chars.IsUnspaced(chars.First(word)) {
 				t.unspaced = append(t.unspaced, word)
 			}
 		}
@@ -98,7 +98,7 @@ func cueBefore(text string, at int) cue {
 	var buffer [2 * lookBehind]byte
 	word, text := lastWord(text)
 	for word != "" {
-		if isUnspaced(chars.Last(word)) {
+		if chars.IsUnspaced(chars.Last(word)) {
 			return table.endOf(word)
 		}
 		previous, rest := lastWord(text)
@@ -169,7 +169,7 @@ func lastWord(text string) (word, rest string) {
 	start, next := end, rune(0)
 	for start > 0 {
 		r, size := utf8.DecodeLastRuneInString(text[:start])
-		if !unicode.IsLetter(r) || isSmall(r) && isCapital(next) || next != 0 && isUnspaced(r) != isUnspaced(next) {
+		if !unicode.IsLetter(r) || isSmall(r) && isCapital(next) || next != 0 && chars.IsUnspaced(r) != chars.IsUnspaced(next) {
 			break
 		}
 		start, next = start-size, r

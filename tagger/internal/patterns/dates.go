@@ -66,19 +66,34 @@ func Timestamps(text string) iter.Seq2[int, int] {
 	})
 }
 
+// touchesTimestamp reports whether a range overlaps one.
+func touchesTimestamp(text string, start, end int) bool {
+	const reach = 96 // the timestamp, and the clause that may speak of birth
+	from := max(0, start-reach)
+	for first, last := range Timestamps(text[from:min(len(text), end+reach)]) {
+		if from+first < end && start < from+last {
+			return true
+		}
+	}
+	return false
+}
+
 const months = "jan feb mar apr may jun jul aug sep oct nov dec"
 
-// dateAt returns the length of the date at an offset, or 0. It has three parts
-// with the same mark between them, or with 年, 月 and 日.
-func dateAt(text string, at int) int {
+func dateAt(text string, at int) (length int) {
+	_, length = datePartsAt(text, at)
+	return length
+}
+
+// datePartsAt returns the numbers of the date at an offset, and its length or 0. It has
+// three parts with the same mark between them, or with 年, 月 and 日.
+func datePartsAt(text string, at int) (parts [3]string, length int) {
 	const longest = len("2024年12月31日")
 	rest := ahead(text, at, longest)
 	if size := digitSet.skip(rest, 0); size == 0 || size > 4 || chars.First(rest[size:]) == ' ' {
-		return 0
+		return parts, 0
 	}
-	var parts [3]string
 	var marks [3]rune
-	length := 0
 	for i := range parts {
 		size := digitSet.skip(rest, length) - length
 		parts[i] = rest[length : length+size]
@@ -88,7 +103,7 @@ func dateAt(text string, at int) int {
 		length += size
 		marks[i], size = utf8.DecodeRuneInString(rest[length:])
 		if i < 2 && !strings.ContainsRune("-/.‐‑–年月", marks[i]) {
-			return 0
+			return parts, 0
 		}
 		if i < 2 || marks == [3]rune{'年', '月', '日'} {
 			length += size
@@ -99,9 +114,9 @@ func dateAt(text string, at int) int {
 	isValid := IsYear(a) && isUpTo(b, 12) && isUpTo(c, 31) ||
 		(IsYear(c) || isShortYear) && (isUpTo(a, 31) && isUpTo(b, 12) || isUpTo(a, 12) && isUpTo(b, 31))
 	if !isValid || marks[0] != marks[1] && marks[0] != '年' {
-		return 0
+		return parts, 0
 	}
-	return length
+	return parts, length
 }
 
 // IsYear reports whether some digits are a year from 1800 to 2099.

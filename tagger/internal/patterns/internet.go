@@ -21,8 +21,8 @@ func emails(text string) iter.Seq2[int, int] {
 	// Each side of the @ is in a script with spaces or in one without, but not in both.
 	lettersLike := func(nearest rune, marks string) func(rune) bool {
 		isLetter := isAlphanumeric
-		if isUnspaced(nearest) {
-			isLetter = isUnspaced
+		if chars.IsUnspaced(nearest) {
+			isLetter = chars.IsUnspaced
 		}
 		return func(r rune) bool { return isLetter(r) || strings.ContainsRune(marks, r) }
 	}
@@ -94,10 +94,10 @@ func namesSchema(word string) bool {
 // urlEnd takes in Chinese or the like where it must be part of a path or a query.
 func urlEnd(text string, end int) int {
 	const longest = 512
-	if !isUnspaced(chars.First(text[end:])) || !strings.ContainsRune("/=", chars.Last(text[:end])) {
+	if !chars.IsUnspaced(chars.First(text[end:])) || !strings.ContainsRune("/=", chars.Last(text[:end])) {
 		return end
 	}
-	return end + runEnd(ahead(text, end, longest), 0, func(r rune) bool { return isUnspaced(r) || mayBeInAddress(r) })
+	return end + runEnd(ahead(text, end, longest), 0, func(r rune) bool { return chars.IsUnspaced(r) || mayBeInAddress(r) })
 }
 
 // urlsInWord looks in a text without spaces.

@@ -37,13 +37,16 @@ var all = []pattern{
 // Types are those of the patterns, which stored models name. Where two find the same range, the earlier is the better name for it.
 var Types = []string{"EMAIL", "URL", "IP", "MAC", "IBAN", "CARD", "PHONE", "DATE", "SECRET", "USER", "ADDRESS", "ID", "PER"}
 
+// PhraseTypes are further ones that a model may name. Their words are English, so only a model brings them to redaction.
+var PhraseTypes = []string{"TIME", "MONEY", "PERCENT"}
+
 // A Match is a range of bytes that holds something of a type.
 type Match struct {
 	Start, End int
 	Type       string
 }
 
-// Find returns what a text has of the wanted types. The matches may overlap.
+// Find returns what redaction hides of the wanted types, which is no part of a timestamp. The matches may overlap.
 func Find(text string, wants map[string]bool) (matches []Match) {
 	var present byteSet
 	for i := range len(text) {
@@ -59,11 +62,19 @@ func Find(text string, wants map[string]bool) (matches []Match) {
 			p.find(text)(add)
 		}
 	}
+	for _, typ = range [...]string{"DATE", "TIME", "MONEY", "PERCENT"} {
+		if present.next(digits, 0) < len(digits) && wants[typ] {
+			accepted(readerOf(typ).phrases(text), func(start, end int) bool { return !touchesTimestamp(text, start, end) })(add)
+		}
+	}
 	return matches
 }
 
-// OfType returns the finder of one of [Types].
+// OfType returns what tagging finds of one of [Types] or [PhraseTypes].
 func OfType(typ string) Finder {
+	if read := readerOf(typ); read != nil {
+		return read.phrases
+	}
 	var finders []Finder
 	for _, p := range all {
 		if p.typ == typ {
@@ -227,17 +238,12 @@ func isCapital(r rune) bool { return 'A' <= r && r <= 'Z' }
 func isSmall(r rune) bool   { return 'a' <= r && r <= 'z' }
 func isLetter(r rune) bool  { return isCapital(r) || isSmall(r) }
 
-// isUnspaced holds for the letters of scripts that put no space between a word and a number or an address.
-func isUnspaced(r rune) bool {
-	return r >= 'ก' && (r == 'ー' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai))
-}
-
 // isAlphanumeric holds for a character that would make a word or number beside it longer.
 func isAlphanumeric(r rune) bool {
 	if r < utf8.RuneSelf {
 		return alphanumericSet[r]
 	}
-	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !isUnspaced(r)
+	return (unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)) && !chars.IsUnspaced(r)
 }
 
 // standsAlone reports whether a range is no part of a longer word or number,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
@@ -97,13 +98,45 @@ func isCalledPhone(n number, isWhole bool) bool {
 
 // fitsPlan reports whether digits are a country code, perhaps a trunk prefix, and as many more as its plan allows.
 func fitsPlan(digits string) bool {
-	for size := 1; size <= 3; size++ {
-		country, _ := strconv.Atoi(digits[:size])
-		if lengths := planLengths[country]; lengths != 0 && digits[0] != '0' {
-			return lengths>>len(digits[size:])&1 == 1 || lengths>>len(strings.TrimPrefix(digits[size:], "0"))&1 == 1
+	country, national := cutCountry(digits)
+	return allowsLength(country, national) || allowsLength(country, strings.TrimPrefix(national, "0"))
+}
+
+// cutCountry returns the country code that some digits start with, or 0, and the rest.
+func cutCountry(digits string) (country int, national string) {
+	for size := 1; size <= min(3, len(digits)) && digits[0] != '0'; size++ {
+		if country, _ = strconv.Atoi(digits[:size]); planLengths[country] != 0 {
+			return country, digits[size:]
 		}
 	}
-	return false
+	return 0, digits
+}
+
+func allowsLength(country int, national string) bool {
+	return planLengths[country]>>len(national)&1 == 1
+}
+
+// zeroIsDialled lists the countries, such as Italy, whose numbers keep a first 0 from abroad too.
+var zeroIsDialled = []int{39, 225, 229, 241, 242, 378}
+
+// phoneValue returns a number in E.164, without its extension, if it says which country it is in.
+func phoneValue(written string) string {
+	if i := strings.IndexFunc(written, unicode.IsLetter); i >= 0 {
+		if !extension().MatchString(written[i:]) {
+			return ""
+		}
+		written = written[:i]
+	}
+	digits, isAbroad := strings.CutPrefix(onlyAlphanumerics(written), "00")
+	isAmerican := shapeAt(written, "1-999-999-9999", "1 999 999 9999", "1.999.999.9999", "1 (999) 999-9999", "1 999-999-9999", "1-(999) 999-9999") > 0
+	country, national := cutCountry(digits)
+	if !slices.Contains(zeroIsDialled, country) {
+		national = strings.TrimPrefix(national, "0")
+	}
+	if !isAbroad && !isAmerican && !strings.HasPrefix(strings.TrimPrefix(written, "("), "+") || !allowsLength(country, national) {
+		return ""
+	}
+	return "+" + strconv.Itoa(country) + national
 }
 
 // isNational reports whether a number is written as some country writes its own.

@@ -21,6 +21,7 @@ type Options struct {
 	Posterior      bool
 	Bias           map[string]float64
 	SkipConfidence bool
+	SkipNames      bool
 	Rules          []stage.Rule
 }
 

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/names"
 )
 
@@ -127,7 +128,7 @@ func keyWords(key string) (words []string) {
 	const maxWords = 5
 	start, previous := -1, ' '
 	for i, r := range key + " " {
-		if start >= 0 && (!isLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) || isUnspaced(r) != isUnspaced(previous)) {
+		if start >= 0 && (!isLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) || chars.IsUnspaced(r) != chars.IsUnspaced(previous)) {
 			words, start = append(words, names.Fold(key[start:i])), -1
 		}
 		if start < 0 && isLetter(r) {

@@ -35,7 +35,7 @@ func (b *modelBatch) add(part *part, p *passage) {
 	m := batchMember{p, from, to, len(b.text)}
 	b.members, b.text = append(b.members, m), append(appendAsProse(b.text, p.text[from:to]), "\n\n"...)
 	for _, s := range p.spans { // an address that touches Chinese would be one word with it
-		if s.Origin == byPattern && s.Type != person && (isUnspaced(chars.Last(p.text[:s.Start])) || isUnspaced(chars.First(p.text[s.End:]))) {
+		if s.Origin == byPattern && s.Type != person && (chars.IsUnspaced(chars.Last(p.text[:s.Start])) || chars.IsUnspaced(chars.First(p.text[s.End:]))) {
 			for i := max(from, s.Start); i < min(to, s.End); i++ {
 				b.text[m.at+i-from] = ' '
 			}
@@ -190,7 +190,7 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 			return false
 		}
 		isIntroduced := slices.ContainsFunc(keyWords(text[max(0, s.Start-nearby):s.Start]), func(word string) bool { return beforeTimes[word] })
-		return !isIntroduced && !isUnspaced(chars.First(text[s.End:])) && !strings.HasPrefix(text[s.End:], " old")
+		return !isIntroduced && !chars.IsUnspaced(chars.First(text[s.End:])) && !strings.HasPrefix(text[s.End:], " old")
 	}
 	isKey := strings.HasPrefix(text[s.End:], ":") && len(prefixOf(value, isKeyRune)) == len(value) && countDigits(value) == 0
 	if isKey || len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {

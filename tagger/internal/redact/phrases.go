@@ -101,7 +101,7 @@ func (p *phrases[V]) nextWord(text string, from int) (start, end int) {
 	return len(text), len(text)
 }
 
-func isSpacedLetter(r rune) bool { return isLetter(r) && !isUnspaced(r) }
+func isSpacedLetter(r rune) bool { return isLetter(r) && !chars.IsUnspaced(r) }
 
 // extend returns the hash of a phrase with one more word.
 func (p *phrases[V]) extend(hash uint64, word string) uint64 {

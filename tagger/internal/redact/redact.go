@@ -28,7 +28,7 @@ import (
 const (
 	person  = names.Person
 	company = names.Organisation
-	place   = "LOC"
+	place   = names.Place
 	address = "ADDRESS"
 	date    = "DATE"
 	id      = "ID"
@@ -118,7 +118,7 @@ func New(c Config) *Engine {
 	return e
 }
 
-func companyKey(text string) string { return new(names.Index).Fullest(company, text).Key }
+func companyKey(text string) string { return names.Key(company, text) }
 
 // CommonWords returns a test of whether a word in small letters is an ordinary
 // one: it is frequent, or more so than with a capital. The rows of a word table

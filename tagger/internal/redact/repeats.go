@@ -46,6 +46,9 @@ func (d *document) learn(part *part, open table) table {
 		for _, s := range p.spans {
 			if from <= s.Start && s.Start < to {
 				d.remember(s.Type, p.text[s.Start:s.End])
+				if d.tellsApart() && s.End-s.Start <= longestRemembered {
+					d.names.Add(s.Type, p.text[s.Start:s.End], p.text[s.End:])
+				}
 			}
 		}
 	}
@@ -55,17 +58,16 @@ func (d *document) learn(part *part, open table) table {
 // unrepeated are the types whose words mean something else elsewhere, as "second" does.
 var unrepeated = setOf("DATE TIME MONEY PERCENT QUANTITY NORP LANGUAGE LAW URL")
 
+const longestRemembered = 200 // in bytes
+
 func (d *document) remember(typ, text string) {
-	const minLetters, minDigits, maxBytes = 3, 5, 200
-	if unrepeated[typ] || len(text) > maxBytes || d.seen[mention{typ, text}] {
+	const minLetters, minDigits = 3, 5
+	if unrepeated[typ] || len(text) > longestRemembered || d.seen[mention{typ, text}] {
 		return
 	}
 	d.seen[mention{typ, strings.Clone(text)}] = true
 	if _, name, hasDomain := strings.Cut(text, `\`); hasDomain && typ == user {
 		d.remember(user, name)
-	}
-	if d.tellsApart() {
-		d.names.Add(typ, text)
 	}
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) })
 	if !strings.ContainsFunc(text, isLetter) && countDigits(text) < minDigits || len(text) < minLetters {
@@ -82,7 +84,7 @@ func (d *document) remember(typ, text string) {
 }
 
 func (e *Engine) isOrdinary(word string) bool {
-	return countDigits(word) == 0 && !isUnspaced(chars.First(word)) && (len(word) < 3 || e.IsCommon(word))
+	return countDigits(word) == 0 && !chars.IsUnspaced(chars.First(word)) && (len(word) < 3 || e.IsCommon(word))
 }
 
 // rememberPerson lists each word of a name, and the ways in which handles join them.
@@ -99,7 +101,7 @@ func (d *document) rememberPerson(words []string) {
 	}
 	first, last := own[0], own[len(own)-1]
 	d.known.add(last+" "+first, known{typ: person, isCommon: d.isOrdinary(first) && d.isOrdinary(last)})
-	for _, handle := range names.Handles(own) {
+	for _, handle := range names.Handles(first, last) {
 		d.known.add(handle, known{typ: person, isCommon: d.IsCommon(handle)})
 	}
 }

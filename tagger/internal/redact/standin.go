@@ -41,12 +41,12 @@ func (e *Engine) chooseLabel(f *find, index *names.Index) {
 		f.label = f.typ
 		return
 	}
-	name := identify(f.typ, f.text, index)
+	fullest, key := identify(f.typ, f.text, index)
 	mac := hmac.New(sha256.New, e.Key)
-	mac.Write([]byte(f.typ + "\x00" + name.Key))
+	mac.Write([]byte(f.typ + "\x00" + key))
 	sum := digest(mac.Sum(nil))
-	if f.fullest = singleSpaced(name.Text); f.typ == secret {
-		f.fullest = name.Text
+	if f.fullest = chars.SingleSpaced(fullest); f.typ == secret {
+		f.fullest = fullest
 	}
 	if e.Key != nil {
 		f.label = fmt.Sprintf("%s_%x", f.typ, sum[:hashBytes])
@@ -62,18 +62,19 @@ func (e *Engine) chooseLabel(f *find, index *names.Index) {
 func numbered(typ string, n int) string { return fmt.Sprintf("%s_%d", typ, n) }
 
 // identify returns the fullest form of a value, and a key that all its forms share.
-func identify(typ, text string, index *names.Index) names.Name {
+func identify(typ, text string, index *names.Index) (fullest, key string) {
 	switch typ {
 	case secret, url:
-		return names.Name{Text: text, Key: text}
+		return text, text
 	case email, user:
-		return names.Name{Text: text, Key: strings.ToLower(strings.TrimPrefix(text, "@"))}
+		return text, strings.ToLower(strings.TrimPrefix(text, "@"))
 	case phone, card, iban, id:
-		return names.Name{Text: text, Key: strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) }), "")}
+		return text, strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordRune(r) }), "")
 	case person, company, place, address:
-		return index.Fullest(typ, text)
+		fullest = index.Fullest(typ, text)
+		return fullest, names.Key(typ, fullest)
 	}
-	return names.Name{Text: text, Key: strings.ToLower(singleSpaced(text))}
+	return text, strings.ToLower(chars.SingleSpaced(text))
 }
 
 // reserve keeps the numbers that a source has already from being given out.

@@ -20,11 +20,6 @@ func isLetter(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsMark(r)
 }
 
-// isUnspaced reports whether a character is of a script that puts no spaces between words.
-func isUnspaced(r rune) bool {
-	return r >= '\u0e00' && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
-}
-
 // indexAny is like [strings.IndexAny], but returns the length of a text that has none.
 func indexAny(text, wanted string) int {
 	if i := strings.IndexAny(text, wanted); i >= 0 {
@@ -53,7 +48,7 @@ func trimRange(text string, start, end int, cutset string) (int, int) {
 
 // wholeWords widens a range to the words that it touches, but not back beyond a floor.
 func wholeWords(text string, floor, start, end int) (int, int) {
-	joins := func(r rune) bool { return isWordRune(r) && !isUnspaced(r) }
+	joins := func(r rune) bool { return isWordRune(r) && !chars.IsUnspaced(r) }
 	if joins(chars.First(text[start:])) {
 		start = floor + len(strings.TrimRightFunc(text[floor:start], joins))
 	}
@@ -62,8 +57,6 @@ func wholeWords(text string, floor, start, end int) (int, int) {
 	}
 	return start, end
 }
-
-func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}

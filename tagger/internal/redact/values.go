@@ -227,7 +227,7 @@ func nameAtStart(text string) string {
 func codeAtStart(text string) string {
 	end := 0
 	for at := 0; at < len(text); at++ {
-		group := prefixOf(text[at:], func(r rune) bool { return isWordRune(r) && !isUnspaced(r) || strings.ContainsRune("-_./#*", r) })
+		group := prefixOf(text[at:], func(r rune) bool { return isWordRune(r) && !chars.IsUnspaced(r) || strings.ContainsRune("-_./#*", r) })
 		if group == "" || countDigits(group) == 0 && (len(group) > 4 || strings.ContainsFunc(group, unicode.IsLower)) {
 			break
 		}

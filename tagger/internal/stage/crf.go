@@ -20,7 +20,10 @@ func NewCRF(d Description, m Linear) *Stage {
 		c.Labels = append(c.Labels, m.Labels.WithTypes(m.Labels.distinct(layer), d.Patterns))
 	}
 	if spans := m.Labels.Spans; spans != nil {
-		c.Types, c.TakesRules = slices.Concat(spans.Types, d.Patterns), takesRules(&d, m.Labels)
+		c.Types, c.TakesRules = slices.Clone(spans.Types), takesRules(&d, m.Labels)
+		for _, typ := range d.Patterns {
+			extract.Keep(&c.Types, typ)
+		}
 	}
 	return &Stage{d, c, &CRF{m}}
 }

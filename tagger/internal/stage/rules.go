@@ -95,9 +95,10 @@ func checkRules(d *Description, labels *LabelSet) error {
 	if (len(d.Patterns) > 0 || d.Avoids != "") && !takesRules(d, labels) {
 		return errors.New("a model with patterns, or that avoids a layer, must read words and mark spans, with O for the other words")
 	}
+	known := slices.Concat(patterns.Types, patterns.PhraseTypes)
 	for _, typ := range d.Patterns {
-		if !slices.Contains(patterns.Types, typ) {
-			return fmt.Errorf("there is no built-in pattern %q; choose from %s", typ, strings.Join(slices.Sorted(slices.Values(patterns.Types)), ", "))
+		if !slices.Contains(known, typ) {
+			return fmt.Errorf("there is no built-in pattern %q; choose from %s", typ, strings.Join(slices.Sorted(slices.Values(known)), ", "))
 		}
 	}
 	return nil
