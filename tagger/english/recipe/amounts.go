@@ -16,23 +16,27 @@ var productions = func() grammar {
 		"DATE": `{weekday}, {month} {day}, {year}|{weekday}, {month} {day}|{weekday}, {day} {month} {year}|{weekday} {day} {month}|{month} {day}, {year}|
 			{day} {month} {year}|{month} {day}|{day} {month}|{month} {nth}|{month} {nth}, {year}|{nth} {month} {year}|the {nth} of {month}|{month} {year}|
 			{year}-{mm}-{dd}|{year}-{mm}-{dd}|{mm}/{dd}/{year}|{dd}/{mm}/{year}|{digit}/{day}/##|{dd}.{mm}.{year}|{dd}-{mon}-{year}|{year}/{mm}/{dd}|
-			{mon}. {day}, {year}|{day} {mon} {year}|{mon} {day}|{wkd}, {day} {mon} {year}|{month} {day}–{day}|Q{quarter} {year}|next {weekday}|last {weekday}`,
+			{mon}. {day}, {year}|{day} {mon} {year}|{mon} {day}|{wkd}, {day} {mon} {year}|{month} {day}–{day}|Q{quarter} {year}|next {weekday}|last {weekday}|
+			the day after tomorrow|the day before yesterday|{count} days from now|{spelt} weeks from now`,
 		"TIME": `{clock}|{clock}|{clock} {zone}|{clock} {zone}|{clock} local time|{hh}:{minute}|{hh}:{minute} {zone}|{hh}:{minute}:{minute}|{hh}{minute} UTC|
 			{hour} o'clock|noon|midnight|{hour}:{minute}`,
 		"MONEY": `{sign}{sum}|{sign}{sum}|{sign}{number} {scale}|{sign}{number}{short}|{code} {sum}|{code} {number} {scale}|{sum} {code}|{sum} {currency}|
 			{number} {scale} {currency}|{spelt} {currency}|{sum} €|{count} cents`,
 		"PERCENT":  `{number}%|{number}%|{number} %|{number} percent|{number} per cent|{spelt} percent|{spelt} per cent`,
 		"QUANTITY": `{number} {unit}|{number} {unit}|{number} {symbol}|{number} {symbol}|{spelt} {unit}|{thousands} {unit}|{number}{metric}`,
-		"span":     `{count} {period}|{spelt} {period}|{hedge} {spelt} {period}|an hour|half an hour`,
-		"daypart":  `this morning|this afternoon|this evening|last night|tonight`,
-		"hedge":    `about|around|nearly|over|more than|at least|roughly|approximately|up to|less than|almost`,
+		"span": `{count} {period}|{spelt} {period}|{hedge} {spelt} {period}|an hour|half an hour|a few {period}|several {period}|a couple of hours|
+			the next few hours|the first {spelt} {period}|the last {spelt} {period}|{count} to {count} {period}|{spelt} {period} later|an hour later|hours`,
+		"daypart": `this morning|this afternoon|this evening|last night|tonight|that night|that evening|the next morning|the following morning`,
+		"counted": `{spelt} {things}|{spelt} {things}|{count} {things}|{digit}## {things}|{thousands} {things}|{spelt} new {things}|{count} more {things}`,
+		"things":  `people|cases|deaths|men|workers|students|soldiers|companies|jobs|stores|arrests|of them|other countries`,
+		"hedge":   `about|around|nearly|over|more than|at least|roughly|approximately|up to|less than|almost`,
 
 		"weekday": `Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday`,
 		"wkd":     `Mon|Tue|Wed|Thu|Fri|Sat|Sun`,
 		"month":   `January|February|March|April|May|June|July|August|September|October|November|December`,
 		"mon":     `Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Sept|Oct|Nov|Dec`,
 		"year":    `19##|200#|201#|202#`, "mm": `0{digit}|11|12`, "dd": `0{digit}|1#|2#`, "day": `{digit}|1#|2#`, "quarter": `1|2|3|4`,
-		"nth":   `1st|2nd|3rd|4th|9th|1#th|21st|22nd|23rd|28th`,
+		"nth":   `1st|2nd|3rd|4th|9th|1#th|21st|22nd|23rd|28th|first|third|twelfth|twenty-second`,
 		"clock": `{hour}:{minute} {half}|{hour}:{minute} {half}|{hour} {half}|{hour}pm|{hour}am|{hour}:{minute}pm|{hour}.{minute}am`,
 		"hour":  `{digit}|{digit}|10|11|12`, "hh": `0#|1#|21`, "minute": `00|30|15|4#|2#`, "half": `a.m.|p.m.|am|pm|AM|PM`,
 		"zone":   `UTC|GMT|EST|EDT|PST|PDT|CET|CST|BST|ET|PT|AEST|IST`,
@@ -95,6 +99,8 @@ func (g generator) vary(s *corpus.Sentence, span corpus.Span) phrase {
 		alone := g.generate("TIME", "{daypart}")
 		afterDay := g.generate("TIME", pick(g.random, "morning", "afternoon", "evening", "night"))
 		return pick(g.random, alone, concat(old, afterDay))
+	case isDate && percentile >= 85: // so that a date does not run on
+		return concat(old, g.generate(outside, "{counted}"))
 	case isDate && isDay:
 		return g.generate("DATE", "{DATE}")
 	case isDate && (before == "for" || before == "within" || before == "after") && percentile < 40:

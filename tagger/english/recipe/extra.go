@@ -10,9 +10,10 @@ import (
 )
 
 // The types of the layer "extra": those of OntoNotes that its CRF learns, and those that have patterns.
+// Where a type has both, the CRF finds what its form alone does not show.
 var (
 	extraTypes   = strings.Fields("DATE TIME MONEY PERCENT QUANTITY NORP LANGUAGE LAW")
-	patternTypes = strings.Fields("EMAIL URL PHONE IP CARD IBAN")
+	patternTypes = strings.Fields("EMAIL URL PHONE IP CARD IBAN DATE TIME MONEY PERCENT")
 )
 
 // silverSources are labelled by a model, with all of extraTypes.
@@ -48,10 +49,12 @@ var (
 	dollarKinds   = setOf("US U.S. A AU C CA NZ HK")
 	multipliers   = setOf("k m bn million billion")
 	halvesOfDay   = setOf("am pm a.m. p.m.")
+	partsOfDay    = setOf("morning afternoon evening night")
 )
 
 // extraLabels keeps the spans of extraTypes. Unlike OntoNotes, it never parts an
-// amount from its currency sign, nor a time from its "pm".
+// amount from its currency sign, nor a time from its "pm". It marks the "night" of
+// "Monday night", which the model that made the labels misses half the time.
 func extraLabels(e example) []string {
 	labels := slices.Repeat([]string{outside}, len(e.words))
 	for _, span := range e.spans {
@@ -69,6 +72,11 @@ func extraLabels(e example) []string {
 		}
 		if slices.Contains(extraTypes, span.Type) {
 			mark(labels, span)
+		}
+	}
+	for t := 1; t < len(labels); t++ {
+		if partsOfDay[e.words[t]] && strings.HasSuffix(e.words[t-1], "day") {
+			mark(labels, corpus.Span{Type: "TIME", Start: t, End: t + 1})
 		}
 	}
 	return labels
