@@ -47,7 +47,7 @@ func (p *csvParser) nextRow() (row csvrows.Row, ok bool) {
 
 func cleanCells(cells []string, width int) []string {
 	for i, cell := range cells {
-		cells[i] = unguardFormula(trim(cell))
+		cells[i] = csvrows.UnguardFormula(trim(cell))
 	}
 	return trimCells(cells, max(1, width))
 }

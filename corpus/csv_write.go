@@ -37,7 +37,7 @@ func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
 	}
 	for _, row := range rows {
 		for c, cell := range row {
-			row[c] = guardFormula(cell)
+			row[c] = csvrows.GuardFormula(cell)
 		}
 	}
 	dst = csvrows.AppendRows(dst, rows, separator)
@@ -46,21 +46,3 @@ func appendCSV(dst []byte, s *Sentence, added []Layer) []byte {
 	}
 	return dst
 }
-
-// guardFormula puts an apostrophe before what a spreadsheet would evaluate. It
-// does so too before a cell that looks guarded already, so that reading undoes it exactly.
-func guardFormula(cell string) string {
-	if isFormula(strings.TrimLeft(cell, "'")) {
-		return "'" + cell
-	}
-	return cell
-}
-
-func unguardFormula(cell string) string {
-	if strings.HasPrefix(cell, "'") && isFormula(strings.TrimLeft(cell, "'")) {
-		return cell[1:]
-	}
-	return cell
-}
-
-func isFormula(cell string) bool { return len(cell) > 1 && strings.IndexByte("=+-@", cell[0]) >= 0 }

@@ -46,6 +46,7 @@ arrives, and output keeps its order.`,
   chaintag tag --to pretty article.txt
   chaintag tag --field body --to documents --omit sentences reviews.csv
   chaintag tag --layers ner,extra --names ORG=clients.txt --to pretty mail.txt
+  chaintag tag --field body --layers ner,extra --to entities reviews.csv
   chaintag tag --to redacted page.html
   chaintag tag -m ner.model -v1 test.conll`,
 	}
@@ -85,8 +86,8 @@ func (c *tagging) settle(files int) (err error) {
 	switch {
 	case !slices.Contains([]string{"auto", "always", "never"}, c.colour):
 		return usagef("--color is %q; choose auto, always or never", c.colour)
-	case len(c.omitted) > 0 && o.Format != "documents" && o.Format != "answers":
-		return usagef("--omit needs --to documents")
+	case len(c.omitted) > 0 && !slices.Contains([]string{"documents", "entities", "answers"}, o.Format):
+		return usagef("--omit needs --to documents or --to entities")
 	}
 	if err := c.redact.check(o.Format == "redacted"); err != nil {
 		return err

@@ -2,9 +2,11 @@ package output
 
 import (
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/internal/corpora"
@@ -60,9 +62,11 @@ type format struct {
 	name       string
 	write      writer
 	need       input.Need
-	confidence bool // it shows that of entities
+	confidence bool // it shows that of entities, or their names
 	detailed   bool // it can show probabilities and further paths
 	head, foot string
+	// convert, if set, makes the output at the end from all that write has printed.
+	convert func(out io.Writer, printed *spool.Spool) error
 }
 
 var formats = []format{
@@ -70,6 +74,7 @@ var formats = []format{
 	{name: "conllu", write: inColumns(corpus.CoNLLU)},
 	{name: "documents", write: inParts(documents{}), need: input.Documents, confidence: true},
 	{name: "answers", write: inParts(answers{}), need: input.Documents, confidence: true},
+	{name: "entities", write: inParts(documents{}), need: input.Documents, confidence: true, convert: writeEntityTable},
 	{name: "jsonl", write: inParts(jsonl{printJSONL}), confidence: true, detailed: true},
 	{name: "redacted", write: writeRedacted, need: input.Redaction},
 	{name: "pretty", write: inParts(bySentence(printPretty))},

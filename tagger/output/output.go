@@ -11,6 +11,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
 )
@@ -58,6 +59,10 @@ type Writer struct {
 	options Options
 	format  format // the zero value, if each file chooses
 	files   int    // so far
+
+	// For a format that is converted, out is printed, and the result goes to final.
+	printed spool.Spool
+	final   io.Writer
 }
 
 // NewWriter returns a writer of what t finds. Call Close at the end.
@@ -65,6 +70,10 @@ func NewWriter(out io.Writer, t *tagger.Tagger, o Options) (*Writer, error) {
 	w := &Writer{out: out, tagger: t, options: o, format: named(o.Format)}
 	if err := w.check(); err != nil {
 		return nil, err
+	}
+	if w.format.convert != nil {
+		w.out, w.final = &w.printed, out
+		w.options.Omit = tagger.Omit{Text: true, Sentences: true, Input: o.Omit.Input}
 	}
 	return w, w.writeString(w.format.head)
 }
@@ -89,7 +98,7 @@ func (w *Writer) check() error {
 // Need returns what to open files for.
 func (w *Writer) Need() input.Need { return w.format.need }
 
-// Write tags a file. Each part is written as soon as it is done.
+// Write tags a file. Each part is written as soon as it is done, but the format "entities" only by Close.
 func (w *Writer) Write(ctx context.Context, f *input.File) error {
 	w.files++
 	p, err := w.newPrinter(ctx, f)
@@ -111,7 +120,13 @@ func (w *Writer) Fail(fault error) error {
 }
 
 // Close ends the output.
-func (w *Writer) Close() error { return w.writeString(w.format.foot) }
+func (w *Writer) Close() error {
+	if w.format.convert == nil {
+		return w.writeString(w.format.foot)
+	}
+	defer w.printed.Close()
+	return w.format.convert(w.final, &w.printed)
+}
 
 func (w *Writer) writeString(s string) (err error) {
 	if s != "" {
