@@ -1,10 +1,8 @@
 package corpus
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -103,9 +101,4 @@ func trim(s string) string {
 
 func all(cells []string, test func(string) bool) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return !test(cell) })
-}
-
-// lazyRegexp compiles a pattern on first use, to keep the start of a program quick.
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

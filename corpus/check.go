@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/lazy"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 )
 
 // garbled matches the replacement character, and UTF-8 that was read as Latin-1.
-var garbled = lazyRegexp("\ufffd|Ã[\u0080-\u00bf]|â€")
+var garbled = lazy.Regexp("\ufffd|Ã[\u0080-\u00bf]|â€")
 
 // A Summary says what a corpus holds and what is wrong with it. Sentences that
 // cannot be read are not counted.

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/chaintag/chaintag/internal/lazy"
 )
 
 // setMisc returns misc with an entry for word t of each layer, in place of any that has its name.
@@ -87,7 +89,7 @@ func singleSpaced(text string) string {
 	return spaceRun().ReplaceAllLiteralString(strings.TrimSpace(text), " ")
 }
 
-var spaceRun = lazyRegexp(`[\s\pZ\x{85}]{2,}|[\v\f\x{85}\x{2028}\x{2029}]`)
+var spaceRun = lazy.Regexp(`[\s\pZ\x{85}]{2,}|[\v\f\x{85}\x{2028}\x{2029}]`)
 
 // composeFrom puts the end of dst in Unicode NFC.
 func composeFrom(dst []byte, start int) []byte {

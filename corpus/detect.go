@@ -9,6 +9,7 @@ import (
 
 	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/csvrows"
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -117,7 +118,7 @@ func (r *Reader) startsWithRecord() bool {
 	return isRecord && !isWrapper(fields)
 }
 
-var jsonStart = lazyRegexp(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\[".*", *\{")`)
+var jsonStart = lazy.Regexp(`^\s*(\{\s*"[^"]*"\s*:|\[\s*\{\s*"|\[".*", *\{")`)
 
 // formatOfFirstRow recognises JSON lines and CoNLL-U, or returns Auto.
 func (r *Reader) formatOfFirstRow() Format {
@@ -215,8 +216,8 @@ func (r *Reader) formatOfColumns(namedCoNLL bool) Format {
 }
 
 var (
-	quotedRow       = lazyRegexp(`^".*"[\t,;]"[^" ]+"$`)
-	valuedAttribute = lazyRegexp(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
+	quotedRow       = lazy.Regexp(`^".*"[\t,;]"[^" ]+"$`)
+	valuedAttribute = lazy.Regexp(`.=|.:-?[\d.]+(e[-+]?\d+)?$`)
 )
 
 // isCSVRow reports whether a row has quoted cells, or is like "Paris,B-LOC".

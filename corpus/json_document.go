@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/internal/lazy"
 )
 
 // A document is what a tagger writes for a file or a record. Its offsets point
@@ -196,8 +198,8 @@ func (d *document) rangeMapper(tokens []Token, ranges []byteRange) func(start, e
 }
 
 var (
-	anyTag = lazyRegexp(`<[^<>]*>`)
-	endTag = lazyRegexp(`</[a-zA-Z]\w*>`)
+	anyTag = lazy.Regexp(`<[^<>]*>`)
+	endTag = lazy.Regexp(`</[a-zA-Z]\w*>`)
 )
 
 // isSpaceBefore reports whether a space should separate token i from the one before.

@@ -1,6 +1,10 @@
 package corpus
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/chaintag/chaintag/internal/lazy"
+)
 
 // A wordTagShape says how tags are joined to their words.
 type wordTagShape struct {
@@ -35,7 +39,7 @@ func (s wordTagShape) fits(token string) bool { return s.split(token) != nil }
 
 const maxWordTags = 16
 
-var prefixedTag = lazyRegexp(`^(.+?)_([BIESLU]_.+)$`)
+var prefixedTag = lazy.Regexp(`^(.+?)_([BIESLU]_.+)$`)
 
 // split returns a token's word and tags, or nil if it lacks any.
 func (s wordTagShape) split(token string) []string {

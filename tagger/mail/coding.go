@@ -9,6 +9,7 @@ import (
 	"github.com/emersion/go-message"
 	"golang.org/x/text/encoding"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -20,8 +21,8 @@ type coding struct {
 }
 
 var (
-	escapedFrom = pattern(`(?m)^>(>*From )`)
-	bareFrom    = pattern(`(?m)^>*From `)
+	escapedFrom = lazy.Regexp(`(?m)^>(>*From )`)
+	bareFrom    = lazy.Regexp(`(?m)^>*From `)
 )
 
 // unwrap undoes all but the charset.

@@ -7,6 +7,8 @@ import (
 	"mime"
 	"net/url"
 	"strings"
+
+	"github.com/chaintag/chaintag/internal/lazy"
 )
 
 // A field is one line of a header, with the lines that continue it.
@@ -65,7 +67,7 @@ func (ps *parser) readHeader(p *part, raw string) (string, error) {
 	return raw, nil
 }
 
-var encodedWord = pattern(`=\?[^?\s]+\?([bBqQ])\?[^?]*\?=`)
+var encodedWord = lazy.Regexp(`=\?[^?\s]+\?([bBqQ])\?[^?]*\?=`)
 
 // decodeWords undoes the encoded words (RFC 2047) of a value. If it cannot, it
 // returns the value and false.
@@ -86,7 +88,7 @@ func decodeWords(value string) (string, bool) {
 	return text, true
 }
 
-var parameter = pattern(`([^=;\s*"]+)(\*\d+)?(\*)?\s*=\s*(` + quotedString + `|[^;]*)`)
+var parameter = lazy.Regexp(`([^=;\s*"]+)(\*\d+)?(\*)?\s*=\s*(` + quotedString + `|[^;]*)`)
 
 const quotedString = `"(?:[^"\\]|\\.)*"`
 
@@ -122,7 +124,7 @@ func parameters(value, fallback string) (kind string, params map[string]string) 
 	return strings.ToLower(value[:end]), params
 }
 
-var quotedPair = pattern(`\\(.)`)
+var quotedPair = lazy.Regexp(`\\(.)`)
 
 func unquote(s string) string {
 	if len(s) < 2 || s[0] != '"' || s[len(s)-1] != '"' {

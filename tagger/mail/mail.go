@@ -13,11 +13,10 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -127,12 +126,7 @@ func opensMessage(previous, line string, rest *bufio.Reader) bool {
 	return isBlank(previous) && len(strings.Fields(line)) <= 2 && isField(string(next))
 }
 
-var datedFromLine = pattern(`^From .* [A-Z][a-z]{2},? +([A-Z][a-z]{2} +\d+|\d+ [A-Z][a-z]{2} \d+) +\d+:\d\d`)
-
-// pattern compiles on first use, so that programs which read no mail do not pay.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
+var datedFromLine = lazy.Regexp(`^From .* [A-Z][a-z]{2},? +([A-Z][a-z]{2} +\d+|\d+ [A-Z][a-z]{2} \d+) +\d+:\d\d`)
 
 // parse returns the tree of the message's parts.
 func (m Message) parse() (*part, error) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger"
 )
 
@@ -46,7 +47,7 @@ func isBinaryField(name string) bool {
 	return name == "face" || name == "x-face" || strings.HasPrefix(name, "autocrypt")
 }
 
-var timestamp = pattern(`(?:;\s*|\s+|^)(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),?\s+)?` +
+var timestamp = lazy.Regexp(`(?:;\s*|\s+|^)(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),?\s+)?` +
 	`(?:\d+\s+[A-Z][a-z]{2}\s+\d+|[A-Z][a-z]{2}\s+\d+)\s+\d+:[\d:.]+(?:\s+(?:[-+]?\d{4}|\(?[A-Z]{1,5}\)?))*\s*$`)
 
 // cutTimestamp cuts off the time at the end of a value, which valid mail needs.
@@ -87,7 +88,7 @@ func encodeLike(old, text string) string {
 }
 
 // An item of a list is an address in brackets, a comment, or words and quoted strings.
-var listItem = pattern(`<[^<>]*>|\([^()]*\)|` + listWord + `(?:\s+` + listWord + `)*`)
+var listItem = lazy.Regexp(`<[^<>]*>|\([^()]*\)|` + listWord + `(?:\s+` + listWord + `)*`)
 
 const listWord = `(?:` + quotedString + `|=\?[^?\s]+\?.\?[^?]*\?=|[^\s<>(),:;])+`
 
@@ -159,7 +160,7 @@ func (w *rewriter) parameters(value string) string {
 	return cmp.Or(mime.FormatMediaType(kind, params), kind)
 }
 
-var fileExtension = pattern(`\.[A-Za-z][A-Za-z0-9]{1,3}$`)
+var fileExtension = lazy.Regexp(`\.[A-Za-z][A-Za-z0-9]{1,3}$`)
 
 // fold breaks a field before spaces, into lines of 78 bytes where it can.
 func fold(line, lineEnd string) string {

@@ -3,6 +3,8 @@ package markup
 import (
 	"strconv"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // frontMatter gives the runs of a byte-order mark and of front matter in YAML
@@ -87,7 +89,7 @@ func (s *settings) value(end int, name, brackets string, d decoder) {
 // endsKey reports whether what ends at i is a key.
 func (s *settings) endsKey(i int) bool {
 	i = skip(s.source, i, " \t")
-	return byteAt(s.source, i) == ':' && !s.isTOML || byteAt(s.source, i) == '=' && s.isTOML
+	return chars.ByteAt(s.source, i) == ':' && !s.isTOML || chars.ByteAt(s.source, i) == '=' && s.isTOML
 }
 
 func (s *settings) quoted() {
@@ -183,7 +185,7 @@ func (s *settings) endsBare(i int) bool {
 	case '#':
 		return isSpace(s.source[i-1])
 	case ':':
-		return !s.isTOML && isSpace(byteAt(s.source, i+1))
+		return !s.isTOML && isSpace(chars.ByteAt(s.source, i+1))
 	case '=':
 		return s.isTOML
 	case ',', ']', '}':

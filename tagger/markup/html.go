@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // HTML is the [tagger.Markup] of a page or a fragment in UTF-8, well formed or
@@ -82,7 +83,7 @@ func (p *page) script(source string) {
 		case !inString && (c == ':' || c == ',' || c == '['):
 			start := skip(source, i+1, whiteSpace)
 			end := skip(source, start, "0123456789-+.eE")
-			if next := byteAt(source, skip(source, end, whiteSpace)); isDigit(byteAt(source, end-1)) && (next == ',' || next == ']' || next == '}') {
+			if next := chars.ByteAt(source, skip(source, end, whiteSpace)); isDigit(chars.ByteAt(source, end-1)) && (next == ',' || next == ']' || next == '}') {
 				p.text(source[done:start], references)
 				p.brackets = quotedBrackets
 				p.show(source[start:end], source[start:end]+" ") // longer than its source, so it is replaced whole

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // Markdown is the [tagger.Markup] of GitHub Flavored Markdown, with footnotes,
@@ -216,9 +217,9 @@ func (m *markdown) prose(start, end int) {
 		for wordEnd < end && text[wordEnd-1] == '\\' { // an escape stays whole
 			wordEnd = find(text[:end], wordEnd+1, whiteSpace+"([:")
 		}
-		next := byteAt(text, wordEnd)
+		next := chars.ByteAt(text, wordEnd)
 		opensLink := next == '(' || next == '[' || wordEnd == m.colon
-		if !isSpace(text[wordEnd-1]) && (opensLink || word == start && byteAt(text, word-1) == ']') {
+		if !isSpace(text[wordEnd-1]) && (opensLink || word == start && chars.ByteAt(text, word-1) == ']') {
 			m.text(text[done:word], escapes)
 			m.brackets = escapedBrackets
 			m.text(text[word:wordEnd], escapes)
@@ -242,6 +243,6 @@ func escapes(source string, i int) (n int, text string) {
 }
 
 func isEscape(s string, i int) bool {
-	next := byteAt(s, i+1)
+	next := chars.ByteAt(s, i+1)
 	return s[i] == '\\' && '!' <= next && next <= '~' && !isAlphanumeric(next)
 }

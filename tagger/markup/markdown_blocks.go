@@ -1,11 +1,12 @@
 package markup
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/chaintag/chaintag/internal/lazy"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // maxContainers bounds the work for each line. Deeper marks are read as text.
@@ -215,7 +216,7 @@ func (b *blockParser) opensContainer(matched int, interrupts bool) bool {
 			b.advance(len("[x]"))
 			b.margin = b.column
 		}
-	case note > 0 && byteAt(rest, note) == ':':
+	case note > 0 && chars.ByteAt(rest, note) == ':':
 		b.labels[labelKey(rest[1:note-1])] = true
 		b.paint(b.at+len("[^"), b.at+note-1, label)
 		b.advance(note + 1)
@@ -228,12 +229,7 @@ func (b *blockParser) opensContainer(matched int, interrupts bool) bool {
 	return true
 }
 
-var alert = pattern(`^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*$`)
-
-// pattern compiles on first use, so that programs which read no Markdown do not pay.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
+var alert = lazy.Regexp(`^\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*$`)
 
 // listMark measures the bullet or number that a line starts with, if any.
 func listMark(line string, interruptsParagraph bool) int {
@@ -291,8 +287,8 @@ func (b *blockParser) opensLeaf(matched int, interrupts bool) bool {
 }
 
 var (
-	htmlBlockName = pattern(`^</?([A-Za-z][A-Za-z0-9]*)(?:\s|/?>|$)`)
-	tableRule     = pattern(`^\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?\s*$`)
+	htmlBlockName = lazy.Regexp(`^</?([A-Za-z][A-Za-z0-9]*)(?:\s|/?>|$)`)
+	tableRule     = lazy.Regexp(`^\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)*\|?\s*$`)
 )
 
 // htmlCloser reports whether a line starts a block of HTML, and what ends that.

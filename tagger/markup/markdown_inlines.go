@@ -4,6 +4,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/internal/lazy"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // An inlineParser gives roles to the bytes of one leaf.
@@ -48,12 +51,12 @@ func (p *inlineParser) read(i int) int {
 		if isEscape(p.leaf, i) {
 			return i + 2
 		}
-		if next := byteAt(p.leaf, i+1); next == '\r' || next == '\n' {
+		if next := chars.ByteAt(p.leaf, i+1); next == '\r' || next == '\n' {
 			return p.take(i, skip(p.leaf, i+1, whiteSpace), hardBreak)
 		}
 	case ' ':
 		end := skip(p.leaf, i, " ")
-		if next := byteAt(p.leaf, end); end > i+1 && (next == '\r' || next == '\n') {
+		if next := chars.ByteAt(p.leaf, end); end > i+1 && (next == '\r' || next == '\n') {
 			return p.take(i, skip(p.leaf, end, whiteSpace), hardBreak)
 		}
 		return end
@@ -64,7 +67,7 @@ func (p *inlineParser) read(i int) int {
 	case '*', '_', '~':
 		return p.delimiter(i)
 	case '!':
-		if byteAt(p.leaf, i+1) == '[' && byteAt(p.leaf, i+2) != '^' {
+		if chars.ByteAt(p.leaf, i+1) == '[' && chars.ByteAt(p.leaf, i+2) != '^' {
 			return p.openBracket(i+1, true)
 		}
 	case '[':
@@ -107,8 +110,8 @@ func (p *inlineParser) codeSpan(start int) int {
 }
 
 var (
-	angledLink = pattern("^<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00- <>]*|[\\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9][A-Za-z0-9.-]*)>")
-	htmlTag    = pattern(`^(?:</[A-Za-z][A-Za-z0-9-]*\s*|<[A-Za-z][A-Za-z0-9-]*` +
+	angledLink = lazy.Regexp("^<(?:[A-Za-z][A-Za-z0-9+.-]{1,31}:[^\x00- <>]*|[\\w.!#$%&'*+/=?^`{|}~-]+@[A-Za-z0-9][A-Za-z0-9.-]*)>")
+	htmlTag    = lazy.Regexp(`^(?:</[A-Za-z][A-Za-z0-9-]*\s*|<[A-Za-z][A-Za-z0-9-]*` +
 		`(?:\s+[A-Za-z_:][\w.:-]*(?:\s*=\s*(?:[^\s"'=<>` + "`" + `]+|'[^']*'|"[^"]*"))?)*\s*/?)>`)
 )
 
@@ -121,7 +124,7 @@ func commentCloser(text string) string {
 		return "?>"
 	case strings.HasPrefix(text, "<![CDATA["):
 		return "]]>"
-	case strings.HasPrefix(text, "<!") && isAlphanumeric(byteAt(text, 2)):
+	case strings.HasPrefix(text, "<!") && isAlphanumeric(chars.ByteAt(text, 2)):
 		return ">"
 	}
 	return ""

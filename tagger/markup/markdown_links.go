@@ -1,6 +1,10 @@
 package markup
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
+)
 
 // Limits that other parsers share, and that keep failed attempts short.
 const (
@@ -28,7 +32,7 @@ func closing(text string, i int, closer byte, forbidden string) (end int, ok boo
 
 // parseLabel returns the inside of the "[label]" at i.
 func parseLabel(text string, i int) (inside span, ok bool) {
-	if byteAt(text, i) != '[' {
+	if chars.ByteAt(text, i) != '[' {
 		return span{}, false
 	}
 	end, ok := closing(text[:min(len(text), i+1+maxLabel)], i+1, ']', "[")
@@ -56,7 +60,7 @@ func (d *document) paintLink(l link, offset int) {
 }
 
 func parseDestination(text string, i int) (l link, ok bool) {
-	if byteAt(text, i) == '<' {
+	if chars.ByteAt(text, i) == '<' {
 		end, ok := closing(text, i+1, '>', "<\r\n")
 		return link{destination: span{i + 1, end}, end: end + 1}, ok
 	}
@@ -77,7 +81,7 @@ func parseDestination(text string, i int) (l link, ok bool) {
 // withTitle returns the link with the title that follows it, if one does.
 func (l link) withTitle(text string) link {
 	i := skip(text, l.end, whiteSpace)
-	kind := strings.IndexByte(`"'(`, byteAt(text, i))
+	kind := strings.IndexByte(`"'(`, chars.ByteAt(text, i))
 	if i == l.end || kind < 0 {
 		return l
 	}
@@ -89,7 +93,7 @@ func (l link) withTitle(text string) link {
 
 // parseInlineLink reads `(destination "title")` at i.
 func parseInlineLink(text string, i int) (l link, ok bool) {
-	if byteAt(text, i) != '(' {
+	if chars.ByteAt(text, i) != '(' {
 		return l, false
 	}
 	if l, ok = parseDestination(text, skip(text, i+1, whiteSpace)); !ok {
@@ -97,12 +101,12 @@ func parseInlineLink(text string, i int) (l link, ok bool) {
 	}
 	l = l.withTitle(text)
 	l.end = skip(text, l.end, whiteSpace) + 1
-	return l, byteAt(text, l.end-1) == ')'
+	return l, chars.ByteAt(text, l.end-1) == ')'
 }
 
 // parseDefinitionTail reads `: destination "title"` at i, up to the end of a line.
 func parseDefinitionTail(text string, i int) (l link, ok bool) {
-	if byteAt(text, i) != ':' {
+	if chars.ByteAt(text, i) != ':' {
 		return l, false
 	}
 	start := skip(text, i+1, whiteSpace)

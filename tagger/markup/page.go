@@ -6,6 +6,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A gap is white space that markup stands for. A wider one is a longer string.
@@ -132,21 +133,13 @@ func find(s string, i int, set string) int {
 	return len(s)
 }
 
-// byteAt returns s[i], or 0 outside s.
-func byteAt(s string, i int) byte {
-	if uint(i) < uint(len(s)) {
-		return s[i]
-	}
-	return 0
-}
-
 func verbatim(string, int) (int, string) { return 0, "" }
 
 // collapsing makes a decoder turn white space into one space, and drop soft hyphens.
 func collapsing(d decoder) decoder {
 	return func(source string, i int) (n int, text string) {
 		switch {
-		case source[i] == ' ' && i > 0 && source[i-1] != ';' && !isSpace(byteAt(source, i+1)):
+		case source[i] == ' ' && i > 0 && source[i-1] != ';' && !isSpace(chars.ByteAt(source, i+1)):
 			return 0, "" // between words
 		case isSpace(source[i]):
 			return skip(source, i, whiteSpace) - i, " "
@@ -190,7 +183,7 @@ func references(source string, i int) (n int, text string) {
 // attributeReferences leaves the parameters of an address alone: "?a=1&copy=2".
 func attributeReferences(source string, i int) (n int, text string) {
 	n, text = references(source, i)
-	if next := byteAt(source, i+n); n > 0 && source[i+1] != '#' && source[i+n-1] != ';' && (next == '=' || isAlphanumeric(next)) {
+	if next := chars.ByteAt(source, i+n); n > 0 && source[i+1] != '#' && source[i+n-1] != ';' && (next == '=' || isAlphanumeric(next)) {
 		return 0, ""
 	}
 	return n, text

@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A tag is a start or end tag. The tokenizer does not say where attributes are,
@@ -33,7 +35,7 @@ func parseTag(source string) tag {
 		a.name = strings.ToLower(source[a.start:a.end])
 		i = skip(source, a.end, whiteSpace)
 		switch {
-		case byteAt(source, i) == '=':
+		case chars.ByteAt(source, i) == '=':
 			a.start, a.end, i = attributeValue(source, skip(source, i+1, whiteSpace))
 		case atom.Lookup([]byte(a.name)) != 0:
 			a.start = a.end
@@ -46,7 +48,7 @@ func parseTag(source string) tag {
 }
 
 func attributeValue(source string, i int) (start, end, next int) {
-	if c := byteAt(source, i); c == '"' || c == '\'' {
+	if c := chars.ByteAt(source, i); c == '"' || c == '\'' {
 		end = find(source, i+1, string(c))
 		return i + 1, end, min(end+1, len(source))
 	}
@@ -135,8 +137,8 @@ func (t tag) dataName(attribute, key string) (name string, isData bool) {
 }
 
 var (
-	localAsset  = pattern(`^[a-z0-9_./-]+\.(?:css|js|ico)$`)
-	styleOfData = pattern(`(?i)url\(|content\s*:|--|/\*|@|^[^:]*$`)
+	localAsset  = lazy.Regexp(`^[a-z0-9_./-]+\.(?:css|js|ico)$`)
+	styleOfData = lazy.Regexp(`(?i)url\(|content\s*:|--|/\*|@|^[^:]*$`)
 )
 
 // isPresentation reports whether a value only says how the page looks, so that

@@ -3,6 +3,8 @@ package tokenize
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // markKind classifies a character that is no letter, digit or space.
@@ -100,7 +102,7 @@ func runeBoundary(s string, n int) int {
 // clusterEnd moves n to the end of the grapheme cluster that s[:n] ends in.
 func clusterEnd(s string, n int) int {
 	afterJoiner := false
-	for byteAt(s, n) >= utf8.RuneSelf {
+	for chars.ByteAt(s, n) >= utf8.RuneSelf {
 		r, size := utf8.DecodeRuneInString(s[n:])
 		joined := afterJoiner && (unicode.Is(unicode.S, r) || isPictograph(r))
 		if !joined && !extendsCluster(r) {
@@ -163,14 +165,6 @@ func isLetter(c byte) bool       { return isLower(c | lowerCaseBit) }
 func isDigit(c byte) bool        { return c-'0' < 10 }
 func isVisibleASCII(c byte) bool { return c-'!' <= '~'-'!' }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
-
-// byteAt returns s[i], or 0 past the end.
-func byteAt(s string, i int) byte {
-	if uint(i) < uint(len(s)) {
-		return s[i]
-	}
-	return 0
-}
 
 // foldRune makes capitals and the forms of the apostrophe count as one.
 func foldRune(r rune) rune {

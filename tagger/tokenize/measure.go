@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // measureLetters returns the length and kind of the run of letters that text
@@ -94,7 +96,7 @@ func measureMark(text string, afterWord bool) (n int, k kind) {
 
 	const repeatable = ".-*=_+#~<>/$^`'…—" // a run of one of these is one segment
 	n, k = size, markKind(r)
-	if byteAt(text, size) == text[0] && strings.ContainsRune(repeatable, r) {
+	if chars.ByteAt(text, size) == text[0] && strings.ContainsRune(repeatable, r) {
 		n = len(text) - len(strings.TrimLeft(text, text[:size]))
 	}
 	if n > size {

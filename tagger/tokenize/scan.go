@@ -5,6 +5,8 @@ import (
 	"unicode/utf8"
 
 	uax29 "github.com/blevesearch/segment"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // A scanner cuts text into segments, a paragraph at a time.
@@ -36,11 +38,11 @@ func (s *scanner) nextParagraph() bool {
 		}
 
 		// Fast paths for the usual gaps: none, and one space.
-		if isVisibleASCII(byteAt(text, end)) {
+		if isVisibleASCII(chars.ByteAt(text, end)) {
 			i, before = end, noGap
 			continue
 		}
-		if byteAt(text, end) == ' ' && isVisibleASCII(byteAt(text, end+1)) {
+		if chars.ByteAt(text, end) == ' ' && isVisibleASCII(chars.ByteAt(text, end+1)) {
 			i, before = end+1, space
 			continue
 		}
@@ -79,7 +81,7 @@ func plainWord(text string, i int) (end int, k kind) {
 	for end < limit && isLower(text[end]) {
 		end++
 	}
-	next := byteAt(text, end)
+	next := chars.ByteAt(text, end)
 	if next == ' ' {
 		return end, k
 	}

@@ -5,21 +5,23 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
 // startsURL reports whether text starts with a web address. A bare one, such as
 // "example.org/page", is recognised at the last part of its host, after a period.
 func startsURL(text string, afterPeriod bool) bool {
 	n := 0
-	for isLetter(byteAt(text, n)) {
+	for isLetter(chars.ByteAt(text, n)) {
 		n++
 	}
 	head, rest := text[:n], text[n:]
-	switch byteAt(rest, 0) {
+	switch chars.ByteAt(rest, 0) {
 	case ':':
-		return strings.HasPrefix(rest, "://") || head == "mailto" && isAlphanumeric(byteAt(rest, 1))
+		return strings.HasPrefix(rest, "://") || head == "mailto" && isAlphanumeric(chars.ByteAt(rest, 1))
 	case '.':
-		return strings.EqualFold(head, "www") && isAlphanumeric(byteAt(rest, 1))
+		return strings.EqualFold(head, "www") && isAlphanumeric(chars.ByteAt(rest, 1))
 	case '/':
 		return afterPeriod && slices.Contains(topDomains, head)
 	}
@@ -86,7 +88,7 @@ func (s *scanner) localPartStart(i int) int {
 // hostLength measures an "@" and the host after it, or returns 0.
 func hostLength(text string) (end int) {
 	for i := 1; i <= maxHostBytes; i++ {
-		switch c := byteAt(text, i); {
+		switch c := chars.ByteAt(text, i); {
 		case isAlphanumeric(c):
 			end = i + 1
 		case i > end || c != '.' && c != '-':
@@ -133,8 +135,8 @@ func emoticonLength(text string, afterWord bool) (n int) {
 		return 0
 	}
 	next, _ := utf8.DecodeRuneInString(text[n:])
-	runsOn := unicode.IsLetter(next) || isDigit(byteAt(text, n)) || next == '/'
-	isNumber := isDigit(text[n-1]) && isDigit(byteAt(text, n+1)) // "<3.5"
+	runsOn := unicode.IsLetter(next) || isDigit(chars.ByteAt(text, n)) || next == '/'
+	isNumber := isDigit(text[n-1]) && isDigit(chars.ByteAt(text, n+1)) // "<3.5"
 	if runsOn || isNumber {
 		return 0
 	}
@@ -145,19 +147,19 @@ func emoticonLength(text string, afterWord bool) (n int) {
 // It returns 0 if there is no mouth.
 func smileyLength(text string, afterWord bool) int {
 	n := 1
-	if nose := byteAt(text, n); nose == '-' || nose == '\'' {
+	if nose := chars.ByteAt(text, n); nose == '-' || nose == '\'' {
 		n++
 	}
 	mouths := ")(DPpO/|]*"
 	if afterWord {
 		mouths = ")(DP"
 	}
-	mouth := byteAt(text, n)
+	mouth := chars.ByteAt(text, n)
 	if strings.IndexByte(mouths, mouth) < 0 {
 		return 0
 	}
 	n++
-	for (mouth == ')' || mouth == '(') && byteAt(text, n) == mouth {
+	for (mouth == ')' || mouth == '(') && chars.ByteAt(text, n) == mouth {
 		n++
 	}
 	return n

@@ -48,3 +48,11 @@ func SingleSpaced(text string) string {
 	}
 	return strings.TrimSuffix(text, " ")
 }
+
+// ByteAt returns 0 for an offset outside the text.
+func ByteAt(text string, i int) byte {
+	if uint(i) < uint(len(text)) {
+		return text[i]
+	}
+	return 0
+}

@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/xurls/v2"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -43,7 +44,7 @@ func emails(text string) iter.Seq2[int, int] {
 	})
 }
 
-var spelledEmail = lazyRegexp(`(?i)\b[\w.+-]+(?:(?: dot | ?[\[(]dot[\])] ?)[\w+-]+)*` +
+var spelledEmail = lazy.Regexp(`(?i)\b[\w.+-]+(?:(?: dot | ?[\[(]dot[\])] ?)[\w+-]+)*` +
 	`(?: ?[\[(]at[\])] ?[\w-]+(?:(?:\.| dot | ?[\[(]dot[\])] ?)[\w-]+)+| at [\w-]+(?:(?: dot | ?[\[(]dot[\])] ?)[\w-]+)+)`)
 
 var spelledHints = literal(" dot ", "[at]", "(at)", "[dot]")
@@ -66,7 +67,7 @@ func spelledEmails(text string) iter.Seq2[int, int] {
 // others are also words, or the endings of files.
 var commonDomains = strings.Fields("com org net edu gov mil int info biz io co ai app dev ly tv eu uk de fr nl ch se dk es ru cn jp kr au nz ca br mx za ie")
 
-var hostPattern = lazyRegexp(`(?i)(?:[\pL\pN][\pL\pN-]*\.)+\pL{2,}`)
+var hostPattern = lazy.Regexp(`(?i)(?:[\pL\pN][\pL\pN-]*\.)+\pL{2,}`)
 
 func urls(text string) iter.Seq2[int, int] {
 	return func(yield func(start, end int) bool) {
@@ -134,7 +135,7 @@ func urlsInWord(word string) iter.Seq2[int, int] {
 	}
 }
 
-var portPattern = lazyRegexp(`^(?::\d|\?\w)`)
+var portPattern = lazy.Regexp(`^(?::\d|\?\w)`)
 
 // isBareHost leaves out a host with capitals and no path, as "Amazon.com" is a name.
 func isBareHost(word string, start, end int) bool {

@@ -4,13 +4,12 @@ package patterns
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -139,7 +138,7 @@ func literal(all ...string) Finder {
 // tried only where the text has one of the hints, from the start of the word there.
 func hinted(expression string, hints ...string) Finder {
 	const longestWord, longest = 48, 256
-	re := lazyRegexp(`^(?:` + expression + `)`)
+	re := lazy.Regexp(`^(?:` + expression + `)`)
 	return func(text string) iter.Seq2[int, int] {
 		if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(text, hint) }) {
 			return nothing
@@ -292,11 +291,6 @@ var hexSet = bytesOf(digits + "abcdefABCDEF")
 
 func hasShape(text string, shapes ...string) bool {
 	return slices.ContainsFunc(shapes, func(shape string) bool { return len(shape) == len(text) && shapeAt(text, shape) > 0 })
-}
-
-// lazyRegexp compiles an expression when it is first used, so that no process pays for it at its start.
-func lazyRegexp(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // ahead returns at most n bytes from an offset on.

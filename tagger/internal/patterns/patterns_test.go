@@ -219,12 +219,13 @@ func BenchmarkFinders(b *testing.B) {
 	for _, piece := range []string{
 		"On 3 May 2021 the court, which had sat for two days, heard Ms. Lee's case (no. 19124/02) and gave her $1,200. ",
 		"1 ", "1", "1-", "1.", "a@", "@a", ":", "a:", "pwd=", "pwd=\"", "one ", " dot ", "AB12 ", "id 1 ", "u/", "://", "a.", "-----BEGIN PRIVATE KEY-----", "林 ", "-", "a=b; Path=/", "http://a/林",
+		"$1-", "1,000", "1 May ", "1% to ", "1:11 pm ",
 	} {
 		text := strings.Repeat(piece, 1<<17/len(piece))
 		b.Run(ahead(piece, 0, 12), func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				for _, typ := range Types {
+				for _, typ := range slices.Concat(Types, PhraseTypes) {
 					found(typ, text)
 				}
 			}

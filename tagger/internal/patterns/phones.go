@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -35,7 +36,7 @@ var letteredPhones = hinted(`\S*?(1-8\d\d-(?:[A-Z\d]-?){6,10}[A-Z])\b`, "1-8")
 const longestExtension = len(", extension 123456 ")
 
 var (
-	extension         = lazyRegexp(`^(?i),? ?(?:x|ext\.?|extension) ?\d{1,6}\b`)
+	extension         = lazy.Regexp(`^(?i),? ?(?:x|ext\.?|extension) ?\d{1,6}\b`)
 	mayStartExtension = bytesOf("xXeE")
 )
 

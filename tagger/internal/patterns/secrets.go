@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -92,7 +93,7 @@ func switches(text string) (n int) {
 var passwordSet, passwordSigns, weakSigns = bytesOf(alphanumerics + "!@#$%^&*_?+-"), bytesOf("!@#$%^&"), bytesOf("*_+()")
 
 // madeByHand matches a word, a year, a call or fields of EDI, which random strings seldom have.
-var madeByHand = lazyRegexp(`[a-z]{4}|\d{4}|\(.*\)$|[*+]\w+[*+]\w`)
+var madeByHand = lazy.Regexp(`[a-z]{4}|\d{4}|\(.*\)$|[*+]\w+[*+]\w`)
 
 // passwords finds the words that have all that a site asks of one: eight characters, with letters,
 // a digit and a sign. One that programs use too, such as "_", counts only if the rest looks random.
@@ -117,7 +118,7 @@ func passwords(text string) iter.Seq2[int, int] {
 	})
 }
 
-var cookieAttribute = lazyRegexp(`^(?i); ?(?:(?:path|domain|max-age|samesite)=[\w./-]*[\w/]|expires=(?:\w+, [\w :-]{18,22}(?:GMT|UTC)|[\w:-]+)|secure\b|httponly\b)`)
+var cookieAttribute = lazy.Regexp(`^(?i); ?(?:(?:path|domain|max-age|samesite)=[\w./-]*[\w/]|expires=(?:\w+, [\w :-]{18,22}(?:GMT|UTC)|[\w:-]+)|secure\b|httponly\b)`)
 
 // cookies finds name=value with the attributes that follow it in Set-Cookie.
 func cookies(text string) iter.Seq2[int, int] {

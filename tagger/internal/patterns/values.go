@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -77,10 +78,10 @@ func valueAt(text string, at int, accept func(value) bool) (start, end int, ok b
 	return at + start, at + end, !isKey && !isPlaceholder && accept(v)
 }
 
-var assignment = lazyRegexp(`^[A-Za-z_]+=[^=]`)
+var assignment = lazy.Regexp(`^[A-Za-z_]+=[^=]`)
 
 // nextField matches the start of another key=value.
-var nextField = lazyRegexp(`[&;,|][\w.-]+=`)
+var nextField = lazy.Regexp(`[&;,|][\w.-]+=`)
 
 // valueIn returns the range of the value that a text starts with, without its
 // quotes or the punctuation after it.
