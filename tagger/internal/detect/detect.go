@@ -12,13 +12,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// SampleBytes is how much of a text is read. Of a longer one that is so many
-// stretches, evenly spread. It also keeps the sums within 16 bits.
-const SampleBytes, stretches = 1536, 12
+// SampleBytes is the most of a text that is read. It also keeps the sums within 16 bits.
+const SampleBytes = 1536
 
 // Choose returns the likeliest of the languages on offer, or the first of them if
 // the text is short or doubtful. It returns another language only if it is sure of that.
 func Choose(text string, offered []Language) Language {
+	if isPlainly(offered[0], text) {
+		return offered[0]
+	}
 	e := weigh(text)
 	totals := e.totals()
 	totals[simplified] = max(totals[simplified], totals[traditional])
@@ -45,6 +47,21 @@ func Choose(text string, offered []Language) Language {
 	return first
 }
 
+// isPlainly reports whether a glance at a short text shows it to be in a language.
+// Most are in the first, and to read all their words would slow tagging.
+func isPlainly(l Language, text string) bool {
+	const stretchBytes, lead = 32, 14 / step
+	if len(text) < 3*stretchBytes || len(text) > SampleBytes {
+		return false
+	}
+	var e evidence
+	e.read(sample(text, 2+len(text)/(8*stretchBytes), stretchBytes))
+	totals := e.totals()
+	own := totals[l]
+	totals[l] = 0
+	return float64(own) > float64(slices.Max(totals[:Other+1]))+lead
+}
+
 // evidence is what a text says of its language.
 type evidence struct {
 	tally
@@ -54,8 +71,8 @@ type evidence struct {
 }
 
 func weigh(text string) (e evidence) {
-	const minShouted = 5
-	text = sample(text)
+	const stretches, minShouted = 12, 5
+	text = sample(text, stretches, SampleBytes/stretches)
 	if strings.IndexByte(text, "\u0301"[0]) >= 0 { // as the accents that combine begin
 		text = norm.NFC.String(text)
 	}
@@ -67,37 +84,67 @@ func weigh(text string) (e evidence) {
 	return e
 }
 
-func sample(text string) string {
-	if len(text) <= SampleBytes {
+// sample returns some stretches of a size from all over a text, or all of a short one.
+func sample(text string, stretches, size int) string {
+	if len(text) <= stretches*size {
 		return text
 	}
-	const size = SampleBytes / stretches
-	parts := make([]string, stretches)
-	for i := range parts {
-		parts[i] = text[i*(len(text)/stretches):][:size]
-		if first, last := strings.IndexAny(parts[i], " \n"), strings.LastIndexAny(parts[i], " \n"); last-first > size/2 {
-			parts[i] = parts[i][first:last] // whole words, where there are spaces
+	var all strings.Builder
+	all.Grow(stretches * (size + 1))
+	for i, gap := 0, len(text)/stretches; i < stretches; i++ {
+		stretch := text[i*gap+(gap-size)/2:][:size]
+		if first, last := strings.IndexByte(stretch, ' '), strings.LastIndexByte(stretch, ' '); last-first > size/2 {
+			stretch = stretch[first:last] // whole words, where there are spaces
 		}
+		all.WriteString(stretch)
+		all.WriteByte(' ')
 	}
-	return strings.Join(parts, " ")
+	return all.String()
 }
 
+// read takes the words in batches, whose rows then come from memory side by side.
 func (e *evidence) read(text string) {
-	const nameWeight = 5
+	var batch [32]Word
+	waiting := 0
 	others := Words(text, func(w Word) {
 		cell, bit := &e.seen[int(w.Feature/64)%len(e.seen)], uint64(1)<<(w.Feature%64)
-		switch {
-		case *cell&bit != 0:
+		if *cell&bit != 0 {
 			e.repeats++
+			return
+		}
+		*cell |= bit
+		batch[waiting] = w
+		waiting++
+		if waiting == len(batch) {
+			e.addWords(batch[:])
+			waiting = 0
+		}
+	})
+	e.addWords(batch[:waiting])
+	e.others += others
+}
+
+func (e *evidence) addWords(words []Word) {
+	const nameWeight = 5
+	for i := range words {
+		e.fetch(words[i].Feature)
+	}
+	parts := make([]Feature, 0, 64)
+	for _, w := range words {
+		switch {
 		case e.add(w.Feature):
 			e.words++
 		case e.onlyKnown:
 			e.others += nameWeight
 		default:
 			e.words++
-			w.Parts(func(f Feature) { e.add(f) })
+			parts = w.AppendParts(parts)
 		}
-		*cell |= bit
-	})
-	e.others += others
+	}
+	for _, f := range parts {
+		e.fetch(f)
+	}
+	for _, f := range parts {
+		e.add(f)
+	}
 }

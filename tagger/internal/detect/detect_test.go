@@ -68,7 +68,7 @@ func TestTheFirstLanguageTakesWhatIsDoubtful(t *testing.T) {
 func TestALongTextIsSampledAllThrough(t *testing.T) {
 	text := strings.Repeat("This is the header of the page, which comes before all that matters. ", 30) + strings.Repeat(german+" Sie wird morgen nicht kommen, weil ihr Zug ausfällt. ", 300)
 	assert.Equal(t, "de", Choose(text, offer(t, ten)).Code())
-	assert.Less(t, len(sample(text)), SampleBytes+stretches)
+	assert.Equal(t, "bc fg jk ", sample("abcdefghijkl", 3, 2))
 }
 
 func TestAccentsMayBeDecomposed(t *testing.T) {

@@ -47,6 +47,12 @@ type tally struct {
 	rows      int // in the bytes
 	bytes     [rowBytes / 8][2]uint64
 	halfwords [rowBytes / 8][4]uint64
+	fetched   byte // keeps the compiler from dropping the reads of fetch
+}
+
+// fetch starts to bring a feature's row into the cache.
+func (t *tally) fetch(f Feature) {
+	t.fetched |= model[f.Row()*rowBytes] | model[(f.Row()+1)*rowBytes-1]
 }
 
 // add reports whether the model has the feature.

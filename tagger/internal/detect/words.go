@@ -84,7 +84,7 @@ func Words(text string, use func(Word)) (others int) {
 	var hash uint64
 	start, end, isProse, isFirst := 0, 0, true, true // of the token so far
 	for at, size := 0, 0; at <= len(text); at += size {
-		r, class := ' ', space // which ends the last token
+		r := ' ' // which ends the last token
 		size = 1
 		if at < len(text) {
 			r = rune(text[at])
@@ -92,6 +92,7 @@ func Words(text string, use func(Word)) (others int) {
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRuneInString(text[at:])
 		}
+		var class rune
 		if int(r) < len(classes) {
 			class = classes[r]
 		} else {
@@ -127,8 +128,8 @@ func Words(text string, use func(Word)) (others int) {
 	return others
 }
 
-// Parts calls use for the features of the word's spelling.
-func (w Word) Parts(use func(Feature)) {
+// AppendParts appends the features of the word's spelling.
+func (w Word) AppendParts(dst []Feature) []Feature {
 	const letterBits = 13 // letters end at U+2000
 	classes := classes()
 	var head, tail uint64
@@ -145,11 +146,10 @@ func (w Word) Parts(use func(Feature)) {
 		rarest = max(rarest, r) // as Unicode has the common letters of a script first
 	}
 	if rarest >= utf8.RuneSelf {
-		use(feature(rareLetter, uint64(rarest)))
+		dst = append(dst, feature(rareLetter, uint64(rarest)))
 	}
 	if length > 0 {
-		use(feature(prefix, head))
-		use(feature(suffix, tail%(1<<(4*letterBits))))
-		use(feature(shortSuffix, tail%(1<<(2*letterBits))))
+		dst = append(dst, feature(prefix, head), feature(suffix, tail%(1<<(4*letterBits))), feature(shortSuffix, tail%(1<<(2*letterBits))))
 	}
+	return dst
 }

@@ -67,8 +67,7 @@ func examplesOf(l detect.Language, lines []string) (examples []*example) {
 		detect.Words(line, func(w detect.Word) {
 			e := byWord[w.Feature]
 			if e == nil {
-				e = &example{language: l, features: []detect.Feature{w.Feature}}
-				w.Parts(func(f detect.Feature) { e.features = append(e.features, f) })
+				e = &example{language: l, features: w.AppendParts([]detect.Feature{w.Feature})}
 				byWord[w.Feature], examples = e, append(examples, e)
 			}
 			e.weight++
