@@ -149,3 +149,13 @@ func BenchmarkDetection(b *testing.B) {
 	}
 	b.ReportMetric(100*detecting.Seconds()/tagging.Seconds(), "%")
 }
+
+func TestABorrowedLayerDoesNotReadValuesAsEnglish(t *testing.T) {
+	both, err := englishOrGerman(t).With(tagger.Options{Layers: []string{"extra"}})
+	require.NoError(t, err)
+	entities := both.Tag("Sie zahlte dafür $2,500, weil es nicht anders ging.")[0].Entities
+	require.Contains(t, fmt.Sprint(entities), "$2,500/MONEY")
+	for _, e := range entities {
+		assert.NotEqual(t, "2500 USD", e.Value, "in German the comma marks decimals")
+	}
+}

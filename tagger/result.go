@@ -41,7 +41,7 @@ func (b *Buffer) readValues(p *pipeline.Pipeline) {
 		s := &b.sentences[i]
 		for j := range s.Entities {
 			if e := &s.Entities[j]; patterns.HasValues(e.Type) {
-				isEnglish := stage.Giving(e.Layer, p.Running).Language == "en"
+				isEnglish := p.Language() == "en" && stage.Giving(e.Layer, p.Running).Language == "en" // which another language may borrow
 				e.Value = patterns.Value(e.Type, s.Text, e.Start-s.Start, e.End-s.Start, isEnglish)
 			}
 		}
