@@ -68,7 +68,9 @@ async function refresh() {
   const query = currentQuery();
   const asked = model();
   // Strings in JavaScript count UTF-16.
-  shown = new Result(query, asked, JSON.parse(await ask("tag", "v1/tag", { ...query, offsets: "utf16", omit: ["text"] })));
+  const tagged = JSON.parse(await ask("tag", "v1/tag", { ...query, offsets: "utf16", omit: ["text"] }));
+  const detected = models.findLast(({ language }) => language === tagged.language && language !== asked.language);
+  shown = new Result(query, detected ?? asked, tagged);
   ui.result.hidden = false;
   ui.result.classList.toggle("stale", query.text !== currentText());
   ui.status.textContent = shown.summary();

@@ -8,7 +8,7 @@ import { clearWhy, showWhy } from "./why.js";
  * @typedef {{text: string, start: number, end: number, labels: Record<string, string>, joined?: boolean}} Token
  * @typedef {{start: number, new_paragraph?: boolean, tokens: Token[]}} Sentence
  * @typedef {{text: string, type: string, layer: string, start: number, end: number, confidence: number, name?: string, value?: string}} Entity
- * @typedef {{language?: string, sentences: Sentence[], entities: Entity[]}} Tagged
+ * @typedef {{sentences: Sentence[], entities: Entity[]}} Tagged
  * @typedef {Token & {sentence: number, token: number, entity?: Entity}} Word
  * @typedef {{first: number, end: number, words: number}} Block a run of sentences
  */
@@ -19,11 +19,10 @@ const rows = new LazyList(find("rows"), table, "tbody");
 
 /** A Result is what the page shows of one answer. */
 export class Result {
-  /** @param {import("./api.js").Query} query @param {import("./api.js").Model} model @param {Tagged} tagged */
+  /** @param {import("./api.js").Query} query @param {import("./api.js").Model} model that answered @param {Tagged} tagged */
   constructor(query, model, tagged) {
     this.query = query;
     this.model = model;
-    this.language = tagged.language ?? model.language;
     this.sentences = tagged.sentences;
     this.blocks = inBlocks(tagged.sentences);
     let done = 0;
@@ -37,7 +36,7 @@ export class Result {
   }
 
   show() {
-    find("marked").lang = table.lang = this.language;
+    find("marked").lang = table.lang = this.model.language;
     const headings = this.query.layers.map((layer) => make("th", { scope: "col", className: layer, title: layer }, layerName(layer)));
     table.createTHead().replaceChildren(make("tr", {}, make("th", { scope: "col" }, "word"), ...headings));
     markedText.show(this.blocks.map((block) => ({ height: 3 * block.words, content: () => this.#text(block) })));
@@ -50,7 +49,7 @@ export class Result {
     const finders = Object.keys(this.model.types);
     if (this.query.layers.some((layer) => finders.includes(layer))) sizes.unshift(count(this.entities.length, "entity", "entities"));
     else sizes.push(finders.length > 0 ? "entities were not looked for" : "this model does not look for entities");
-    if (this.language !== this.model.language) sizes.push(new Intl.DisplayNames("en", { type: "language" }).of(this.language) ?? "");
+    if (this.model.name !== this.query.model) sizes.push(`tagged by the model ${this.model.name}`);
     return sizes.join(" · ");
   }
 

@@ -164,6 +164,36 @@ for (const viewport of [{ width: 1100, height: 500 }, { width: 360, height: 600 
   });
 }
 
+test("an entity shows its full name or its value", async (t) => {
+  const page = await visit(t);
+  await tag(page, "Susan Miller raised $40 million. Then Miller left.");
+  await why(page, "Miller");
+  assert.match(await page.locator("#entity").innerText(), /^Miller: person, \d+% sure; in full Susan Miller$/);
+  await why(page, "$40 million");
+  assert.match(await page.locator("#entity").innerText(), /; value 40000000 USD$/);
+  assert.equal(await page.locator("mark", { hasText: "$40" }).getAttribute("title"), "amount of money: 40000000 USD");
+});
+
+test("a text in another language is named so, and can be explained and copied", async (t) => {
+  const page = await visit(t);
+  await tag(page, "Die Kinder wohnen seit vielen Jahren mit ihren Eltern in Berlin, und sie gehen dort auch zur Schule.");
+  await seeText(page, "#status", "tagged by the model german");
+  await why(page, "Berlin");
+  assert.match(await page.locator("#reasons h3").first().innerText(), /^names: place/);
+  assert.match(await copied(page, "CoNLL-U"), /\tKinder\tKind\tNOUN\t/);
+});
+
+test("it says when the model of a detected language looks for no entities", async (t) => {
+  const page = await visit(t);
+  const listing = await page.evaluate(async () => (await fetch("v1/models")).json());
+  listing.models.find((model) => model.name === "german").types = {};
+  await page.route("**/v1/models", (route) => route.fulfill({ json: listing }));
+  await page.reload();
+  await settled(page);
+  await tag(page, "Die Kinder wohnen seit vielen Jahren bei ihren Eltern, und sie gehen dort auch zur Schule.");
+  await seeText(page, "#status", "this model does not look for entities");
+});
+
 test("tags and layers have their plain names", async (t) => {
   const page = await visit(t);
   await page.getByLabel("detailed tag").check();
