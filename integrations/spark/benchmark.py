@@ -19,7 +19,7 @@ def main(source: Path, flags: list[str], folder: Path) -> None:
     binary, files = build_chaintag(folder), sorted(source.iterdir())
     start = time.monotonic()
     with open(folder / "documents", "wb") as output:
-        subprocess.run([binary, "tag", "--threads=2", "--from=jsonl", "--to=documents", *flags, *files], stdout=output, check=True)
+        subprocess.run([binary, "tag", "--threads=2", "--from=jsonl", "--to=documents", "--skip-bad", *flags, *files], stdout=output, check=True)
     command = time.monotonic() - start
     with Cluster(folder) as cluster:
         start = time.monotonic()

@@ -64,9 +64,10 @@ class Child:
         self._messages: list[str] = []
         self._fault = ""  # of the answers
         command = [binary, "tag", "--offsets=runes", *flags, "--from=jsonl", "--skip-bad"]
+        folder = folder if folder and os.path.isdir(folder) else None
+        pipe = subprocess.PIPE
         with starting:
-            try:
-                pipe = subprocess.PIPE  # and a session of its own, since Ctrl-C is for Python to act on
+            try:  # in a session of its own, since Ctrl-C is for Python to act on
                 self._process = subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, start_new_session=True)
             except OSError as error:
                 raise Error(f"cannot run {binary}: {error.strerror}; install the package with pip, or name another binary") from error
