@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/apache/beam/sdks/v2 v2.78.0
-	github.com/chaintag/chaintag v0.0.0-20261229195937-877a581ba512
+	github.com/chaintag/chaintag v0.0.0-20261230081332-7eb159cd0712
 	github.com/stretchr/testify v1.12.1
 )
 

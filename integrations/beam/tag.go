@@ -117,14 +117,17 @@ func (fn *tagFn) ProcessElement(ctx context.Context, element string, emit func(s
 		return nil
 	}
 	source, err := fn.sourceOf(element)
+	if err == nil {
+		fn.line.Reset()
+		err = fn.encoder.Tag(ctx, fn.tagger, source)
+		if err != nil && !errors.Is(err, tagger.ErrLanguage) {
+			return err
+		}
+	}
 	if err != nil {
 		badCount.Inc(ctx, 1)
 		reject(BadRecord{[]byte(element), err.Error()})
 		return nil
-	}
-	fn.line.Reset()
-	if err := fn.encoder.Tag(ctx, fn.tagger, source); err != nil {
-		return err
 	}
 	documentCount.Inc(ctx, 1)
 	emit(strings.TrimSuffix(fn.line.String(), "\n"))

@@ -39,15 +39,17 @@ func command(t *testing.T, input string, flags ...string) string {
 
 func TestPipelineGivesTheCommandsOutput(t *testing.T) {
 	const files, perFile = 4, 250
+	const polish = `{"body": "Wczoraj pani Małgorzata Wiśniewska pojechała do Krakowa i rozmawiała z dyrektorem banku."}`
 	dir := t.TempDir()
 	var all strings.Builder
 	for f := range files {
 		var good strings.Builder
-		for i := range perFile {
+		good.WriteString(`{"body": "Sie wohnt seit gestern mit ihrer Mutter in Berlin."}` + "\n")
+		for i := range perFile - 1 {
 			fmt.Fprintf(&good, `{"id": "%d-%d", "body": "Susan Miller sold %d crêpes 🥞 in Chicago.\n\nShe left."}`+"\r\n", f, i, i)
 		}
 		all.WriteString(good.String())
-		name, content := fmt.Sprint(f, ".in"), []byte("\ufeff"+good.String()+"\noops\n{\"body\": \"caf\xe9\"}\n")
+		name, content := fmt.Sprint(f, ".in"), []byte("\ufeff"+good.String()+polish+"\n\noops\n{\"body\": \"caf\xe9\"}\n")
 		if f%2 == 1 {
 			content = compressed(t, content)
 		}
@@ -56,7 +58,7 @@ func TestPipelineGivesTheCommandsOutput(t *testing.T) {
 	output, bad := filepath.Join(dir, "documents"), filepath.Join(dir, "bad")
 	counters := goRun(t, "", "./cmd/tagfiles", "--input", filepath.Join(dir, "*.in*"), "--output", output, "--bad", bad, "--field", "body", "--layers", "ner,lemma")
 	assert.Subset(t, strings.Split(counters, "\n"), []string{
-		fmt.Sprint("records ", files*(perFile+2)), fmt.Sprint("documents ", files*perFile), fmt.Sprint("bad_records ", 2*files), "model_loads 1",
+		fmt.Sprint("records ", files*(perFile+3)), fmt.Sprint("documents ", files*perFile), fmt.Sprint("bad_records ", 3*files), "model_loads 1",
 	})
 
 	got, err := os.ReadFile(output)
@@ -67,6 +69,7 @@ func TestPipelineGivesTheCommandsOutput(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, files, strings.Count(string(rejected), `on each line","record":"oops"}`))
 	assert.Equal(t, files, strings.Count(string(rejected), "not UTF-8"))
+	assert.Equal(t, files, strings.Count(string(rejected), "Polish"))
 
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "good"), []byte(`{"text": "Hi."}`), 0o600))
 	goRun(t, "", "./cmd/tagfiles", "--input", filepath.Join(dir, "good"), "--output", output, "--bad", bad)

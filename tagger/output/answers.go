@@ -3,7 +3,9 @@ package output
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -58,6 +60,11 @@ func (p *printer) newRedactor(options []byte) (*tagger.Redactor, error) {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&o); err != nil {
 		return nil, fmt.Errorf(`in the options of "redact": %w`, err)
+	}
+	types := p.tagger.Types()
+	hidesPeople := slices.Contains(types, "PER") || len(types) == 0 && slices.Contains(p.layers, "upos")
+	if !hidesPeople && len(o.Types) == 0 { // a program would not see a warning
+		return nil, errors.New("these layers mark no people, so names would stay; add one such as ner, or name the types to hide")
 	}
 	return p.tagger.NewRedactorWith(tagger.RedactOptions{Types: o.Types, Keep: o.Keep, Replace: o.Replace, Key: o.Key, Threshold: o.Threshold})
 }

@@ -14,6 +14,7 @@ from conftest import REPOSITORY, SUSAN, children, command, command_documents
 import chaintag
 
 GERMAN = "Angela Merkel ist gestern mit dem Zug nach Berlin gefahren, weil sie dort eine Rede halten wollte."
+POLISH = "Wczoraj pani Małgorzata Wiśniewska pojechała do Krakowa i rozmawiała z dyrektorem banku."
 TOO_LONG = "a " * (9 << 20)
 SMALL_MODEL = REPOSITORY / "tagger/testdata/version1.model"
 
@@ -38,6 +39,12 @@ def test_documents_have_all_that_the_command_gives(model):
     flags = ["--layers=all", *([f"--model={model}"] if model else [])]
     assert [as_json(document) for document in documents] == command_documents([{"text": text} for text in texts], *flags)
     assert pickle.loads(pickle.dumps(documents)) == documents
+
+
+def test_each_text_gets_the_model_of_its_language_unless_one_is_named(tagger):
+    assert [document.language for document in tagger.pipe([SUSAN, GERMAN])] == ["en", "de"]
+    with chaintag.load("english") as english:
+        assert [document.language for document in english.pipe([GERMAN, POLISH])] == ["en", "en"]
 
 
 def test_name_value_and_language_may_be_absent():
@@ -118,12 +125,21 @@ def test_redaction_says_what_is_wrong(tagger):
             tagger.redact(SUSAN, **options)
     with pytest.raises(chaintag.BadText, match="surrogate"):
         tagger.redact(b"Susan M\xfcller".decode(errors="surrogateescape"))
+    with chaintag.load(layers=["lemma"]) as lemmas:
+        with pytest.raises(chaintag.Error, match="mark no people"):
+            lemmas.redact(SUSAN)
+        assert lemmas.redact("Ask ann@example.org", types=["EMAIL"]) == "Ask [EMAIL]"
 
 
 @pytest.mark.parametrize(
     "bad, kind, cause",
-    [(TOO_LONG, chaintag.BadText, "16 MiB"), (None, TypeError, "not NoneType"), (b"Hi", TypeError, "not bytes")],
-    ids=["long", "None", "bytes"],
+    [
+        (POLISH, chaintag.BadText, r"Polish.*name a model in load\(\)"),
+        (TOO_LONG, chaintag.BadText, "16 MiB"),
+        (None, TypeError, "not NoneType"),
+        (b"Hi", TypeError, "not bytes"),
+    ],
+    ids=["language", "long", "None", "bytes"],
 )
 def test_a_bad_text_breaks_neither_the_order_nor_the_child(tagger, bad, kind, cause):
     before = children()

@@ -21,22 +21,40 @@ import (
 	"github.com/apache/beam/sdks/v2/go/pkg/beam/x/beamx"
 
 	tagbeam "github.com/chaintag/chaintag/integrations/beam"
+	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/chinese"
 	"github.com/chaintag/chaintag/tagger/english"
+	"github.com/chaintag/chaintag/tagger/french"
+	"github.com/chaintag/chaintag/tagger/german"
+	"github.com/chaintag/chaintag/tagger/japanese"
+	"github.com/chaintag/chaintag/tagger/portuguese"
+	"github.com/chaintag/chaintag/tagger/spanish"
 )
 
 var (
 	input  = flag.String("input", "", "read the files that match this `PATTERN`")
 	output = flag.String("output", "", "write the documents to this `FILE`")
 	bad    = flag.String("bad", "", "write the bad records to this `FILE`")
-	model  = flag.String("model", "english", "use this `MODEL`: english or a file")
+	model  = flag.String("model", "detect", "use this `MODEL`: english, a file, or detect for that of each record's language")
 	layers = flag.String("layers", "", "give only these `LAYERS`, such as upos,ner")
 	field  = flag.String("field", "text", "tag the field of this `NAME`")
 )
 
 func init() {
 	tagbeam.RegisterModel("english", english.Tagger)
+	tagbeam.RegisterModel("detect", detecting)
 	register.Function1x2(report)
 	register.Function3x1(emptyIfNone)
+}
+
+func detecting() *tagger.Tagger {
+	t, err := english.Tagger().WithLanguages(tagger.Languages{
+		"de": german.Tagger, "es": spanish.Tagger, "fr": french.Tagger, "ja": japanese.Tagger, "pt": portuguese.Tagger, "zh": chinese.Tagger,
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return t
 }
 
 func report(b tagbeam.BadRecord) (string, error) {

@@ -182,4 +182,5 @@ def _refusal(text: object, answer: bytes, place: str = "") -> Exception:
     if not isinstance(text, str):
         return TypeError(f"{place}a text must be a str, not {type(text).__name__}")
     reason = re.sub(r"^[^:]*:\d+: ", "", json.loads(answer)["error"])  # the child's line is of no use
-    return BadText(place + re.sub(r"(?<= )--(key|replace|threshold)\b", r"\1", reason))
+    reason = re.sub(r"(?<= )--(key|replace|threshold)\b", r"\1", reason).replace(" with -m", " in load()")
+    return BadText(place + reason)
