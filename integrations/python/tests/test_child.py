@@ -138,3 +138,16 @@ print(tagger._child._process.pid, flush=True)
 
         wait_until(has_ended)
         python.communicate(timeout=60)  # the fork too can exit
+
+
+def test_a_fork_while_a_thread_unpacks_a_document(tagger, monkeypatch):
+    first, second = tagger.pipe([SUSAN, SUSAN])
+    inside, forked = threading.Event(), threading.Event()
+    monkeypatch.setattr(first, "_sentence", lambda *_: inside.set() or forked.wait())
+    threading.Thread(target=lambda: first.sentences).start()
+    inside.wait()
+    process = multiprocessing.get_context("fork").Process(target=lambda: second.tokens, daemon=True)
+    process.start()
+    forked.set()
+    process.join(30)
+    assert process.exitcode == 0

@@ -1,7 +1,6 @@
 """What tagging gives. Offsets are half-open, and index the document's text."""
 
 import json
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from ._errors import Error
@@ -49,10 +48,13 @@ class Document:
 
     def __init__(self, text: str, answer: bytes) -> None:
         """The answer is the command's JSON for the text."""
-        self._sentences = b""
+        # Not cached_property, whose lock a fork may inherit while another thread holds it.
+        self._sentences: list[Sentence] | None = None
+        self._tokens: list[Token] | None = None
+        self._json = b""  # of the sentences
         if (start := answer.find(b',"sentences":[')) >= 0:  # no string can hold this, as its quotes would be escaped
             end = answer.rindex(b',"entities":[')
-            self._sentences, answer = answer[start + 1 : end], answer[:start] + answer[end:]
+            self._json, answer = answer[start + 1 : end], answer[:start] + answer[end:]
         members = _decode(answer.decode())[0]
         self.text: str = text
         self.language: str | None = members.get("language")
@@ -61,26 +63,30 @@ class Document:
             for e in members["entities"]
         ]
 
-    @cached_property
+    @property
     def sentences(self) -> list[Sentence]:
-        if not self._sentences:
+        if not self._json:
             raise Error("the document has only its entities; load the tagger without sentences=False")
-        return [self._sentence(s, i == 0) for i, s in enumerate(json.loads(b"{%b}" % self._sentences)["sentences"])]
+        if self._sentences is None:
+            self._sentences = [self._sentence(s, i == 0) for i, s in enumerate(json.loads(b"{%b}" % self._json)["sentences"])]
+        return self._sentences
 
     def _sentence(self, s: dict[str, Any], is_first: bool) -> Sentence:
         tokens = [Token(t["text"], t["start"], t["end"], t["labels"], "joined" in t) for t in s["tokens"]]
         return Sentence(self.text[s["start"] : s["end"]], s["start"], s["end"], tokens, is_first or "new_paragraph" in s)
 
-    @cached_property
+    @property
     def tokens(self) -> list[Token]:
         """Those of all sentences."""
-        return [token for sentence in self.sentences for token in sentence.tokens]
+        if self._tokens is None:
+            self._tokens = [token for sentence in self.sentences for token in sentence.tokens]
+        return self._tokens
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and self._content() == other._content()
 
     def _content(self) -> tuple[object, ...]:
-        return self.text, self.language, self.entities, self._sentences
+        return self.text, self.language, self.entities, self._json
 
     def __repr__(self) -> str:
         return f"Document(text={self.text!r}, language={self.language!r}, entities={self.entities!r})"
