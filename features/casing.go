@@ -43,7 +43,7 @@ func markAllCasing(marks []int32, in *extract.MarkerInput) {
 	}
 }
 
-func noteCase(word string) uint32 {
+func noteCase(word string, _ uint64) uint32 {
 	note := caseOf(word)
 	if len(word) > 3 {
 		return note | isLong

@@ -8,6 +8,7 @@ import (
 
 	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/internal/extract"
+	"github.com/chaintag/chaintag/internal/wordfold"
 )
 
 // Compile binds the templates to an environment. Lines marked optional are
@@ -18,13 +19,14 @@ func (t *Templates) Compile(env Environment) (*Plan, error) {
 			return nil, fmt.Errorf("two gazetteers are named %q; give their files names that differ before the first dot", g.Name)
 		}
 	}
-	program := &extract.Program{Normalise: normalise, Outside: t.dialect.outside}
+	program := &extract.Program{Normalise: wordfold.Normalise, Outside: t.dialect.outside}
 	if env.Verbatim {
 		program.Normalise = func(token string) string { return token }
 	}
 	if env.Documents || !t.agreementIsOptional {
 		program.Agreement = float32(t.settings.Agreement)
 	}
+	program.Repeats = float32(t.settings.Repeats)
 	if t.dialect == Wapiti { // it applies its functions to the names of the places outside
 		program.Reach, program.EvaluatesOutside = wapitiReach, true
 	}

@@ -28,9 +28,11 @@ var elsewhereMarker = extract.Marker{
 	Mark:  markElsewhere,
 }
 
-func noteFolded(word string) uint32 {
-	hash := uint32(polyhash.Sum(lower(word)) * 0x9e3779b97f4a7c15 >> 32)
-	return hash<<foldShift | noteCase(word)
+func noteFolded(word string, hash uint64) uint32 {
+	if !isSmallLetters(word) {
+		hash = polyhash.Sum(lower(word))
+	}
+	return uint32(hash*0x9e3779b97f4a7c15>>32)<<foldShift | noteCase(word, 0)
 }
 
 func markElsewhere(marks []int32, in *extract.MarkerInput) {

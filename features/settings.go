@@ -20,6 +20,11 @@ type Settings struct {
 	// Agreement is added to the score of giving a name the type that its
 	// mentions in the document favour on the whole.
 	Agreement float64
+	// Repeats is added to the score of finding a name where its words come again in
+	// the document, in proportion to how sure it is at its other places.
+	Repeats float64
+	// MinWeight is how large an attribute's largest weight must be, for the model to keep it.
+	MinWeight float64
 	// Candidates, unless it is 0, is how often a word must be seen to be held to the
 	// labels that it has had. One with a single label is then not scored at all.
 	Candidates int
@@ -37,6 +42,10 @@ func (s *scanner) setting() {
 		s.settings.C2 = s.nonNegative(name)
 	case "agreement":
 		s.settings.Agreement = s.nonNegative(name)
+	case "repeats":
+		s.settings.Repeats = s.nonNegative(name)
+	case "min_weight":
+		s.settings.MinWeight = s.nonNegative(name)
 	case "min_count":
 		s.settings.MinCount = s.integer("a count", 10, 0, 1e9)
 	case "dense_count":
@@ -46,7 +55,7 @@ func (s *scanner) setting() {
 	case "scheme":
 		s.settings.Scheme = s.scheme()
 	default:
-		s.failf(at, "unknown setting %q; there are c1, c2, min_count, dense_count, candidates, scheme and agreement", name)
+		s.failf(at, "unknown setting %q; there are c1, c2, min_count, min_weight, dense_count, candidates, scheme, agreement and repeats", name)
 	}
 }
 

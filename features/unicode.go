@@ -32,6 +32,17 @@ func isLetters(s string) bool {
 	return true
 }
 
+// isIdeographic reports whether s has only letters of Chinese and Japanese. Those
+// have no case, which the tables of package unicode are slow to say.
+func isIdeographic(s string) bool {
+	for _, r := range s {
+		if !wordfold.IsHanOrKana(r) {
+			return false
+		}
+	}
+	return true
+}
+
 func isSmallLetters(s string) bool {
 	for i := range len(s) {
 		if s[i]-'a' >= 26 {
@@ -49,16 +60,11 @@ func compose(s string) string {
 	return norm.NFC.String(s)
 }
 
-// normalise makes tokens alike that a reader cannot tell apart.
-func normalise(token string) string {
-	if isASCII(token) {
-		return token
-	}
-	return norm.NFC.String(wordfold.Visible(token))
-}
-
 // lower is Unicode case folding, under which Straße and STRASSE are alike.
 func lower(s string) string {
+	if isIdeographic(s) {
+		return s
+	}
 	if isASCII(s) || !strings.ContainsFunc(s, hasOwnFolding) {
 		return strings.ToLower(s)
 	}
@@ -96,7 +102,7 @@ func appendCapitalized(dst []byte, ascii string) []byte {
 
 func capitalize(s string) string {
 	first, size := utf8.DecodeRuneInString(s)
-	if !unicode.IsLetter(first) {
+	if isIdeographic(s) || !unicode.IsLetter(first) {
 		return s
 	}
 	rest := strings.ToLower(s[size:])
@@ -125,7 +131,7 @@ var typography = strings.NewReplacer(
 
 func straighten(s string) string {
 	for i := range len(s) {
-		if c := s[i]; c >= utf8.RuneSelf || c == '`' || c == '\'' || c == '-' {
+		if c := s[i]; c == "’"[0] || c == "«"[0] || c == '`' || c == '\'' || c == '-' {
 			return typography.Replace(s)
 		}
 	}
@@ -133,7 +139,7 @@ func straighten(s string) string {
 }
 
 func zeroDigits(s string) string {
-	if isLetters(s) {
+	if isLetters(s) || isIdeographic(s) {
 		return s
 	}
 	return strings.Map(func(r rune) rune {
@@ -148,6 +154,8 @@ func zeroDigits(s string) string {
 // digits to d. It drops accents, and keeps all else.
 func charClass(r rune) rune {
 	switch {
+	case wordfold.IsHanOrKana(r):
+		return 'a'
 	case 'a' <= r && r <= 'z', unicode.IsLower(r):
 		return 'x'
 	case isCapital(r):
@@ -179,7 +187,8 @@ func shape(s string) string {
 	return string(classes)
 }
 
-var scripts = slices.Sorted(maps.Keys(unicode.Scripts))
+// scripts has the commonest first, and then all.
+var scripts = slices.AppendSeq([]string{"Latin", "Han", "Cyrillic", "Hiragana", "Katakana"}, maps.Keys(unicode.Scripts))
 
 // script names the writing system of the first letter.
 func script(s string) string {

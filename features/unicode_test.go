@@ -2,6 +2,7 @@ package features
 
 import (
 	"testing"
+	"unicode"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/cases"
@@ -25,6 +26,16 @@ func TestBatchesGiveWhatSingleWordsDo(t *testing.T) {
 		node.Strings(values, words)
 		for i, word := range words {
 			require.Equal(t, node.String(word), values[i])
+		}
+	}
+}
+
+func TestShortCutsAgreeWithTheTables(t *testing.T) {
+	for r := range rune(0x10000) {
+		s := "a" + string(r)
+		require.Equal(t, typography.Replace(s), straighten(s))
+		if isIdeographic(string(r)) {
+			require.True(t, unicode.Is(unicode.Lo, r) && unicode.SimpleFold(r) == r, "%q has no case", r)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/polyhash"
 	"github.com/chaintag/chaintag/internal/vec"
@@ -27,11 +28,11 @@ const (
 // concurrent use. It keeps the form in which it is stored, so that a model
 // can use it in place.
 type WordTable struct {
-	folded  bool
-	text    string // all words, joined
-	lengths []byte // of each
-	starts  func() []uint32
-	index   *perfect.Table // from the hash of a word to its row, plus 1
+	folded bool
+	length int
+	words  func() []string     // tagging needs only the index
+	stored func() extract.List // the same
+	index  *perfect.Table      // from the hash of a word to its row, plus 1
 
 	levels     []classLevel // coarsest first
 	records    string       // for each word, its classes
@@ -110,12 +111,14 @@ func (t *WordTable) findRecords(records, words []string) {
 }
 
 // Len returns the number of words. Rows are numbered from 0.
-func (t *WordTable) Len() int { return len(t.lengths) }
+func (t *WordTable) Len() int { return t.length }
 
 // Word returns the word in a row.
 func (t *WordTable) Word(row int) string {
-	starts := t.starts()
-	return t.text[starts[row]:starts[row+1]]
+	if words := t.words(); row < len(words) || row >= t.length {
+		return words[row]
+	}
+	return "" // its file was damaged
 }
 
 // recordAt is like findRecord for what Find returns.

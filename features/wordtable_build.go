@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/perfect"
 	"github.com/chaintag/chaintag/internal/polyhash"
 	"github.com/chaintag/chaintag/internal/wordfold"
@@ -53,7 +54,7 @@ func NewWordTable(e WordEntries) (*WordTable, error) {
 }
 
 func (t *WordTable) setWords(words []string) error {
-	var text []byte
+	spellings := make([]string, len(words))
 	keys, rows := make([]uint64, len(words)), make([]uint32, len(words))
 	seen := make(map[uint64]bool, len(words))
 	for row, word := range words {
@@ -63,21 +64,23 @@ func (t *WordTable) setWords(words []string) error {
 		} else if len(word) > maxWordBytes {
 			return fmt.Errorf("the word %.20q… is longer than %d bytes; leave it out", word, maxWordBytes)
 		}
-		start := len(text)
-		if t.folded {
-			text = wordfold.Append(text, word)
-		} else {
-			text = append(text, word...)
+		if t.folded && wordfold.MayChange(word) {
+			word = string(wordfold.Append(nil, word))
 		}
-		keys[row], rows[row] = polyhash.Sum(text[start:]), uint32(row+1)
+		spellings[row], keys[row], rows[row] = word, polyhash.Sum(word), uint32(row+1)
 		if seen[keys[row]] {
-			return fmt.Errorf("the word %q is listed twice; keep one", text[start:])
+			return fmt.Errorf("the word %q is listed twice; keep one", word)
 		}
 		seen[keys[row]] = true
-		t.lengths = append(t.lengths, byte(len(text)-start))
 	}
-	t.text, t.index = string(text), perfect.New(keys, rows)
+	t.length, t.index = len(words), perfect.New(keys, rows)
+	t.spellBy(func() []string { return spellings })
 	return nil
+}
+
+func (t *WordTable) spellBy(words func() []string) {
+	t.words = sync.OnceValue(words)
+	t.stored = sync.OnceValue(func() extract.List { return extract.Pack(t.words()).Compress() })
 }
 
 func (t *WordTable) setClasses(levels [][]int, names []string) error {
@@ -115,13 +118,6 @@ func (t *WordTable) finish() error {
 		t.recordSize += level.size()
 		sizes = append(sizes, level.classes)
 	}
-	t.starts = sync.OnceValue(func() []uint32 {
-		starts := make([]uint32, t.Len()+1)
-		for row, length := range t.lengths {
-			starts[row+1] = min(starts[row]+uint32(length), uint32(len(t.text)))
-		}
-		return starts
-	})
 	switch words := int64(t.Len()); {
 	case words == 0 || words > maxWords:
 		return fmt.Errorf("it has %d words", words)

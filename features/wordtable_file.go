@@ -8,10 +8,11 @@ import (
 	"strconv"
 
 	"github.com/chaintag/chaintag/internal/container"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/perfect"
 )
 
-var wordTableFormat = container.Format{Kind: "WORD", Name: "word table", Version: 2}
+var wordTableFormat = container.Format{Kind: "WORD", Name: "word table", Version: 3}
 
 // MarshalBinary returns the table as [ParseWordTable] reads it.
 func (t *WordTable) MarshalBinary() ([]byte, error) {
@@ -35,8 +36,8 @@ func (t *WordTable) Save(path string) error { return container.Save(path, t) }
 // Encode writes the table into a model file. Others use [WordTable.MarshalBinary].
 func (t *WordTable) Encode(w *container.Writer) {
 	w.Bool(t.folded)
-	w.Text(t.text)
-	w.Bytes(t.lengths)
+	w.Int(t.length)
+	t.stored().Encode(w)
 	t.index.Encode(w)
 	w.Int(len(t.levels))
 	for _, level := range t.levels {
@@ -66,7 +67,18 @@ func DecodeWordTable(r *container.Reader) (*WordTable, error) {
 }
 
 func decodeInPlace(r *container.Reader) (*WordTable, error) {
-	t := &WordTable{folded: r.Bool(), text: r.TextInPlace(), lengths: r.Bytes(), index: perfect.Decode(r)}
+	t := &WordTable{folded: r.Bool()}
+	if r.Version < 3 {
+		text, lengths := r.TextInPlace(), r.Bytes()
+		t.length = len(lengths)
+		t.spellBy(func() []string { return cutWords(text, lengths) })
+	} else {
+		t.length = r.Int()
+		list := extract.DecodeList(r)
+		t.spellBy(func() []string { return slices.Collect(list.All()) })
+		t.stored = func() extract.List { return list }
+	}
+	t.index = perfect.Decode(r)
 	for range r.Count(2) {
 		t.levels = append(t.levels, classLevel{name: r.Text(), classes: r.Int()})
 	}
@@ -74,17 +86,24 @@ func decodeInPlace(r *container.Reader) (*WordTable, error) {
 	return t, t.finish()
 }
 
+// cutWords cuts the joined words of versions 1 and 2 apart, as far as the text goes.
+func cutWords(text string, lengths []byte) (words []string) {
+	for _, length := range lengths {
+		if int(length) > len(text) {
+			break
+		}
+		words, text = append(words, text[:length]), text[length:]
+	}
+	return words
+}
+
 // decodeVersion1 reads a table that has no index, and two bytes for every class.
 func decodeVersion1(r *container.Reader) (*WordTable, error) {
 	e := WordEntries{Fold: r.Bool()}
 	text, lengths := r.Text(), r.Bytes()
-	for _, length := range lengths {
-		if int(length) > len(text) {
-			r.Failf("a word is cut short")
-			break
-		}
-		e.Words = append(e.Words, text[:length])
-		text = text[length:]
+	e.Words = cutWords(text, lengths)
+	if len(e.Words) < len(lengths) {
+		r.Failf("a word is cut short")
 	}
 	e.Classes = make([][]int, r.Count(1))
 	for range e.Classes {

@@ -45,6 +45,20 @@ func TestAnalysesOfADocumentAgreeWithItsLabels(t *testing.T) {
 	assert.InDelta(t, 7.389/(7.389+2), tagged[0].Entities[0].Confidence, 0.01)
 }
 
+func TestASureNameIsFoundAtItsOtherPlaces(t *testing.T) {
+	sentences := slices.Concat(
+		slices.Repeat(sentencesOf("mr/O A/B-PER ./O", "mr/O A/B-PER A/I-PER ./O", "the/O B/O ./O"), 100),
+		slices.Repeat(sentencesOf("near/O C/O ./O", "near/O C/O ./O", "near/O C/B-PER ./O", "near/O C/O C/O ./O", "near/O C/B-PER C/I-PER ./O"), 10))
+	source := "set scheme = bioes\nset c2 = 0.01\nset dense_count = 1\nbias\ntitle(word)[0..1]\nword[-1]\nset repeats = "
+	alone := trained(t, sentences, TrainOptions{Templates: templatesOf(t, source+"0")})
+	together := trained(t, sentences, TrainOptions{Templates: templatesOf(t, source+"2")})
+	const text = "near Osk .\n\nmr Osk .\n\nnear Varn .\n\nthe Osk ."
+	assert.Equal(t, "Osk/PER", entitiesIn(alone, text))
+	assert.Equal(t, "Osk/PER, Osk/PER", entitiesIn(together, text), `but not after "the", which rules it out`)
+	assert.Equal(t, "Osk Varn/PER, Osk Varn/PER", entitiesIn(together, "mr Osk Varn .\n\nnear Osk Varn .\n\nnear Osk .\n\nVarn ."))
+	assert.True(t, together.UsesDocument())
+}
+
 func TestThePresetUsesDocumentsWhereTheyAreMarked(t *testing.T) {
 	for _, marked := range []bool{false, true} {
 		sentences := sentencesOf("we/O met/O Ann/B-PER Lee/I-PER ./O", "then/O Lee/B-PER left/O us/O ./O")

@@ -36,7 +36,7 @@ func TestDictionaryRoundTrip(t *testing.T) {
 		require.Equal(t, id, d.Add(name))
 		require.Equal(t, id, d.Add(name))
 	}
-	data := Pack(names)
+	data := Pack(names).Names()
 	var back Dictionary
 	require.NoError(t, back.UnmarshalBinary(data))
 	require.Equal(t, len(names), back.Add("bar"))

@@ -58,7 +58,8 @@ func (e *Extractor) mark(source *cachedSource, w Window) {
 	in := MarkerInput{Notes: make([]uint32, words), Digests: make([]polyhash.Digest, words), Ends: w.Ends}
 	for word := range words {
 		value := e.valueOfWord(read, word, marker.Node)
-		in.Notes[word], in.Digests[word] = marker.Note(value), polyhash.Of(value)
+		in.Digests[word] = polyhash.Of(value)
+		in.Notes[word] = marker.Note(value, in.Digests[word].Hash)
 	}
 	marker.Run(source.column, read.column, &in)
 }

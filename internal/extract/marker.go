@@ -14,8 +14,8 @@ import (
 type Marker struct {
 	Source, Node int      // what it reads: a node of a column
 	Marks        []string // the first is the empty one; nil if it points
-	// Note returns what Mark needs to know of a value. It is called once for each word.
-	Note func(value string) uint32
+	// Note returns what Mark needs to know of a value, which has that polyhash. It is called once for each word.
+	Note func(value string, hash uint64) uint32
 	// Mark sets each token's place in Marks, or the number of a word plus 1. They start as 0.
 	Mark func(marks []int32, in *MarkerInput)
 }
@@ -30,7 +30,7 @@ func (p *Program) UsesDocument() bool {
 			return true
 		}
 	}
-	return p.Agreement > 0
+	return p.Agreement > 0 || p.Repeats > 0
 }
 
 // NewColumn returns a column for [Marker.Run] to fill.
@@ -69,9 +69,8 @@ type MarkerInput struct {
 	Ends    []int             // of the sentences
 
 	scratch []int32
-	// For phrases: the tokens that may start one, and the keys and bits of their first pairs.
-	starts []int
-	keys   []uint64
+	// For phrases: the tokens that may start one, and the bits of their first pairs.
+	starts []int32
 	pairs  []uint32
 }
 

@@ -12,16 +12,6 @@ type Names []byte
 
 const maxShared = 255
 
-// Pack returns a list of the strings.
-func Pack(list []string) (names Names) {
-	last := ""
-	for _, name := range list {
-		names = appendName(names, last, name)
-		last = name
-	}
-	return names
-}
-
 func appendName[T string | []byte](names Names, last, name T) Names {
 	shared := 0
 	for shared < min(len(name), len(last), maxShared) && name[shared] == last[shared] {

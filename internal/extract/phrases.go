@@ -14,7 +14,7 @@ import (
 // A Gazetteer is a named list of phrases. Tagging needs only its index.
 type Gazetteer struct {
 	Name    string
-	Phrases Names
+	Phrases List
 }
 
 // MaxPhrase is the most words in a phrase.
@@ -116,41 +116,50 @@ func (l phraseList) bits(key uint64) uint32 { return l.ownBits(l.index.Table.Get
 // ownBits picks those of this gazetteer from a value of the table.
 func (l phraseList) ownBits(bits uint32) uint32 { return bits >> l.shift & (startsPhrase | isPhrase) }
 
-func (l phraseList) note(value string) uint32 {
+func (l phraseList) note(value string, hash uint64) uint32 {
 	if value == "" {
 		return 0
 	}
-	return l.bits(polyhash.Sum(value))
+	return l.bits(hash)
 }
 
 func (l phraseList) mark(marks []int32, in *MarkerInput) {
-	for start, end := range Sentences(in.Ends) {
-		words := in.IDs[start:end]
-		free := 0 // the first token after the last phrase
-		l.findPairs(in, words)
-		for i, t := range in.starts {
-			if t < free {
-				continue
-			}
-			n := l.longest(in, words[t:min(len(words), t+4*MaxPhrase)], l.ownBits(in.pairs[i]))
-			markPhrase(marks[start+t:][:n])
-			free = t + n
+	l.findPairs(in)
+	free, ends := 0, in.Ends // the first token after the last phrase; the sentences from the one at hand
+	for i, t := range in.starts {
+		pair := l.ownBits(in.pairs[i])
+		if int(t) < free || pair == 0 && in.Notes[in.IDs[t]]&isPhrase == 0 {
+			continue
 		}
+		for ends[0] <= int(t) {
+			ends = ends[1:]
+		}
+		n := l.longest(in, in.IDs[t:min(ends[0], int(t)+4*MaxPhrase)], pair)
+		markPhrase(marks[t:][:n])
+		free = int(t) + n
 	}
 }
 
-// findPairs lists the words of a sentence that start a phrase, and looks each up
-// together with the next. Few get further, and these reads of memory overlap.
-func (l phraseList) findPairs(in *MarkerInput, words []int32) {
-	in.starts, in.keys = in.starts[:0], in.keys[:0]
-	for t, word := range words {
-		if in.Notes[word] != 0 {
-			next := in.Digests[words[min(t+1, len(words)-1)]]
-			in.starts, in.keys = append(in.starts, t), append(in.keys, next.After(in.Digests[word].Hash))
-		}
+// findPairs lists the tokens that start a phrase, and looks each up together with
+// the next. Few get further, and these reads of memory overlap.
+func (l phraseList) findPairs(in *MarkerInput) {
+	const batch = 256
+	words, count := in.IDs, 0
+	starts := vec.Resize(in.starts, len(words))
+	for t, word := range words { // without branches, which could not be foreseen
+		starts[count] = int32(t)
+		count += int(min(in.Notes[word], 1))
 	}
-	in.pairs = vec.Resize(in.pairs, len(in.keys))
-	l.index.Table.GetAll(in.pairs, in.keys)
+	in.starts, in.pairs = starts[:count], vec.Resize(in.pairs, count)
+	var keys [batch]uint64
+	for first := 0; first < count; first += batch {
+		some := starts[first:min(first+batch, count)]
+		for i, t := range some {
+			next := in.Digests[words[min(int(t)+1, len(words)-1)]]
+			keys[i] = next.After(in.Digests[words[t]].Hash)
+		}
+		l.index.Table.GetAll(in.pairs[first:], keys[:len(some)])
+	}
 }
 
 // longest returns how many of the words make the longest phrase that they start

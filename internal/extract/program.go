@@ -32,7 +32,7 @@ type Program struct {
 	Gazetteers []Gazetteer
 	Indexes    []*PhraseIndex
 
-	Agreement float32 // as in features.Settings
+	Agreement, Repeats float32 // as in features.Settings
 	// Candidates, if set, is the last of the Rules. It names the word itself, and its
 	// weights are not learnt: they say which labels the word can take.
 	Candidates *Rule

@@ -19,6 +19,11 @@ func Cells(floats []float32) []uint32 {
 	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(floats))), len(floats))
 }
 
+// FloatsOf returns the memory of some cells of [Floats].
+func FloatsOf(cells []uint32) []float32 {
+	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells))
+}
+
 func (a Arithmetic) add(x, y uint32) uint32 {
 	if a == Floats {
 		return math.Float32bits(math.Float32frombits(x) + math.Float32frombits(y))

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -15,9 +17,29 @@ const (
 	byteOrderMark  = '\ufeff'
 )
 
-// Visible returns a word without the characters that a reader does not see,
+// Normalise makes words alike that a reader cannot tell apart.
+func Normalise(word string) string {
+	for _, r := range word {
+		if !isPlain(r) {
+			return norm.NFC.String(visiblePart(word))
+		}
+	}
+	return word
+}
+
+// isPlain holds for the usual characters that are visible, and compose with none of each other.
+func isPlain(r rune) bool {
+	return r < '\u0300' && r != softHyphen || '\u0400' <= r && r <= '\u045f' || IsHanOrKana(r)
+}
+
+// IsHanOrKana holds for the usual letters of Chinese and Japanese.
+func IsHanOrKana(r rune) bool {
+	return '\u4e00' <= r && r <= '\u9fa5' || 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ヺ'
+}
+
+// visiblePart returns a word without the characters that a reader does not see,
 // unless it has no others or is not UTF-8.
-func Visible(word string) string {
+func visiblePart(word string) string {
 	previous := rune(0)
 	visible := strings.Map(func(r rune) rune {
 		if IsHint(previous, r) || r == zeroWidthSpace || unicode.Is(unicode.Bidi_Control, r) {

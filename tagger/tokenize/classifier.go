@@ -36,27 +36,73 @@ type classifier struct {
 	scorer     *labeller.Scorer
 	lattice    *crf.Lattice
 	columns    columns
-	candidates []int    // positions of segments
-	sequence   []int    // the candidates, and the segments within templateReach of them
-	scored     []uint32 // the candidates' places in the sequence
-	path       []int    // the best labels of the sequence
+	blocks     []block
+	candidates []int    // positions of segments in one block
+	sequences  []int    // those of all blocks
+	settled    []uint32 // by place in the sequences, as in labeller.Input
+	path       []int    // the best labels of one
 }
 
-// relabel has a model revise the roles that the rules gave to a paragraph.
+// A block's sequence is its candidates, and the segments within templateReach of
+// them, whose labels are settled. So each sees just what it would in the whole block.
+type block struct {
+	paragraph
+	start, end int // of its sequence
+}
+
+// relabel has a model revise the roles that the rules gave to some paragraphs. All
+// their blocks are scored together, which is quicker than one by one.
 func (c *classifier) relabel(m *model, p *paragraph) {
 	if c.model != m {
 		c.bind(m)
 	}
+	c.findBlocks(p)
+	c.columns.reset(len(c.sequences))
+	for i := range c.blocks {
+		b := &c.blocks[i]
+		c.columns.add(&b.paragraph, c.sequences[b.start:b.end])
+	}
+	input := c.columns.input
+	input.Settled = c.settled
+	err := c.scorer.Begin(input) // only templates that read numbers can fail
+	for i := range c.blocks {
+		if b := &c.blocks[i]; err == nil && b.start < b.end {
+			c.labelCandidates(b)
+		}
+		c.model.mend(&c.blocks[i].paragraph)
+	}
+	clear(c.blocks) // they would keep the text alive
+}
+
+// findBlocks filters each block, and lists its sequence.
+func (c *classifier) findBlocks(p *paragraph) {
+	c.blocks, c.sequences, c.settled = c.blocks[:0], c.sequences[:0], c.settled[:0]
 	for start := 0; start < len(p.segments); {
 		end := start + 1
 		for end < len(p.segments) && p.segments[end].gap != hardBreak {
 			end++
 		}
 		// Treebanks have nothing to teach about markup.
-		if block := p.slice(start, end); !block.isMarkup() {
-			c.relabelBlock(block)
+		if b := (block{paragraph: *p.slice(start, end), start: len(c.sequences)}); !b.isMarkup() {
+			c.candidates = c.model.filter.apply(c.candidates[:0], &b.paragraph)
+			c.appendSequence(&b.paragraph)
+			b.end = len(c.sequences)
+			c.blocks = append(c.blocks, b)
 		}
 		start = end
+	}
+}
+
+// appendSequence appends, in order and once each, the positions that are within templateReach of a candidate.
+func (c *classifier) appendSequence(p *paragraph) {
+	next := 0
+	for _, candidate := range c.candidates {
+		next = max(next, candidate-templateReach)
+		for ; next <= candidate+templateReach && next < len(p.segments); next++ {
+			c.sequences = append(c.sequences, next)
+			c.settled = append(c.settled, uint32(1+p.segments[next].label()))
+		}
+		c.settled[len(c.settled)-(next-candidate)] = 0
 	}
 }
 
@@ -67,77 +113,44 @@ func (c *classifier) bind(m *model) {
 	c.columns.bind(m)
 }
 
-func (c *classifier) relabelBlock(p *paragraph) {
-	c.candidates = c.model.filter.apply(c.candidates[:0], p)
-	if len(c.candidates) > 0 {
-		c.labelCandidates(p)
-	}
-	// Whatever the model says, a block starts a sentence, and most gaps end a token.
+// mend sees to it that, whatever the CRF says, a block starts a sentence, and most gaps end a token.
+func (m *model) mend(p *paragraph) {
 	p.segments[0].role = startsSentence
 	for i := range p.segments {
 		s := &p.segments[i]
 		if s.role != continues || s.gap == noGap {
 			continue
 		}
-		if !c.model.spacedWords || !p.gapFitsInWord(i) {
+		if !m.spacedWords || !p.gapFitsInWord(i) {
 			s.role = startsToken
 		}
 	}
 }
 
-// labelCandidates decodes the candidates as one sequence with their neighbours,
-// whose labels are constrained. So each sees just what it would in the whole
-// block. If scoring or decoding fails, the roles stay as they are.
-func (c *classifier) labelCandidates(p *paragraph) {
-	c.sequence = appendWithNeighbours(c.sequence[:0], c.candidates, len(p.segments))
-	if err := c.scorer.Begin(c.columns.fill(p, c.sequence)); err != nil {
-		return // only templates that read numbers can fail
-	}
-	c.scored = c.scored[:0]
-	for t, i := range c.sequence {
-		if k := len(c.scored); k < len(c.candidates) && c.candidates[k] == i {
-			c.scored = append(c.scored, uint32(t))
-		}
-	}
-	if err := c.scorer.FillOnly(c.lattice, 0, len(c.sequence), c.scored); err != nil {
+// labelCandidates decodes a block's sequence. If that fails, the roles stay as they are.
+func (c *classifier) labelCandidates(b *block) {
+	if err := c.scorer.Fill(c.lattice, b.start, b.end); err != nil {
 		return
 	}
-	c.constrain(p)
+	c.constrain(b)
 	path, err := c.lattice.Best(c.path)
 	if err != nil {
 		return
 	}
 	c.path = path
-	for t, i := range c.sequence {
-		p.segments[i].role, p.segments[i].contracted = splitLabel(path[t])
+	for t, i := range c.sequences[b.start:b.end] {
+		b.segments[i].role, b.segments[i].contracted = splitLabel(path[t])
 	}
-}
-
-// appendWithNeighbours appends, in order and once each, the positions below n
-// that are within templateReach of a candidate.
-func appendWithNeighbours(dst, candidates []int, n int) []int {
-	next := 0
-	for _, candidate := range candidates {
-		next = max(next, candidate-templateReach)
-		for ; next <= candidate+templateReach && next < n; next++ {
-			dst = append(dst, next)
-		}
-	}
-	return dst
 }
 
 // constrain holds the neighbours in the lattice to their labels, and applies
 // runOnPenalty to the candidates.
-func (c *classifier) constrain(p *paragraph) {
-	candidates := c.candidates
+func (c *classifier) constrain(b *block) {
 	emissions, stride := c.lattice.Scores()
-	for t, i := range c.sequence {
-		if len(candidates) == 0 || candidates[0] != i {
-			c.lattice.Allow(t, p.segments[i].label())
-			continue
-		}
-		candidates = candidates[1:]
-		if c.model.punctuated && p.wouldStartRunOn(i) {
+	for t, i := range c.sequences[b.start:b.end] {
+		if c.settled[b.start+t] != 0 {
+			c.lattice.Allow(t, b.segments[i].label())
+		} else if c.model.punctuated && b.wouldStartRunOn(i) {
 			emissions[t*stride+labelOf(startsSentence, false)] -= runOnPenalty
 			emissions[t*stride+labelOf(startsSentence, true)] -= runOnPenalty
 		}

@@ -69,14 +69,21 @@ func numerals(n int) []string {
 	return words
 }
 
-// fill returns the input for the segments of a block at some ascending positions.
-func (c *columns) fill(p *paragraph, positions []int) labeller.Input {
-	c.all[wordColumn].Reset(len(positions))
+// reset empties the input, and makes room for so many segments.
+func (c *columns) reset(segments int) {
+	c.all[wordColumn].Reset(segments)
 	for _, column := range c.all[formColumn:] {
-		column.IDs = vec.Resize(column.IDs, len(positions))
+		column.IDs = vec.Resize(column.IDs, segments)
 	}
+	c.input.Ends = c.input.Ends[:0]
+}
+
+// add gives the input a sequence: the segments of a block at some ascending positions.
+func (c *columns) add(p *paragraph, positions []int) {
+	first := c.input.Len()
 	var sentence sentenceSpan // that holds the segment before, or else the first
-	for row, i := range positions {
+	for k, i := range positions {
+		row := first + k
 		for sentence.end < max(i, 1) {
 			sentence = p.sentenceFrom(sentence.end)
 		}
@@ -86,16 +93,16 @@ func (c *columns) fill(p *paragraph, positions []int) labeller.Input {
 		c.all[ruleColumn].IDs[row] = int32(s.label())
 		c.all[placeColumn].IDs[row] = int32(sentence.placeOf(i))
 	}
-	if c.lexicon != nil {
-		c.fillMatches(p, positions)
+	if c.lexicon != nil && len(positions) > 0 {
+		c.fillMatches(p, positions, first)
 	}
-	c.input.Ends = append(c.input.Ends[:0], len(positions))
-	return c.input
+	c.input.Ends = append(c.input.Ends, first+len(positions))
 }
 
-func (c *columns) fillMatches(p *paragraph, positions []int) {
+func (c *columns) fillMatches(p *paragraph, positions []int, first int) {
 	matches := c.matcher.match(c.lexicon, p)
-	for row, i := range positions {
+	for k, i := range positions {
+		row := first + k
 		c.all[startsColumn].IDs[row] = matches[i].starts
 		c.all[endsColumn].IDs[row] = matches[i].ends
 		c.all[crossesColumn].IDs[row] = matches[i].crosses

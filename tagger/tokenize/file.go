@@ -9,7 +9,7 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
-var format = container.Format{Kind: "TOKN", Name: "tokenizer", Version: 2}
+var format = container.Format{Kind: "TOKN", Name: "tokenizer", Version: 3}
 
 // MarshalBinary returns the tokenizer in the form that [Parse] reads.
 func (t *Tokenizer) MarshalBinary() ([]byte, error) {

@@ -21,10 +21,10 @@ func TestHintsChangeNoWordOrName(t *testing.T) {
 	read := func(model *tagger.Tagger, text string) (found []string) {
 		for _, s := range model.Tag(text) {
 			for _, token := range s.Tokens {
-				found = append(found, wordfold.Visible(token.Text))
+				found = append(found, wordfold.Normalise(token.Text))
 			}
 			for _, e := range s.Entities {
-				found = append(found, e.Type+" "+wordfold.Visible(text[e.Start:e.End]))
+				found = append(found, e.Type+" "+wordfold.Normalise(text[e.Start:e.End]))
 			}
 			found = append(found, "\n")
 		}
@@ -57,7 +57,7 @@ func TestWordsKeepTheirHintsAndJoiners(t *testing.T) {
 	}
 	assert.Equal(t, words, got)
 	for _, word := range words[1:] {
-		assert.Equal(t, word, wordfold.Visible(word))
+		assert.Equal(t, word, wordfold.Normalise(word))
 	}
 	for _, w := range tokenize.Split("a" + strings.Repeat("\u00ad", 3000) + "b")[0].Words {
 		assert.LessOrEqual(t, len(w.Text), 2048)

@@ -1,6 +1,9 @@
 package tokenize
 
-import "github.com/chaintag/chaintag/corpus"
+import (
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/extract"
+)
 
 // No text is refused: what would pass a limit is cut there.
 const (
@@ -40,6 +43,8 @@ type Buffer struct {
 	scanner    scanner
 	lines      []line
 	classifier classifier
+	waiting    paragraph // several, as the rules have labelled them
+	ends       []int     // of those
 	words      []Word
 	sentences  []Sentence
 }
@@ -82,13 +87,13 @@ func (t *Tokenizer) split(b *Buffer, text string) []Sentence {
 		p := &b.scanner.paragraph
 		b.lines = p.resolveLineEnds(b.lines)
 		p.applyRules()
-		contractions := englishClitics
-		if t != nil && t.model != nil {
-			b.classifier.relabel(t.model, p)
-			contractions = t.model.contractions
+		b.waiting = paragraph{text, append(b.waiting.segments, p.segments...)}
+		b.ends = append(b.ends, len(b.waiting.segments))
+		if len(b.waiting.segments) >= enoughSegments {
+			t.finishWaiting(b)
 		}
-		b.collect(p, contractions)
 	}
+	t.finishWaiting(b)
 	// b.words may have moved as it grew, so point the sentences at it again.
 	rest := b.words
 	for i := range b.sentences {
@@ -97,6 +102,22 @@ func (t *Tokenizer) split(b *Buffer, text string) []Sentence {
 		rest = rest[n:]
 	}
 	return b.sentences
+}
+
+// enoughSegments are as many as gain from being classified together.
+const enoughSegments = 4096
+
+// finishWaiting turns the waiting paragraphs into sentences.
+func (t *Tokenizer) finishWaiting(b *Buffer) {
+	contractions := englishClitics
+	if t != nil && t.model != nil {
+		b.classifier.relabel(t.model, &b.waiting)
+		contractions = t.model.contractions
+	}
+	for start, end := range extract.Sentences(b.ends) {
+		b.collect(b.waiting.slice(start, end), contractions)
+	}
+	b.waiting.segments, b.ends = b.waiting.segments[:0], b.ends[:0]
 }
 
 // collect turns the labelled segments of a paragraph into words and sentences.

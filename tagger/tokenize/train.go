@@ -112,7 +112,7 @@ func learnModel(ctx context.Context, sentences []*corpus.Sentence, opts Options)
 
 // beatsRules reports whether m labels the first examples better than the rules alone.
 func (m *model) beatsRules(examples iter.Seq[example]) bool {
-	const enoughSegments = 50_000
+	const sampleSegments = 50_000
 	var c classifier
 	gain, segments := 0, 0
 	for e := range examples {
@@ -120,7 +120,7 @@ func (m *model) beatsRules(examples iter.Seq[example]) bool {
 		c.relabel(m, &e.paragraph)
 		gain -= e.mistakes()
 		segments += len(e.segments)
-		if segments >= enoughSegments {
+		if segments >= sampleSegments {
 			break
 		}
 	}
@@ -181,7 +181,9 @@ func (m *model) extractAttributes(examples iter.Seq[example], memoryLimit int64)
 		for i := range positions {
 			positions[i], gold[i] = i, e.gold[i:i+1]
 		}
-		builder.Begin(c.fill(&e.paragraph, positions))
+		c.reset(len(positions))
+		c.add(&e.paragraph, positions)
+		builder.Begin(c.input)
 		if err := builder.Add(0, len(positions), gold, 1); err != nil {
 			return nil, err
 		}

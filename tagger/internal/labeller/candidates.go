@@ -37,7 +37,11 @@ func (m *Model) Settles(name string) bool {
 // settledBy returns 1 plus the only label that a posting of the candidates' family has, or else 0.
 func (m *Model) settledBy(posting uint32) (settled uint32) {
 	for cell, bits := range m.postings.All(posting) {
-		for label := range m.values(cell, bits) {
+		for half := range m.halves() {
+			label := cell + half*m.stride
+			if m.value(bits, half) == 0 {
+				continue
+			}
 			if settled != 0 || label >= m.labels {
 				return 0
 			}

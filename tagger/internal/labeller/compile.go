@@ -55,8 +55,10 @@ type compiler struct {
 // listAttributes sets the names of those that have weights, and those of the candidates.
 func (c *compiler) listAttributes(spec Spec, dictionary *extract.Dictionary) {
 	c.names, c.ids = dictionary.SortedNames(func(id int) bool {
-		for range c.weights.WeightsOf(id) {
-			return true
+		for w := range c.weights.WeightsOf(id) {
+			if max(w.Value, -w.Value) >= spec.MinWeight {
+				return true
+			}
 		}
 		return false
 	})

@@ -2,10 +2,11 @@ package labeller
 
 import "github.com/chaintag/chaintag/internal/vec"
 
-// A demand says what must be read for the tokens of a sentence that get scores.
+// A demand says what must be read for the tokens of a stretch that get scores.
 // Templates whose offsets span a width read position p for the tokens from p − width to p.
 type demand struct {
 	scored  []uint32 // in order
+	listed  []uint32 // its memory, unless it is all
 	isAll   bool
 	counted []uint32   // 0, 1, 2, …
 	byWidth [][]uint32 // empty until it is asked for
@@ -18,7 +19,8 @@ func (d *demand) all(n int) {
 }
 
 func (d *demand) only(scored []uint32) {
-	d.scored, d.isAll = scored, false
+	d.scored, d.isAll = append(d.listed[:0], scored...), false
+	d.listed = d.scored
 	for width := range d.byWidth {
 		d.byWidth[width] = d.byWidth[width][:0]
 	}

@@ -12,7 +12,7 @@ func (m *Model) Encode(w *container.Writer) {
 	w.Float32s(m.transitions)
 	m.index.Encode(w)
 	w.Uint32s(m.postings)
-	w.Bytes(m.names)
+	m.names.Encode(w)
 }
 
 // Decode reads a model of this spec, which keeps r's memory. It reports errors through r.
@@ -48,7 +48,7 @@ func decodeInPlace(r *container.Reader, spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newModel(chain, newLayout(spec), perfect.Decode(r), r.Uint32sInPlace(), r.Bytes()), nil
+	return newModel(chain, newLayout(spec), perfect.Decode(r), r.Uint32sInPlace(), extract.DecodeList(r)), nil
 }
 
 // decodeVersion1 reads the names, and all the weights. Then the transitions and

@@ -105,7 +105,7 @@ func (r *reference) compile(t testing.TB, narrow bool) *Model {
 	require.NoError(t, err)
 	spec.Fraction = m.Fraction()
 
-	format := container.Format{Kind: "TEST", Name: "test", Version: 2}
+	format := container.Format{Kind: "TEST", Name: "test", Version: 3}
 	w := format.NewWriter()
 	m.Encode(w)
 	stored, err := format.NewReader(w.Finish())
@@ -197,6 +197,37 @@ func TestScoresAreThoseOfTheAttributesSpelledOut(t *testing.T) {
 	}
 }
 
+func TestSentencesOfALongWindowComeInAnyOrder(t *testing.T) {
+	for _, source := range testTemplates {
+		r := newReference(t, source)
+		m, rng := r.compile(t, true), rand.New(rand.NewPCG(3, 0))
+		sentences := slices.Repeat(r.sentences, 6)
+		in, scorer, lattice := windowOf(sentences), m.NewScorer(), m.Chain.NewLattice()
+		require.Greater(t, in.Len()*m.stride, 2*maxStretchCells)
+		require.NoError(t, scorer.Begin(in))
+		inOrder := slices.Sorted(slices.Values(rng.Perm(len(sentences) / 2)))
+		for _, i := range slices.Concat(inOrder, rng.Perm(len(sentences))) {
+			path := slices.Repeat([]int{rng.IntN(testLabels)}, len(sentences[i][0]))
+			require.NoError(t, scorer.Fill(lattice, in.Ends[i]-len(path), in.Ends[i]))
+			require.Equal(t, r.score(sentences[i], path), lattice.Score(path), "sentence %d", i)
+		}
+	}
+}
+
+func TestSmallAttributesAreLeftOut(t *testing.T) {
+	var dictionary extract.Dictionary
+	small, large := dictionary.Add("word[0]=a"), dictionary.Add("word[0]=b")
+	kept := []crf.Weight{{Attribute: large, Previous: crf.None, Label: 0, Value: 0.125}, {Attribute: large, Previous: crf.None, Label: 1, Value: -0.5}}
+	all := append([]crf.Weight{{Attribute: small, Previous: crf.None, Label: 1, Value: 0.25}}, kept...)
+	weights, err := crf.NewModel(2, nil, slices.Values(all))
+	require.NoError(t, err)
+	m, err := Compile(Spec{Program: extract.ProgramOf(newReference(t, "word").plan), Labels: 2, MinWeight: 0.5}, &dictionary, weights)
+	require.NoError(t, err)
+	require.Equal(t, []string{"word[0]=b"}, slices.Collect(m.Names()))
+	kept[0].Attribute, kept[1].Attribute = 0, 0
+	require.Equal(t, kept, slices.Collect(m.WeightsOf("word[0]=b")))
+}
+
 func TestWeightsHaveAsManyBitsAsTheirSumsAllow(t *testing.T) {
 	for value, fraction := range map[float32]int{-1: 12, 3: 11, -100: 6, 150: 6, 200: 0} {
 		r := newReference(t, "word[-1..1]")
@@ -221,7 +252,7 @@ func TestWeightsComeBackOut(t *testing.T) {
 					count++
 				}
 			}
-			require.Len(t, r.weights, count)
+			require.Equal(t, len(r.weights), count)
 			require.Equal(t, r.candidates, m.Candidates())
 		}
 	}

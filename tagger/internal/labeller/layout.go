@@ -25,6 +25,8 @@ type layout struct {
 	sources []*source
 	// The families that no word's row holds. Those with a grid come last.
 	spanning, pairs []*family
+	// needsLoneSentences says that some template knows where its sentence is, or scores pairs.
+	needsLoneSentences bool
 }
 
 // A family is rules that are the same but for their offset, such as
@@ -198,7 +200,9 @@ func (l *layout) assign(f *family) {
 }
 
 func (l *layout) keepTerms(f *family) {
+	l.needsLoneSentences = l.needsLoneSentences || f.pair
 	for _, x := range f.rule.Terms {
+		l.needsLoneSentences = l.needsLoneSentences || x.Absolute
 		if s := l.sources[x.Source]; f.grid == nil {
 			f.kept = append(f.kept, s.keepDigest(x.Node))
 		} else {

@@ -179,15 +179,18 @@ func (m *entryMaker) writeEntries(block []uint64, s *source, n int) {
 		for k, node := range s.keptNumbers {
 			numbers[k] = m.batch[node].numbers[i]
 		}
-		for k, source := range s.markers {
-			marker := m.sources[source].Marker
-			numbers[len(s.keptNumbers)+k] = marker.Note(m.batch[marker.Node].strings[i])
-		}
 		if s.candidates > 0 {
 			numbers[len(numbers)-1] = m.settledBy(m.places[(s.candidates-1)*n+i])
 		}
 		if m.hasWeights(s, i, n) {
 			e.row = s.rowOffset(i, n)
+		}
+	}
+	for k, source := range s.markers {
+		marker := m.sources[source].Marker
+		values := &m.batch[marker.Node]
+		for i := range n {
+			s.numbers(s.entry(block, i))[len(s.keptNumbers)+k] = marker.Note(values.strings[i], values.digests[i].Hash)
 		}
 	}
 	m.sumRows(s, s.rows(block, n), n)

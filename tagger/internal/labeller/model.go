@@ -18,9 +18,7 @@
 package labeller
 
 import (
-	"cmp"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/chaintag/chaintag/crf"
@@ -39,6 +37,8 @@ type Spec struct {
 
 	// Candidates are for training and compiling, if the program has a rule for them.
 	Candidates Candidates
+	// MinWeight has Compile leave out the attributes that have no weight so large.
+	MinWeight float32
 	// Narrow has Compile round the weights to 16 bits, if the program allows that.
 	Narrow bool
 	// Fraction is for Decode: what [Model.Fraction] was.
@@ -54,10 +54,10 @@ type Model struct {
 	transitions []float32      // those of Chain: [previous·labels + label]
 	index       *perfect.Table // from a family and a value to a place in postings
 	postings    vec.Postings
-	names       extract.Names // of the attributes that have weights, sorted; tagging never reads them
+	names       extract.List // of the attributes that have weights, sorted; tagging never reads them
 }
 
-func newModel(chain *crf.Model, l *layout, index *perfect.Table, postings vec.Postings, names extract.Names) *Model {
+func newModel(chain *crf.Model, l *layout, index *perfect.Table, postings vec.Postings, names extract.List) *Model {
 	m := &Model{chain, l, make([]float32, l.labels*l.labels), index, postings, names}
 	for t := range chain.WeightsOf(crf.None) {
 		m.transitions[t.Previous*m.labels+t.Label] = t.Value
@@ -86,22 +86,20 @@ func (m *Model) WeightsOf(name string) iter.Seq[crf.Weight] {
 			member := m.memberFor(name, pair)
 			f := member.family
 			posting := m.index.Get(polyhash.Of(name[len(member.prefix):]).After(f.salt))
-			var weights []crf.Weight
-			for cell, bits := range m.postings.All(posting) {
-				cell -= f.cellOf(member.offset)
-				previous := crf.None
-				if pair {
-					previous = cell / m.stride
-				}
-				for label, value := range m.values(cell%m.stride, bits) {
-					if 0 <= cell && cell < f.width && label < m.labels {
-						weights = append(weights, crf.Weight{Previous: previous, Label: label, Value: value})
+			for half := range m.halves() { // so that the labels are in order
+				for cell, bits := range m.postings.All(posting) {
+					cell -= f.cellOf(member.offset)
+					if cell < 0 || cell >= f.width {
+						continue
+					}
+					w := crf.Weight{Previous: crf.None, Label: cell%m.stride + half*m.stride, Value: m.value(bits, half)}
+					if pair {
+						w.Previous = cell / m.stride
+					}
+					if w.Label < m.labels && w.Value != 0 && !yield(w) {
+						return
 					}
 				}
-			}
-			slices.SortFunc(weights, func(a, b crf.Weight) int { return cmp.Or(a.Previous-b.Previous, a.Label-b.Label) })
-			if slices.ContainsFunc(weights, func(w crf.Weight) bool { return !yield(w) }) {
-				return
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package labeller
 
 import (
-	"iter"
 	"math"
 	"slices"
 
@@ -37,19 +36,20 @@ func (p precision) weight(first, label int, value float32) vec.Weight {
 	return vec.Weight{Cell: first + label%p.stride, Value: uint32(short) << (16 * (label / p.stride))}
 }
 
-// values yields the labels and values in one of a token's cells, but for zeros.
-func (p precision) values(cell int, bits uint32) iter.Seq2[int, float32] {
-	return func(yield func(int, float32) bool) {
-		if p.arithmetic == vec.Floats {
-			yield(cell, math.Float32frombits(bits))
-			return
-		}
-		for half, short := range [2]int16{int16(bits), int16(bits >> 16)} {
-			if short != 0 && !yield(cell+half*p.stride, p.unit*float32(short)) {
-				return
-			}
-		}
+// halves returns how many labels share a cell. They are a stride apart.
+func (p precision) halves() int {
+	if p.arithmetic == vec.Shorts {
+		return 2
 	}
+	return 1
+}
+
+// value returns the weight in one half of a cell.
+func (p precision) value(bits uint32, half int) float32 {
+	if p.arithmetic == vec.Floats {
+		return math.Float32frombits(bits)
+	}
+	return p.unit * float32(int16(bits>>(16*half)))
 }
 
 // canNarrow reports whether all attributes have the value 1, and score single labels.

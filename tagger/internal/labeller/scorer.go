@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
@@ -17,11 +16,14 @@ import (
 type Input struct {
 	extract.Window
 	Attributes [][]corpus.Attribute // that come with each token; may be nil
+	// Settled, if set, stands in for the model's candidates. It has for each token
+	// 1 plus its only candidate, or 0.
+	Settled []uint32
 }
 
 // Clone returns an input that does not change when the memory of this one is used again.
 func (in Input) Clone() Input {
-	clone := Input{extract.Window{Ends: slices.Clone(in.Ends)}, slices.Clone(in.Attributes)}
+	clone := Input{extract.Window{Ends: slices.Clone(in.Ends)}, slices.Clone(in.Attributes), slices.Clone(in.Settled)}
 	for _, c := range in.Columns {
 		clone.Columns = append(clone.Columns, &extract.Column{IDs: slices.Clone(c.IDs), Words: slices.Clone(c.Words), Keys: slices.Clone(c.Keys)})
 	}
@@ -36,9 +38,9 @@ type Scorer struct {
 	tables      []table // by source
 	markerInput extract.MarkerInput
 	entries     []*entry
-	runs        vec.Runs
-	cells       []uint32 // the sums of a sentence, unless those are its scores
-	demand      demand
+	settled     []uint32 // as in Input, for every window
+	scored      []uint32 // the tokens of one sentence that are not
+	stretch
 }
 
 // A table is a source's words in this window. Its lists go by their ids, and
@@ -49,7 +51,7 @@ type table struct {
 	digests [][]polyhash.Digest // by kept node
 	numbers [][]uint32          // by kept node, and then the notes by marker
 	scratch []uint64            // the entries of words that the cache does not take
-	padded  []int32             // the ids along this sentence, and the program's reach on either side
+	padded  []int32             // the ids along the stretch
 }
 
 // NewScorer returns a scorer that has no window yet.
@@ -64,7 +66,7 @@ func (m *Model) NewScorer() *Scorer {
 
 // Begin starts on a window. Here and in Fill, an error is an *[extract.ValueError].
 func (s *Scorer) Begin(in Input) error {
-	s.input = in
+	s.input, s.first, s.end, s.furthest = in, 0, 0, 0
 	for i, source := range s.sources {
 		if source.Marker == nil {
 			if err := s.fillTable(i, in.Columns[source.Column]); err != nil {
@@ -77,7 +79,22 @@ func (s *Scorer) Begin(in Input) error {
 			}
 		}
 	}
+	s.findSettled()
 	return nil
+}
+
+func (s *Scorer) findSettled() {
+	s.settled = vec.Resize(s.settled, s.input.Len())
+	if r := s.program.Candidates; r != nil && s.input.Settled == nil {
+		t := &s.tables[r.Terms[0].Source]
+		byWord := t.numbers[len(t.numbers)-1]
+		for token, id := range t.column.IDs {
+			s.settled[token] = byWord[id]
+		}
+		return
+	}
+	clear(s.settled)
+	copy(s.settled, s.input.Settled)
 }
 
 // fillTable looks up the words of a column for source i.
@@ -132,35 +149,16 @@ func (s *Scorer) runMarker(i int, read *table, k int) error {
 }
 
 // Fill puts in a lattice the sentence of the window from start to end.
-func (s *Scorer) Fill(l *crf.Lattice, start, end int) error { return s.FillOnly(l, start, end, nil) }
-
-// FillOnly is like Fill, but the scores are right only for some tokens, which are in
-// order and count from start. Nil means all.
-func (s *Scorer) FillOnly(l *crf.Lattice, start, end int, tokens []uint32) error {
+func (s *Scorer) Fill(l *crf.Lattice, start, end int) error {
 	l.Reset(end - start)
 	if start == end {
 		return nil
 	}
 	scores, stride := l.Scores()
-	n, cells := end-start, vec.Cells(scores)
-	if s.arithmetic == vec.Shorts || s.program.Candidates != nil {
-		s.cells = vec.Resize(s.cells, n*s.stride)
-		cells = s.cells
-		clear(cells)
-	}
-	s.pad(start, end)
-	if tokens != nil {
-		s.demand.only(tokens)
-	} else {
-		s.settle(scores, stride, n)
-	}
-	s.findSpanning(s.spanning, n) // first, so that their postings arrive while the rows are added
-	s.addRows(cells)
-	s.addSpanning(cells, s.spanning)
-	s.takeSums(vec.Matrix{Data: scores, Rows: n, Stride: stride})
+	s.takeSums(vec.Matrix{Data: scores, Rows: end - start, Stride: stride}, s.settled[start:end], s.sumsFrom(start))
 	if len(s.pairs) > 0 {
 		pairs, _ := l.PairScores()
-		s.findSpanning(s.pairs, n)
+		s.findSpanning(s.pairs, end-start)
 		s.addSpanning(vec.Cells(pairs), s.pairs)
 	}
 	if s.input.Attributes != nil {
@@ -169,126 +167,21 @@ func (s *Scorer) FillOnly(l *crf.Lattice, start, end int, tokens []uint32) error
 	return nil
 }
 
-// settle gives each settled token of a sentence its score, and demands those of the others.
-func (s *Scorer) settle(scores []float32, stride, n int) {
-	if s.program.Candidates == nil {
-		s.demand.all(n)
-		return
-	}
-	t := &s.tables[s.program.Candidates.Terms[0].Source]
-	settled, scored, count := t.numbers[len(t.numbers)-1], vec.Resize(s.demand.scored, n), 0
-	for token, id := range t.padded[s.program.Reach:][:n] { // without branches, which could not be foreseen
-		label := int(settled[id])
+// takeSums gives each settled token of a sentence its one score, and the others their sums.
+func (s *Scorer) takeSums(scores vec.Matrix, settled, cells []uint32) {
+	for t, label := range settled { // without branches, which could not be foreseen
 		isSettled := min(label, 1)
-		scores[token*stride+label-isSettled] += float32(isSettled * crf.CandidateBonus)
-		scored[count] = uint32(token)
-		count += 1 - isSettled
+		scores.Data[t*scores.Stride+int(label-isSettled)] += float32(isSettled * crf.CandidateBonus)
 	}
-	s.demand.only(scored[:count])
-}
-
-// takeSums adds the sums of the tokens that are not settled to their scores, unless they were made there.
-func (s *Scorer) takeSums(scores vec.Matrix) {
+	s.scored = appendUnsettled(s.scored[:0], settled, 0)
 	if s.arithmetic == vec.Shorts {
-		vec.Widen(scores, s.cells, s.demand.scored, s.unit)
-	} else if s.program.Candidates != nil {
-		for _, t := range s.demand.scored {
-			row := scores.Row(int(t))
-			for y, sum := range s.cells[int(t)*s.stride:][:s.stride] {
-				row[y] += math.Float32frombits(sum)
-			}
+		vec.Widen(scores, cells, s.scored, s.unit)
+	} else if len(s.scored) == len(settled) {
+		vec.Axpy(scores.Data, 1, vec.FloatsOf(cells))
+	} else {
+		for _, t := range s.scored {
+			vec.Axpy(scores.Row(int(t)), 1, vec.FloatsOf(cells[int(t)*s.stride:]))
 		}
-	}
-}
-
-// pad sets each table's padded ids for a sentence.
-func (s *Scorer) pad(start, end int) {
-	reach := s.program.Reach
-	for i := range s.tables {
-		t := &s.tables[i]
-		t.padded = vec.Resize(t.padded, end-start+2*reach)
-		copy(t.padded[reach:], t.column.IDs[start:end])
-		outside := len(t.column.Words)
-		for k := range reach {
-			t.padded[k], t.padded[reach+end-start+k] = int32(outside+k), int32(outside+reach+k)
-		}
-	}
-}
-
-// addRows adds each word's row to the tokens that can see the word.
-func (s *Scorer) addRows(cells []uint32) {
-	s.runs.Reset(s.arithmetic, cells)
-	reach := s.program.Reach
-	for i, source := range s.sources {
-		t := &s.tables[i]
-		if source.rowLength == 0 {
-			continue
-		}
-		ids, width := t.padded[reach+source.low:], source.high-source.low
-		for _, p := range s.demand.positions(width) {
-			if row := t.rows[ids[p]]; row != nil {
-				s.runs.Add((int(p)-width)*s.stride, unsafe.Slice(row, source.rowLength))
-			}
-		}
-	}
-	s.runs.Flush()
-}
-
-// findSpanning sets the places to the postings of each family in turn, where they are in demand in a sentence of n tokens.
-func (s *Scorer) findSpanning(families []*family, n int) {
-	s.keys, s.places = s.keys[:0], s.places[:0]
-	for _, f := range families {
-		first, positions := len(s.places), s.demand.positions(f.high-f.low)
-		s.places = slices.Grow(s.places, len(positions))[:first+len(positions)]
-		if f.grid == nil {
-			s.hashTerms(s.newKeys(f, len(positions)), positions, f, n)
-		} else {
-			s.numberTerms(s.places[first:], positions, f, n)
-			s.readGrid(f, s.places[first:])
-		}
-	}
-	s.index.GetAll(s.places, s.keys)
-	vec.Prefetch(s.postings, s.places, 1)
-}
-
-// idsOf returns the words that a family's term reads at each position, from its lowest offset on.
-func (s *Scorer) idsOf(x extract.Term, f *family, n int) []int32 {
-	ids := s.tables[x.Source].padded[s.program.Reach+x.Position(f.low-firstOffset(f.rule), n):]
-	if x.Absolute {
-		return slices.Repeat(ids[:1], n+f.high-f.low)
-	}
-	return ids
-}
-
-// hashTerms extends the key for each position by the family's terms.
-func (s *Scorer) hashTerms(keys []uint64, positions []uint32, f *family, n int) {
-	for term, x := range f.rule.Terms {
-		digests, literal := s.tables[x.Source].digests[f.kept[term]], f.literals[term]
-		ids := s.idsOf(x, f, n)
-		for i, p := range positions[:len(keys)] {
-			keys[i] = literal.After(digests[ids[p]].After(keys[i]))
-		}
-	}
-}
-
-// numberTerms sets the cell of the family's grid for each position.
-func (s *Scorer) numberTerms(cells, positions []uint32, f *family, n int) {
-	clear(cells)
-	for term, x := range f.rule.Terms {
-		numbers, radix := s.tables[x.Source].numbers[f.kept[term]], f.grid.radices[term]
-		ids := s.idsOf(x, f, n)
-		for i, p := range positions[:len(cells)] {
-			cells[i] = cells[i]*radix + numbers[ids[p]]
-		}
-	}
-}
-
-func (s *Scorer) addSpanning(cells []uint32, families []*family) {
-	places := s.places
-	for _, f := range families {
-		positions := s.demand.positions(f.high - f.low)
-		s.postings.Add(s.arithmetic, cells, places[:len(positions)], positions, (f.low-f.high)*f.width, f.width)
-		places = places[len(positions):]
 	}
 }
 

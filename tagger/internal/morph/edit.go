@@ -42,8 +42,11 @@ type edit struct {
 }
 
 // apply returns the lemma, or "" if the edit does not fit the word.
-func (e edit) apply(word string) string {
-	stem, fits := strings.CutSuffix(e.casing.apply(word), e.ending.old)
+func (e edit) apply(word string) string { return e.replace(e.casing.apply(word)) }
+
+// replace is apply for a word that has the edit's casing.
+func (e edit) replace(word string) string {
+	stem, fits := strings.CutSuffix(word, e.ending.old)
 	if !fits {
 		return ""
 	}

@@ -61,7 +61,8 @@ func TestLemmasFollowTagsAndContext(t *testing.T) {
 	ranker := DecodeLemmatizer(r, nil).NewRanker()
 	require.NoError(t, r.Close())
 	for _, x := range lemmaExamples("we parked VERB park", "we Went VERB go", "we saw VERB see", "a saw NOUN saw", "hens lay VERB lay", "he lay VERB lie", "a ? SYM ?") {
-		assert.Equal(t, x.Lemma, ranker.Lemma(&x.Word), x)
+		lemma, _ := ranker.Lemma(&x.Word)
+		assert.Equal(t, x.Lemma, lemma, x)
 		assert.Equal(t, x.Lemma, best(ranker.Candidates(&x.Word)).Lemma, x)
 	}
 }

@@ -23,41 +23,27 @@ type Ranker struct {
 	candidates []Candidate
 	keys       []uint64 // of the candidates' weights
 	weights    []uint32
-	cache      []cachedEdit // by a part of their keys
+	cased      [casings]string // the word in each
 	// isLemma reports whether a lemma was learnt for a part of speech.
 	isLemma func(lemma string, upos uint64) bool
 }
 
-// A cachedEdit is the edit that was last chosen for a new word with its tags.
-type cachedEdit struct {
-	key  uint64
-	edit *edit
-}
-
-const cacheBits = 14
-
 // NewRanker returns a ranker for one goroutine.
 func (l *Lemmatizer) NewRanker() *Ranker {
 	return &Ranker{
-		Lemmatizer: l, cache: make([]cachedEdit, 1<<cacheBits),
-		isLemma: func(lemma string, upos uint64) bool { return l.table.Get(key(lemmaKey, upos, hash(lemma))) != 0 },
+		Lemmatizer: l,
+		isLemma:    func(lemma string, upos uint64) bool { return l.table.Get(key(lemmaKey, upos, hash(lemma))) != 0 },
 	}
 }
 
-// Lemma returns the best of the word's candidates.
-func (r *Ranker) Lemma(w *Word) string {
-	if r.listForKnown(w) {
-		return best(r.scored(w, true)).Lemma
+// Lemma returns the best of the word's candidates, and whether its neighbours had a
+// say in that, beyond there being one before it.
+func (r *Ranker) Lemma(w *Word) (lemma string, byNeighbours bool) {
+	known := r.listForKnown(w)
+	if !known {
+		r.listForUnknown(w)
 	}
-	id := key(indicator(w.Previous == ""), hash(w.UPOS), hash(w.Feats), hash(w.Form), 0) // all that the choice depends on
-	cached := &r.cache[id>>(64-cacheBits)]
-	if cached.key == id && cached.edit != nil {
-		return cached.edit.apply(w.Form)
-	}
-	r.listForUnknown(w)
-	chosen := best(r.scored(w, false))
-	*cached = cachedEdit{id, chosen.edit}
-	return chosen.Lemma
+	return best(r.scored(w, known)).Lemma, known && len(r.candidates) > 1
 }
 
 func best(candidates []Candidate) *Candidate {
@@ -97,10 +83,19 @@ func (r *Ranker) scored(w *Word, known bool) []Candidate {
 	return r.candidates
 }
 
+func (r *Ranker) begin(w *Word) {
+	r.candidates = r.candidates[:0]
+	if r.cased[asWritten] != w.Form {
+		for c := range casings {
+			r.cased[c] = c.apply(w.Form)
+		}
+	}
+}
+
 // listForKnown lists the lemmas that the word was learnt with, and reports whether there are any.
 func (r *Ranker) listForKnown(w *Word) bool {
-	r.candidates = r.candidates[:0]
-	r.addList(key(wordKey, hash(w.UPOS), hash(w.Form)), w.Form, false)
+	r.begin(w)
+	r.addList(key(wordKey, hash(w.UPOS), hash(w.Form)), false)
 	return len(r.candidates) > 0
 }
 
@@ -108,25 +103,26 @@ var unchanged = edit{casing: asWritten}
 
 // listForUnknown lists the lemmas for a word that is new, the word itself among them.
 func (r *Ranker) listForUnknown(w *Word) {
-	r.candidates = r.candidates[:0]
-	upos, lowered := hash(w.UPOS), strings.ToLower(w.Form)
+	r.begin(w)
+	upos, lowered := hash(w.UPOS), r.cased[lower]
 	if lowered != w.Form {
-		r.addList(key(wordKey, upos, hash(lowered)), w.Form, true)
+		r.addList(key(wordKey, upos, hash(lowered)), true)
 	}
 	for n := range min(longestEnding+1, utf8.RuneCountInString(lowered)) {
-		r.addList(key(endingKey, upos, hash(ending(lowered, n))), w.Form, false)
+		r.addList(key(endingKey, upos, hash(ending(lowered, n))), false)
 	}
 	r.add(Candidate{Lemma: w.Form, edit: &unchanged})
 }
 
-func (r *Ranker) addList(key uint64, form string, fromLowerCase bool) {
+func (r *Ranker) addList(key uint64, fromLowerCase bool) {
 	number := r.table.Get(key)
 	if number == 0 || int(number) > len(r.lists) {
 		return
 	}
 	for _, i := range r.lists[number-1] {
-		if lemma := r.edits[i].apply(form); lemma != "" {
-			r.add(Candidate{Lemma: lemma, edit: &r.edits[i], fromLowerCase: fromLowerCase})
+		e := &r.edits[i]
+		if lemma := e.replace(r.cased[min(e.casing, asWritten)]); lemma != "" {
+			r.add(Candidate{Lemma: lemma, edit: e, fromLowerCase: fromLowerCase})
 		}
 	}
 }
@@ -152,17 +148,12 @@ func ending(word string, n int) string {
 
 // listFeatures lists the keys of each candidate's weights. Stored files depend on their order.
 func (r *Ranker) listFeatures(w *Word, known bool) {
-	lowered, upos, feats := strings.ToLower(w.Form), hash(w.UPOS), hash(w.Feats)
+	lowered, upos, feats := r.cased[lower], hash(w.UPOS), hash(w.Feats)
 	var endings [7]uint64
 	for n := range endings {
 		endings[n] = hash(ending(lowered, n))
 	}
-	wordCasing := asWritten
-	for c := range asWritten {
-		if wordCasing == asWritten && c.apply(w.Form) == w.Form {
-			wordCasing = c
-		}
-	}
+	wordCasing := slices.Index(r.cased[:], w.Form)
 	capitalisation := key(uint64(wordCasing), indicator(w.Previous == ""), indicator(w.Form == strings.ToUpper(w.Form)))
 	isListed := indicator(r.rowOf(w.Form) >= 0)
 	r.keys = r.keys[:0]

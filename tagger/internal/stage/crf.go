@@ -36,15 +36,16 @@ func takesRules(d *Description, labels *LabelSet) bool {
 func (m *CRF) NewWorker(s *Stage) Worker {
 	w := &crfWorker{scorer: m.newScorer(s), labels: m.Labels}
 	if m.Plan != nil && m.Labels.Spans != nil {
-		w.agreement = extract.ProgramOf(m.Plan).Agreement
+		program := extract.ProgramOf(m.Plan)
+		w.agreement, w.repeats = program.Agreement, program.Repeats
 	}
 	return w
 }
 
 type crfWorker struct {
 	scorer
-	labels    *LabelSet
-	agreement float32 // as in features.Settings
+	labels             *LabelSet
+	agreement, repeats float32 // as in features.Settings
 
 	path            []int      // by token of the document
 	spans, oldSpans []doc.Span // in order
@@ -78,11 +79,11 @@ func (w *crfWorker) labelDocument() error {
 	w.spans, w.voteBiases = w.spans[:0], w.voteBiases[:0]
 	w.votes.reset()
 	for start, end := range w.doc.Sentences() {
-		if err := w.labelSentence(start, end, w.agreement > 0); err != nil {
+		if err := w.labelSentence(start, end, w.mentionsVote()); err != nil {
 			return err
 		}
 	}
-	return w.relabelOutvoted()
+	return w.lookAgain()
 }
 
 // labelSentence sets a sentence's part of the path, and appends its spans.
@@ -180,7 +181,7 @@ func (w *crfWorker) appendSpans(dst []doc.Span) []doc.Span {
 
 func (w *crfWorker) Analyse(d *doc.Doc, o Options, layer int) (analyses []*Analysis, err error) {
 	err = w.begin(d, o)
-	if err == nil && w.agreement > 0 { // the mentions vote by their labels
+	if err == nil && w.mentionsVote() { // the mentions vote by their labels
 		err = w.labelDocument()
 	}
 	if err != nil {

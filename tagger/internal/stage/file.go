@@ -52,12 +52,12 @@ func (m *Linear) Encode(w *container.Writer, archive *container.ArchiveWriter) {
 	w.Int(len(program.Gazetteers))
 	for _, g := range program.Gazetteers {
 		w.Text(g.Name)
-		w.Int(archive.Add(func(w *container.Writer) { w.Bytes(g.Phrases) }))
+		w.Int(archive.Add(g.Phrases.Encode))
 	}
 	for _, index := range program.Indexes {
 		w.Int(archive.Add(index.Table.Encode))
 	}
-	w.Bytes(m.Vocabulary.packed)
+	m.Vocabulary.packed.Encode(w)
 	w.Int(m.Weights.Fraction())
 	m.Weights.Encode(w)
 }
@@ -71,7 +71,7 @@ func decodeLinear(d *Description, r *Section) (m Linear, err error) {
 	if err != nil {
 		return m, err
 	}
-	m.Vocabulary = NewVocabulary(r.Bytes())
+	m.Vocabulary = NewVocabulary(extract.DecodeList(r.Reader))
 	spec := m.Spec(d)
 	if r.Version >= 3 {
 		spec.Fraction = r.Int()
@@ -134,7 +134,7 @@ func compileStored(dialect features.Dialect, source string, columns []string, en
 func (r *Section) fillGazetteers(program *extract.Program, phrases map[string]int) error {
 	for i, g := range program.Gazetteers {
 		part := r.Part(phrases[g.Name])
-		program.Gazetteers[i].Phrases = part.Bytes()
+		program.Gazetteers[i].Phrases = extract.DecodeList(part)
 		if err := part.Close(); err != nil {
 			return err
 		}

@@ -2,8 +2,7 @@ package stage
 
 import (
 	"slices"
-
-	"golang.org/x/text/unicode/norm"
+	"strings"
 
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/container"
@@ -35,7 +34,7 @@ func decodeLemmas(d Description, r *Section) (*Stage, error) {
 }
 
 func (m lemmaRanker) NewWorker(s *Stage) Worker {
-	return &lemmaWorker{stage: s, ranker: m.lemmatizer.NewRanker()}
+	return &lemmaWorker{stage: s, ranker: m.lemmatizer.NewRanker(), memo: make([]memoEntry, 1<<memoBits)}
 }
 
 type lemmaWorker struct {
@@ -44,12 +43,21 @@ type lemmaWorker struct {
 	input   doc.Input
 	forms   []string      // by distinct word of the document, in NFC
 	columns morph.Columns // of one sentence
+	memo    []memoEntry   // by the first bits of their keys
 }
+
+// A memoEntry is the lemma that was last chosen for a word with its tags, whatever its neighbours.
+type memoEntry struct {
+	key   uint64
+	lemma string
+}
+
+const memoBits, maxMemoBytes = 16, 64
 
 func (w *lemmaWorker) begin(d *doc.Doc) error {
 	w.forms = w.forms[:0]
 	for _, word := range d.Words.Words {
-		w.forms = append(w.forms, norm.NFC.String(wordfold.Visible(word)))
+		w.forms = append(w.forms, wordfold.Normalise(word))
 	}
 	return w.input.Gather(d, w.stage.Inputs, false)
 }
@@ -72,11 +80,28 @@ func (w *lemmaWorker) Run(d *doc.Doc, _ Options) error {
 	for start, end := range d.Sentences() {
 		w.setSentence(start, end)
 		for t := range end - start {
-			word := w.columns.Word(t)
-			layer.Labels[start+t] = w.ranker.Lemma(&word)
+			layer.Labels[start+t] = w.lemmaAt(start, t)
 		}
 	}
 	return nil
+}
+
+// lemmaAt returns that of word t of the sentence from start.
+func (w *lemmaWorker) lemmaAt(start, t int) string {
+	key := uint64(min(t, 1))
+	for _, column := range w.input.Columns {
+		key = (key + column.Keys[column.IDs[start+t]]) * 0x9e3779b97f4a7c15
+	}
+	entry := &w.memo[key>>(64-memoBits)]
+	if entry.key == key {
+		return entry.lemma
+	}
+	word := w.columns.Word(t)
+	lemma, byNeighbours := w.ranker.Lemma(&word)
+	if !byNeighbours && len(lemma) <= maxMemoBytes {
+		*entry = memoEntry{key, strings.Clone(lemma)} // so as not to keep the text alive
+	}
+	return lemma
 }
 
 func (w *lemmaWorker) Analyse(d *doc.Doc, o Options, _ int) (analyses []*Analysis, err error) {

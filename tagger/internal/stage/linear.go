@@ -25,7 +25,7 @@ type Linear struct {
 func (m *Linear) Spec(d *Description) labeller.Spec {
 	spec := labeller.Spec{Given: d.Attributes, Labels: len(m.Labels.Inner), Allowed: m.Labels.Constraint(), Narrow: d.Origin == ""}
 	if m.Plan != nil {
-		spec.Program = extract.ProgramOf(m.Plan)
+		spec.Program, spec.MinWeight = extract.ProgramOf(m.Plan), float32(m.Plan.Templates().Settings().MinWeight)
 	}
 	return spec
 }

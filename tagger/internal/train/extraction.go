@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/advice"
@@ -189,7 +187,7 @@ func (x *extraction) addToDescription(s *corpus.Sentence, gold annotated) {
 			x.text = append(append(x.text, label...), 0)
 		}
 		if x.words != nil && !x.words[word] {
-			x.words[strings.Clone(norm.NFC.String(wordfold.Visible(word)))] = true
+			x.words[strings.Clone(wordfold.Normalise(word))] = true
 		}
 	}
 	x.text = append(x.text, 0)
