@@ -13,7 +13,7 @@ import (
 )
 
 func TestModelFitsItsBudget(t *testing.T) {
-	require.LessOrEqual(t, len(model), 25_500_000)
+	require.LessOrEqual(t, len(model), 20_000_000)
 	require.Equal(t, []string{"upos", "xpos", "ner"}, Tagger().Layers())
 	pos := Tagger().Models()[0]
 	require.Len(t, pos.Labels("upos"), 17)

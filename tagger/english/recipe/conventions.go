@@ -15,13 +15,13 @@ const placeOrOrganisation = "place-or-body"
 var types = func() map[string][]string {
 	m := map[string][]string{}
 	for ours, theirs := range map[string]string{
-		"PER": "PER PERSON person politician writer musicalartist scientist researcher",
-		"LOC": "LOC GPE FAC location place country building",
-		"ORG": "ORG org organization organisation politicalparty band university corporation group magazine",
+		"PER": "PER PERSON Person person politician writer musicalartist scientist researcher",
+		"LOC": "LOC GPE FAC Location GeopoliticalEntity location place country building",
+		"ORG": "ORG Company org organization organisation politicalparty band university corporation group magazine",
 
 		"LOC ORG":       "building_restaurant building_hotel building_hospital " + placeOrOrganisation,
 		"PER O":         "other_god",
-		"ORG O":         "academicjournal conference product product_software programlang",
+		"ORG O":         "BusinessUnit academicjournal conference product product_software programlang",
 		"LOC O":         "astronomicalobject other_astronomything",
 		"PER LOC ORG O": unknown,
 	} {

@@ -31,6 +31,8 @@ var sources = []source{
 	{name: "wnut17", files: "wnut17/*.conll.gz", heldOut: "wnut17/emerging.test.annotated.gz", read: readWordsAndLabels, weight: 0.4},
 	{name: "btc", files: "btc/[abefh].conll.gz", heldOut: "btc/g.conll.gz", read: readWordsAndLabels, weight: 0.4},
 	{name: "masc", files: "masc/[c-fjl-t]*.conll.gz", heldOut: "masc/blog.conll.gz", read: readMASC, weight: 0.6},
+	{name: "fire", files: "ner-en-fire/train.conll.gz", heldOut: "ner-en-fire/dev.conll.gz", read: readWordsAndLabels, weight: 0.6},
+	{name: "silver-uner", files: silverUNER, read: readWordsAndLabels, weight: 0.6, native: true},
 	{name: "silver", files: "silver/voa.conll.gz silver/wikipedia.conll.gz", read: readWordsAndLabels, weight: 0.2, wideSpans: true},
 	{name: "news", heldOut: "silver/wikinews.conll.gz", read: readEarlyNews, weight: 0.3, wideSpans: true},
 }
@@ -69,7 +71,7 @@ func readNames(data folder, sources []source, pos *tagger.Tagger) ([]dataset, er
 	for _, from := range sources {
 		for _, files := range []string{from.files, from.heldOut} {
 			more, err := data.examples(files, from.read)
-			if err == nil {
+			if err == nil && from.files != silverUNER { // the others are enough
 				err = c.count(more)
 			}
 			if err != nil {

@@ -11,7 +11,11 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-const plainText = "text/*.txt.gz"
+const (
+	plainText  = "text/*.txt.gz"
+	recentNews = "text-en-news/*.txt.gz"
+	silverUNER = "silver-uner/*.conll.gz" // model-labelled with tags and names, in our conventions
+)
 
 type recipe struct {
 	data     folder
@@ -108,7 +112,7 @@ func (r recipe) prepare(ctx context.Context) (res resources, err error) {
 		return res, err
 	}
 	log.Print("counting usages in the plain text")
-	res.usages, err = countUsages(ctx, r.data, plainText, draft, res.table, r.threads)
+	res.usages, err = countUsages(ctx, r.data, plainText+" "+recentNews, draft, res.table, r.threads)
 	if err != nil {
 		return res, err
 	}
@@ -119,7 +123,7 @@ func (r recipe) prepare(ctx context.Context) (res resources, err error) {
 
 // learnDrafts returns quick models, and on the way reads the corpora of names, which needs one.
 func (r recipe) learnDrafts(ctx context.Context, res *resources) (*tagger.Tagger, error) {
-	pos, err := r.learn(ctx, draftPOS, *res, res.treebanks, r.taggedSentences(*res))
+	pos, err := r.learn(ctx, draftPOS, *res, res.treebanks, r.taggedSentences(*res, nil))
 	if err != nil {
 		return nil, err
 	}
@@ -134,16 +138,23 @@ func (r recipe) learnDrafts(ctx context.Context, res *resources) (*tagger.Tagger
 	return tagger.Combine(pos, ner)
 }
 
-func (r recipe) taggedSentences(res resources) []*corpus.Sentence {
-	return withWebForms(foldRarePairs(r.trainingSet(res.treebanks...)))
+// taggedSentences returns those of the treebanks, and some more.
+func (r recipe) taggedSentences(res resources, more []*corpus.Sentence) []*corpus.Sentence {
+	gold := r.trainingSet(res.treebanks...)
+	pairs := keptPairs(gold)
+	return append(withWebForms(withPairs(pairs, gold)), withPairs(pairs, more)...)
 }
 
 func (r recipe) learnPOS(ctx context.Context, res resources) (*tagger.Tagger, error) {
-	pos, err := r.learn(ctx, finalPOS, res, res.treebanks, r.taggedSentences(res))
+	silver, err := readSilverTags(r.data)
 	if err != nil {
 		return nil, err
 	}
-	return r.learnMorphology(ctx, pos)
+	pos, err := r.learn(ctx, finalPOS, res, res.treebanks, r.taggedSentences(res, silver))
+	if err != nil {
+		return nil, err
+	}
+	return r.learnMorphology(ctx, res, pos)
 }
 
 func (r recipe) learnNames(ctx context.Context, res resources) (*tagger.Tagger, error) {

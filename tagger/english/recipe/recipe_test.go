@@ -1,13 +1,18 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -161,4 +166,20 @@ func TestWithoutLeavesCorporaOut(t *testing.T) {
 	assert.False(t, slices.ContainsFunc(kept, func(s source) bool { return s.name == "wnut17" }))
 	_, err = without([]string{"wnut"})
 	assert.ErrorContains(t, err, `"wnut" is no corpus`)
+}
+
+func TestIrregularFormsAreThoseInUseThatTheTreebanksLack(t *testing.T) {
+	var file bytes.Buffer
+	w := gzip.NewWriter(&file)
+	_, _ = io.WriteString(w, "forbade\tforbid\tverb\tVBD\nforbids\tforbid\tverb\tVBZ\nwent\tgo\tverb\tVBD\nkine\tcow\tnoun\tNNS\n")
+	require.NoError(t, w.Close())
+	data := t.TempDir()
+	require.NoError(t, os.CopyFS(data, fstest.MapFS{"lexicon-en/lemminflect.tsv.gz": {Data: file.Bytes()}}))
+	table, err := features.NewWordTable(features.WordEntries{Words: []string{"forbade", "forbids", "went"}, Classes: [][]int{{0, 0, 0}}})
+	require.NoError(t, err)
+	treebank := labelled([]string{"went"}, 1, corpus.Layer{Name: "upos", Labels: []string{"VERB"}})
+	forms, err := readIrregularForms(folder(data), table, []*corpus.Sentence{treebank})
+	require.NoError(t, err)
+	require.Len(t, forms, 1)
+	require.Equal(t, [][]string{{"forbade"}, {"VERB"}, {"VBD"}, {unknown}, {"forbid"}}, forms[0].Columns)
 }

@@ -29,7 +29,7 @@ var (
 	draftPOS   = modelConfig{"draft-pos", tagger.TrainOptions{Labels: tagLayers, MaxIterations: 40}, caseCopies{}}
 	draftNER   = modelConfig{"draft-ner", tagger.TrainOptions{Labels: nameLayer, MaxIterations: 40}, caseCopies{}}
 	draftExtra = modelConfig{"extra", tagger.TrainOptions{Labels: extraLayer, MaxIterations: 40}, caseCopies{}}
-	finalPOS   = modelConfig{"pos", tagger.TrainOptions{Labels: tagLayers, MaxIterations: 60}, caseCopies{lower: 0.05, upper: 0.03, headline: 0.02}}
+	finalPOS   = modelConfig{"pos", tagger.TrainOptions{Labels: tagLayers, MaxIterations: 70}, caseCopies{lower: 0.05, upper: 0.03, headline: 0.02}}
 	finalNER   = modelConfig{"ner", tagger.TrainOptions{Labels: nameLayer, MaxIterations: 100, Temperature: 1.1}, caseCopies{lower: 0.08, upper: 0.03, headline: 0.02}}
 	finalExtra = modelConfig{
 		"extra", tagger.TrainOptions{Labels: extraLayer, MaxIterations: 70, OnRequest: true, Avoids: "ner", Patterns: patternTypes, Bias: rareTypeBias},

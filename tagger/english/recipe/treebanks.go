@@ -46,16 +46,28 @@ func readTreebanks(data folder, layers func(*corpus.Sentence) []corpus.Layer) ([
 	return datasets, nil
 }
 
+// readSilverTags returns the model-labelled text. It leaves out the news in the
+// present tense, whose verbs would mislead.
+func readSilverTags(data folder) ([]*corpus.Sentence, error) {
+	const weight = 0.25
+	sentences, err := data.sentences("silver-uner/[diow]*.conll.gz")
+	for i, s := range sentences {
+		sentences[i] = labelled(s.Words(), weight, corpus.Layer{Name: "upos", Labels: s.Columns[1]}, corpus.Layer{Name: "xpos", Labels: s.Columns[2]})
+		sentences[i].NewDocument = s.NewDocument
+	}
+	return sentences, err
+}
+
 // secondPairs join the commonest pair of each XPOS tag to make 64 pairs of UPOS
 // and XPOS. Tagging time grows with that number, and 64 fills the vector
 // registers exactly. The last two are rare, but "%" and "etc." need them.
 var secondPairs = setOf(`SCONJ/IN AUX/VBP AUX/VBD PART/RB VERB/VBZ AUX/VB PRON/DT ADJ/NNP PRON/NN AUX/VBN AUX/VBG
 	SYM/NFP DET/WDT SYM/NN NOUN/FW`)
 
-// foldRarePairs leaves a word with any other pair its UPOS tag only.
-func foldRarePairs(sentences []*corpus.Sentence) []*corpus.Sentence {
+// keptPairs returns the 64 pairs, such as "NOUN/NN".
+func keptPairs(treebanks []*corpus.Sentence) map[string]bool {
 	counts := map[string]map[string]int{} // by XPOS, then UPOS
-	for _, s := range sentences {
+	for _, s := range treebanks {
 		layers := layersOf(s)
 		for t, xpos := range layers[1].Labels {
 			if counts[xpos] == nil {
@@ -69,7 +81,11 @@ func foldRarePairs(sentences []*corpus.Sentence) []*corpus.Sentence {
 		upos, _ := commonest(partners, 0)
 		kept[upos[0]+"/"+xpos] = true
 	}
-	var folded []*corpus.Sentence
+	return kept
+}
+
+// withPairs leaves a word that has any other pair its UPOS tag only.
+func withPairs(kept map[string]bool, sentences []*corpus.Sentence) (folded []*corpus.Sentence) {
 	for _, s := range sentences {
 		layers := layersOf(s)
 		layers[1].Labels = slices.Clone(layers[1].Labels)
