@@ -28,6 +28,12 @@ func candidatesOf(tagger *Tagger) map[string][]string {
 	return candidates
 }
 
+func TestAFrequentWordKeepsARareSenseButNotASlip(t *testing.T) {
+	sentences := slices.Concat(slices.Repeat(sentencesOf("we/P can/A"), 2000), slices.Repeat(sentencesOf("a/D can/N"), 5), sentencesOf("we/P can/P"))
+	tags := trained(t, sentences, TrainOptions{Templates: templatesOf(t, "set candidates = 20\nword[-1..0]")})
+	require.Equal(t, []string{"A", "N"}, candidatesOf(tags)["can"])
+}
+
 func TestCandidatesAreTheLabelsOfFrequentWords(t *testing.T) {
 	require.Equal(t, map[string][]string{"sailed": {"O"}, "to": {"O"}}, candidatesOf(gated(t)))
 

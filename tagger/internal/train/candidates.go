@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,9 +16,12 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
-// The least share of a word's uses that makes a label one of its candidates, and the
-// share in spans up to which a word is taken to be in none.
-const minLabelShare, maxSpanShare = 0.005, 0.002
+// maxSpanShare is the share of a word's uses in spans up to which it is taken to be in none.
+const maxSpanShare = 0.002
+
+// leastCount returns how often a word must have a label for that to be a candidate. It grows
+// slowly, so that a very frequent word keeps a rare sense, as "can" does the noun.
+func leastCount(uses float64) float64 { return math.Sqrt(uses) / 10 }
 
 // A tally counts the labels of one word. A token that may have several gives each a part of its one count.
 type tally struct {
@@ -84,7 +88,7 @@ func (t *tally) candidates(spans *stage.SpanLabels) (labels []int) {
 		return nil
 	}
 	for _, y := range slices.Sorted(maps.Keys(t.labels)) {
-		if t.labels[y] >= minLabelShare*uses {
+		if t.labels[y] >= leastCount(uses) {
 			labels = append(labels, y)
 		}
 	}
