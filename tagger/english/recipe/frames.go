@@ -7,7 +7,8 @@ import (
 )
 
 // frames are invented sentences for what the corpora hardly have: drugs, which
-// are no names here, and people who go by a given name in short messages.
+// are no names here, people who go by a given name in short messages, and people
+// right after the body in which they hold a post.
 var frames = strings.FieldsFunc(`The patient was given DRUG and DRUG.|He takes DRUG every morning.|She is allergic to DRUG.|Continue DRUG 20 mg daily.
 DRUG 5 mg twice a day|Medications: DRUG, DRUG, DRUG|My doctor prescribed DRUG for the pain.|DRUG was discontinued after a week.|We switched her from DRUG to DRUG.
 DRUG is used to treat infections.|DRUG lowered blood pressure in the trial.|Side effects of DRUG include nausea.|Patients on DRUG did better than those on placebo.
@@ -15,7 +16,15 @@ Regulators approved DRUG for adults.|Do not take DRUG with alcohol.|Increase the
 DRUG tablets are taken with food.|Sales of the drug DRUG fell.|DRUG was well tolerated.|Start DRUG and hold DRUG.|She received DRUG intravenously.
 Please ask GIVEN to send it.|Could you check with GIVEN or GIVEN?|I spoke to GIVEN about this.|GIVEN will follow up.|GIVEN and GIVEN are out today.|Thanks, GIVEN
 Hi GIVEN,|Dear GIVEN,|GIVEN, can you take a look?|Let GIVEN know if it works.|Give GIVEN a call.|Copying GIVEN and GIVEN.|Tell GIVEN that I am late.|Cheers, GIVEN
-GIVEN has the latest draft.|Did GIVEN get back to you?|Forward this to GIVEN, please.|Lunch with GIVEN moved to noon.|Please email GIVEN.`, func(r rune) bool { return r == '|' || r == '\n' })
+GIVEN has the latest draft.|Did GIVEN get back to you?|Forward this to GIVEN, please.|Lunch with GIVEN moved to noon.|Please email GIVEN.
+The POST of BODY PERSON said so.|POST of the BODY PERSON opened the meeting.|He met the POST of BODY PERSON on Monday.|Former POST of BODY PERSON resigned.
+Deputy POST of the BODY PERSON was present.|According to the POST of the BODY PERSON, talks will go on.|BODY POST PERSON welcomed the plan.
+The guests included POST of the BODY PERSON.|Vice POST of BODY PERSON signed it.|The prize was given by the POST of the BODY PERSON.`, func(r rune) bool { return r == '|' || r == '\n' })
+
+var (
+	posts       = strings.Fields("CEO Chairman Director President Head Secretary chairman director head spokesman")
+	bodyEndings = strings.Fields("Company Corporation Group Bank Holdings Industries Foundation Association")
+)
 
 // readDrugs returns the drugs of MultiCoNER that are one word and no common one, with a capital.
 func readDrugs(res resources, data folder) (drugs []string, err error) {
@@ -34,25 +43,41 @@ func readDrugs(res resources, data folder) (drugs []string, err error) {
 	return drugs, err
 }
 
-// withFrames returns so many frames with their slots filled. Half of the drugs
-// are made of two others, as a brand is a word that nobody has seen.
+// withFrames returns so many frames with their slots filled.
 func withFrames(res resources, drugs []string, copies int, weight float64) (filled []*corpus.Sentence) {
 	names := newNameSampler(res)
 	g := generator{names.random, res.tokenizer}
 	for range copies {
-		p := g.generate(outside, pick(names.random, frames...))
-		for t, word := range p.words {
-			switch word {
-			case "GIVEN":
-				p.words[t], p.labels[t] = names.oneOf(names.given), "B-PER"
-			case "DRUG":
-				drug := names.oneOf(drugs)
-				start := string([]rune(names.oneOf(drugs, names.given))[:2])
-				invented := start + drug[2:min(len(drug), 6+names.random.IntN(3))]
-				p.words[t] = pick(names.random, drug, invented)
-			}
+		var p phrase
+		for _, word := range g.generate(outside, pick(names.random, frames...)).words {
+			p = concat(p, names.fill(word, drugs))
 		}
 		filled = append(filled, labelled(p.words, weight, corpus.Layer{Name: "ner", Labels: p.labels}))
 	}
 	return filled
+}
+
+// fill returns what stands for a word of a frame. Half of the drugs are made of
+// two others, as a brand is a word that nobody has seen.
+func (c *nameSampler) fill(word string, drugs []string) phrase {
+	switch word {
+	case "GIVEN":
+		return nameOf("PER", c.oneOf(c.given))
+	case "PERSON":
+		return nameOf("PER", c.oneOf(c.given)+" "+c.oneOf(c.surnames, c.family))
+	case "BODY":
+		return nameOf("ORG", pick(c.random, c.oneOf(c.organisations), c.oneOf(c.known)+" "+c.oneOf(bodyEndings)))
+	case "POST":
+		word = c.oneOf(posts)
+	case "DRUG":
+		drug := c.oneOf(drugs)
+		start := string([]rune(c.oneOf(drugs, c.given))[:2])
+		word = pick(c.random, drug, start+drug[2:min(len(drug), 6+c.random.IntN(3))])
+	}
+	return phrase{[]string{word}, []string{outside}}
+}
+
+func nameOf(typ, name string) phrase {
+	words := strings.Fields(nameSplitter.Replace(name))
+	return phrase{words, spanLabels(typ, len(words))}
 }

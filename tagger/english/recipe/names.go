@@ -23,7 +23,7 @@ type source struct {
 }
 
 var sources = []source{
-	{name: "uner-ewt", files: "uner-ewt/train.iob2.gz", heldOut: "uner-ewt/dev.iob2.gz", read: readUniversalNER, weight: 4.5, native: true},
+	{name: "uner-ewt", files: "uner-ewt/train.iob2.gz", heldOut: "uner-ewt/dev.iob2.gz", read: readUniversalNER, weight: 6.5, native: true},
 	{name: "gum", files: "gum/[abciv]*.conllu.gz", heldOut: "gum/news.conllu.gz", read: readGUM, weight: 0.8, metonymic: true},
 	{name: "docred", files: "docred/*test*.json.gz docred/train_annotated.json.gz", heldOut: "docred/dev_revised.json.gz", read: readDocRED, weight: 0.55},
 	{name: "crossner", files: "crossner/*.t*.txt.gz", heldOut: "crossner/*.dev.txt.gz", read: readWordsAndLabels, weight: 0.6},
@@ -31,8 +31,8 @@ var sources = []source{
 	{name: "wnut17", files: "wnut17/*.conll.gz", heldOut: "wnut17/emerging.test.annotated.gz", read: readWordsAndLabels, weight: 0.4},
 	{name: "btc", files: "btc/[abefh].conll.gz", heldOut: "btc/g.conll.gz", read: readWordsAndLabels, weight: 0.4},
 	{name: "masc", files: "masc/[c-fjl-t]*.conll.gz", heldOut: "masc/blog.conll.gz", read: readMASC, weight: 0.6},
-	{name: "fire", files: "ner-en-fire/train.conll.gz", heldOut: "ner-en-fire/dev.conll.gz", read: readWordsAndLabels, weight: 0.6},
-	{name: "silver-uner", files: silverUNER, read: readWordsAndLabels, weight: 0.6, native: true},
+	{name: "fire", files: "ner-en-fire/train.conll.gz", heldOut: "ner-en-fire/dev.conll.gz", read: readWordsAndLabels, weight: 0.3},
+	{name: "silver-uner", files: silverUNER, read: readWordsAndLabels, weight: 0.42, native: true},
 	{name: "silver", files: "silver/voa.conll.gz silver/wikipedia.conll.gz", read: readWordsAndLabels, weight: 0.2, wideSpans: true},
 	{name: "news", heldOut: "silver/wikinews.conll.gz", read: readEarlyNews, weight: 0.3, wideSpans: true},
 }

@@ -122,6 +122,7 @@ func sentencesOf(pieces []piece, tokenizer *tokenize.Tokenizer, weight float64) 
 
 // withoutValue writes each digit as 0, as the templates do. A model lists the words
 // that it learnt from, and so this keeps it small, and real numbers out of it.
+// Every word must pass through it, or a number could be settled as never personal.
 func withoutValue(word string) string {
 	return strings.Map(func(r rune) rune {
 		if '0' <= r && r <= '9' {
@@ -249,7 +250,11 @@ func readOrdinary(data folder, pos *tagger.Tagger) ([]dataset, error) {
 	convert := func(sentences []*corpus.Sentence) (converted []*corpus.Sentence) {
 		for _, s := range sentences {
 			if !mayBePersonal.MatchString(strings.Join(s.Words(), " ")) {
-				converted = append(converted, labelled(s.Words(), weight, corpus.Layer{Name: "personal", Labels: peopleAndHandles(s)}))
+				words := slices.Clone(s.Words())
+				for t, word := range words {
+					words[t] = withoutValue(word)
+				}
+				converted = append(converted, labelled(words, weight, corpus.Layer{Name: "personal", Labels: peopleAndHandles(s)}))
 			}
 		}
 		return converted

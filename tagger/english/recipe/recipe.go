@@ -158,7 +158,7 @@ func (r recipe) learnPOS(ctx context.Context, res resources) (*tagger.Tagger, er
 }
 
 func (r recipe) learnNames(ctx context.Context, res resources) (*tagger.Tagger, error) {
-	const listedCopies, neutralCopies, frameCopies, weight = 22_000, 15_000, 2_000, 0.45
+	const listedCopies, neutralCopies, frameCopies, weight = 22_000, 15_000, 4_000, 0.45
 	drugs, err := readDrugs(res, r.data)
 	if err != nil {
 		return nil, err

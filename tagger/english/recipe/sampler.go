@@ -125,7 +125,7 @@ func (c *nameSampler) oneOf(lists ...[]string) string {
 	return pick(c.random, pick(c.random, lists...)...)
 }
 
-var companyEndings = []string{" Inc.", " Inc", " , Inc.", " Corp.", " Corporation", " Co.", " & Co.", " Ltd", " Ltd.", " LLC", " , LLC", " LLP", " plc", " GmbH", " AG", " Group"}
+var companyEndings = []string{" Inc.", " Inc", " , Inc.", " Corp.", " Corporation", " Co.", " & Co.", " Ltd", " Ltd.", " LLC", " , LLC", " LLP", " plc", " GmbH", " AG", " Group", " Industries Inc.", " Holdings", " Systems Ltd"}
 
 func (c *nameSampler) organisation() string {
 	percentile := c.random.IntN(100)

@@ -113,8 +113,8 @@ func withNeutralNames(res resources, sentences []*corpus.Sentence, copies int, w
 		if c.random.IntN(3) == 0 {
 			typ, name = "PER", c.person()
 		}
-		words, around := strings.Fields(nameSplitter.Replace(name)), pick(c.random, sides...)
-		excerpt := concat(around[0], phrase{words, spanLabels(typ, len(words))}, around[1])
+		around := pick(c.random, sides...)
+		excerpt := concat(around[0], nameOf(typ, name), around[1])
 		excerpts = append(excerpts, labelled(excerpt.words, weight, corpus.Layer{Name: "ner", Labels: excerpt.labels}))
 	}
 	return excerpts

@@ -17,7 +17,7 @@ import (
 
 // The word table has the commonest words of the plain text and of the vector
 // classes, and rarer ones if they look like names.
-const commonWords, textNames, vectorNames = 80_000, 130_000, 260_000
+const commonWords, textNames, vectorNames = 80_000, 130_000, 225_000
 
 func isKept(word string, rank, lastNameRank int) bool {
 	return rank < commonWords || rank < lastNameRank && isCapitalised(word) && isOneWord(word)
