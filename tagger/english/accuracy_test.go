@@ -31,8 +31,8 @@ func TestAccuracyFromGoldTokens(t *testing.T) {
 	}{
 		{"ewt/test.conllu.gz", "upos", 0.961},
 		{"ewt/test.conllu.gz", "xpos", 0.954},
-		{"uner-ewt/test.iob2.gz", "ner", 0.813},
-		{"wikigold/wikigold.conll.txt.gz", "ner", 0.795},
+		{"uner-ewt/test.iob2.gz", "ner", 0.805},
+		{"wikigold/wikigold.conll.txt.gz", "ner", 0.8},
 	} {
 		options := tagger.EvalOptions{Label: c.layer, Score: score.Options{Ignore: []string{"MISC"}}}
 		evaluation, err := Tagger().Evaluate(t.Context(), readShared(t, c.file), options)

@@ -2,6 +2,7 @@ package english
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,4 +30,17 @@ func TestPersonalLayer(t *testing.T) {
 		}
 		assert.Equal(t, want, fmt.Sprint(found), text)
 	}
+}
+
+func TestNoNumberIsTakenToBeNeverPersonal(t *testing.T) {
+	personal, err := Load("personal")
+	require.NoError(t, err)
+	settled := 0
+	for f := range personal.Models()[0].Features() {
+		if word, ok := strings.CutPrefix(f.Attribute, "candidates="); ok {
+			settled++
+			assert.False(t, strings.ContainsAny(word, "123456789"), word)
+		}
+	}
+	assert.Positive(t, settled)
 }
