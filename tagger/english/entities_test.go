@@ -24,7 +24,7 @@ func entitiesOf(t *tagger.Tagger, text string) (entities []tagger.Entity) {
 	return entities
 }
 
-// No setting was chosen on these names or frames.
+// The recipe has frames like these, and lists with these companies, so this only guards against a slip.
 func TestNamesInNeutralFrames(t *testing.T) {
 	frames := []string{
 		"%s declined to comment.", "%s would not discuss the matter.", "The article mentioned %s twice.", "We wrote to %s in March.",
