@@ -15,9 +15,11 @@ const (
 	joiner         = '\u200d'
 	wordJoiner     = '\u2060'
 	byteOrderMark  = '\ufeff'
+	acute          = '\u0301'
+	grave          = '\u0300'
 )
 
-// Normalise makes words alike that a reader cannot tell apart.
+// Normalise makes words alike that a reader cannot tell apart, or only by stress marks.
 func Normalise(word string) string {
 	for _, r := range word {
 		if !isPlain(r) {
@@ -55,10 +57,15 @@ func visiblePart(word string) string {
 }
 
 // IsHint reports whether r, after the visible character previous, only tells a
-// typesetter where to break or join a word.
+// typesetter where to break or join a word, or a reader which Cyrillic vowel to stress.
 func IsHint(previous, r rune) bool {
-	if r == joiner || r == nonJoiner {
+	switch r {
+	case joiner, nonJoiner:
 		return !isSpeltWithJoiners(previous)
+	case acute:
+		return strings.ContainsRune("аеёиоуыэюяєії", unicode.ToLower(previous))
+	case grave: // ѐ and ѝ are letters
+		return strings.ContainsRune("аёоуыэюяєії", unicode.ToLower(previous))
 	}
 	return r == softHyphen || r == wordJoiner || r == byteOrderMark
 }
@@ -71,7 +78,7 @@ func MayHaveHints(text string) bool {
 			return true
 		}
 	}
-	return false
+	return strings.IndexByte(text, string(acute)[0]) >= 0 // or a grave
 }
 
 // isSpeltWithJoiners reports whether r is an emoji, or of a script such as

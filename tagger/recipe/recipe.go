@@ -39,7 +39,7 @@ func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
 		return nil, err
 	}
 	log.Printf("%s: learning the tokenizer", r.name)
-	tokenizer, err := tokenize.Train(ctx, treebank.train, tokenize.Options{Words: listed, C1: r.tokenizerC1})
+	tokenizer, err := r.learnTokenizer(ctx, treebank.train, tokenize.Options{Words: listed, C1: r.tokenizerC1})
 	if err != nil {
 		return nil, err
 	}

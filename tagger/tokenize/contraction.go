@@ -18,15 +18,20 @@ type contractions struct {
 	whole    map[string][]string // "du": de, le
 	suffixes map[string][]string // words that may follow any other: "n't"; "-se": se
 	capitals map[string]string   // the first words of whole, capitalised
+	clitics  *cliticIndex        // or nil; no CRF need mark these
 }
 
 func newContractions(whole, suffixes map[string][]string) *contractions {
-	c := &contractions{whole, suffixes, map[string]string{}}
+	c := &contractions{whole: whole, suffixes: suffixes, capitals: map[string]string{}}
 	for _, words := range whole {
-		r, size := utf8.DecodeRuneInString(words[0])
-		c.capitals[words[0]] = string(unicode.ToTitle(r)) + words[0][size:]
+		c.capitals[words[0]] = capitalised(words[0])
 	}
 	return c
+}
+
+func capitalised(word string) string {
+	r, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToTitle(r)) + word[size:]
 }
 
 // isValidContraction reports whether the words are fit to stand for a token.

@@ -13,12 +13,16 @@ const minStems = 3
 
 // learnContractions keeps each suffix that follows several stems, and the
 // commonest expansion of each token that those suffixes do not explain.
-func learnContractions(sentences []*corpus.Sentence) *contractions {
+// Where clitics list their hosts, a suffix alone is no evidence: "secolo" is not "seco" and "lo".
+func learnContractions(sentences []*corpus.Sentence, clitics ...Clitics) *contractions {
 	whole := map[string][]string{}
 	for form, counts := range countExpansions(sentences) {
 		expansions := slices.Sorted(maps.Keys(counts))
 		commonest := slices.MaxFunc(expansions, func(a, b string) int { return counts[a] - counts[b] })
 		whole[form] = strings.Split(commonest, " ")
+	}
+	if slices.ContainsFunc(clitics, func(c Clitics) bool { return len(c.Hosts) > 0 }) {
+		return newContractions(whole, nil)
 	}
 	suffixes := productiveSuffixes(whole)
 	bySuffix := newContractions(nil, suffixes)

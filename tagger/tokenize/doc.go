@@ -36,7 +36,7 @@ package tokenize
 //  5. Label the candidates with a CRF (classifier.go). Its templates read the
 //     columns of columns.go and, for scripts without spaces, of lexicon.go.
 //  6. Join segments into tokens and sentences (tokenize.go), and expand
-//     contractions into words (contraction.go).
+//     contractions into words (contraction.go, clitics.go).
 //
 // Train (train.go) writes a treebank out as raw text and runs steps 1 and 3 on
 // it (examples.go). It then learns the filter (filter_train.go), the contractions

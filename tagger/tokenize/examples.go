@@ -116,7 +116,8 @@ func writeOut(sentences []*corpus.Sentence, style textStyle) (string, []goldToke
 			tokens = append(tokens, gold)
 			text.WriteString(form)
 			isLast := i == len(written)-1
-			if token.SpaceAfter || isLast && (!style.tight || !endsLikeSentence(form)) {
+			followsWideStop := i > 0 && strings.ContainsAny(written[i-1].Form, "。！？") // as a closing quote does
+			if token.SpaceAfter || isLast && (!style.tight || !endsLikeSentence(form) && !followsWideStop) {
 				text.WriteByte(' ')
 			}
 		}

@@ -1,6 +1,7 @@
 package tokenize
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -9,7 +10,7 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 )
 
-var format = container.Format{Kind: "TOKN", Name: "tokenizer", Version: 3}
+var format = container.Format{Kind: "TOKN", Name: "tokenizer", Version: 4}
 
 // MarshalBinary returns the tokenizer in the form that [Parse] reads.
 func (t *Tokenizer) MarshalBinary() ([]byte, error) {
@@ -47,6 +48,7 @@ func writeModel(w *container.Writer, m *model) {
 	writeChanges(w, blank.exceptions[:], m.filter.exceptions[:])
 	writeExpansions(w, m.contractions.whole)
 	writeExpansions(w, m.contractions.suffixes)
+	writeClitics(w, m.contractions.clitics)
 	m.labeller.Encode(w)
 	if m.lexicon != nil {
 		m.lexicon.Encode(w)
@@ -60,10 +62,14 @@ func readModel(r *container.Reader) *model {
 	m.punctuated = r.Bool()
 	readChanges(r, m.filter.defaults[:])
 	readChanges(r, m.filter.exceptions[:])
-	whole := readExpansions(r)
-	suffixes := readExpansions(r)
+	whole := readContractions(r)
+	suffixes := readContractions(r)
 	m.contractions = newContractions(whole, suffixes)
-	if err := m.compile(); err != nil {
+	var err error
+	if r.Version >= 4 {
+		m.contractions.clitics, err = newCliticIndex(readClitics(r))
+	}
+	if err := cmp.Or(err, m.compile()); err != nil {
 		r.Failf("%v", err)
 		return nil
 	}
@@ -118,12 +124,48 @@ func readExpansions(r *container.Reader) map[string][]string {
 	table := map[string][]string{}
 	for range r.Count(2) {
 		key := r.Text()
-		words := r.Texts()
-		if !isValidContraction(key, words) {
-			r.Failf("a contraction makes no sense")
-			break
-		}
-		table[key] = words
+		table[key] = r.Texts()
 	}
 	return table
+}
+
+func readContractions(r *container.Reader) map[string][]string {
+	table := readExpansions(r)
+	for token, words := range table {
+		if !isValidContraction(token, words) {
+			r.Failf("a contraction makes no sense")
+			return nil
+		}
+	}
+	return table
+}
+
+func writeClitics(w *container.Writer, index *cliticIndex) {
+	var groups []Clitics
+	if index != nil {
+		groups = index.groups
+	}
+	w.Int(len(groups))
+	for _, g := range groups {
+		w.Int(len(g.Hosts))
+		for _, host := range slices.Sorted(maps.Keys(g.Hosts)) {
+			w.Text(host)
+			w.Text(g.Hosts[host])
+		}
+		writeExpansions(w, g.Endings)
+	}
+}
+
+func readClitics(r *container.Reader) []Clitics {
+	groups := make([]Clitics, r.Count(2))
+	for i := range groups {
+		n := r.Count(2)
+		hosts := make(map[string]string, n)
+		for range n {
+			host := r.TextInPlace()
+			hosts[host] = r.TextInPlace()
+		}
+		groups[i] = Clitics{hosts, readExpansions(r)}
+	}
+	return groups
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/chaintag/chaintag/internal/wordfold"
 )
 
-// Hints to typesetters, such as soft hyphens, are taken out before a text is
+// Hints, such as soft hyphens and Russian stress marks, are taken out before a text is
 // split. So no rule and no model needs to know of them.
 
 // A removal says that offsets from at on, in the text without hints, lie shift

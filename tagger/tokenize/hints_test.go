@@ -63,3 +63,18 @@ func TestWordsKeepTheirHintsAndJoiners(t *testing.T) {
 		assert.LessOrEqual(t, len(w.Text), 2048)
 	}
 }
+
+func TestStressMarksChangeNoWord(t *testing.T) {
+	const plain, stressed = "Она большая, т. е. столица.", "Она\u0301 бо\u0300льша\u0301я, т. е. столи\u0301ца."
+	read := func(text string) (words []string) {
+		for _, s := range tokenize.Split(text) {
+			for _, w := range s.Words {
+				assert.Equal(t, text[w.Start:w.End], w.Text)
+				words = append(words, wordfold.Normalise(w.Text))
+			}
+		}
+		return words
+	}
+	assert.Equal(t, read(plain), read(stressed))
+	assert.Equal(t, "ѓѝé", wordfold.Normalise("г\u0301и\u0300e\u0301"), "these are letters")
+}

@@ -70,7 +70,8 @@ func (t *Tokenizer) Split(text string) []Sentence {
 
 // SplitInto is like [Tokenizer.Split], but its result lives in b and holds
 // only until b is next used. Once b is warm, it allocates only for words
-// that it has not met, for decomposed accents, and for soft hyphens and joiners.
+// that it has not met, for decomposed accents, for [Clitics] that change their host,
+// and for soft hyphens and joiners.
 func (t *Tokenizer) SplitInto(b *Buffer, text string) []Sentence {
 	if plain, removed := withoutHints(text); removed != nil {
 		if sentences := t.split(b, plain); removed.restore(sentences, plain, text) {
@@ -135,7 +136,11 @@ func (b *Buffer) collect(p *paragraph, c *contractions) {
 		b.words = append(b.words, Word{})
 		token := &b.words[tokenStart] // set in place, which is quicker than a copy
 		token.Text, token.Start, token.End = p.text[first.start:last.end], first.start, last.end
-		if last.contracted {
+		expanded := false
+		if c.clitics != nil && !p.mayBeName(i) {
+			b.words, expanded = c.clitics.replaceLast(b.words)
+		}
+		if last.contracted && !expanded {
 			b.words = c.expand(b.words[:tokenStart], *token)
 		}
 		tooLong := len(b.words)-sentenceStart > maxSentenceWords

@@ -35,6 +35,11 @@ type Options struct {
 	// Words is a word list for the language, the commonest first. It is used
 	// only where the script has no spaces, and is then stored, at 9 bytes a word.
 	Words []string
+	// Clitics are taken apart whatever the treebank has, and are stored. They must not change afterwards.
+	Clitics []Clitics
+	// Templates are added to the CRF's own, in the language of package features. For them a
+	// word is a run of letters, a number or a mark, and they may look two to each side.
+	Templates string
 	// C1 is the L1 penalty; default 0.2. A larger one makes a smaller model.
 	C1 float64
 	// MemoryLimit is as in [crf.Options]. The result does not depend on it.
@@ -72,7 +77,7 @@ func learnModel(ctx context.Context, sentences []*corpus.Sentence, opts Options)
 	m := &model{
 		templates:    commonTemplates,
 		filter:       learnFilter(examples),
-		contractions: learnContractions(sentences),
+		contractions: learnContractions(sentences, opts.Clitics...),
 		spacedWords:  slices.ContainsFunc(sentences, hasSpacedWord),
 		punctuated:   mostlyPunctuated(examples),
 	}
@@ -85,7 +90,10 @@ func learnModel(ctx context.Context, sentences []*corpus.Sentence, opts Options)
 	if m.lexicon != nil {
 		m.templates += lexiconTemplates
 	}
-	if err := m.compile(); err != nil {
+	m.templates += opts.Templates
+	var err error
+	m.contractions.clitics, err = newCliticIndex(opts.Clitics)
+	if err := cmp.Or(err, m.compile()); err != nil {
 		return nil, err
 	}
 	builder, err := m.extractAttributes(examples, opts.MemoryLimit)
