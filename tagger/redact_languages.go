@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
@@ -39,16 +40,14 @@ func (t *Tagger) byParagraph(hides map[string]bool, threshold float64) redact.Mo
 			return nil, err
 		}
 		var found, nouns []redact.Span
-		var german redact.GermanWords
+		var words redact.ForeignWords
 		for _, s := range stretches {
 			f, err := finders[s.language]()
 			if err != nil {
 				return nil, err
 			}
 			err = f.read(ctx, text[s.start:s.end], func(d *doc.Doc) {
-				if f.pipeline.Language() == "de" {
-					german = appendWords(german, d, s.start)
-				}
+				words = t.languages.load[s.language]().appendWords(words, d, s.start)
 				if f.hidesNouns {
 					nouns = f.appendSpans(nouns, d, s.start)
 				} else {
@@ -61,7 +60,7 @@ func (t *Tagger) byParagraph(hides map[string]bool, threshold float64) redact.Mo
 		}
 		guessed, err := first(ctx, text)
 		for _, s := range guessed {
-			found = german.AppendWithoutProse(found, text, s)
+			found = words.AppendWithoutProse(found, text, s)
 		}
 		return append(found, nouns...), err // of equal spans, the first names the type
 	}
@@ -107,12 +106,20 @@ func paragraphs(text string) iter.Seq2[int, int] {
 }
 
 // appendWords appends those of a document whose text starts at an offset, with their parts of speech.
-func appendWords(words []redact.Span, d *doc.Doc, offset int) []redact.Span {
-	if layer := d.Layer(partsOfSpeech); layer != nil {
-		for i, upos := range layer.Labels {
-			w := d.Word(i)
-			words = append(words, redact.Span{Start: offset + w.Start, End: offset + w.End, Type: upos})
+// Any that may be a name is a proper noun: a rare word in small letters and, except in German, a noun or an adjective with a capital.
+func (t *Tagger) appendWords(words []redact.Span, d *doc.Doc, offset int) []redact.Span {
+	layer := d.Layer(partsOfSpeech)
+	if layer == nil {
+		return words
+	}
+	isCommon, isGerman := redact.CommonWords(t.WordTable()), t.Language() == "de"
+	for i, upos := range layer.Labels {
+		w := d.Word(i)
+		initial := chars.First(w.Text)
+		if unicode.IsLower(initial) && !isCommon(w.Text) || unicode.IsUpper(initial) && !isGerman && (upos == "NOUN" || upos == "ADJ") {
+			upos = "PROPN"
 		}
+		words = append(words, redact.Span{Start: offset + w.Start, End: offset + w.End, Type: upos})
 	}
 	return words
 }

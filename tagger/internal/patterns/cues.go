@@ -1,6 +1,7 @@
 package patterns
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 	"unicode"
@@ -34,8 +35,9 @@ const (
 // cueWords are in small letters. Two words are written as one, as in "apikey".
 var cueWords = map[cue]string{
 	filler: `is was are which s it its be been has will now as at on to of me us him her them my your his their our the new set changed reset code value ending ends in with file
-		ist lautet unter est le au de du es el al do da é è il di het mijn op van`,
-	numberCue: `number numbers no nos nr num nº n° n nummer numéro número numero номер ref reference`,
+		ist lautet unter est le au de du es el al do da é è il di het mijn op van
+		die der hat la o a porte heeft серия`,
+	numberCue: `number numbers no nos nr num nº n° n nummer numéro número numero номер ref reference nro`,
 	phoneCue: `phone telephone cellphone tel ph fax mobile cell call dial ring text sms whatsapp hotline landline mynumber yournumber hisnumber hernumber contactnumber
 		reachme reachus telefon telefonnummer handy handynummer mobil rufnummer téléphone tél portable teléfono telefono tfno tlf móvil celular telefone telemóvel cellulare
 		telefoon telefoonnummer mobiel телефон тел 电话 電話 手机 手機 携帯 传真`,
@@ -47,7 +49,8 @@ var cueWords = map[cue]string{
 		aadhaar idcard identitycard casenumber caseno fileno plotno plotnos docket claim registration uid konto kontonummer ausweis ausweisnummer personalausweis reisepass passnummer steuernummer versichertennummer
 		kundennummer sozialversicherungsnummer kennzeichen passeport compte sécu sociale nir ipp matricule immatriculation dni nie nif nhc nass cuenta pasaporte seguridadsocial
 		matrícula cpf cnpj rg conta passaporte fiscale conto passaporto targa bsn rekening rekeningnummer paspoort kenteken паспорт снилс инн счёт счет
-		身份证 身份證 护照 護照 账号 帳號 账户 口座 旅券 免許 マイナンバー`,
+		fiscal allocataire dossier expediente episodio idnr svnr ahv siret nda immatriculée curp rut cuit cuil cédula cif cipa afiliación ncol nºcol colegiado nis niss cnh pis placa nºutente deutente partitaiva sanitaria patente
+		паспорта полис омс огрн удостоверение 身分證 社保 保険証 年金 個人番号 身份证 身份證 护照 護照 账号 帳號 账户 口座 旅券 免許 マイナンバー`,
 	postcodeCue: `zip zipcode postcode postal plz postleitzahl cp cep индекс 邮编 郵便番号`,
 	birthCue:    `dob born birth birthdate birthday geboren geburtsdatum naissance nacimiento nascimento nascita geboortedatum рождения`,
 	pinCue: `pin pins cvv cvc csc otp cvn securitycode verificationcode verificationvalue accesscode timecode geheimzahl prüfnummer cryptogramme pincode пин
@@ -95,6 +98,9 @@ const lookBehind = 64
 func cueBefore(text string, at int) cue {
 	text = text[max(0, at-lookBehind):at]
 	table, found := cues(), noCue
+	if strings.HasSuffix(strings.TrimSuffix(text, " "), "№") {
+		found = numberCue
+	}
 	var buffer [2 * lookBehind]byte
 	word, text := lastWord(text)
 	for word != "" {
@@ -108,6 +114,9 @@ func cueBefore(text string, at int) cue {
 		c := table.before[string(pair)]
 		if c <= filler {
 			c = table.before[string(pair[split:])]
+		}
+		if c == noCue && (bytes.HasSuffix(pair, []byte("nummer")) || bytes.HasSuffix(pair, []byte("nr"))) { // of a German or Dutch compound
+			c = numberCue
 		}
 		switch c {
 		case noCue:

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -24,6 +25,47 @@ func dates(text string) iter.Seq2[int, int] {
 			return 0, 0
 		}
 		return start, end + clock
+	})
+}
+
+//nolint:misspell // they are in many languages
+var (
+	foreignMonths = newVocabulary(`januar|jänner|februar|märz|april|mai|juni|juli|august|september|oktober|november|dezember|
+		janvier|février|mars|avril|juin|juillet|août|septembre|octobre|novembre|décembre|
+		enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre|
+		janeiro|fevereiro|março|maio|junho|julho|setembro|outubro|novembro|dezembro|
+		gennaio|febbraio|aprile|maggio|giugno|luglio|settembre|ottobre|dicembre|januari|februari|maart|mei|augustus|december|
+		января|февраля|марта|апреля|мая|июня|июля|августа|сентября|октября|ноября|декабря`)
+	dayMarks, ofMonth = newVocabulary(`.|º|°|er|-го`), newVocabulary(`de|del`)
+	reigns            = newVocabulary(`明治|大正|昭和|平成|令和|民國|民国`)
+	reignDate         = lazy.Regexp(`^\d+年\d\d?月\d\d?日`)
+)
+
+// foreignDates finds the name of a month with its day or year, in languages other than English, and dates that count the years of a reign.
+func foreignDates(text string) iter.Seq2[int, int] {
+	return refined(runs(text, digitSet, chars.IsDigit), func(start, last int) (int, int) {
+		c := cursor{text, start, last}
+		if c.takePrevious(reigns) {
+			return c.start, start + len(reignDate().FindString(ahead(text, start, lookBehind)))
+		}
+		if IsYear(text[start:last]) {
+			c.takePrevious(ofMonth)
+			if c.takePrevious(foreignMonths) && standsAlone(text, start, last, "") {
+				return c.start, last
+			}
+			return 0, 0
+		}
+		c.takeNext(dayMarks)
+		c.takeNext(ofMonth)
+		if !isUpTo(text[start:last], 31) || isAlphanumeric(chars.Last(text[:start])) || !c.takeNext(foreignMonths) {
+			return 0, 0
+		}
+		withYear := c
+		withYear.takeNext(ofMonth)
+		if IsYear(withYear.takeDigits()) {
+			return start, withYear.end
+		}
+		return start, c.end
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
@@ -43,6 +44,8 @@ func identifiers(text string) iter.Seq2[int, int] {
 
 // caseNumbers finds those that start with the mark of a register, as in "no. II K 45/01".
 var caseNumbers = hinted(`\S*\b(?i:nos?|ref)\. ((?:[A-Z\d][\w/.]{0,5} ){1,3}\d+[/-]\d+\w?)`, "no. ", "No. ", "nos. ", "ef. ")
+
+var germanPlates = hinted(`\S*:? (?:lautet |ist )?([A-ZÄÖÜ]{1,3}-[A-Z]{1,2} ?\d{1,4}[EH]?)`, "ennzeichen")
 
 var listGaps = []string{", ", " and ", ", and "}
 
@@ -111,10 +114,13 @@ func isOrdinary(code string) bool {
 		switches(rest) == 0 && !strings.ContainsFunc(rest, passwordSigns.has)
 }
 
-// identifierShapes are those of social security, national insurance and Aadhaar
-// numbers, a CPF, a UUID, and a card that fails its check.
+// identifierShapes are those of national numbers, a UUID, and a card that fails its check.
 var identifierShapes = []string{
-	"999-99-9999", "999 99 9999", "AA 99 99 99 A", "9999 9999 9999 9999", "9999 9999 9999", "999.999.999-99", "FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF",
+	"999-99-9999", "999 99 9999", "AA 99 99 99 A", "9999 9999 9999 9999", "9999 9999 9999", "FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF",
+	"99 999 999 999", "99 999999 A 999", "999.9999.9999.99", // Germany and Switzerland
+	"9 99 99 99 999 999 99", "9 99 99 9A 999 999 99", "9 99 99 99 999 999", "AA-999-AA", "99.99.99-999.99", "9999.99.999", // France, Belgium and the Netherlands
+	"99.999.999-A", "99.999.999A", "99999999 A", "99 99999999 99", "99.999.999-9", "9.999.999-9", "9.999.999-A", // Spain and Chile
+	"999.999.999-99", "99.999.999/9999-99", "99999999 9 AA9", "999-999-999 99", // Brazil, Portugal and Russia
 }
 
 func unnamedIdentifier(text string, start, end int) (int, int) {
@@ -125,11 +131,21 @@ func unnamedIdentifier(text string, start, end int) (int, int) {
 			return from, to
 		}
 	}
+	if to := withGroups(text, end); isFrenchSocialNumber(text[start:to]) && !hasBetterName(text[start:to]) {
+		return start, to
+	}
 	hasCents := shapeAt(text[end:], ",99") > 0 && !chars.IsDigit(chars.First(text[end+len(",99"):])) && strings.ContainsFunc(text[start:end], isLetter)
 	if looksLikeIdentifier(text[start:end]) && !hasCents && !hasBetterName(text[phoneStart(number{text, []group{{start, end}}}):end]) {
 		return start, end
 	}
 	return 0, 0
+}
+
+// isFrenchSocialNumber holds for 13 digits that start with a sex, in any groups that are not a row of small numbers.
+func isFrenchSocialNumber(code string) bool {
+	groups := strings.Fields(code)
+	return len(groups) > 1 && hasShape(strings.Join(groups, ""), "9999999999999") && (code[0] == '1' || code[0] == '2') &&
+		slices.ContainsFunc(groups, func(group string) bool { return len(group) >= 5 })
 }
 
 // looksLikeIdentifier holds for a code with too many digits to be a word, a quantity or a range.
@@ -188,7 +204,8 @@ func postcodes(text string) iter.Seq2[int, int] {
 		if !hasShape(text[start:end], "9999", "99999", "999999", "99999-9999", "99999-999", "9999-999", "999-9999", "99-999") {
 			return 0, 0
 		}
-		if isZIPCode(text, start, end) || chars.Last(text[:start]) == '〒' || cueBefore(text, start) == postcodeCue {
+		isRussian := end-start == 6 && strings.HasPrefix(text[end:], ", ") && unicode.Is(unicode.Cyrillic, chars.First(text[end+len(", "):])) && !strings.HasSuffix(text[:end], "000")
+		if isRussian || isZIPCode(text, start, end) || chars.Last(text[:start]) == '〒' || cueBefore(text, start) == postcodeCue {
 			return start, end
 		}
 		return 0, 0

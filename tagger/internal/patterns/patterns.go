@@ -26,11 +26,14 @@ type pattern struct {
 // all is in the order of [Types].
 var all = []pattern{
 	{"EMAIL", "@", emails}, {"EMAIL", " [(", spelledEmails}, {"URL", ".:", urls}, {"IP", digits, ipv4s}, {"IP", ":", ipv6s}, {"MAC", ":-.", macs},
-	{"IBAN", digits, ibans}, {"CARD", digits, cards}, {"PHONE", digits, phones}, {"PHONE", "8", letteredPhones}, {"PHONE", " ,-", spokenPhones}, {"DATE", digits, dates},
+	{"IBAN", digits, ibans}, {"CARD", digits, cards}, {"PHONE", digits, phones}, {"PHONE", "8", letteredPhones}, {"PHONE", " ,-", spokenPhones},
+	{"DATE", digits, dates}, {"DATE", digits, foreignDates},
 	{"SECRET", "-", privateKeys}, {"SECRET", "@", urlPasswords}, {"SECRET", "-", commandPasswords}, {"SECRET", tokenHints, tokens}, {"SECRET", digits, passwords},
 	{"SECRET", ";", cookies}, {"SECRET", valueHints, namedSecrets}, {"SECRET", digits, announcedSecrets},
 	{"USER", "@/", handles}, {"USER", valueHints, namedUsers}, {"USER", `\`, domainUsers}, {"USER", `/\-@:<`, placedUsers},
-	{"ADDRESS", digits, postcodes}, {"ID", digits, identifiers}, {"ID", "/-", caseNumbers}, {"ID", " ,-", spokenIdentifiers}, {"PER", " .\t\n:", uncasedNames},
+	{"ADDRESS", digits, postcodes}, {"ADDRESS", " ./", streets}, {"ADDRESS", digits, towns}, {"ADDRESS", digits, boxes}, {"ADDRESS", hanLeads, blocks},
+	{"ID", digits, identifiers}, {"ID", "/-", caseNumbers}, {"ID", "-", germanPlates}, {"ID", " ,-", spokenIdentifiers},
+	{"PER", " .\t\n:", uncasedNames}, {"PER", " ", titledNames},
 }
 
 // Types are those of the patterns, which stored models name. Where two find the same range, the earlier is the better name for it.
@@ -227,6 +230,7 @@ func (s *byteSet) skip(text string, at int) int {
 
 const (
 	digits        = "0123456789"
+	hanLeads      = "\xe4\xe5\xe6\xe7\xe8\xe9" // the first bytes of the usual Chinese characters
 	capitals      = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 	alphanumerics = digits + capitals + "abcdefghijklmnopqrstuvwxyz"
 )

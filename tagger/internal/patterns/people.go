@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/chaintag/chaintag/internal/lazy"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -75,6 +76,35 @@ func DomainUserAt(text string, at int) (start, end int) {
 
 func domainUsers(text string) iter.Seq2[int, int] {
 	return refined(literal(`\`)(text), func(at, _ int) (int, int) { return DomainUserAt(text, at) })
+}
+
+// titles are those of the languages other than English, whose models have not learnt from letters and forms.
+//
+//nolint:misspell // they are in many languages
+var titles = strings.Fields(`Dr Dra Pr Prof Herr Herrn Frau Mme MME Mlle Madame Monsieur Docteur Professeur Maître Sr Sra Srta Dña señor señora senhor senhora
+	Sig sig Sig.ra sig.ra Dott dott Dott.ssa dott.ssa avv signor signora Dhr dhr Mevr mevr meneer mevrouw heer г-н г-жа господин госпожа`)
+
+var afterTitle = lazy.Regexp(`^\.? {1,2}(?:(?:Dr|Prof|med|-Ing)\.? )*((?:v[ao]n (?:de[nr]? )?|den? )?(?:\p{Lu}(?:-\p{Lu})?\. ?)*` + nameWord + `(?: ` + particles + nameWord + `){0,3})(:?)`)
+
+// titledNames finds the words with capitals after a title.
+func titledNames(text string) iter.Seq2[int, int] {
+	return refined(literal(titles...)(text), func(title, at int) (start, end int) {
+		if isAlphanumeric(chars.Last(text[:title])) || isAlphanumeric(chars.First(text[at:])) {
+			return 0, 0
+		}
+		previous, _ := lastWord(text[max(0, title-lookBehind):title])
+		isEnglish := strings.HasSuffix(text[:title], previous+" ") && unicode.IsUpper(chars.First(previous)) && (text[title:at] == "Dr" || text[title:at] == "Sr")
+		m := afterTitle().FindStringSubmatchIndex(ahead(text, at, 2*lookBehind))
+		if m == nil || isEnglish { // as in "Oak Dr" and "Lee Sr"
+			return 0, 0
+		}
+		start, end = at+m[2], at+m[3]
+		if space := strings.LastIndexByte(text[start:end], ' '); m[5] > m[4] && space > 0 { // the next key
+			end = start + space
+		}
+		withoutPossessive := strings.TrimSuffix(strings.TrimSuffix(text[start:end], "'s"), "’s")
+		return start, start + len(strings.TrimRight(withoutPossessive, "'’-"))
+	})
 }
 
 func isUncased(r rune) bool {

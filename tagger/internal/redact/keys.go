@@ -35,10 +35,10 @@ var keysByType = map[string]string{
 		telefon telefonnummer rufnummer telefono movil celular telefone telefoon telefoonnummer телефон 电话 手机 手机号 電話 電話番号`,
 	address: `address addr street streetname addressline housenumber zip zipcode postcode postalcode strtnm bldgnb pstcd adrline
 		adresse anschrift strasse straße plz postleitzahl codepostal direccion domicilio codigopostal endereco cep
-		indirizzo adres адрес 地址 住所`,
+		hausnummer morada indirizzo residenza adres straat huisnummer адрес улица прописка регистрации 住址 現住所 地址 住所`,
 	date: `dob birthdate birthday birth born geburtsdatum geburtstag naissance nacimiento nascimento nascita geboortedatum
 		рождения 出生日期 生日 生年月日`,
-	place: `birthplace placeofbirth hometown geburtsort lieudenaissance lugardenacimiento`,
+	place: `birthplace placeofbirth hometown geburtsort wohnort woonplaats geboorteplaats localidad lieudenaissance lugardenacimiento`,
 	id: `ssn socialsecurity nino ninumber nationalinsurance nationalid passport passportid taxid taxnumber driverslicense
 		driverslicence driverlicense drivinglicence licensenumber licencenumber licenseplate mrn medicalrecord nhs
 		accountnumber accountno acct bankaccount routingnumber sortcode policynumber idnumber idcard imei vin aadhaar
@@ -68,7 +68,7 @@ var (
 	roles = setOf(`customer client patient employee member student applicant candidate tenant guest passenger person user
 		contact author owner sender recipient requester reporter assignee signer beneficiary holder insured spouse mother
 		father parent guardian doctor physician caller attn billing shipping display real your my
-		kunde kundin cliente paciente autor auteur`)
+		kunde kundin cliente paciente paziente patientin patiente autor auteur arzt medecin medico pere mere`)
 	// fillers add nothing at the end of a key.
 	fillers = setOf(`number numbers num nr no value hash`)
 )

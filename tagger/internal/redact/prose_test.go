@@ -7,17 +7,19 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestGermanProseIsTakenOutOfASpan(t *testing.T) {
+func TestForeignProseIsTakenOutOfASpan(t *testing.T) {
 	for _, c := range []struct{ typ, tagged, want string }{
 		{person, "die/DET Rechnung/NOUN", ""},
 		{person, "Herrn/NOUN Koch/PROPN", "Herrn Koch"},
-		{address, "Anna/PROPN wohnt/VERB in/ADP der/DET Au/NOUN 5/NUM ./PUNCT", "Anna|Au 5"},
-		{place, "der/DET Bahnhofstraße/NOUN", "Bahnhofstraße"},
-		{person, "anna/ADV koch/VERB", "anna koch"},
+		{address, "Anna/PROPN wohnt/VERB in/ADP der/DET Au/PROPN 5/NUM ./PUNCT", "Au 5"},
+		{address, "wohne/VERB seit/ADP kurzem/ADJ", ""},
+		{address, "1911/NUM in/ADP Bonn/PROPN", ""},
+		{place, "moro/VERB em/ADP Faro/PROPN", "Faro"},
+		{person, "anna/PROPN koch/PROPN rief/VERB", "anna koch"},
 		{person, "ANNA/NOUN KOCH/NOUN", "ANNA KOCH"},
 		{secret, "Geheimnis/NOUN", "Geheimnis"},
 	} {
-		var words GermanWords
+		var words ForeignWords
 		text := ""
 		for token := range strings.FieldsSeq(c.tagged) {
 			word, upos, _ := strings.Cut(token, "/")
