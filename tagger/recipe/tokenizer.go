@@ -25,9 +25,11 @@ type rewrite struct {
 	times   int    // for each filler
 }
 
-// The next word's ending tells a verb from a noun, and the word after a number an ordinal from the end of a sentence.
+// Endings tell an abbreviation from a word, and a verb from a noun. The place of a number and the
+// words around it tell an item of a list or an ordinal from the end of a sentence.
 const tokenizerTemplates = `
 suffix(lower(word), 3)[-1] & column("form")[0] & column("form")[1]
+column("place")[0] & column("form")[-1] & column("form")[0] & column("form")[1]
 lower(word)[0] & suffix(lower(word), 1)[1]
 lower(word)[0] & suffix(lower(word), 3)[1]
 lower(word)[0] & column("form")[-2] & column("form")[-1]

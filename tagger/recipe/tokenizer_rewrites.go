@@ -12,9 +12,11 @@ var rewrites = map[string][]rewrite{
 		`usw. etc. v._Chr. n._Chr. u._v._m. e._V. Jh.`,
 	), []rewrite{
 		{"NOUN", "% @", germanOrdinals, 7},
-		{"NOUN", "^% @", germanOrdinals, 2},
+		{"NOUN", "^% @", germanOrdinals, 5},
 		{"PROPN", "% 1. FC @", "der des dem den", 2},
-		{"NUM", "#. %", germanMonths, 3},
+		{"NUM", "#. %", germanMonths, 4},
+		{"NUM", "##. %", germanMonths, 4},
+		{"VERB", "^am=an+dem ##. % @", germanMonths, 4},
 		{"NUM", "##. % 19##", germanMonths, 3},
 		{"NUM", "% Mai", "#._und_#. #._bis_##. #./##.", 6},
 		{"PROPN", "@ % von Bayern", "I. II. III. IV. VI. XIV.", 3},
@@ -22,7 +24,8 @@ var rewrites = map[string][]rewrite{
 		{"", "@ %|.", "um_## auf_## mit_#:# Seite_## Platz_# bei_## von_## ist_## 19## 20## Nummer_#", 8},
 		{"ADV", "@ %|.$", "# ##", 50},
 		{"ADP", "@ %|.$", "# ##", 30},
-		{"", "%", "„|@|!|“ „|@|?|“ „|@|.|“ »|@|!|« »|@|.|« »|@|?|« „_@_!_“ »_@_._«", 8},
+		{"", "%", "„|@|!|“ „|@|?|“ „|@|.|“ »|@|!|« »|@|.|« »|@|?|«", 8},
+		{"", "%", "„_@_!_“ »_@_._«", 20},
 		{"", "% fragte Anna|.", "„|@|?|“ »|@|?|«|, „|@|!|“|,", 8},
 		{"NOUN", "^% @", "im=in+dem am=an+dem zum=zu+dem zur=zu+der vom=von+dem beim=bei+dem ins=in+das ans=an+das", 4},
 	}),
@@ -41,10 +44,10 @@ var rewrites = map[string][]rewrite{
 		{"NOUN", "^% @", "au=à+le aux=à+les du=de+le", 15},
 	}),
 	"es": slices.Concat(spacedRewrites, guillemets("dijo el guía"), abbreviations(
-		`Sr. Sra. Srta. Sres. Dr. Dra. D. Dña. Prof. Lic. Ing. Arq. Gral. Excmo. Ilmo. Mons. Sto. Sta. Av. Avda. Pza. Ctra. Cía. Fdo.`,
-		`p._ej. ej. Ud. Uds. Vd. aprox. cf. dpto. Dpto. ed. izq. dcha. prov. admón. atte.`,
+		`Sr. Sra. Srta. Sres. Dr. Dra. D. Dña. Prof. Lic. Ing. Arq. Gral. Excmo. Ilmo. Mons. St. Sto. Sta. Av. Avda. Pza. Ctra. Cía. Fdo.`,
+		`p._ej. ej. Ud. Uds. Vd. aprox. cf. dpto. Dpto. ed. izq. dcha. EE.UU. S.L. prov. admón. atte.`,
 		`pág. págs. p. pp. núm. art. cap. vol. tel. Tel. tfno. fig. aprox. máx. mín. apdo. ene. feb. sept. oct. nov. dic.`,
-		`etc. EE._UU. EE.UU. a._C. d._C. S._A. S.L.`,
+		`etc. etc. EE._UU. a._C. d._C. S._A.`,
 	), []rewrite{
 		{"", "%", "¿|@|? ¡|@|! —|¿|@|?_—|preguntó_Ana|. —|¡|@|!_—|dijo|.", 10},
 	}),
@@ -107,8 +110,8 @@ const (
 )
 
 var spacedRewrites = []rewrite{
-	{"", "% @|.", "•_#. •_##. -_#. *_#. –_#.", 15},
-	{"", "% @|.", "#. ##. #.#. #.#.#. a. b. c. II. IV. #|) (|#|) a|)", 6},
+	{"", "% @|.", "•_#. •_##. -_#. *_#. –_#. #. #. #. ##. ##.", 15},
+	{"", "% @|.", "#.#. #.#.#. a. b. c. II. IV. #|) (|#|) a|)", 6},
 	{"", "@ %|.", "19## 20## # ## ###", 20},
 	{"NUM", "^@", "", 120},
 	{"VERB", "^@ %|.$", "# ##", 20},
@@ -127,21 +130,23 @@ var unspacedRewrites = []rewrite{
 // numbers, and those that may end a sentence both within one and at its end.
 func abbreviations(titles, general, beforeNumbers, final string) []rewrite {
 	return []rewrite{
-		{"PROPN", "% @", titles, 5},
+		{"PROPN", "% @", titles, 12},
 		{"PROPN", "^% @", titles, 1},
-		{"PROPN", "% @", general, 4},
+		{"PROPN", "% @", general, 10},
 		{"NOUN", "% @", general, 2},
 		{"NOUN", "% #", beforeNumbers, 4},
 		{"NOUN", "% ##", beforeNumbers, 3},
-		{"NOUN", "@ %", final, 5},
-		{"", "@ %", final, 14},
+		{"NOUN", "@ %", final, 6},
+		{"VERB", "% @", final, 10},
+		{"", "@ %", final, 30},
 	}
 }
 
 // guillemets closes quotations, with and without spaces, and with and without words on who spoke.
 func guillemets(said string) []rewrite {
 	return []rewrite{
-		{"", "%", "«|@|!|» «|@|?|» «|@|.|» «|@|»|. “|@|!|” “|@|.|” «_@_!_» «_@_?_» «_@|._»", 6},
+		{"", "%", "«|@|!|» «|@|?|» «|@|.|» «|@|»|. “|@|!|” “|@|.|”", 6},
+		{"", "%", "«_@_!_» «_@_?_» «_@|._»", 20},
 		{"", "% " + said + "|.", "«|@|!|» «|@|?|» —_@|! —_@|?", 8},
 	}
 }
