@@ -12,22 +12,54 @@ import (
 // A part is the sentences of one corpus.
 type part struct{ train, heldOut []*corpus.Sentence }
 
-func (r recipe) read(file string, weight float64) ([]*corpus.Sentence, error) {
-	sentences, err := corpus.ReadFile(filepath.Join(r.data, file), corpus.Options{Tokenize: tokenize.Sentences})
-	for _, s := range sentences {
-		s.Weight = weight
+// escapedQuotes are those of Russian GSD.
+var escapedQuotes = strings.NewReplacer("``", `"`, "&#39;&#39;", `"`, "&quot;", `"`)
+
+func (r recipe) read(from source) ([]*corpus.Sentence, error) {
+	sentences, err := corpus.ReadFile(filepath.Join(r.data, from.file), corpus.Options{Tokenize: tokenize.Sentences})
+	for i, s := range sentences {
+		s.Weight = from.weight
+		if r.code == "ru" {
+			sentences[i] = respelled(s, escapedQuotes.Replace)
+		}
 	}
 	return sentences, err
 }
 
-// readPart reads a training file, and the dev file beside it.
-func (r recipe) readPart(file string, devWeight float64) (p part, err error) {
+// respelled returns a copy of a sentence with other words and lemmas. Its text is then that of its words.
+func respelled(s *corpus.Sentence, spell func(string) string) *corpus.Sentence {
+	copied := *s
+	copied.Columns = slices.Clone(s.Columns)
+	for _, name := range []string{"word", "lemma"} {
+		if id, err := s.FindColumn(name); err == nil {
+			words := slices.Clone(s.Cells(id))
+			for t, word := range words {
+				words[t] = spell(word)
+			}
+			copied.Columns[id.Index] = words
+		}
+	}
+	copied.Comments = slices.Clone(s.Comments)
+	if i := slices.IndexFunc(s.Comments, func(line string) bool { return strings.HasPrefix(line, textComment) }); i >= 0 {
+		copied.Comments = slices.Delete(copied.Comments, i, i+1)
+		copied.Comments = append(copied.Comments, textComment+copied.Text())
+	}
+	return &copied
+}
+
+const textComment = "# text = "
+
+// readPart reads a training file, the dev file beside it, and perhaps one more.
+func (r recipe) readPart(file, more string, devWeight float64) (p part, err error) {
 	const run = 50 // sentences that are held out together
-	p.train, err = r.read(file, 1)
+	p.train, err = r.read(source{file, 1})
 	if err != nil {
 		return p, err
 	}
-	dev, err := r.read(strings.Replace(file, "train", "dev", 1), devWeight)
+	dev, err := r.read(source{strings.Replace(file, "train", "dev", 1), devWeight})
+	if err != nil {
+		return p, err
+	}
 	for i, s := range dev {
 		if r.holdOut && i/run%2 == 1 {
 			p.heldOut = append(p.heldOut, s)
@@ -35,7 +67,16 @@ func (r recipe) readPart(file string, devWeight float64) (p part, err error) {
 			p.train = append(p.train, s)
 		}
 	}
+	var further []*corpus.Sentence
+	if more != "" {
+		further, err = r.read(source{more, 1})
+	}
+	p.train = r.scripts.inBoth(append(p.train, further...))
 	return p, err
+}
+
+func (r recipe) readTreebank() (part, error) {
+	return r.readPart("ud-"+r.code+"/train.conllu.gz", r.more, r.devWeight)
 }
 
 // The fields of CoNLL-U.
@@ -54,7 +95,7 @@ func withSingleLemmas(sentences []*corpus.Sentence) []*corpus.Sentence {
 }
 
 // withDoubtfulProperNouns lets a PROPN be a NOUN too, if its lemma is one elsewhere
-// or it follows an article. Sentences of more weight are trusted.
+// or it follows an article. Sentences of more weight than 1 are trusted.
 func withDoubtfulProperNouns(sentences []*corpus.Sentence) (copies []*corpus.Sentence) {
 	nouns := map[string]bool{}
 	for _, s := range sentences {
@@ -67,76 +108,11 @@ func withDoubtfulProperNouns(sentences []*corpus.Sentence) (copies []*corpus.Sen
 	for _, s := range sentences {
 		tags := slices.Clone(s.Columns[uposField])
 		for t, upos := range tags {
-			if upos == "PROPN" && s.Weight == 1 && (nouns[s.Columns[lemmaField][t]] || t > 0 && tags[t-1] == "DET") {
+			if upos == "PROPN" && s.Weight <= 1 && (nouns[s.Columns[lemmaField][t]] || t > 0 && tags[t-1] == "DET") {
 				tags[t] = "PROPN|NOUN"
 			}
 		}
 		copies = append(copies, s.WithLayers(corpus.Layer{Name: "upos", Labels: tags}))
 	}
 	return copies
-}
-
-func (r recipe) readEntities() (part, error) {
-	p, err := r.readPart(r.entities, 1)
-	for _, sentences := range [][]*corpus.Sentence{p.train, p.heldOut} {
-		for i, s := range sentences {
-			labels, _ := s.Column("")
-			var spans []corpus.Span
-			for _, span := range corpus.AppendSpans(nil, labels) {
-				span.Type = entityTypes[span.Type]
-				if span.Type != "" {
-					spans = append(spans, span)
-				}
-			}
-			sentences[i] = s.WithLayers(corpus.Layer{Name: "ner", Labels: corpus.IOB2.Encode(spans, s.Len())})
-		}
-	}
-	return p, err
-}
-
-// withOwnWords adds a copy of each sentence that has contractions, such as "im"
-// and "du", with those taken apart as they are in raw text. The two share a weight.
-func withOwnWords(sentences []*corpus.Sentence, tokenizer *tokenize.Tokenizer) []*corpus.Sentence {
-	var copies []*corpus.Sentence
-	for _, s := range sentences {
-		parts := contractions(s.Words(), tokenizer)
-		if len(parts) == 0 {
-			continue
-		}
-		var words []string
-		starts := make([]int, s.Len()+1)
-		for t, word := range s.Words() {
-			if parts[t] == nil {
-				words = append(words, word)
-			}
-			words = append(words, parts[t]...)
-			starts[t+1] = len(words)
-		}
-		spans := corpus.AppendSpans(nil, s.Columns[1])
-		for i, span := range spans {
-			spans[i].Start, spans[i].End = starts[span.Start], starts[span.End]
-		}
-		copied := corpus.NewSentence(words, nil, corpus.Layer{Name: "ner", Labels: corpus.IOB2.Encode(spans, len(words))})
-		s.Weight, copied.Weight, copied.NewDocument = 0.5, 0.5, true
-		copies = append(copies, copied)
-	}
-	return slices.Concat(sentences, copies)
-}
-
-// contractions returns, by their places, the words that a tokenizer takes apart.
-func contractions(words []string, tokenizer *tokenize.Tokenizer) map[int][]string {
-	places, offset := map[[2]int]int{}, 0
-	for t, word := range words {
-		places[[2]int{offset, offset + len(word)}] = t
-		offset += len(word) + 1
-	}
-	parts := map[int][]string{}
-	for _, sentence := range tokenizer.Split(strings.Join(words, " ")) {
-		for _, word := range sentence.Words {
-			if t, isWhole := places[[2]int{word.Start, word.End}]; isWhole && word.Text != words[t] {
-				parts[t] = append(parts[t], word.Text)
-			}
-		}
-	}
-	return parts
 }

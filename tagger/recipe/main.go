@@ -1,6 +1,6 @@
 // Recipe builds the models of the built-in languages other than English.
 //
-//	go run ./tagger/recipe -o tagger FOLDER [LANGUAGE...]
+//	go run ./tagger/recipe -teacher OUT FOLDER [LANGUAGE...]
 //
 // README.md lists the files that FOLDER must hold.
 package main
@@ -14,11 +14,15 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 func main() {
 	var r recipe
-	output := flag.String("o", "tagger", "write each model to NAME/NAME.model in this `FOLDER`")
+	output := flag.String("o", "tagger/NAME/NAME.model", "write each model to this `FILE`, where NAME stands for its language")
+	flag.StringVar(&r.teacher, "teacher", "", "learn also from the text that the teacher has labelled in this `FOLDER`")
+	flag.StringVar(&r.keptWords, "words", "", "keep the word table of this `MODEL`, named as for -o")
+	flag.StringVar(&r.keptTokenizer, "tokenizer", "", "keep the tokenizer of this `MODEL`, named as for -o")
 	flag.BoolVar(&r.holdOut, "hold-out", false, "leave half of each dev file out of training, and score on it")
 	flag.Parse()
 	if flag.NArg() == 0 {
@@ -40,21 +44,45 @@ func run(r recipe, output string, names []string) error {
 			return fmt.Errorf("the table has no language %q", name)
 		}
 	}
+	if len(names) != 1 && !strings.Contains(output, "NAME") {
+		return fmt.Errorf("each model would replace the last in %s; put NAME in -o", output)
+	}
 	for _, r.language = range languages {
 		if len(names) > 0 && !slices.Contains(names, r.name) {
 			continue
 		}
-		folder := filepath.Join(output, r.name)
-		if err := os.MkdirAll(folder, 0o755); err != nil {
-			return err
-		}
-		t, err := r.build(ctx)
-		if err != nil {
+		if err := r.save(ctx, r.modelPath(output)); err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
-		if err := t.Save(filepath.Join(folder, r.name+".model")); err != nil {
-			return err
-		}
+	}
+	return nil
+}
+
+func (l language) modelPath(pattern string) string {
+	return strings.ReplaceAll(pattern, "NAME", l.name)
+}
+
+// maxModelBytes bounds what a language adds to a program.
+const maxModelBytes = 7_000_000
+
+func (r recipe) save(ctx context.Context, path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	t, err := r.build(ctx)
+	if err != nil {
+		return err
+	}
+	if err := t.Save(path); err != nil {
+		return err
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	log.Printf("%s: wrote %.2f MB", r.name, float64(file.Size())/1e6)
+	if file.Size() > maxModelBytes {
+		log.Printf("%s: that is too large to build in; raise its penalties, or keep fewer words", r.name)
 	}
 	return nil
 }

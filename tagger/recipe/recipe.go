@@ -13,93 +13,130 @@ import (
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
+// A recipe builds the model of one language.
 type recipe struct {
 	language
-	data    string
-	holdOut bool
+	data, teacher            string // folders
+	keptWords, keptTokenizer string // models of an earlier run
+	holdOut                  bool
+	scripts                  *scripts // nil but for Chinese
 }
 
-const (
-	tolerance   = 2e-3 // by then the scores have stopped moving
-	extraWeight = 0.3
-)
+const tolerance = 2e-3 // by then the scores have stopped moving
 
 // The templates are leaner than the presets, which makes for a smaller and faster model.
 //
 //go:embed *.template
 var templates embed.FS
 
-func (r recipe) build(ctx context.Context) (*tagger.Tagger, error) {
-	treebank, err := r.readPart(r.treebank+"/train.conllu.gz", r.devWeight)
+func (r recipe) build(ctx context.Context) (t *tagger.Tagger, err error) {
+	if r.traditional {
+		r.scripts, err = r.readScripts()
+		if err != nil {
+			return nil, err
+		}
+	}
+	treebank, err := r.readTreebank()
 	if err != nil {
 		return nil, err
 	}
-	table, listed, err := r.chooseWords(treebank.train)
+	taught, err := r.readTaught()
 	if err != nil {
 		return nil, err
 	}
-	log.Printf("%s: learning the tokenizer", r.name)
-	tokenizer, err := r.learnTokenizer(ctx, treebank.train, tokenize.Options{Words: listed, C1: r.tokenizerC1})
+	common := tagger.TrainOptions{Tolerance: tolerance, Language: r.code, Licence: "CC-BY-SA-4.0", Note: r.note()}
+	common.Tokenizer, err = r.tokenizer(ctx, treebank.train)
 	if err != nil {
 		return nil, err
 	}
-	common := tagger.TrainOptions{
-		Words: table, Tokenizer: tokenizer, Tolerance: tolerance,
-		Language: r.code, Licence: "CC-BY-SA-4.0", Note: "Trained on " + r.credits + "; see NOTICE",
+	common.Words, err = r.wordTable(ctx, treebank.train, common.Tokenizer)
+	if err != nil {
+		return nil, err
 	}
-	t, err := r.learnTreebank(ctx, treebank, common)
-	if err != nil || r.entities == "" {
-		return t, err
+	common.Pretrained, err = r.learnTags(ctx, treebank.train, taught, common)
+	if err != nil {
+		return nil, err
 	}
-	common.Pretrained = t
-	ner, err := r.learnEntities(ctx, common)
+	morphology, err := r.learnMorphology(ctx, treebank.train, taught, common)
+	if err != nil {
+		return nil, err
+	}
+	t, err = tagger.Combine(common.Pretrained, morphology)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.score(ctx, t, treebank.heldOut, true); err != nil {
+		return nil, err
+	}
+	if r.entities == "" && taught == nil {
+		log.Printf("%s: the model gets no ner, as only the teacher has its names; give -teacher", r.name)
+		return t, nil
+	}
+	ner, err := r.learnEntities(ctx, taught, common)
 	if err != nil {
 		return nil, err
 	}
 	return tagger.Combine(t, ner)
 }
 
-func (r recipe) learnTreebank(ctx context.Context, treebank part, common tagger.TrainOptions) (*tagger.Tagger, error) {
-	sentences := treebank.train
-	if r.doubtsProperNouns {
-		sentences = withDoubtfulProperNouns(sentences)
+func (r recipe) note() string {
+	if r.teacher != "" {
+		return "Trained on " + r.credits + ", and on text that a tuned XLM-RoBERTa labelled; see NOTICE"
 	}
-	if r.extra != "" {
-		extra, err := r.read(r.extra, extraWeight)
+	return "Trained on " + r.credits + "; see NOTICE"
+}
+
+// tokenizer keeps an earlier one, or learns one.
+func (r recipe) tokenizer(ctx context.Context, treebank []*corpus.Sentence) (*tokenize.Tokenizer, error) {
+	if r.keptTokenizer != "" {
+		earlier, err := tagger.Load(r.modelPath(r.keptTokenizer), "upos")
 		if err != nil {
 			return nil, err
 		}
-		sentences = slices.Concat(sentences, extra)
+		return earlier.Tokenizer(), nil
 	}
-	o := common
-	o.Labels, o.C1, o.MinCount, o.Partial = []string{"upos"}, &r.tagsC1, r.tagsMinCount, true
-	tags, err := r.learn(ctx, sentences, o)
+	listed, err := r.wordList()
 	if err != nil {
 		return nil, err
 	}
-	o = common
-	o.Labels, o.Pretrained = []string{"feats", "lemma"}, tags
+	log.Printf("%s: learning the tokenizer", r.name)
+	return r.learnTokenizer(ctx, treebank, tokenize.Options{Words: listed, C1: r.tokenizerC1})
+}
+
+func (r recipe) learnTags(ctx context.Context, treebank, taught []*corpus.Sentence, o tagger.TrainOptions) (*tagger.Tagger, error) {
+	sentences := treebank
+	if r.doubtsProperNouns {
+		sentences = withDoubtfulProperNouns(sentences)
+	}
+	for _, source := range r.extra {
+		extra, err := r.read(source)
+		if err != nil {
+			return nil, err
+		}
+		if r.doubtsProperNouns {
+			extra = withDoubtfulProperNouns(extra)
+		}
+		sentences = slices.Concat(sentences, extra)
+	}
+	o.Labels, o.C1, o.Partial = []string{"upos"}, &r.tags.c1, true
+	return r.learn(ctx, slices.Concat(sentences, lessons(taught, "upos", r.tags.teacher)), o)
+}
+
+func (r recipe) learnMorphology(ctx context.Context, treebank, taught []*corpus.Sentence, o tagger.TrainOptions) (*tagger.Tagger, error) {
+	o.Labels = []string{"feats", "lemma"}
 	if r.noFeats {
 		o.Labels = o.Labels[1:]
 	}
-	morphology, err := r.learn(ctx, withSingleLemmas(treebank.train), o)
-	if err != nil {
-		return nil, err
-	}
-	t, err := tagger.Combine(tags, morphology)
-	if err != nil {
-		return nil, err
-	}
-	return t, r.score(ctx, t, treebank.heldOut, true)
+	return r.learn(ctx, slices.Concat(withSingleLemmas(treebank), featsLessons(taught, r.teacherFeats)), o)
 }
 
-func (r recipe) learnEntities(ctx context.Context, o tagger.TrainOptions) (*tagger.Tagger, error) {
+func (r recipe) learnEntities(ctx context.Context, taught []*corpus.Sentence, o tagger.TrainOptions) (*tagger.Tagger, error) {
 	names, err := r.readEntities()
 	if err != nil {
 		return nil, err
 	}
-	o.Labels, o.C1 = []string{"ner"}, &r.entitiesC1
-	t, err := r.learn(ctx, withOwnWords(names.train, o.Tokenizer), o)
+	o.Labels, o.C1 = []string{"ner"}, &r.names.c1
+	t, err := r.learn(ctx, slices.Concat(withOwnWords(names.train, o.Tokenizer), lessons(taught, "ner", r.names.teacher)), o)
 	if err != nil {
 		return nil, err
 	}

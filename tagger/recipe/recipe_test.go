@@ -15,7 +15,26 @@ import (
 	"github.com/chaintag/chaintag/tagger"
 )
 
-// inventGerman writes a few sentences in each file that the German model learns from.
+// The teacher is wrong where it doubts.
+const taughtSentence = `# newdoc
+# text = Wim Bos zeilt naar Delft.
+1	Wim	_	PROPN	_	_	_	_	_	ner=B-PER
+2	Bos	_	PROPN	_	_	_	_	_	ner=I-PER|ner_p=0.90
+3	zeilt	_	VERB	_	Tense=Past	_	_	_	ner=O
+4	naar	_	ADP	_	_	_	_	_	ner=O
+5	Delft	_	PROPN	_	_	_	_	_	SpaceAfter=No|ner=B-LOC
+6	.	_	PUNCT	_	_	_	_	_	ner=O
+
+# newdoc
+# text = Wim Bos zeilt zeilt
+1	Wim	_	PROPN	_	_	_	_	_	ner=O|ner_p=0.40
+2	Bos	_	PROPN	_	_	_	_	_	ner=I-PER
+3	zeilt	_	INTJ	_	Odd=Yes	_	_	_	ner=B-ORG|upos_p=0.50|feats_p=0.20|ner_p=0.50
+4	zeilt	_	INTJ	_	Odd=Yes	_	_	_	ner=I-ORG|upos_p=0.50|feats_p=0.20|ner_p=0.50
+
+`
+
+// inventGerman writes a few sentences in each file that the German model learns from, and in Dutch's treebanks and teacher's.
 func inventGerman(t *testing.T) (folder string) {
 	var treebank, names, classes strings.Builder
 	for i := range 60 {
@@ -39,7 +58,11 @@ func inventGerman(t *testing.T) (folder string) {
 	for file, text := range map[string]string{
 		"ud-de/train.conllu.gz": treebank.String(), "ud-de/dev.conllu.gz": treebank.String(),
 		"ner-de/train.conll.gz": names.String(), "ner-de/dev.conll.gz": names.String(),
-		"vector-classes/german.tsv.gz": classes.String(),
+		"ud-de-more/train-converted.conllu.gz": treebank.String(),
+		"vector-classes/german.tsv.gz":         classes.String(), "text-de/wikipedia.txt.gz": strings.Repeat("Tilda rudert im Hafen. Der Wind weht.\n", 20),
+		"ud-nl/train.conllu.gz": treebank.String(), "ud-nl/dev.conllu.gz": treebank.String(),
+		"ud-nl/train-2017.conllu.gz": treebank.String(), "ud-nl/train-converted.conllu.gz": treebank.String(),
+		"silver-nl/0000.conllu.gz": strings.Repeat(taughtSentence, 60),
 	} {
 		var zipped bytes.Buffer
 		w := gzip.NewWriter(&zipped)
@@ -52,21 +75,40 @@ func inventGerman(t *testing.T) (folder string) {
 }
 
 func TestRecipeBuildsAllLayersOfALanguage(t *testing.T) {
-	output := t.TempDir()
-	require.NoError(t, run(recipe{data: inventGerman(t), holdOut: true}, output, []string{"german"}))
-	german, err := tagger.Load(filepath.Join(output, "german", "german.model"), "upos", "feats", "lemma", "ner")
+	data, output := inventGerman(t), filepath.Join(t.TempDir(), "NAME.model")
+	require.NoError(t, run(recipe{data: data, holdOut: true}, output, []string{"german"}))
+	earlier := language{name: "german"}.modelPath(output)
+	german, err := tagger.Load(earlier, "upos", "feats", "lemma", "ner")
 	require.NoError(t, err)
 	require.Equal(t, "[Osk/PROPN/Number=Sing/Osk/B-PER rudert/VERB/Tense=Pres/rudern/O in/ADP/_/in/O dem/DET/Case=Dat/der/O]",
 		fmt.Sprint(german.Tag("Osk rudert im Hafen.")[0].Tokens[:4]))
 	require.Equal(t, "[Osk/PER]", fmt.Sprint(german.Tag("Osk rudert im Hafen.")[0].Entities), "other types are no names")
-	require.Equal(t, 6, german.WordTable().Len(), "words with digits are left out")
+	table := german.WordTable()
+	require.Equal(t, -1, table.Find("1999"), "the vectors' words with digits are left out")
+	const finest, topic = 6, 7
+	require.Equal(t, []int{2048, 5}, []int{table.Class(table.Find("Osk"), finest), table.Class(table.Find("Osk"), topic)}, "the text lacks it")
+	require.Equal(t, 2048, table.Class(table.Find("Wind"), topic), "the vectors lack it")
+	require.Less(t, table.Class(table.Find("Wind"), finest), 2048)
 	require.Equal(t, "de", german.Models()[0].Description().Language)
 
 	require.ErrorContains(t, run(recipe{}, output, []string{"klingon"}), `no language "klingon"`)
+	require.ErrorContains(t, run(recipe{}, earlier, nil), "put NAME in -o")
+	require.ErrorContains(t, run(recipe{data: data, teacher: data}, output, []string{"german"}), "silver-de")
+
+	t.Run("and another from the teacher, with the earlier words and tokenizer", func(t *testing.T) {
+		require.NoError(t, run(recipe{data: data, teacher: data, keptWords: earlier, keptTokenizer: earlier}, output, []string{"dutch"}))
+		dutch, err := tagger.Load(language{name: "dutch"}.modelPath(output), "upos", "feats", "ner")
+		require.NoError(t, err)
+		tagged := dutch.Tag("Wim Bos zeilt naar Delft.")[0]
+		require.Equal(t, "[Wim Bos/PER Delft/LOC]", fmt.Sprint(tagged.Entities))
+		require.Equal(t, "zeilt/VERB/Tense=Past/O", fmt.Sprint(tagged.Tokens[2]))
+		require.Equal(t, "zeilt/VERB/Tense=Past/O", fmt.Sprint(dutch.Tag("Wim Bos zeilt zeilt")[0].Tokens[3]), "doubted labels teach nothing")
+		require.Equal(t, table.Len(), dutch.WordTable().Len())
+	})
 }
 
 func TestTreebankIsMadeDoubtfulWhereItMayBeWrong(t *testing.T) {
-	treebank, err := recipe{data: inventGerman(t), holdOut: true}.readPart("ud-de/train.conllu.gz", 3)
+	treebank, err := recipe{data: inventGerman(t), holdOut: true}.readPart("ud-de/train.conllu.gz", "", 3)
 	require.NoError(t, err)
 	require.Len(t, treebank.train, 110)
 	require.Len(t, treebank.heldOut, 10)

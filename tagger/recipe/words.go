@@ -1,105 +1,142 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"compress/gzip"
+	"context"
+	"fmt"
+	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/internal/wordfold"
+	"github.com/chaintag/chaintag/rbm/words"
+	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
-// A classedWord is a line of what vector_classes.py writes.
-type classedWord struct {
-	text    string
-	rank    int // by frequency
-	classes []int
-}
+// levels are the numbers of classes, both of the RBM and of the vectors.
+var levels = []int{32, 128, 512, 2048}
 
-// chooseWords returns the word table, and the words for the tokenizer.
-func (r recipe) chooseWords(treebank []*corpus.Sentence) (table *features.WordTable, listed []string, err error) {
-	if r.vectors == "" {
-		return nil, nil, nil
+// wordTable keeps an earlier one, or learns one.
+func (r recipe) wordTable(ctx context.Context, treebank []*corpus.Sentence, tokenizer *tokenize.Tokenizer) (*features.WordTable, error) {
+	if r.keptWords != "" {
+		earlier, err := tagger.Load(r.modelPath(r.keptWords), "upos")
+		if err != nil {
+			return nil, err
+		}
+		return earlier.WordTable(), nil
 	}
-	words, err := readClasses(filepath.Join(r.data, "vector-classes", r.vectors+".tsv.gz"))
+	vectors, err := r.readVectorClasses()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	for _, w := range words[:min(r.listedWords, len(words))] {
-		listed = append(listed, w.text)
+	log.Printf("%s: learning word classes", r.name)
+	learnt, err := r.learnClasses(ctx, tokenizer)
+	if err != nil {
+		return nil, err
 	}
-	favourNames(words, treebank)
-	entries := features.WordEntries{Classes: make([][]int, len(words[0].classes))}
-	for _, w := range words[:min(r.words, len(words))] {
-		entries.Words = append(entries.Words, w.text)
-		for level, class := range w.classes {
-			entries.Classes[level] = append(entries.Classes[level], class)
-		}
-	}
-	table, err = features.NewWordTable(entries)
-	return table, listed, err
+	favourNames(vectors, treebank)
+	return r.joinClasses(learnt, vectors)
 }
 
-// favourNames sorts the words by rank / (1 + 10·p), where p is the share of
-// proper nouns in their class. A rare name needs its class more than a rare verb does.
-func favourNames(words []classedWord, treebank []*corpus.Sentence) {
-	const level, favour = 2, 10
-	isName := map[string]bool{}
-	for _, s := range treebank {
-		for t, word := range s.Words() {
-			isName[word] = isName[word] || s.Columns[uposField][t] == "PROPN"
+// learnClasses trains the RBM on the plain text, split as the model will split it.
+func (r recipe) learnClasses(ctx context.Context, tokenizer *tokenize.Tokenizer) (*features.WordTable, error) {
+	files, err := findFiles(filepath.Join(r.data, "text-"+r.code, "*.txt.gz"))
+	if err != nil {
+		return nil, err
+	}
+	all := words.Corpus{Tokenized: true}
+	defer all.Close()
+	for _, file := range files {
+		text, err := readGzip(file)
+		if err != nil {
+			return nil, err
+		}
+		if err := all.Read(ctx, strings.NewReader(tokenized(r.scripts.simplified(text), tokenizer)), file); err != nil {
+			return nil, err
 		}
 	}
-	names, all := map[int]float64{}, map[int]float64{}
-	for _, w := range words {
-		if name, seen := isName[w.text]; seen {
-			all[w.classes[level]]++
-			if name {
-				names[w.classes[level]]++
+	return words.Train(ctx, &all, words.Options{MaxWords: r.textWords, Classes: levels})
+}
+
+// tokenized turns a paragraph on each line into a sentence on each line, with spaces between its words.
+func tokenized(text string, tokenizer *tokenize.Tokenizer) string {
+	var lines strings.Builder
+	var buffer tokenize.Buffer
+	for paragraph := range strings.Lines(text) {
+		for _, sentence := range tokenizer.SplitInto(&buffer, paragraph) {
+			for _, word := range sentence.Words {
+				lines.WriteString(wordfold.Normalise(word.Text))
+				lines.WriteByte(' ')
+			}
+			lines.WriteByte('\n')
+		}
+	}
+	return lines.String()
+}
+
+// joinClasses makes a table of the RBM's words and the first of the vectors'. Its numbered levels are the
+// RBM's, and those from "topic32" to "topic2048" the vectors'. The words that one lacks share a further class there.
+func (r recipe) joinClasses(learnt *features.WordTable, vectors []classedWord) (*features.WordTable, error) {
+	var chosen []string
+	for row := range learnt.Len() {
+		chosen = append(chosen, learnt.Word(row))
+	}
+	topics := map[string][]int{}
+	for i, w := range vectors {
+		topics[w.text] = w.classes
+		if i < r.vectorWords {
+			chosen = append(chosen, w.text)
+		}
+	}
+	standsFor := map[string]string{} // by spelling
+	entries := features.WordEntries{Fold: true}
+	for _, word := range chosen {
+		for _, spelling := range r.scripts.spellings(word) {
+			if standsFor[spelling] == "" {
+				standsFor[spelling] = word
+				entries.Words = append(entries.Words, spelling)
 			}
 		}
 	}
-	place := func(w classedWord) float64 {
-		share := (names[w.classes[level]] + 0.2) / (all[w.classes[level]] + 2) // smoothed towards a tenth
-		return float64(w.rank) / (1 + float64(favour*share))
+	finest := len(learnt.Granularities()) - 1 // a short text has fewer levels
+	for level, size := range levels {
+		classes, topic := slices.Repeat([]int{size}, len(entries.Words)), slices.Repeat([]int{size}, len(entries.Words))
+		for i, spelling := range entries.Words {
+			word := standsFor[spelling]
+			if row := learnt.Find(word); row >= 0 {
+				classes[i] = learnt.Class(row, min(level, finest))
+			}
+			if topics[word] != nil {
+				topic[i] = topics[word][level]
+			}
+		}
+		entries.Classes, entries.Names = append(entries.Classes, classes), append(entries.Names, "")
+		if vectors != nil {
+			entries.Classes, entries.Names = append(entries.Classes, topic), append(entries.Names, fmt.Sprint("topic", size))
+		}
 	}
-	slices.SortStableFunc(words, func(a, b classedWord) int { return cmp.Compare(place(a), place(b)) })
+	return features.NewWordTable(entries)
 }
 
-// readClasses leaves out words with digits, which are many and are known by their shape.
-func readClasses(path string) (words []classedWord, err error) {
-	const maxBytes = 60
+func readGzip(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer file.Close()
-	text, err := gzip.NewReader(file)
+	unzipped, err := gzip.NewReader(file)
 	if err != nil {
-		return nil, err
+		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	lines := bufio.NewScanner(text)
-	for lines.Scan() {
-		fields := strings.Split(lines.Text(), "\t")
-		w := classedWord{text: fields[0], rank: len(words)}
-		if strings.ContainsAny(w.text, "0123456789") || !norm.NFC.IsNormalString(w.text) || len(w.text) > maxBytes {
-			continue
-		}
-		for _, field := range fields[1:] {
-			class, err := strconv.Atoi(field)
-			if err != nil {
-				return nil, err
-			}
-			w.classes = append(w.classes, class)
-		}
-		words = append(words, w)
+	text, err := io.ReadAll(unzipped)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	return words, lines.Err()
+	return string(text), nil
 }
