@@ -11,9 +11,8 @@ import (
 
 // This file reads the text that the teacher has labelled; see teacher/README.md.
 
-// leastProbability is, by layer, how sure the teacher must be of a label. One
-// unknown bundle of features costs its whole sentence, so those are trusted sooner.
-var leastProbability = map[string]float64{"upos": 0.8, "ner": 0.8, "feats": 0.5}
+// leastProbability is how sure the teacher must be of a label, for it to be known.
+const leastProbability = 0.8
 
 const unknown = "?"
 
@@ -76,7 +75,7 @@ func trusted(s *corpus.Sentence, layer string) corpus.Layer {
 	labels = slices.Clone(labels)
 	probabilities, _ := s.Column(layer + "_p") // only those of doubted labels are given
 	for t, text := range probabilities {
-		if p, err := strconv.ParseFloat(text, 64); err == nil && p < leastProbability[layer] {
+		if p, err := strconv.ParseFloat(text, 64); err == nil && p < leastProbability {
 			labels[t] = unknown
 		}
 	}

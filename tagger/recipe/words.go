@@ -61,7 +61,7 @@ func (r recipe) learnClasses(ctx context.Context, tokenizer *tokenize.Tokenizer)
 			return nil, err
 		}
 	}
-	return words.Train(ctx, &all, words.Options{MaxWords: r.textWords, Classes: levels})
+	return words.Train(ctx, &all, words.Options{MaxWords: r.textWords, Classes: levels, Dimensions: 64, Epochs: 4})
 }
 
 // tokenized turns a paragraph on each line into a sentence on each line, with spaces between its words.
