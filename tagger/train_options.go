@@ -4,6 +4,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/morph"
 	"github.com/chaintag/chaintag/tagger/internal/train"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
@@ -15,6 +16,9 @@ type TrainOptions struct {
 	Templates  *features.Templates
 	Words      *features.WordTable
 	Gazetteers []features.Gazetteer
+	// Lexicon teaches "lemma" the forms that the sentences lack. Of several entries for a
+	// form and part of speech, the first holds. An entry takes up to 20 bytes of the model.
+	Lexicon []LexiconEntry
 	// Pretrained lends its word table, its gazetteers and, if none is learnt, its
 	// tokenizer. A column that the templates read by the name of one of its
 	// layers, such as "upos", comes from that layer, in training and in tagging.
@@ -26,7 +30,7 @@ type TrainOptions struct {
 	//
 	// "feats" and "lemma" get models of their own, which read "upos". That comes
 	// from Pretrained if no other label is named, and else is learnt too. They
-	// take no settings but Words, Seed and, where upos is not learnt, Templates.
+	// take no settings but Words, Lexicon, Seed and, where upos is not learnt, Templates.
 	Labels []string
 	// Name is the name of a single layer. It defaults to that of the column, or
 	// to "pos", "ner" or "chunk" by the look of the labels.
@@ -100,6 +104,9 @@ type TrainOptions struct {
 	Warn     func(message string) // is told of what may not be as meant
 }
 
+// A LexiconEntry gives the Lemma of a Form with the part of speech UPOS. All three are strings.
+type LexiconEntry = morph.LexiconEntry
+
 // Progress describes training after an iteration.
 type Progress struct {
 	Task      Task
@@ -126,7 +133,7 @@ const (
 
 func (o *TrainOptions) internal() train.Options {
 	options := train.Options{
-		Templates: o.Templates, Words: o.Words, Gazetteers: o.Gazetteers,
+		Templates: o.Templates, Words: o.Words, Gazetteers: o.Gazetteers, Lexicon: o.Lexicon,
 		Pretrained: unwrap(o.Pretrained), Adapt: unwrap(o.Adapt), Start: unwrap(o.Start),
 		Labels: o.Labels, Name: o.Name, Partial: o.Partial,
 		OnRequest: o.OnRequest, Avoids: o.Avoids, Patterns: o.Patterns, Bias: o.Bias, Temperature: o.Temperature,

@@ -20,7 +20,16 @@ type Chain struct {
 	row     []float32 // by feature
 	// pairScores sets the row as Tagset.sumPairs does.
 	pairScores func(row []float32, bundle int32)
+	memo       []transition // by a hash of the two bundles; made by Best
 }
+
+// A transition is the score of one bundle after another.
+type transition struct {
+	previous, next int32 // next is stored plus 1, so that the zero value is empty
+	score          float32
+}
+
+const memoBits = 14
 
 // A shortlist is the candidates of one word, the best first.
 type shortlist struct {
@@ -74,7 +83,13 @@ func (c *Chain) Fill(upos []string, scores []float32, stride int) {
 }
 
 func (c *Chain) fillShortlist(w *shortlist, tag int, features []float32) {
-	t, has := c.set.tags[tag], &c.set.incidence()[tag]
+	t := &c.set.tags[tag]
+	w.tag = tag
+	if t.end-t.start == 1 { // a score would sway nothing
+		w.bundles[0], w.n = int32(t.start), 1
+		return
+	}
+	has := &c.set.incidence()[tag]
 	for i, f := range has.features {
 		c.row[i] = features[f]
 	}
@@ -89,7 +104,6 @@ func (c *Chain) fillShortlist(w *shortlist, tag int, features []float32) {
 			best = score
 		}
 	}
-	w.tag = tag
 	for i, score := range scores {
 		if score >= best-beam {
 			w.insert(int32(t.start+i), score)
@@ -130,22 +144,41 @@ func (c *Chain) transitions(t, slot int) (scores [maxCandidates]float32) {
 	return scores
 }
 
+// transition is like transitions for one candidate, and remembers what it finds.
+func (c *Chain) transition(t, slot, next int) float32 {
+	previous, bundle := c.words[t-1].bundles[slot], c.words[t].bundles[next]
+	known := &c.memo[(uint32(previous)<<16+uint32(bundle))*0x9e3779b1>>(32-memoBits)]
+	if known.previous != previous || known.next != bundle+1 {
+		*known = transition{previous, bundle + 1, c.transitions(t, slot)[next]}
+	}
+	return known.score
+}
+
 // Best sets the path to that of the lattice, by Viterbi over the few candidates alone.
 func (c *Chain) Best(path []int) {
-	var best [maxCandidates]float32 // of a path to each slot
+	if c.memo == nil {
+		c.memo = make([]transition, 1<<memoBits)
+	}
+	var best [maxCandidates]float32 // of a path to each slot, less that to the first
 	for t := range c.words {
-		w := &c.words[t]
+		w, before := &c.words[t], 0
+		if t > 0 {
+			before = c.words[t-1].n
+		}
 		var arriving [maxCandidates]float32
-		for slot := 0; t > 0 && slot < max(c.words[t-1].n, 1); slot++ {
-			transitions := c.transitions(t, slot)
-			for next := range max(w.n, 1) {
-				if score := best[slot] + transitions[next]; slot == 0 || score > arriving[next] {
+		for next := 0; before > 0 && max(before, w.n) > 1 && next < max(w.n, 1); next++ {
+			for slot := range before {
+				score := best[slot]
+				if w.n > 0 {
+					score += c.transition(t, slot, next)
+				}
+				if slot == 0 || score > arriving[next] {
 					arriving[next], w.back[next] = score, uint8(slot)
 				}
 			}
 		}
 		for slot := range max(w.n, 1) {
-			best[slot] = arriving[slot] + w.scores[slot] - arriving[0] - w.scores[0] // only differences count
+			best[slot] = arriving[slot] + w.scores[slot] - arriving[0] - w.scores[0]
 		}
 	}
 	slot := 0

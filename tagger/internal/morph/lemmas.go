@@ -1,6 +1,9 @@
 package morph
 
 import (
+	"strings"
+	"unicode/utf8"
+
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/container"
 	"github.com/chaintag/chaintag/internal/perfect"
@@ -32,8 +35,8 @@ func (c *Columns) Word(t int) Word {
 }
 
 // A Lemmatizer is safe for concurrent use. The candidates for a word that it
-// learnt from are the edits which that had, and for any other word the regular
-// edits of its endings.
+// learnt from are the edits which that had. Any other word gets the shortlist of its
+// longest ending or, if nothing on that fits, all regular edits of its endings.
 type Lemmatizer struct {
 	edits []edit
 	lists [][]uint32 // of edits
@@ -49,6 +52,7 @@ const (
 	endingKey
 	lemmaKey
 	firstWeightKey
+	shortlistKey uint64 = 1000
 )
 
 // key joins a kind and the hashes of some strings.
@@ -61,8 +65,14 @@ func key(kind uint64, parts ...uint64) uint64 {
 
 var hash = polyhash.Sum[string]
 
-// longestEnding is the most characters that a regular edit takes off.
-const longestEnding = 8
+// The most characters that a regular edit takes off, and that an ending with a shortlist has.
+const longestEnding, longestShortlisted = 8, 6
+
+// groupOf starts the keys of the shortlists for a word, which depend on its capitals.
+func groupOf(upos uint64, form, lowered string) uint64 {
+	_, size := utf8.DecodeRuneInString(form)
+	return key(shortlistKey, upos, indicator(form == lowered), indicator(strings.HasSuffix(lowered, form[size:])))
+}
 
 // rowOf returns a word's row in the table of classes, or -1.
 func (l *Lemmatizer) rowOf(word string) int {

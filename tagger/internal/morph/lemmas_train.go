@@ -22,6 +22,9 @@ type LemmaExample struct {
 	Weight float32
 }
 
+// A LexiconEntry gives the lemma of a form with a part of speech.
+type LexiconEntry struct{ Form, UPOS, Lemma string }
+
 // A lemmaTrainer builds a lemmatizer's table.
 type lemmaTrainer struct {
 	Lemmatizer
@@ -29,6 +32,9 @@ type lemmaTrainer struct {
 	editNumbers map[edit]uint32
 	listNumbers map[string]uint32
 	forms       map[uint64]map[string]bool // of each lemma, in small letters
+	pairEdits   map[[2]string]uint32       // by form and lemma
+	edited      []edited
+	isRegular   map[uint32]bool // by edit
 
 	weightNumbers map[uint64]int32
 	rankings      []ranking
@@ -41,19 +47,22 @@ type ranking struct {
 	weight     float32
 }
 
-// TrainLemmatizer learns from the examples. The word table may be nil.
-func TrainLemmatizer(ctx context.Context, examples []LemmaExample, words *features.WordTable, o Options) (*Lemmatizer, error) {
+// TrainLemmatizer learns from the examples, and from the lexicon the forms that they lack.
+// The word table may be nil.
+func TrainLemmatizer(ctx context.Context, examples []LemmaExample, lexicon []LexiconEntry, words *features.WordTable, o Options) (*Lemmatizer, error) {
 	const passes, rate, l1, l2 = 10, 1, 2, 0.5
 	t := &lemmaTrainer{
 		entries: map[uint64]uint32{}, editNumbers: map[edit]uint32{}, listNumbers: map[string]uint32{},
 		forms: map[uint64]map[string]bool{}, weightNumbers: map[uint64]int32{},
+		pairEdits: map[[2]string]uint32{}, isRegular: map[uint32]bool{},
 	}
 	if words != nil && len(words.Granularities()) > 0 {
 		t.words = words
 	}
-	t.listEdits(examples)
+	listed := newForms(lexicon, examples)
+	t.listEdits(examples, listed)
 	t.buildTable()
-	t.addRankings(examples)
+	t.addRankings(slices.Concat(examples, sample(listed, maxRankedForms)))
 
 	learner := newFTRL(len(t.weightNumbers), rate, l1, l2)
 	err := o.runPasses(ctx, passes, len(t.rankings), func(i int) float64 { return t.rankings[i].learn(learner.weights, learner.step) })
@@ -65,12 +74,26 @@ func TrainLemmatizer(ctx context.Context, examples []LemmaExample, words *featur
 			t.entries[key] = math.Float32bits(weight)
 		}
 	}
+	t.addShortlists() // only now, or each example would find its own edit on them
+	t.buildTable()
+	t.addLexicon(listed)
 	t.buildTable()
 	return new(t.Lemmatizer), nil
 }
 
-// listEdits enters the edits of each word, the regular edits of each ending, and the lemmas.
-func (t *lemmaTrainer) listEdits(examples []LemmaExample) {
+// maxRankedForms keeps a lexicon, which has no features or neighbours, from outweighing the examples.
+const maxRankedForms = 5000
+
+// sample returns at most n of the examples, evenly spaced.
+func sample(examples []LemmaExample, n int) (some []LemmaExample) {
+	for i := 0; i < len(examples); i += len(examples)/n + 1 {
+		some = append(some, examples[i])
+	}
+	return some
+}
+
+// listEdits enters the edits of each example, the regular edits of each ending, and the lemmas.
+func (t *lemmaTrainer) listEdits(examples, listed []LemmaExample) {
 	const leastWords = 2 // that make an edit regular
 	ofWords, ofEndings := map[uint64]map[uint32]int{}, map[uint64]map[uint32]int{}
 	count := func(counts map[uint64]map[uint32]int, key uint64, edit uint32) int {
@@ -80,25 +103,31 @@ func (t *lemmaTrainer) listEdits(examples []LemmaExample) {
 		counts[key][edit]++
 		return counts[key][edit]
 	}
-	edits := map[[2]string]uint32{}
-	for _, x := range examples {
-		pair, upos := [2]string{x.Form, x.Lemma}, hash(x.UPOS)
-		if _, known := edits[pair]; !known {
-			edits[pair] = t.numberOf(editFor(x.Form, x.Lemma))
-		}
-		i := edits[pair]
-		times := count(ofWords, key(wordKey, upos, hash(x.Form)), i)
-		if times == 1 { // an ending counts each different word once
-			count(ofEndings, key(endingKey, upos, hash(strings.ToLower(t.edits[i].ending.old))), i)
+	for n, x := range slices.Concat(examples, listed) {
+		i, upos, lowered := t.editOf(x), hash(x.UPOS), strings.ToLower(x.Form)
+		// An ending counts each different word once.
+		if n >= len(examples) || count(ofWords, key(wordKey, upos, hash(x.Form)), i) == 1 {
+			t.edited = append(t.edited, edited{lowered, groupOf(upos, x.Form, lowered), i})
+			if count(ofEndings, key(endingKey, upos, hash(strings.ToLower(t.edits[i].ending.old))), i) == leastWords {
+				t.isRegular[i] = true
+			}
 		}
 		lemma := key(lemmaKey, upos, hash(x.Lemma))
 		if t.forms[lemma] == nil {
 			t.entries[lemma], t.forms[lemma] = 1, map[string]bool{}
 		}
-		t.forms[lemma][strings.ToLower(x.Form)] = true
+		t.forms[lemma][lowered] = true
 	}
 	t.addLists(ofWords, 1)
 	t.addLists(ofEndings, leastWords)
+}
+
+func (t *lemmaTrainer) editOf(x LemmaExample) uint32 {
+	pair := [2]string{x.Form, x.Lemma}
+	if _, known := t.pairEdits[pair]; !known {
+		t.pairEdits[pair] = t.numberOf(editFor(x.Form, x.Lemma))
+	}
+	return t.pairEdits[pair]
 }
 
 func (t *lemmaTrainer) numberOf(e edit) uint32 {
@@ -118,13 +147,17 @@ func (t *lemmaTrainer) addLists(counts map[uint64]map[uint32]int, least int) {
 			continue
 		}
 		list := slices.SortedFunc(maps.Keys(count), func(a, b uint32) int { return cmp.Or(count[b]-count[a], cmp.Compare(a, b)) })
-		name := fmt.Sprint(list)
-		if t.listNumbers[name] == 0 {
-			t.lists = append(t.lists, list)
-			t.listNumbers[name] = uint32(len(t.lists))
-		}
-		t.entries[key] = t.listNumbers[name]
+		t.entries[key] = t.numberOfList(list)
 	}
+}
+
+func (t *lemmaTrainer) numberOfList(list []uint32) uint32 {
+	name := fmt.Sprint(list)
+	if t.listNumbers[name] == 0 {
+		t.lists = append(t.lists, list)
+		t.listNumbers[name] = uint32(len(t.lists))
+	}
+	return t.listNumbers[name]
 }
 
 func (t *lemmaTrainer) buildTable() {

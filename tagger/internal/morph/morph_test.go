@@ -51,7 +51,7 @@ func TestLemmasFollowTagsAndContext(t *testing.T) {
 	learnt, err := TrainLemmatizer(t.Context(), lemmaExamples(
 		"we walked VERB walk", "we talked VERB talk", "we jumped VERB jump", "we helped VERB help", "we asked VERB ask", "we kicked VERB kick",
 		"we went VERB go", "we saw VERB see", "a saw NOUN saw", "hens lay VERB lay", "he lay VERB lie",
-	), nil, Options{})
+	), nil, nil, Options{})
 	require.NoError(t, err)
 	format := container.Format{Kind: "TEST", Version: 2}
 	w := format.NewWriter()

@@ -95,36 +95,51 @@ func (r *Ranker) begin(w *Word) {
 // listForKnown lists the lemmas that the word was learnt with, and reports whether there are any.
 func (r *Ranker) listForKnown(w *Word) bool {
 	r.begin(w)
-	r.addList(key(wordKey, hash(w.UPOS), hash(w.Form)), false)
-	return len(r.candidates) > 0
+	return r.addList(r.table.Get(key(wordKey, hash(w.UPOS), hash(w.Form))), false)
 }
 
 var unchanged = edit{casing: asWritten}
 
-// listForUnknown lists the lemmas for a word that is new, the word itself among them.
+// listForUnknown lists the lemmas for a word that is new.
 func (r *Ranker) listForUnknown(w *Word) {
 	r.begin(w)
 	upos, lowered := hash(w.UPOS), r.cased[lower]
 	if lowered != w.Form {
-		r.addList(key(wordKey, upos, hash(lowered)), true)
+		r.addList(r.table.Get(key(wordKey, upos, hash(lowered))), true)
+	}
+	if r.addShortlist(groupOf(upos, w.Form, lowered), lowered) {
+		return
 	}
 	for n := range min(longestEnding+1, utf8.RuneCountInString(lowered)) {
-		r.addList(key(endingKey, upos, hash(ending(lowered, n))), false)
+		r.addList(r.table.Get(key(endingKey, upos, hash(ending(lowered, n)))), false)
 	}
 	r.add(Candidate{Lemma: w.Form, edit: &unchanged})
 }
 
-func (r *Ranker) addList(key uint64, fromLowerCase bool) {
-	number := r.table.Get(key)
+// addShortlist adds that of the word's longest ending, and reports whether an edit on it fits.
+func (r *Ranker) addShortlist(group uint64, lowered string) bool {
+	for s := ending(lowered, longestShortlisted); ; {
+		if number := r.table.Get(key(group, hash(s))); number != 0 || s == "" {
+			return r.addList(number, false)
+		}
+		_, size := utf8.DecodeRuneInString(s)
+		s = s[size:]
+	}
+}
+
+// addList adds the lemmas that a list of edits makes, and reports whether there are any.
+func (r *Ranker) addList(number uint32, fromLowerCase bool) (fits bool) {
 	if number == 0 || int(number) > len(r.lists) {
-		return
+		return false
 	}
 	for _, i := range r.lists[number-1] {
 		e := &r.edits[i]
 		if lemma := e.replace(r.cased[min(e.casing, asWritten)]); lemma != "" {
 			r.add(Candidate{Lemma: lemma, edit: e, fromLowerCase: fromLowerCase})
+			fits = true
 		}
 	}
+	return fits
 }
 
 func (r *Ranker) add(c Candidate) {

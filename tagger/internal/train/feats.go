@@ -67,7 +67,7 @@ func (m *morphologyTrainer) compileFeats(o *Options) (*features.Plan, error) {
 	return plan, err
 }
 
-// featsExamples leaves out the sentences with a word of no known part of speech.
+// featsExamples returns the runs of words whose parts of speech and features are known.
 func (m *morphologyTrainer) featsExamples(ctx context.Context, d *stage.Description, plan *features.Plan, dictionary *extract.Dictionary) ([]morph.FeatsExample, error) {
 	var examples []morph.FeatsExample
 	program := extract.ProgramOf(plan)
@@ -76,9 +76,6 @@ func (m *morphologyTrainer) featsExamples(ctx context.Context, d *stage.Descript
 	var input doc.Input
 	for _, s := range m.sentences {
 		x := morph.FeatsExample{UPOS: cellsOf(s, stage.UPOS), Feats: cellsOf(s, stage.Feats), Weight: float32(cmp.Or(s.Weight, 1))}
-		if slices.Contains(x.UPOS, morph.None) || slices.Contains(x.Feats, unknownLabel) {
-			continue
-		}
 		if err := cmp.Or(ctx.Err(), sentence.SetCorpus([]*corpus.Sentence{s})); err != nil {
 			return nil, err
 		}
@@ -93,10 +90,24 @@ func (m *morphologyTrainer) featsExamples(ctx context.Context, d *stage.Descript
 		if err != nil {
 			return nil, sentence.ErrorAt(0, err)
 		}
-		examples = append(examples, x)
+		examples = appendKnownRuns(examples, x)
 	}
 	if examples == nil {
-		return nil, doc.ErrorAt(m.sentences[0], errors.New("no sentence has a upos for each word, which feats are learnt with"))
+		return nil, doc.ErrorAt(m.sentences[0], errors.New("no word has both feats and a upos, which they are learnt with"))
 	}
 	return examples, nil
+}
+
+func appendKnownRuns(runs []morph.FeatsExample, x morph.FeatsExample) []morph.FeatsExample {
+	start := 0
+	for end := range len(x.UPOS) + 1 {
+		if end < len(x.UPOS) && x.UPOS[end] != morph.None && x.UPOS[end] != unknownLabel && x.Feats[end] != unknownLabel {
+			continue
+		}
+		if end > start {
+			runs = append(runs, morph.FeatsExample{UPOS: x.UPOS[start:end], Feats: x.Feats[start:end], Attributes: x.Attributes[start:end], Weight: x.Weight})
+		}
+		start = end + 1
+	}
+	return runs
 }

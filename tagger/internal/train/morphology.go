@@ -221,7 +221,14 @@ func (m *morphologyTrainer) learnLemmas(ctx context.Context, d *stage.Descriptio
 			}
 		}
 	}
-	lemmatizer, err := morph.TrainLemmatizer(ctx, examples, o.Words, options)
+	var lexicon []morph.LexiconEntry
+	for i, e := range o.Lexicon {
+		if e.Form == "" || e.UPOS == "" || e.Lemma == "" {
+			return nil, fmt.Errorf("entry %d of the lexicon is %+v; give it a form, a part of speech and a lemma", i, e)
+		}
+		lexicon = append(lexicon, morph.LexiconEntry{Form: norm.NFC.String(e.Form), UPOS: e.UPOS, Lemma: norm.NFC.String(e.Lemma)})
+	}
+	lemmatizer, err := morph.TrainLemmatizer(ctx, examples, lexicon, o.Words, options)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger/internal/morph"
 	"github.com/chaintag/chaintag/tagger/internal/pipeline"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
@@ -13,6 +14,7 @@ type Options struct {
 	Templates                *features.Templates
 	Words                    *features.WordTable
 	Gazetteers               []features.Gazetteer
+	Lexicon                  []morph.LexiconEntry
 	Pretrained, Adapt, Start *pipeline.Pipeline
 	Tokenizer                *tokenize.Tokenizer
 
