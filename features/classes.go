@@ -48,14 +48,14 @@ func chooseLevel(e *expr, table *WordTable) (classLevel, error) {
 	}
 	levels := table.levels
 	if e.number == 0 {
-		names := table.levelNames()
+		names := table.LevelNames()
 		if i := slices.Index(names, e.text); i >= 0 && e.text != "" {
 			return levels[i], nil
 		}
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
 		return classLevel{}, fmt.Errorf("the word table has no level %q; give one of %q, or a number of classes", e.text, names)
 	}
-	if slices.Contains(table.levelNames(), "") {
+	if slices.Contains(table.LevelNames(), "") {
 		levels = slices.DeleteFunc(slices.Clone(levels), func(l classLevel) bool { return l.name != "" })
 	}
 	for len(levels) > 1 && int64(levels[0].classes)*int64(levels[1].classes) < int64(e.number)*int64(e.number) {

@@ -153,8 +153,8 @@ func (t *WordTable) Granularities() (sizes []int) {
 	return sizes
 }
 
-// levelNames returns the name of each level, or "" where it has none.
-func (t *WordTable) levelNames() (names []string) {
+// LevelNames returns the name of each level of classes, or "" where it has none.
+func (t *WordTable) LevelNames() (names []string) {
 	for _, level := range t.levels {
 		names = append(names, level.name)
 	}

@@ -53,11 +53,19 @@ func (r recipe) build(ctx context.Context) (t *tagger.Tagger, err error) {
 	if err != nil {
 		return nil, err
 	}
+	lexicon, err := r.readLexicon(common.Words)
+	if err != nil {
+		return nil, err
+	}
+	common.Words, err = lexicon.withReadings(common.Words)
+	if err != nil {
+		return nil, err
+	}
 	common.Pretrained, err = r.learnTags(ctx, treebank.train, taught, common)
 	if err != nil {
 		return nil, err
 	}
-	morphology, err := r.learnMorphology(ctx, treebank.train, taught, common)
+	morphology, err := r.learnMorphology(ctx, treebank.train, taught, lexicon, common)
 	if err != nil {
 		return nil, err
 	}
@@ -122,12 +130,17 @@ func (r recipe) learnTags(ctx context.Context, treebank, taught []*corpus.Senten
 	return r.learn(ctx, slices.Concat(sentences, lessons(taught, "upos", r.tags.teacher)), o)
 }
 
-func (r recipe) learnMorphology(ctx context.Context, treebank, taught []*corpus.Sentence, o tagger.TrainOptions) (*tagger.Tagger, error) {
+func (r recipe) learnMorphology(ctx context.Context, treebank, taught []*corpus.Sentence, lexicon *lexicon, o tagger.TrainOptions) (*tagger.Tagger, error) {
 	o.Labels = []string{"feats", "lemma"}
 	if r.noFeats {
 		o.Labels = o.Labels[1:]
 	}
-	return r.learn(ctx, slices.Concat(withSingleLemmas(treebank), featsLessons(taught, r.teacherFeats)), o)
+	if r.code == "de" {
+		lexicon.mendGermanFeats(treebank)
+	}
+	lexicon.mendLemmas(withSingleLemmas(treebank))
+	o.Lexicon = lexicon.entries(treebank)
+	return r.learn(ctx, slices.Concat(treebank, featsLessons(taught, r.teacherFeats)), o)
 }
 
 func (r recipe) learnEntities(ctx context.Context, taught []*corpus.Sentence, o tagger.TrainOptions) (*tagger.Tagger, error) {

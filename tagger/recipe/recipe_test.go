@@ -62,6 +62,7 @@ func inventGerman(t *testing.T) (folder string) {
 		"vector-classes/german.tsv.gz":         classes.String(), "text-de/wikipedia.txt.gz": strings.Repeat("Tilda rudert im Hafen. Der Wind weht.\n", 20),
 		"ud-nl/train.conllu.gz": treebank.String(), "ud-nl/dev.conllu.gz": treebank.String(),
 		"ud-nl/train-2017.conllu.gz": treebank.String(), "ud-nl/train-converted.conllu.gz": treebank.String(),
+		"text-nl/wikipedia.txt.gz": "Hij zeilde.", "lexicon-nl/unimorph.tsv.gz": "zeilde\tzeilen\tV\tPST\n",
 		"silver-nl/0000.conllu.gz": strings.Repeat(taughtSentence, 60),
 	} {
 		var zipped bytes.Buffer
@@ -71,6 +72,7 @@ func inventGerman(t *testing.T) (folder string) {
 		require.NoError(t, os.MkdirAll(filepath.Join(folder, filepath.Dir(file)), 0o750))
 		require.NoError(t, os.WriteFile(filepath.Join(folder, file), zipped.Bytes(), 0o600))
 	}
+	writeGermanLexicon(t, filepath.Join(folder, "lexicon-de"))
 	return folder
 }
 
@@ -85,7 +87,7 @@ func TestRecipeBuildsAllLayersOfALanguage(t *testing.T) {
 	require.Equal(t, "[Osk/PER]", fmt.Sprint(german.Tag("Osk rudert im Hafen.")[0].Entities), "other types are no names")
 	table := german.WordTable()
 	require.Equal(t, -1, table.Find("1999"), "the vectors' words with digits are left out")
-	const finest, topic = 6, 7
+	const finest, topic = 7, 8
 	require.Equal(t, []int{2048, 5}, []int{table.Class(table.Find("Osk"), finest), table.Class(table.Find("Osk"), topic)}, "the text lacks it")
 	require.Equal(t, 2048, table.Class(table.Find("Wind"), topic), "the vectors lack it")
 	require.Less(t, table.Class(table.Find("Wind"), finest), 2048)

@@ -1,0 +1,239 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/features"
+	"github.com/chaintag/chaintag/tagger"
+)
+
+// A lexicon has the forms of one language's words. It is empty for a language without one.
+type lexicon struct {
+	folder   string
+	uses     map[string]int       // in the plain text, by word in small letters
+	readings map[string][]reading // by form
+	// compounds has a noun that is not listed inflect as its last part does.
+	compounds bool
+}
+
+// A reading is one thing that a form can be. Its features are in its lexicon's own terms, but German's are UD's.
+type reading struct{ lemma, upos, feats string }
+
+var lexiconReaders = map[string]func(*lexicon) error{
+	"de": (*lexicon).readGerman, "es": (*lexicon).readSpanish, "fr": (*lexicon).readFrench,
+	"it": (*lexicon).readItalian, "nl": (*lexicon).readDutch, "ru": (*lexicon).readRussian,
+}
+
+// readLexicon reads the folder lexicon-CODE. The words of the table count as used.
+func (r recipe) readLexicon(table *features.WordTable) (*lexicon, error) {
+	l := &lexicon{folder: filepath.Join(r.data, "lexicon-"+r.code), uses: map[string]int{}, readings: map[string][]reading{}}
+	read := lexiconReaders[r.code]
+	if read == nil {
+		return l, nil
+	}
+	files, err := findFiles(filepath.Join(r.data, "text-"+r.code, "*.txt.gz"))
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		text, err := readGzip(file)
+		if err != nil {
+			return nil, err
+		}
+		for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) }) {
+			l.uses[word]++
+		}
+	}
+	for row := range table.Len() {
+		l.uses[strings.ToLower(table.Word(row))]++
+	}
+	if err := read(l); err != nil {
+		return nil, fmt.Errorf("%w; README.md says how to fetch the lexicons", err)
+	}
+	return l, nil
+}
+
+func (l *lexicon) add(form string, r reading) {
+	if form != "" && !strings.Contains(form, " ") && !slices.Contains(l.readings[form], r) {
+		l.readings[form] = append(l.readings[form], r)
+	}
+}
+
+func readJSON[T any](l *lexicon, name string, into *T) error {
+	data, err := os.ReadFile(filepath.Join(l.folder, name))
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(data, into); err != nil {
+		return fmt.Errorf("%s: %w", filepath.Join(l.folder, name), err)
+	}
+	return nil
+}
+
+// lookUp returns the readings of a word as it is written, or else in small letters, or else as a compound.
+func (l *lexicon) lookUp(word string) []reading {
+	const leastPart = 3 // bytes
+	if readings := l.readings[word]; readings != nil {
+		return readings
+	}
+	readings := l.readings[strings.ToLower(word)]
+	for i := range word {
+		if readings == nil && l.compounds && word == capitalised(word) && i >= leastPart && len(word)-i >= leastPart {
+			readings = l.readings[capitalised(word[i:])]
+		}
+	}
+	return readings
+}
+
+func capitalised(word string) string {
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToTitle(first)) + word[size:]
+}
+
+// lemmaUses counts how often the forms of each lemma are used. The keys have no features.
+func (l *lexicon) lemmaUses() map[reading]int {
+	uses := map[reading]int{}
+	for form, readings := range l.readings {
+		for _, lemma := range lemmasOf(readings) {
+			uses[lemma] += l.uses[strings.ToLower(form)]
+		}
+	}
+	return uses
+}
+
+// lemmasOf returns the different readings, without their features.
+func lemmasOf(readings []reading) (lemmas []reading) {
+	for _, r := range readings {
+		r.feats = ""
+		if !slices.Contains(lemmas, r) {
+			lemmas = append(lemmas, r)
+		}
+	}
+	return lemmas
+}
+
+// entries returns the forms that are used, and all of a common verb, since the text has little
+// dialogue. A form's commonest lemma comes first. The treebank says which verbs are auxiliaries too.
+func (l *lexicon) entries(treebank []*corpus.Sentence) (entries []tagger.LexiconEntry) {
+	const commonVerb = 100 // uses
+	uses, isAuxiliary := l.lemmaUses(), map[string]bool{}
+	for _, s := range treebank {
+		for t, lemma := range s.Columns[lemmaField] {
+			isAuxiliary[lemma] = isAuxiliary[lemma] || s.Columns[uposField][t] == "AUX"
+		}
+	}
+	for _, form := range slices.Sorted(maps.Keys(l.readings)) {
+		lemmas := lemmasOf(l.readings[form])
+		slices.SortFunc(lemmas, func(a, b reading) int {
+			return cmp.Or(uses[b]-uses[a], cmp.Compare(a.lemma, b.lemma), cmp.Compare(a.upos, b.upos))
+		})
+		for _, r := range lemmas {
+			isVerb := r.upos == "VERB"
+			if l.uses[strings.ToLower(form)] > 0 || isVerb && uses[r] >= commonVerb {
+				entries = append(entries, tagger.LexiconEntry{Form: form, UPOS: r.upos, Lemma: r.lemma})
+			}
+			if isVerb && isAuxiliary[r.lemma] {
+				entries = append(entries, tagger.LexiconEntry{Form: form, UPOS: "AUX", Lemma: r.lemma})
+			}
+		}
+	}
+	return entries
+}
+
+// mendLemmas gives a name its capitals back, and makes unknown the lemma of a listed verb
+// if it is no infinitive. The model then takes the lexicon's.
+func (l *lexicon) mendLemmas(treebank []*corpus.Sentence) {
+	uses := l.lemmaUses()
+	isInfinitive := func(lemma string) bool {
+		_, listed := uses[reading{lemma: lemma, upos: "VERB"}]
+		return listed || strings.Contains(lemma, particleMark)
+	}
+	for _, s := range treebank {
+		lemmas := s.Columns[lemmaField]
+		for t, word := range s.Words() {
+			switch s.Columns[uposField][t] {
+			case "PROPN":
+				lemmas[t] = withCapitalsOf(word, lemmas[t])
+			case "VERB", "AUX":
+				isVerb := slices.ContainsFunc(l.readings[strings.ToLower(word)], func(r reading) bool { return r.upos == "VERB" })
+				if isVerb && !isInfinitive(lemmas[t]) {
+					lemmas[t] = "_"
+				}
+			}
+		}
+	}
+}
+
+// withCapitalsOf mends the lemma of a name, if it has no capital.
+func withCapitalsOf(name, lemma string) string {
+	switch {
+	case lemma != strings.ToLower(lemma):
+		return lemma
+	case strings.EqualFold(name, lemma):
+		return name
+	case name != strings.ToLower(name):
+		return capitalised(lemma)
+	}
+	return lemma
+}
+
+// readingsLevel is the level of the word table on which words share a class if they can have the same tags.
+const readingsLevel = "readings"
+
+// withReadings returns the table with that level, in place of any earlier one.
+func (l *lexicon) withReadings(table *features.WordTable) (*features.WordTable, error) {
+	if len(l.readings) == 0 {
+		return table, nil
+	}
+	entries := features.WordEntries{Fold: true}
+	for row := range table.Len() {
+		entries.Words = append(entries.Words, table.Word(row))
+	}
+	for level, name := range table.LevelNames() {
+		if name == readingsLevel {
+			continue
+		}
+		classes := make([]int, table.Len())
+		for row := range classes {
+			classes[row] = table.Class(row, level)
+		}
+		entries.Classes, entries.Names = append(entries.Classes, classes), append(entries.Names, name)
+	}
+	classes := l.classify(entries.Words)
+	at, _ := slices.BinarySearchFunc(entries.Classes, slices.Max(classes), func(level []int, last int) int { return slices.Max(level) - last })
+	entries.Classes, entries.Names = slices.Insert(entries.Classes, at, classes), slices.Insert(entries.Names, at, readingsLevel)
+	return features.NewWordTable(entries)
+}
+
+// classify numbers the sets of tags that the words can have. Rare sets share the number 0.
+func (l *lexicon) classify(words []string) (classes []int) {
+	const leastWords = 10
+	sets, counts := make([]string, len(words)), map[string]int{}
+	for i, word := range words {
+		var tags []string
+		for _, r := range l.lookUp(word) {
+			tags = append(tags, r.upos+" "+r.feats)
+		}
+		slices.Sort(tags)
+		sets[i] = strings.Join(slices.Compact(tags), "\n")
+		counts[sets[i]]++
+	}
+	numbers := map[string]int{}
+	for _, set := range sets {
+		if numbers[set] == 0 && counts[set] >= leastWords {
+			numbers[set] = len(numbers) + 1
+		}
+		classes = append(classes, numbers[set])
+	}
+	return classes
+}
