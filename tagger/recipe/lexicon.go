@@ -35,7 +35,7 @@ var lexiconReaders = map[string]func(*lexicon) error{
 }
 
 // readLexicon reads the folder lexicon-CODE. The words of the table count as used.
-func (r recipe) readLexicon(table *features.WordTable) (*lexicon, error) {
+func (r recipe) readLexicon(treebank []*corpus.Sentence, table *features.WordTable) (*lexicon, error) {
 	l := &lexicon{folder: filepath.Join(r.data, "lexicon-"+r.code), uses: map[string]int{}, readings: map[string][]reading{}}
 	read := lexiconReaders[r.code]
 	if read == nil {
@@ -60,6 +60,14 @@ func (r recipe) readLexicon(table *features.WordTable) (*lexicon, error) {
 	if err := read(l); err != nil {
 		return nil, fmt.Errorf("%w; README.md says how to fetch the lexicons", err)
 	}
+	for _, source := range r.extra {
+		extra, err := r.read(source)
+		if err != nil {
+			return nil, err
+		}
+		treebank = slices.Concat(treebank, extra)
+	}
+	l.addVerbs(treebank)
 	return l, nil
 }
 
@@ -93,6 +101,10 @@ func (l *lexicon) lookUp(word string) []reading {
 		}
 	}
 	return readings
+}
+
+func (l *lexicon) isVerb(form string) bool {
+	return slices.ContainsFunc(l.readings[form], func(r reading) bool { return r.upos == "VERB" })
 }
 
 func capitalised(word string) string {
@@ -150,6 +162,27 @@ func (l *lexicon) entries(treebank []*corpus.Sentence) (entries []tagger.Lexicon
 	return entries
 }
 
+// addVerbs lists the treebank's verbs that have too many forms to be slips. Some lexicons lack the commonest.
+func (l *lexicon) addVerbs(treebank []*corpus.Sentence) {
+	const leastForms = 3
+	forms := map[string][]string{} // by lemma
+	for _, s := range treebank {
+		for t, lemma := range s.Columns[lemmaField] {
+			form, upos := strings.ToLower(s.Words()[t]), s.Columns[uposField][t]
+			if (upos == "VERB" || upos == "AUX") && !strings.ContainsAny(lemma, "_|") && !slices.Contains(forms[lemma], form) {
+				forms[lemma] = append(forms[lemma], form)
+			}
+		}
+	}
+	for lemma, forms := range forms {
+		for _, form := range forms {
+			if len(forms) >= leastForms {
+				l.add(form, reading{lemma: lemma, upos: "VERB"})
+			}
+		}
+	}
+}
+
 // mendLemmas gives a name its capitals back, and makes unknown the lemma of a listed verb
 // if it is no infinitive. The model then takes the lexicon's.
 func (l *lexicon) mendLemmas(treebank []*corpus.Sentence) {
@@ -165,8 +198,7 @@ func (l *lexicon) mendLemmas(treebank []*corpus.Sentence) {
 			case "PROPN":
 				lemmas[t] = withCapitalsOf(word, lemmas[t])
 			case "VERB", "AUX":
-				isVerb := slices.ContainsFunc(l.readings[strings.ToLower(word)], func(r reading) bool { return r.upos == "VERB" })
-				if isVerb && !isInfinitive(lemmas[t]) {
+				if l.isVerb(strings.ToLower(word)) && !isInfinitive(lemmas[t]) {
 					lemmas[t] = "_"
 				}
 			}

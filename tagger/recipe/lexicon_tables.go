@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -73,7 +76,7 @@ func (l *lexicon) readDutch() error {
 
 var frenchInfinitive = regexp.MustCompile(`(er|ir|ïr|[dtvc]re|[iuo]re|pre)$`)
 
-// readFrench takes from Lexique, which has no lemmas, the forms whose lemmas are plain to see.
+// readFrench works out the lemmas that Lexique lacks.
 func (l *lexicon) readFrench() error {
 	type word struct{ form, upos string }
 	listed := map[word]bool{}
@@ -97,5 +100,40 @@ func (l *lexicon) readFrench() error {
 			}
 		}
 	}
-	return l.eachRow(l.add, "unimorph-verbs-sample.tsv.gz")
+	var verbs []string
+	for w := range listed {
+		if w.upos == "VERB" {
+			verbs = append(verbs, w.form)
+		}
+	}
+	return l.addByAnalogy(verbs, "unimorph-verbs-sample.tsv.gz")
+}
+
+// addByAnalogy adds a sample of verbs, and gives other forms the listed infinitive that the sample's longest
+// ending leads to: as "recevions" is of "recevoir", "voulions" is of "vouloir".
+func (l *lexicon) addByAnalogy(forms []string, sample string) error {
+	const leastStem, leastVerbs = 3, 2
+	replacements := map[string]map[string]int{} // by the ending of a form, how often a lemma has another
+	err := l.eachRow(func(form string, r reading) {
+		l.add(form, r)
+		for i := leastStem; i <= min(len(form), len(r.lemma)) && form[:i] == r.lemma[:i]; i++ {
+			if replacements[form[i:]] == nil {
+				replacements[form[i:]] = map[string]int{}
+			}
+			replacements[form[i:]][r.lemma[i:]]++
+		}
+	}, sample)
+	for _, form := range forms {
+		for i := leastStem; i <= len(form) && !l.isVerb(form); i++ {
+			counts := replacements[form[i:]]
+			for _, ending := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+				r := reading{lemma: form[:i] + ending, upos: "VERB"}
+				if counts[ending] >= leastVerbs && slices.Contains(l.readings[r.lemma], r) {
+					l.add(form, r)
+					break
+				}
+			}
+		}
+	}
+	return err
 }

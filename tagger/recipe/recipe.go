@@ -53,7 +53,7 @@ func (r recipe) build(ctx context.Context) (t *tagger.Tagger, err error) {
 	if err != nil {
 		return nil, err
 	}
-	lexicon, err := r.readLexicon(common.Words)
+	lexicon, err := r.readLexicon(treebank.train, common.Words)
 	if err != nil {
 		return nil, err
 	}
