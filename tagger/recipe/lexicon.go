@@ -34,6 +34,24 @@ var lexiconReaders = map[string]func(*lexicon) error{
 	"it": (*lexicon).readItalian, "nl": (*lexicon).readDutch, "ru": (*lexicon).readRussian,
 }
 
+// missingVerbs are too irregular for the lexicons, or for analogy. Each starts with its infinitive.
+var missingVerbs = map[string][]string{
+	"it": {
+		`essere sono sei è siamo siete ero eri era eravamo eravate erano fui fosti fu fummo foste furono sarò sarai sarà saremo sarete saranno
+		sarei saresti sarebbe saremmo sareste sarebbero sia siate siano fossi fosse fossimo fossero sii essendo`,
+		`avere ho hai ha abbiamo avete hanno avevo avevi aveva avevamo avevate avevano ebbi avesti ebbe avemmo aveste ebbero avrò avrai avrà
+		avremo avrete avranno avrei avresti avrebbe avremmo avreste avrebbero abbia abbiate abbiano avessi avesse avessimo avessero abbi avendo`,
+	},
+	"fr": {
+		`être étais était étions étiez étaient fus fut fûmes fûtes furent serai seras sera serons serez seront serais serait serions seriez
+		seraient sois soit soyons soyez soient fût fussent`,
+		`avoir avais avait avions aviez avaient eus eut eûmes eûtes eurent aurai auras aura aurons aurez auront aurais aurait aurions auriez
+		auraient aie aies ait ayons ayez aient eût eussent`,
+		`aller irai iras ira irons irez iront irais irait irions iriez iraient aille ailles aillent`,
+		`faire ferai feras fera ferons ferez feront ferais ferait ferions feriez feraient fis fit firent fasse fasses fassions fassiez fassent`,
+	},
+}
+
 // readLexicon reads the folder lexicon-CODE. The words of the table count as used.
 func (r recipe) readLexicon(treebank []*corpus.Sentence, table *features.WordTable) (*lexicon, error) {
 	l := &lexicon{folder: filepath.Join(r.data, "lexicon-"+r.code), uses: map[string]int{}, readings: map[string][]reading{}}
@@ -68,6 +86,12 @@ func (r recipe) readLexicon(treebank []*corpus.Sentence, table *features.WordTab
 		treebank = slices.Concat(treebank, extra)
 	}
 	l.addVerbs(treebank)
+	for _, forms := range missingVerbs[r.code] {
+		lemma, _, _ := strings.Cut(forms, " ")
+		for form := range strings.FieldsSeq(forms) {
+			l.add(form, reading{lemma: lemma, upos: "VERB"})
+		}
+	}
 	return l, nil
 }
 
