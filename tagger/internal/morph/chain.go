@@ -2,7 +2,6 @@ package morph
 
 import (
 	"math"
-	"slices"
 
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/vec"
@@ -20,16 +19,12 @@ type Chain struct {
 	row     []float32 // by feature
 	// pairScores sets the row as Tagset.sumPairs does.
 	pairScores func(row []float32, bundle int32)
-	memo       []transition // by a hash of the two bundles; made by Best
+	// after has, by bundle and next part of speech, the transitions to that one's bundles, once Best has needed them.
+	after      [][]float32
+	remembered int // floats
 }
 
-// A transition is the score of one bundle after another.
-type transition struct {
-	previous, next int32 // next is stored plus 1, so that the zero value is empty
-	score          float32
-}
-
-const memoBits = 14
+const maxRemembered = 1 << 21
 
 // A shortlist is the candidates of one word, the best first.
 type shortlist struct {
@@ -125,70 +120,78 @@ func (w *shortlist) insert(bundle int32, score float32) {
 	w.n = min(w.n+1, maxCandidates)
 }
 
-// transitions returns the score of each of word t's candidates after one of the word before.
-func (c *Chain) transitions(t, slot int) (scores [maxCandidates]float32) {
-	s, previous, w := c.set, &c.words[t-1], &c.words[t]
-	if previous.n*w.n <= 1 { // there is no choice for it to sway
-		return scores
-	}
+// scoreAfter sets the row to the score of each feature in word t, after a candidate of the word before.
+func (c *Chain) scoreAfter(t, slot int) {
+	s, previous := c.set, &c.words[t-1]
 	c.pairScores(c.row, previous.bundles[slot])
-	agreement := s.weights[s.agreementAt(previous.tag, w.tag):]
+	agreement := s.weights[s.agreementAt(previous.tag, c.words[t].tag):]
 	for _, f := range s.bundles[previous.bundles[slot]].features {
 		c.row[f] += agreement[f]
 	}
-	for next, bundle := range w.bundles[:w.n] {
-		for _, f := range s.bundles[bundle].features {
-			scores[next] += c.row[f]
-		}
-	}
-	return scores
 }
 
-// transition is like transitions for one candidate, and remembers what it finds.
-func (c *Chain) transition(t, slot, next int) float32 {
-	previous, bundle := c.words[t-1].bundles[slot], c.words[t].bundles[next]
-	known := &c.memo[(uint32(previous)<<16+uint32(bundle))*0x9e3779b1>>(32-memoBits)]
-	if known.previous != previous || known.next != bundle+1 {
-		*known = transition{previous, bundle + 1, c.transitions(t, slot)[next]}
+// transitions returns the score of each bundle that word t's part of speech has, after a candidate of the word before.
+func (c *Chain) transitions(t, slot int) []float32 {
+	s, tag := c.set, c.words[t].tag
+	if c.after == nil || c.remembered > maxRemembered {
+		c.after, c.remembered = make([][]float32, len(s.bundles)*len(s.tags)), 0
 	}
-	return known.score
+	scores := &c.after[int(c.words[t-1].bundles[slot])*len(s.tags)+tag]
+	if *scores == nil {
+		c.scoreAfter(t, slot)
+		bundles := s.bundles[s.tags[tag].start:s.tags[tag].end]
+		*scores = make([]float32, len(bundles))
+		for i := range bundles {
+			(*scores)[i] = bundles[i].sum(c.row)
+		}
+		c.remembered += len(bundles)
+	}
+	return *scores
 }
+
+// hasChoice reports whether the transitions to word t can sway anything.
+func (c *Chain) hasChoice(t int) bool { return t > 0 && c.words[t-1].n*c.words[t].n > 1 }
 
 // Best sets the path to that of the lattice, by Viterbi over the few candidates alone.
 func (c *Chain) Best(path []int) {
-	if c.memo == nil {
-		c.memo = make([]transition, 1<<memoBits)
-	}
 	var best [maxCandidates]float32 // of a path to each slot, less that to the first
 	for t := range c.words {
-		w, before := &c.words[t], 0
-		if t > 0 {
-			before = c.words[t-1].n
-		}
+		w := &c.words[t]
 		var arriving [maxCandidates]float32
-		for next := 0; before > 0 && max(before, w.n) > 1 && next < max(w.n, 1); next++ {
-			for slot := range before {
-				score := best[slot]
-				if w.n > 0 {
-					score += c.transition(t, slot, next)
-				}
-				if slot == 0 || score > arriving[next] {
-					arriving[next], w.back[next] = score, uint8(slot)
+		if c.hasChoice(t) {
+			start := int32(c.set.tags[w.tag].start)
+			for slot, before := range best[:c.words[t-1].n] {
+				transitions := c.transitions(t, slot)
+				for next, bundle := range w.bundles[:w.n] {
+					if score := before + transitions[bundle-start]; slot == 0 || score > arriving[next] {
+						arriving[next], w.back[next] = score, uint8(slot)
+					}
 				}
 			}
+		} else if t > 0 && w.n == 0 {
+			w.back[0] = uint8(bestSlot(best[:c.words[t-1].n]))
 		}
-		for slot := range max(w.n, 1) {
-			best[slot] = arriving[slot] + w.scores[slot] - arriving[0] - w.scores[0]
+		for slot, score := range w.scores[:w.n] {
+			best[slot] = arriving[slot] + score - arriving[0] - w.scores[0]
 		}
 	}
 	slot := 0
 	for t := len(c.words) - 1; t >= 0; t-- {
 		if t == len(c.words)-1 {
-			slot = slices.Index(best[:], slices.Max(best[:max(c.words[t].n, 1)]))
+			slot = bestSlot(best[:c.words[t].n])
 		}
-		path[t] = max(slot, 0) // Index gives -1 if the scores are NaN
+		path[t] = slot
 		slot = int(c.words[t].back[path[t]])
 	}
+}
+
+func bestSlot(scores []float32) (best int) {
+	for slot, score := range scores {
+		if score > scores[best] {
+			best = slot
+		}
+	}
+	return best
 }
 
 var allSlots = [maxCandidates]int{0, 1, 2, 3, 4, 5, 6, 7}
@@ -202,9 +205,11 @@ func (c *Chain) Lattice() *crf.Lattice {
 		w := &c.words[t]
 		copy(scores[t*stride:], w.scores[:w.n])
 		c.lattice.Allow(t, allSlots[:max(w.n, 1)]...)
-		for slot := 0; t > 0 && slot < c.words[t-1].n; slot++ {
-			transitions := c.transitions(t, slot)
-			copy(pairs[(t*maxCandidates+slot)*pairStride:], transitions[:w.n])
+		for slot := 0; c.hasChoice(t) && slot < c.words[t-1].n; slot++ {
+			c.scoreAfter(t, slot) // and not from memory, as training changes the weights
+			for next, bundle := range w.bundles[:w.n] {
+				pairs[(t*maxCandidates+slot)*pairStride+next] = c.set.bundles[bundle].sum(c.row)
+			}
 		}
 	}
 	return c.lattice

@@ -42,6 +42,14 @@ type bundle struct {
 	features []int32 // in order
 }
 
+// sum adds up the scores of its features.
+func (b *bundle) sum(scores []float32) (sum float32) {
+	for _, f := range b.features {
+		sum += scores[f]
+	}
+	return sum
+}
+
 // A tag is a part of speech, and the range of its bundles.
 type tag struct {
 	name       string
