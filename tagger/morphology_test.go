@@ -190,3 +190,28 @@ func TestFeatsLearnFromTheValuesOfAttributes(t *testing.T) {
 	feats := trained(t, sentences, TrainOptions{Labels: []string{"feats"}, Pretrained: tags, Words: table, Templates: templatesOf(t, "column(\"upos\")\nvector(word)")})
 	assert.Equal(t, "Number=Sing Number=Plur", labelled(t, feats, "c d"))
 }
+
+func TestALexiconGivesTheLemmasThatTheSentencesLack(t *testing.T) {
+	o := TrainOptions{Labels: treebankLayers, Lexicon: []LexiconEntry{
+		{Form: "zoru", UPOS: "NOUN", Lemma: "za\u0308r"}, {Form: "zoru", UPOS: "NOUN", Lemma: "second"},
+		{Form: "ging", UPOS: "VERB", Lemma: "overruled"}, {Form: "wibu", UPOS: "VERB", Lemma: "elsewhere"},
+	}}
+	tagger := with(t, reloaded(t, trained(t, inflected(200), o)), Options{Layers: []string{"lemma"}})
+	assert.Equal(t, "[sem/se zoru/zär se/se wibu/wib ging/gehen]", tokensOf(tagger, "sem zoru se wibu ging"))
+
+	o.Lexicon[1].UPOS = ""
+	_, err := Train(t.Context(), inflected(20), o)
+	assert.ErrorContains(t, err, "entry 1 of the lexicon")
+}
+
+func TestFeatsAreLearntBesideUnknownOnesAndWithoutLemmas(t *testing.T) {
+	var sentences []*corpus.Sentence
+	for range 50 {
+		sentences = append(sentences, corpus.NewSentence(strings.Fields("ol bal ging"), nil,
+			corpus.Layer{Name: "upos", Labels: strings.Fields("DET NOUN VERB")},
+			corpus.Layer{Name: "feats", Labels: strings.Fields("Case=Gen Case=Gen ?")},
+			corpus.Layer{Name: "lemma", Labels: strings.Fields("_ _ _")}))
+	}
+	tagger := trained(t, append(sentences, inflected(200)...), TrainOptions{Labels: treebankLayers})
+	assert.Equal(t, "[bal/NOUN/Case=Gen/bal ging/VERB/_/gehen]", fmt.Sprint(tagger.Tag("ol bal ging")[0].Tokens[1:]))
+}

@@ -80,7 +80,7 @@ func (r recipe) readTreebank() (part, error) {
 }
 
 // The fields of CoNLL-U.
-const lemmaField, uposField = 2, 3
+const lemmaField, uposField, featsField, miscField = 2, 3, 5, 9
 
 // withSingleLemmas makes unknown the lemmas that offer a choice, such as "Arbeit|Arbeiten".
 func withSingleLemmas(sentences []*corpus.Sentence) []*corpus.Sentence {

@@ -12,8 +12,6 @@ import (
 // This file mends the features of the converted German sentences. Their old tags, in MISC, lack
 // tense, mood, degree, many genders and all features of most names, so the conversion guessed those.
 
-const featsField, miscField = 5, 9 // of CoNLL-U
-
 // A bundle has the value of each feature.
 type bundle map[string]string
 

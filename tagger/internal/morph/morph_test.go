@@ -3,6 +3,7 @@ package morph
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -153,4 +154,27 @@ func numbered(ids [][]int32) (attributes [][]crf.Attribute) {
 		}
 	}
 	return attributes
+}
+
+// Enough words settle an ending, and the lexicon's other forms are known by heart.
+func TestEveryListedFormGetsItsLemmaWithoutRanking(t *testing.T) {
+	random, letters := rand.New(rand.NewPCG(1, 0)), []rune("bdklmnprsté")
+	var lexicon []LexiconEntry
+	for i := range 2000 {
+		stem := string(letters[random.IntN(len(letters))]) + strconv.Itoa(i) + string(letters[random.IntN(len(letters))])
+		lexicon = append(lexicon,
+			LexiconEntry{stem + "aba", "VERB", stem + "ar"},
+			LexiconEntry{stem + "ía", "VERB", stem + []string{"er", "ir"}[random.IntN(2)]})
+	}
+	learnt, err := TrainLemmatizer(t.Context(), lemmaExamples("yo fui VERB ser"), lexicon, nil, Options{})
+	require.NoError(t, err)
+	ranker := learnt.NewRanker()
+	for _, e := range append(lexicon, LexiconEntry{"nadaba", "VERB", "nadar"}) {
+		word := Word{Form: e.Form, UPOS: e.UPOS}
+		candidates := ranker.Candidates(&word)
+		require.Len(t, candidates, 1, e)
+		require.Equal(t, e.Lemma, candidates[0].Lemma)
+		require.Equal(t, strings.HasSuffix(e.Form, "ía"), ranker.listForKnown(&word), "only what the ending leaves open is stored")
+	}
+	assert.Len(t, ranker.Candidates(&Word{Form: "partía", UPOS: "VERB"}), 2)
 }
