@@ -199,9 +199,10 @@ func (l *lexicon) addVerbs(treebank []*corpus.Sentence) {
 		}
 	}
 	for lemma, forms := range forms {
+		verb := reading{lemma: lemma, upos: "VERB"}
 		for _, form := range forms {
-			if len(forms) >= leastForms {
-				l.add(form, reading{lemma: lemma, upos: "VERB"})
+			if len(forms) >= leastForms && !slices.Contains(lemmasOf(l.readings[form]), verb) {
+				l.add(form, verb)
 			}
 		}
 	}

@@ -128,7 +128,7 @@ func (l *lexicon) mendByReadings(b bundle, word, upos string, names ...string) b
 		if listed["Mood"] == "Ind" {
 			shared += 2
 		}
-		if r.upos == upos && shared > most {
+		if r.upos == upos && r.feats != "" && shared > most {
 			best, most = listed, shared
 		}
 	}

@@ -71,11 +71,14 @@ func TestGuessedGermanFeatsAreMended(t *testing.T) {
 		"dem der DET Case=Dat|Gender=Masc|Number=Sing Old=DET,DAT",
 		"kleinen klein ADJ Case=Dat|Degree=Sup|Gender=Masc|Number=Sing Old=ADJ,DAT",
 		"Holzboot Holzboot NOUN Case=Dat|Gender=Masc|Number=Sing SpaceAfter=No|Old=N,DAT,SG",
-		"Boot Boot NOUN Gender=Fem _")
-	germanLexicon(t, nil).mendGermanFeats(treebank)
+		"Boot Boot NOUN Gender=Fem _",
+		"segelt segeln VERB Tense=Past|VerbForm=Fin Old=V,FIN")
+	l := germanLexicon(t, nil)
+	l.add("segelt", reading{lemma: "segeln", upos: "VERB"}) // from the treebank, so with no features
+	l.mendGermanFeats(treebank)
 	assert.Equal(t, []string{
 		"?", "Mood=Ind|Number=Sing|Person=3|Tense=Pres|VerbForm=Fin", "Case=Dat|Gender=Neut|Number=Sing",
-		"Case=Dat|Degree=Pos|Gender=Neut|Number=Sing", "Case=Dat|Gender=Neut|Number=Sing", "Gender=Fem",
+		"Case=Dat|Degree=Pos|Gender=Neut|Number=Sing", "Case=Dat|Gender=Neut|Number=Sing", "Gender=Fem", "?",
 	}, treebank[0].Columns[featsField])
 }
 
