@@ -26,7 +26,9 @@ func (t *lemmaTrainer) addShortlists() {
 		}
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		t.addShortlist(groups[group], 0, nil, nil)
+		if len(groups[group]) >= leastGroup {
+			t.addShortlist(groups[group], 0, nil, nil)
+		}
 	}
 }
 
@@ -34,6 +36,7 @@ const (
 	smoothing        = 8
 	leastProbability = 0.01 // of an edit on a shortlist
 	leastEnding      = 3    // words that earn an ending its own shortlist
+	leastGroup       = 1000 // fewer words do not show which edits are unlikely
 )
 
 // addShortlist takes words that share their last n characters, and what holds for one character less.
