@@ -266,7 +266,7 @@ func TestModelDoesNotDependOnTheMemoryLimit(t *testing.T) {
 
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
 	_, err := fill(1)
-	require.ErrorContains(t, err, "set TMPDIR to a folder with room")
+	require.ErrorContains(t, err, "set TMPDIR (on Windows, TMP) to a folder with room")
 }
 
 func TestWhichWeightsExist(t *testing.T) {

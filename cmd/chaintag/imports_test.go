@@ -18,6 +18,7 @@ func TestImportsFollowTheArchitecture(t *testing.T) {
 		"tagger":                {"corpus", "features", "crf"},
 		"rbm/words":             {"features"},
 		"tagger/english/recipe": {"corpus", "features", "crf", "rbm"},
+		"tagger/recipe":         {"rbm"},
 		"cmd":                   {"corpus", "features", "crf", "tagger", "rbm", "undirected"},
 	}
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
