@@ -77,6 +77,18 @@ def test_options(tmp_path):
         _ = document.tokens
 
 
+def test_markup(caplog):
+    page = '<p title="Tom Baker">👋 <b>Susan</b> Miller flew home.</p>'
+    with chaintag.load(markup="html") as tagger:
+        assert [(e.text, page[e.start : e.end]) for e in tagger.tag(page).entities] == [("Susan Miller", "Susan</b> Miller")]
+        assert tagger.redact(page) == '<p title="[PER]">👋 <b>[PER]</b> [PER] flew home.</p>'
+        children()[0].kill()  # a new child must know its input by a bad record too
+        assert [d and len(d.entities) for d in tagger.pipe([None, page], skip_bad=True)] == [None, 1]
+    with chaintag.load(markup="markdown") as tagger:
+        assert [e.text for e in tagger.tag("We saw **Paris**.\n\n    Chicago\n").entities] == ["Paris"]
+    assert caplog.messages == []
+
+
 @pytest.mark.parametrize(
     "options, cause",
     [
@@ -84,6 +96,8 @@ def test_options(tmp_path):
         ({"model": __file__}, "test_tagger.py"),
         ({"layers": ["deps"]}, 'no layer "deps"'),
         ({"flags": ["--loud"]}, "unknown flag: --loud"),
+        ({"flags": ["--from", "mail"]}, "run the command"),
+        ({"markup": "mail"}, "run the command"),
         ({"binary": "/no/chaintag"}, "cannot run /no/chaintag"),
     ],
 )

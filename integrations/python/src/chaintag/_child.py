@@ -26,6 +26,9 @@ BLANK_LINE = b" " * 511 + b"\n"
 
 ERROR = b'{"error":'
 
+# The answer says why a record was skipped, the input is always JSON lines, and Python has no --help.
+IDLE_MESSAGES = ("warning: skipped ", "warning: <stdin>: read as jsonl", "Run 'chaintag ")
+
 starting = threading.RLock()
 """Held while a child starts, and through a fork, so that a forked process knows every pipe that it has inherited."""
 
@@ -56,14 +59,14 @@ class Child:
     The process ends when its input does, so it does not outlive Python, however that ends.
     """
 
-    def __init__(self, binary: str, flags: Sequence[str], folder: str | None = None) -> None:
+    def __init__(self, binary: str, flags: Sequence[str], folder: str | None = None, markup: str | None = None) -> None:
         self.ended = False
         self._progress = threading.Condition()
         self._unsent: SimpleQueue[Request | None] = SimpleQueue()
         self._unanswered: deque[Request] = deque()
         self._messages: list[str] = []
         self._fault = ""  # of the answers
-        command = [binary, "tag", "--offsets=runes", *flags, "--from=jsonl", "--skip-bad"]
+        command = [binary, "tag", "--offsets=runes", *flags, f"--from={markup or 'jsonl'}", "--skip-bad"]
         folder = folder if folder and os.path.isdir(folder) else None
         pipe = subprocess.PIPE
         with starting:
@@ -162,7 +165,7 @@ class Child:
         with pipe:
             for line in io.BufferedReader(cast(io.RawIOBase, pipe)):
                 message = line.decode(errors="replace").rstrip()
-                if message.startswith(("warning: skipped ", "Run 'chaintag ")):  # its answer says the same; Python has no --help
+                if message.startswith(IDLE_MESSAGES):
                     continue
                 if message.startswith("warning: "):
                     logging.getLogger("chaintag").warning("chaintag: %s", message)

@@ -26,8 +26,8 @@ class Tagger:
     dies is replaced. It ends with `close` or a `with` block, when the tagger is collected, or with Python.
     """
 
-    def __init__(self, binary: str, flags: list[str], folder: str) -> None:
-        self._arguments = binary, flags, folder
+    def __init__(self, binary: str, flags: list[str], folder: str, markup: str | None) -> None:
+        self._arguments = binary, flags, folder, markup
         self._closed = False
         self._start()
         first = self._child.send([_record("")])
@@ -86,7 +86,7 @@ class Tagger:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __reduce__(self) -> tuple[type["Tagger"], tuple[str, list[str], str]]:
+    def __reduce__(self) -> tuple[type["Tagger"], tuple[str, list[str], str, str | None]]:
         return Tagger, self._arguments
 
     def _documents(self, texts: Iterable[str], skip_bad: bool) -> Iterator[Document | None]:
@@ -135,6 +135,7 @@ def load(
     model: str | os.PathLike[str] | None = None,
     *,
     layers: Iterable[str] = (),
+    markup: Literal["html", "markdown"] | None = None,
     sentences: bool = True,
     threads: int | None = None,
     flags: Iterable[str] = (),
@@ -145,17 +146,21 @@ def load(
     Args:
         model: a language such as "german", or a file. By default each text gets the model of its language.
         layers: those to give, such as ["ner", "lemma"] or ["all"]. By default, the model's usual ones.
+        markup: how the texts are written. Only what a reader sees is tagged, and offsets index the source.
         sentences: False leaves documents with only their entities, which is faster.
         threads: how many cores `pipe` uses. By default, all.
         flags: more of "chaintag tag", such as ["--names", "ORG=clients.txt"].
         binary: a chaintag command to run in place of the package's own.
     """
+    flags = _names(flags)
+    if markup not in (None, "html", "markdown") or any(flag.split("=")[0] == "--from" for flag in flags):
+        raise Error('a tagger reads plain text, or the markup="html" or "markdown"; for mail and other files, run the command')
     all_flags = [] if model is None else [f"--model={os.fspath(model)}"]
     all_flags += [f"--layers={layer}" for layer in _names(layers)]
-    all_flags += [f"--threads={threads or 0}", *_names(flags), "--to=answers", "--omit=text,input"]
+    all_flags += [f"--threads={threads or 0}", *flags, "--field=text", "--to=answers", "--omit=text,input"]
     if not sentences:
         all_flags.append("--omit=sentences")
-    return Tagger(os.fspath(binary), all_flags, os.getcwd())  # where a later child will find the same files
+    return Tagger(os.fspath(binary), all_flags, os.getcwd(), markup)  # the folder is where a later child will find the same files
 
 
 def _names(given: Iterable[str]) -> list[str]:
@@ -164,7 +169,7 @@ def _names(given: Iterable[str]) -> list[str]:
 
 def _record(text: object, more: bytes = b"") -> bytes:
     if not isinstance(text, str):
-        return b"{}"  # which is refused in its turn
+        return b'{"text":[]}'  # which is refused in its turn
     try:
         quoted = _encode(text).encode()
     except UnicodeEncodeError:
