@@ -15,11 +15,12 @@ import (
 func ExampleRestorer() {
 	ctx, t := context.Background(), english.Tagger()
 	var originals bytes.Buffer
-	redactor, err := t.NewRedactorWith(tagger.RedactOptions{Replace: tagger.ByNumber, Map: &originals, Keep: []string{"Chicago"}})
+	redactor, err := t.NewRedactorWith(tagger.RedactOptions{Replace: tagger.ByNumber, Map: &originals})
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := redactor.Redact(ctx, os.Stdout, tagger.Source{Text: "Susan Miller flew to Chicago. Miller is back.\n"}); err != nil {
+	ticket := tagger.Source{Text: "Susan Miller flew to Chicago. Miller is back.\n"}
+	if err := redactor.Redact(ctx, os.Stdout, ticket); err != nil {
 		log.Fatal(err)
 	}
 
@@ -27,11 +28,12 @@ func ExampleRestorer() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if _, err := restorer.Restore(ctx, os.Stdout, strings.NewReader("Welcome home, [PER_1]!"), tagger.Verbatim); err != nil {
+	reply := strings.NewReader("Welcome home, [PER_1]!")
+	if _, err := restorer.Restore(ctx, os.Stdout, reply, tagger.Verbatim); err != nil {
 		log.Fatal(err)
 	}
 	// Output:
-	// [PER_1] flew to Chicago. [PER_1] is back.
+	// [PER_1] flew to [LOC_1]. [PER_1] is back.
 	// Welcome home, Susan Miller!
 }
 

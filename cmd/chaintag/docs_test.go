@@ -71,7 +71,7 @@ func withService(t *testing.T, page string) string {
 }
 
 func runExample(t *testing.T, dir, command, want string) {
-	cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", strings.ReplaceAll(command, "go run ./cmd/chaintag", "chaintag"))
+	cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", command)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "no_proxy=127.0.0.1")
 	got, err := cmd.CombinedOutput()
 	if errorLine.MatchString(want) {
