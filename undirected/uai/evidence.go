@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/undirected"
@@ -19,7 +20,7 @@ type number struct{ value, line int }
 //	2 1 0 2 1      plain: a count, then as many pairs of variable and state
 //	1 2 1 0 2 1    counted: the number of sets, then each in the plain layout
 //
-// A file that fits both is read as plain.
+// Numbers that fit both are read as counted only if each set has a line to itself.
 func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.Evidence, error) {
 	s := newScanner(r, name)
 	var numbers []number
@@ -34,8 +35,8 @@ func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.E
 		return nil, &textio.Error{File: name, Err: errors.New("the file is empty; write 0 for no evidence")}
 	}
 	sets, ok := split(numbers, 1)
-	if !ok {
-		sets, ok = split(numbers[1:], numbers[0].value)
+	if counted, fits := split(numbers[1:], numbers[0].value); fits && (!ok || haveOwnLines(counted, numbers[0].line)) {
+		sets, ok = counted, true
 	}
 	if !ok {
 		s.failf("the file starts with %d and holds %d numbers, which fits neither layout; "+
@@ -43,9 +44,9 @@ func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.E
 		return nil, s.err
 	}
 	all := make([]undirected.Evidence, len(sets))
-	for i, pairs := range sets {
+	for i, set := range sets {
 		all[i] = undirected.Evidence{}
-		for ; len(pairs) > 0; pairs = pairs[2:] {
+		for pairs := range slices.Chunk(set[1:], 2) {
 			if err := observe(all[i], m, undirected.Var(pairs[0].value), pairs[1].value); err != nil {
 				return nil, &textio.Error{File: name, Line: pairs[0].line, Err: err}
 			}
@@ -54,18 +55,29 @@ func ReadEvidence(r io.Reader, name string, m *undirected.Model) ([]undirected.E
 	return all, nil
 }
 
-// split cuts numbers into n sets in the plain layout, and returns the pairs of
-// each. It fails if numbers run out or are left over.
+// split cuts numbers into n sets in the plain layout, each a count and its
+// pairs. It fails if numbers run out or are left over.
 func split(numbers []number, n int) (sets [][]number, ok bool) {
 	for range n {
 		if len(numbers) == 0 || 2*numbers[0].value >= len(numbers) {
 			return nil, false
 		}
 		end := 1 + 2*numbers[0].value
-		sets = append(sets, numbers[1:end])
+		sets = append(sets, numbers[:end])
 		numbers = numbers[end:]
 	}
 	return sets, len(numbers) == 0
+}
+
+// haveOwnLines reports whether there are sets, and each is alone on a line after the given one.
+func haveOwnLines(sets [][]number, line int) bool {
+	for _, set := range sets {
+		if set[0].line == line || set[0].line != set[len(set)-1].line {
+			return false
+		}
+		line = set[0].line
+	}
+	return len(sets) > 0
 }
 
 func observe(e undirected.Evidence, m *undirected.Model, v undirected.Var, state int) error {

@@ -82,6 +82,12 @@ func TestEvidence(t *testing.T) {
 		"2 1 0 2 1":       {{1: 0, 2: 1}},
 		"1\n2 1 0 2 1":    {{1: 0, 2: 1}},
 		"2\n1 0 1\n1 1 2": {{0: 1}, {1: 2}},
+		// These fit both layouts, and their lines tell which is meant.
+		"2\n0\n1 2 1":   {{}, {2: 1}},
+		"2\n1 0 0\n0":   {{0: 0}, {}},
+		"2\n0 1\n2 1":   {{0: 1, 2: 1}},
+		"2\n0 1 2 1":    {{0: 1, 2: 1}},
+		"2\n0\n1\n2\n1": {{0: 1, 2: 1}},
 	} {
 		got, err := uai.ReadEvidence(strings.NewReader(text), "e", m)
 		require.NoError(t, err, "%q", text)
