@@ -126,9 +126,7 @@ func (p *page) endTag(t tag) {
 	g := t.gap(p.open.current().foreign)
 	if t.atom == atom.Sup {
 		p.inSuperscript = false
-		if p.open.current().isApart {
-			g = space
-		}
+		p.endsWord = p.endsWord || p.open.current().isApart
 	}
 	p.open.close(t.name, t.atom)
 	p.separate(g)

@@ -195,7 +195,7 @@ func (m *markdown) stretch(start, end int) {
 		m.separate(newLine)
 		m.syntax(source)
 	case spacer, imageStart, imageEnd:
-		m.separate(space)
+		m.endsWord = true
 		m.syntax(source)
 	}
 	m.brackets = ""

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -28,6 +29,7 @@ type page struct {
 	gap           gap    // at the end of the text so far
 	last          string // the text that was last shown
 	inSuperscript bool   // that has had no text yet
+	endsWord      bool   // something that is not shown has come since that text
 	brackets      string // of the runs from here on
 }
 
@@ -67,8 +69,11 @@ func (p *page) show(source, text string) {
 	case text == "" || text == " " && p.gap != noGap:
 		p.syntax(source)
 	default:
+		if p.endsWord && text[0] != ' ' && !unicode.In(chars.First(text), unicode.Terminal_Punctuation, unicode.Pe, unicode.Pf) {
+			p.separate(space)
+		}
 		p.emit(tagger.Run{Source: source, Text: text})
-		p.gap, p.last = noGap, text
+		p.gap, p.last, p.endsWord = noGap, text, false
 		if strings.HasSuffix(text, " ") {
 			p.gap = space
 		}

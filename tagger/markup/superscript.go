@@ -18,7 +18,7 @@ func (p *page) placeSuperscript(source string) {
 	}
 	p.inSuperscript = false
 	word := ""
-	if p.gap == noGap {
+	if p.gap == noGap && !p.endsWord {
 		word = p.last[len(strings.TrimRightFunc(p.last, func(r rune) bool { return unicode.In(r, unicode.L, unicode.Nd) })):]
 	}
 	i := p.open.innermost(atom.Sup)
@@ -28,7 +28,7 @@ func (p *page) placeSuperscript(source string) {
 	isExponent := word != "" && (isDigit(word[len(word)-1]) || len(word) <= 2 && word == strings.ToLower(word))
 	p.open[i].hides = p.open[i].hides || isMark(text) && !isExponent
 	p.open.inherit(i)
-	p.separate(space)
+	p.endsWord = true
 	p.open[i].isApart = true
 }
 
