@@ -96,6 +96,10 @@ func Open(r io.Reader, name string, o Options) (*File, error) {
 	if o.Format == corpus.Auto {
 		f.Format = extensions[filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))]
 	}
+	isWhole := f.Format == corpus.Mail || o.Format == corpus.Auto && markups[f.Format] != nil
+	if isWhole && len(o.Fields) > 0 {
+		o.warnf(name, "%v is for records and tables, so all of this %v is read", advice.Field, f.Format)
+	}
 	var err error
 	switch fieldMarkup := markups[o.Format]; {
 	case len(o.Fields) > 1 && o.Need != Redaction:
