@@ -69,13 +69,32 @@ func (f *Findings) Edits() ([][]Edit, error) {
 	if err != nil {
 		return nil, err
 	}
+	return editsByField(own), nil
+}
+
+// EditsIn takes the place of [Findings.Edits] for fields that were put together from a source,
+// as a sentence is from the rows of a corpus. Place moves their edits to that source, in order,
+// and may repeat one. The map then describes those, so that the source is restored exactly.
+func (f *Findings) EditsIn(source string, place func(byField [][]Edit) []Edit) ([]Edit, error) {
+	own, err := f.found.EditsIn(source, func(byField [][]redact.Edit) []redact.Edit {
+		return convertEdits[redact.Edit](place(editsByField(byField)))
+	})
+	return convertEdits[Edit](own), err
+}
+
+func editsByField(own [][]redact.Edit) [][]Edit {
 	edits := make([][]Edit, len(own))
 	for i := range own {
-		for _, e := range own[i] {
-			edits[i] = append(edits[i], Edit(e))
-		}
+		edits[i] = convertEdits[Edit](own[i])
 	}
-	return edits, nil
+	return edits
+}
+
+func convertEdits[To, From Edit | redact.Edit](edits []From) (converted []To) {
+	for _, e := range edits {
+		converted = append(converted, To(e))
+	}
+	return converted
 }
 
 // AppendEdited appends a text to dst, with the edits made.

@@ -1,6 +1,7 @@
 package output_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/english"
 	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/output"
@@ -22,7 +24,12 @@ import (
 // redact hides people, e-mail addresses, phones and cards, and leaves out bad records.
 func redact(t *testing.T, name string, r io.Reader, o input.Options) (string, error) {
 	t.Helper()
-	redactor, err := english.Tagger().NewRedactor("PER", "EMAIL", "PHONE", "CARD")
+	return redactWith(t, tagger.RedactOptions{Types: []string{"PER", "EMAIL", "PHONE", "CARD"}}, name, r, o)
+}
+
+func redactWith(t *testing.T, hiding tagger.RedactOptions, name string, r io.Reader, o input.Options) (string, error) {
+	t.Helper()
+	redactor, err := english.Tagger().NewRedactorWith(hiding)
 	require.NoError(t, err)
 	var out strings.Builder
 	w, err := output.NewWriter(&out, english.Tagger(), output.Options{Format: "redacted", Redactor: redactor, Skip: error.Error})
@@ -40,34 +47,57 @@ var change = regexp.MustCompile(`(?s)«(.*?)→(.*?)»`)
 
 const susan, ann = "«Susan Miller→[PER]»", "«ann@example.org→[EMAIL]»"
 
+var markedFiles = []struct{ name, fields, file string }{
+	{"a.jsonl", "", `{"id": 1.0e3, "a": {"b": ["x\u00e9\/ ` + susan + `", null]}, "phone": «2025550143→"[PHONE]"», "at": 1700000000, "x": «4111111111111111→"[CARD]"»}` + "\n\n \n" +
+		`{"` + ann + `": {"First Name": "«Zo\u00eb→[PER]»"}, "` + susan + `": true}`},
+	{"a.jsonl", "a.b c", `{"a": [{"b": "` + susan + `", "x": "Susan Miller"}], "c": {"d": "` + ann + `"}}` + "\n" +
+		"«{\"x\": \"Susan Miller\"}\n→»«{\"c\": \"Susan Miller\n→»«\xff\n→»" + `{"a.b": null}` + "\n"},
+	{"a.jsonl", "", `{"tokens": ["«Susan→[PER]»", "«Miller→[PER]»", "flew", "."], "ner": ["B-PER", "I-PER", "O", "O"]}` + "\n"},
+	{"a.json", "", "[\n  {\"a\":\n \"" + susan + "\"} ,\"" + ann + "\"\n]\n"},
+	{"a.json", "", "{\n\"by\": \"" + ann + "\", \"all\": [{\"a\": \"" + susan + "\"}, {}],\n\"to\": \"" + ann + "\"}"},
+	{"a.json", "a", "[\n{\"a\": \"" + susan + "\"},\n«{\"b\": \"Susan Miller\"}→null»]"},
+	{"a.csv", "", "For " + susan + ",,\n\nid,phone,Last Note\n1,«2025550143→[PHONE]», \"Say \"\"hi\"\"\nto " + susan + ", now\"\n\n2,,,ask " + ann},
+	{"a.csv", "", susan + ";" + ann + "\n" + susan + ";\n"},
+	{"a.csv", "", "a,b,c\n«Susan→[PER]»,1\n«Susan→[PER]»,2\n"},
+	{"a.csv", "", "email\n" + ann + "\n"},
+	{"a.csv", "b C", "Susan Miller\na,b,c\nSusan Miller," + susan + ",\"" + ann + "\"\n«1,2,3,Susan Miller\n→»"},
+	{"a.tsv", "", "id\ttext\n1\t\"Ask " + susan + "\n2\t" + ann + " is 6 ft 2\"\n"},
+	{"a.tsv", "", "«Susan→[PER]»\tB-PER\n«Miller→[PER]»\tI-PER\nflew\tO\n\nIt\tO\n"},
+	{"a.csv", "", "word,tag\n«Susan→[PER]»,B-PER\n\"«Miller→[PER]»\",I-PER\n\",\",O\n"},
+	{"a.conll", "", "-DOCSTART- -X- O\n\n# from " + ann + "\n«Susan→[PER]» «susan→[PER]» B-PER\n«Miller→[PER]»  «miller→[PER]» I-PER\nflew fly O\n\n\n"},
+	{"a.conllu", "", "# sent_id = 1\n# text = «Susan→[PER]» «Miller→[PER]»'s here.\n" +
+		"1\t«Susan→[PER]»\t«Susan→[PER]»\tPROPN\t_\t_\t0\troot\t_\tTranslit=«Suzan→[PER]»|NER=B-PER\n" +
+		"2-3\t«Miller→[PER]»'s\t_\t_\t_\t_\t_\t_\t_\t_\n" +
+		"2\t«Miller→[PER]»\t_\tPROPN\t_\t_\t1\tflat\t_\t_\n" +
+		"3\t's\tbe\tAUX\t_\t_\t1\tcop\t_\t_\n" +
+		"4\there\there\tADV\t_\t_\t1\tdep\t_\tSpaceAfter=No|Note=" + ann + "\n" +
+		"5\t.\t.\tPUNCT\t_\t_\t1\tpunct\t_\t_\n\n# by " + ann + "\n"},
+	{"a.txt", "", "Zürich.\n" + susan + " flew.\n"},
+	{"a.jsonl", "b", `{"a": "[PER_1]", "b": "` + susan + `"}`},
+	{"a.json", "", `[{"words": ["«Susan→[PER]»", "«Miller→[PER]»"]}, {"words": ["«Susan→[PER]»", "«Miller→[PER]»", "flew"]}]`},
+	{"a.csv", "", "«jsmith→[PER]»,email\n" + susan + ",post\n"},
+}
+
+func TestEveryFormatIsRestoredExactly(t *testing.T) {
+	for _, c := range markedFiles {
+		if strings.Contains(c.file, "→»") || strings.Contains(c.file, "→null»") { // a bad record is left out
+			continue
+		}
+		var originals, restored bytes.Buffer
+		file := change.ReplaceAllString(c.file, "$1")
+		redacted, err := redactWith(t, tagger.RedactOptions{Replace: tagger.ByNumber, Map: &originals}, c.name, strings.NewReader(file), input.Options{Fields: strings.Fields(c.fields)})
+		require.NoError(t, err)
+		require.NotEqual(t, file, redacted)
+		restorer, err := tagger.NewRestorer(&originals, "map")
+		require.NoError(t, err)
+		_, err = restorer.Restore(t.Context(), &restored, strings.NewReader(redacted), tagger.Verbatim)
+		require.NoError(t, err)
+		assert.Equal(t, file, restored.String())
+	}
+}
+
 func TestRedactionCoversAllAndChangesNothingElse(t *testing.T) {
-	for _, c := range []struct{ name, fields, file string }{
-		{"a.jsonl", "", `{"id": 1.0e3, "a": {"b": ["x\u00e9\/ ` + susan + `", null]}, "phone": «2025550143→"[PHONE]"», "at": 1700000000, "x": «4111111111111111→"[CARD]"»}` + "\n\n \n" +
-			`{"` + ann + `": {"First Name": "«Zo\u00eb→[PER]»"}, "` + susan + `": true}`},
-		{"a.jsonl", "a.b c", `{"a": [{"b": "` + susan + `", "x": "Susan Miller"}], "c": {"d": "` + ann + `"}}` + "\n" +
-			"«{\"x\": \"Susan Miller\"}\n→»«{\"c\": \"Susan Miller\n→»«\xff\n→»" + `{"a.b": null}` + "\n"},
-		{"a.jsonl", "", `{"tokens": ["«Susan→[PER]»", "«Miller→[PER]»", "flew", "."], "ner": ["B-PER", "I-PER", "O", "O"]}` + "\n"},
-		{"a.json", "", "[\n  {\"a\":\n \"" + susan + "\"} ,\"" + ann + "\"\n]\n"},
-		{"a.json", "", "{\n\"by\": \"" + ann + "\", \"all\": [{\"a\": \"" + susan + "\"}, {}],\n\"to\": \"" + ann + "\"}"},
-		{"a.json", "a", "[\n{\"a\": \"" + susan + "\"},\n«{\"b\": \"Susan Miller\"}→null»]"},
-		{"a.csv", "", "For " + susan + ",,\n\nid,phone,Last Note\n1,«2025550143→[PHONE]», \"Say \"\"hi\"\"\nto " + susan + ", now\"\n\n2,,,ask " + ann},
-		{"a.csv", "", susan + ";" + ann + "\n" + susan + ";\n"},
-		{"a.csv", "", "a,b,c\n«Susan→[PER]»,1\n«Susan→[PER]»,2\n"},
-		{"a.csv", "", "email\n" + ann + "\n"},
-		{"a.csv", "b C", "Susan Miller\na,b,c\nSusan Miller," + susan + ",\"" + ann + "\"\n«1,2,3,Susan Miller\n→»"},
-		{"a.tsv", "", "id\ttext\n1\t\"Ask " + susan + "\n2\t" + ann + " is 6 ft 2\"\n"},
-		{"a.tsv", "", "«Susan→[PER]»\tB-PER\n«Miller→[PER]»\tI-PER\nflew\tO\n\nIt\tO\n"},
-		{"a.csv", "", "word,tag\n«Susan→[PER]»,B-PER\n\"«Miller→[PER]»\",I-PER\n\",\",O\n"},
-		{"a.conll", "", "-DOCSTART- -X- O\n\n# from " + ann + "\n«Susan→[PER]» «susan→[PER]» B-PER\n«Miller→[PER]»  «miller→[PER]» I-PER\nflew fly O\n\n\n"},
-		{"a.conllu", "", "# sent_id = 1\n# text = «Susan→[PER]» «Miller→[PER]»'s here.\n" +
-			"1\t«Susan→[PER]»\t«Susan→[PER]»\tPROPN\t_\t_\t0\troot\t_\tTranslit=«Suzan→[PER]»|NER=B-PER\n" +
-			"2-3\t«Miller→[PER]»'s\t_\t_\t_\t_\t_\t_\t_\t_\n" +
-			"2\t«Miller→[PER]»\t_\tPROPN\t_\t_\t1\tflat\t_\t_\n" +
-			"3\t's\tbe\tAUX\t_\t_\t1\tcop\t_\t_\n" +
-			"4\there\there\tADV\t_\t_\t1\tdep\t_\tSpaceAfter=No|Note=" + ann + "\n" +
-			"5\t.\t.\tPUNCT\t_\t_\t1\tpunct\t_\t_\n\n# by " + ann + "\n"},
-		{"a.txt", "", "Zürich.\n" + susan + " flew.\n"},
-	} {
+	for _, c := range markedFiles {
 		utf16 := func(s string) string {
 			encoded, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(s)
 			return encoded

@@ -62,11 +62,11 @@ func (p Part) Find(ctx context.Context, r *tagger.Redactor) (func(dst []byte) ([
 		return nil, err
 	}
 	return func(dst []byte) ([]byte, error) {
-		edits, err := found.Edits()
+		edits, err := found.EditsIn(c.source, c.place)
 		if err != nil {
 			return dst, err
 		}
-		return c.apply(dst, edits), nil
+		return tagger.AppendEdited(dst, c.source, edits), nil
 	}, nil
 }
 
@@ -126,8 +126,8 @@ func (c *cutter) addSentence(s sentence) {
 	}
 }
 
-// apply appends the part with the edits of each field.
-func (c *cutter) apply(dst []byte, byField [][]tagger.Edit) []byte {
+// place turns the edits of each field into those of the part.
+func (c *cutter) place(byField [][]tagger.Edit) []tagger.Edit {
 	var all []tagger.Edit
 	for i, edits := range byField {
 		all = c.places[i].appendEdits(all, edits)
@@ -142,7 +142,7 @@ func (c *cutter) apply(dst []byte, byField [][]tagger.Edit) []byte {
 			apart = append(apart, e)
 		}
 	}
-	return tagger.AppendEdited(dst, c.source, apart)
+	return apart
 }
 
 // appendEdits turns those of a field into those of its part.

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"iter"
 	"strings"
@@ -105,16 +106,47 @@ func (found *Findings) Edits() ([][]Edit, error) {
 	for _, f := range found.fields {
 		found.reserve(f.Text)
 	}
-	edits := make([][]Edit, len(found.fields))
+	edits := found.chooseStandIns()
 	var entries []entry
-	for i, f := range found.fields {
-		pieces := found.claim(f.pieces, 0, len(f.Text))
-		for _, p := range pieces {
-			edits[i] = append(edits[i], Edit{p.start, p.end, p.standIn()})
-		}
-		if found.Map != nil {
-			entries = found.appendEntries(entries, f.Text, stretch{0, 0, len(f.Text), true}, pieces)
-		}
+	for i := 0; i < len(found.fields) && found.Map != nil; i++ {
+		f := &found.fields[i]
+		entries = found.appendEntries(entries, f.Text, allOf(f.Text), f.pieces)
 	}
 	return edits, found.record(entries)
+}
+
+// EditsIn is what package tagger calls so.
+func (found *Findings) EditsIn(source string, place func(byField [][]Edit) []Edit) ([]Edit, error) {
+	found.reserve(source)
+	edits := place(found.chooseStandIns())
+	if found.Map == nil {
+		return edits, nil
+	}
+	byStandIn := map[string]piece{}
+	for _, f := range found.fields {
+		for _, p := range f.pieces {
+			byStandIn[p.standIn()] = p
+		}
+	}
+	placed := make([]piece, len(edits))
+	for i, e := range edits {
+		p, ok := byStandIn[e.Text]
+		if !ok {
+			return nil, fmt.Errorf("the edit to %.40q is none of the fields'", e.Text)
+		}
+		placed[i] = piece{e.Start, e.End, p.find, p.brackets}
+	}
+	return edits, found.record(found.appendEntries(nil, source, allOf(source), placed))
+}
+
+func (found *Findings) chooseStandIns() [][]Edit {
+	edits := make([][]Edit, len(found.fields))
+	for i := range found.fields {
+		f := &found.fields[i]
+		f.pieces = found.claim(f.pieces, 0, len(f.Text))
+		for _, p := range f.pieces {
+			edits[i] = append(edits[i], Edit{p.start, p.end, p.standIn()})
+		}
+	}
+	return edits
 }

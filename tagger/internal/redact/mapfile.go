@@ -109,6 +109,8 @@ type stretch struct {
 	isLast     bool // nothing follows it
 }
 
+func allOf(source string) stretch { return stretch{end: len(source), isLast: true} }
+
 // appendEntries appends those of a stretch: of its pieces, and of the stand-ins between them.
 func (e *Engine) appendEntries(entries []entry, source string, s stretch, pieces []piece) []entry {
 	var all []piece

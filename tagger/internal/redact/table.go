@@ -98,21 +98,24 @@ func (t table) appendCells(cells []Span, line string) []Span {
 }
 
 // AreHeadings reports whether a row is surely one of headings. It has no number but years,
-// and its telling keys and words above numbers outweigh the rare words, which may be names.
+// and the words that tell of the row below outweigh the rare ones, which may be names.
 func AreHeadings(row, below []string, words *features.WordTable) bool {
 	const enough = 2
-	isCommon := CommonWords(words)
-	isRare := func(word string) bool { return len(word) > 2 && (words == nil || !isCommon(word)) }
+	e := Engine{Config: Config{IsCommon: CommonWords(words)}}
+	isRare := func(word string) bool { return len(word) > 2 && (words == nil || !e.IsCommon(word)) }
 	isNumber := func(cell string) bool { return countDigits(cell) > 0 && !strings.ContainsFunc(cell, isLetter) }
 	telling, rare := 0, 0
 	for i, cell := range row {
-		cell = strings.TrimSpace(cell)
-		isAboveNumber := i < len(below) && isNumber(below[i]) && strings.ContainsFunc(cell, isLetter)
-		switch small := strings.ToLower(cell); {
+		cell, value := strings.TrimSpace(cell), ""
+		if i < len(below) {
+			value = strings.TrimSpace(below[i])
+		}
+		switch small, says := strings.ToLower(cell), evidenceOf(cell); {
 		case isNumber(cell) && !patterns.IsYear(cell):
 			return false
 		case roles[small] || blanks[small]: // are values too
-		case IsEvidence(cell) || isAboveNumber:
+		case says.typ != "" && !says.weak && value != "" && !e.fits(says, value): // as "email" above "post" is
+		case says.typ != "" || isNumber(value) && strings.ContainsFunc(cell, isLetter):
 			telling++
 		case slices.ContainsFunc(keyWords(cell), isRare):
 			rare++
