@@ -150,6 +150,9 @@ func TestWordsAroundANumber(t *testing.T) {
 		{"PHONE", "Salem, MA 01970-1234 (202) 555-0143", "(202) 555-0143"},
 		{"ADDRESS", "Salem, MA 01970-1234 (202) 555-0143", "01970-1234"},
 		{"USER", "PATH=/home/ann/bin:/home/bo/bin to=cy@192.0.2.1", "ann|bo|cy"},
+		{"USER", "Write to j.smith@example or (ann_lee@localhost), not react@latest or bo.li@example.org. Ask root@web1.", "j.smith@example|ann_lee@localhost|root@web1"},
+		{"SECRET", "mysql -u ann -pletmein shop; mysql -p shop | cp -pr a b\nsshpass -p 'a b' ssh -p22 x", "letmein|a b"},
+		{"SECRET", ":72:/PIN/4417/REF/X\n:70:/PIN/1987/", "4417|1987"},
 		{"PER", "to Ms. 林雅婷 before, Dear محمد علي,", "林雅婷|محمد علي"},
 	} {
 		assert.Equal(t, c[2], strings.Join(found(c[0], c[1]), "|"), c[1])

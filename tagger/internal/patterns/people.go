@@ -47,8 +47,23 @@ var placedUsers = anyOf(
 	hinted(loginOption+`["']?(\pL[^\s:]*):[^\s/]`, " -u", " -U", " --user", " --proxy-user"),
 	hinted(`\S*(?: -[^uU\s]\S*(?: [^\s-]\S*)?)* -[uU] ?(\pL[\w.-]*)`, "mysql ", "mysqldump ", "psql ", "sudo -"),
 	hinted(`[^\s@]*?(\pL[\w.-]*)@(?:\d+\.\d+\.\d+\.\d|[a-z][\w-]*:[~/])`, "@"),
+	usersAtHosts,
 	hinted(`\S*\d:\d\d\]? <[@+]?(\pL[\w.-]*)> `, " <"),
 )
+
+var (
+	atBareHost = hinted(`[^\s@]*?(\pL[\pL\d_.+-]{2,}@[a-z]{3,}\d?\d?)(?:\.?[^\w.:@-]|\.?$)`, "@")
+	// releases follow the name of a package, as in react@latest.
+	releases = strings.Fields("latest next stable beta canary main master")
+)
+
+// usersAtHosts finds an address whose host has no domain, such as j.smith@example.
+func usersAtHosts(text string) iter.Seq2[int, int] {
+	return accepted(atBareHost(text), func(start, end int) bool {
+		_, host, _ := strings.Cut(text[start:end], "@")
+		return !slices.Contains(releases, host)
+	})
+}
 
 // notDomains are apt to stand before an escaped tab or line end.
 var notDomains = strings.Fields("TRACE DEBUG INFO NOTICE WARN WARNING ERROR FATAL OK FAIL FAILED PASS GET POST PUT DELETE EOF UTC GMT AM PM ID")

@@ -40,8 +40,11 @@ func urlPasswords(text string) iter.Seq2[int, int] {
 	})
 }
 
-// commandPasswords finds that of curl -u name:password.
-var commandPasswords = hinted(loginOption+`(?:"[^":]*:([^"]+)|'[^':]*:([^']+)|(?:\pL[^\s:]*)?:([^\s/]\S*))`, " -u", " -U", " --user", " --proxy-user")
+// commandPasswords finds those of curl -u name:password, mysql -ppassword and sshpass -p password.
+var commandPasswords = anyOf(
+	hinted(loginOption+`(?:"[^":]*:([^"]+)|'[^':]*:([^']+)|(?:\pL[^\s:]*)?:([^\s/]\S*))`, " -u", " -U", " --user", " --proxy-user"),
+	hinted(`(?:\S*sshpass -p ?|\S*(?: [^\s|;&]+)*? -p)(?:"([^"]+)|'([^']+)|(\S+))`, "mysql ", "mysqldump ", "mysqladmin ", "sshpass "),
+)
 
 const loginOption = `\S* (?:-[uU] ?|--(?:proxy-)?user[ =])`
 
@@ -98,17 +101,17 @@ var madeByHand = lazy.Regexp(`[a-z]{4}|\d{4}|\(.*\)$|[*+]\w+[*+]\w`)
 // passwords finds the words that have all that a site asks of one: eight characters, with letters,
 // a digit and a sign. One that programs use too, such as "_", counts only if the rest looks random.
 func passwords(text string) iter.Seq2[int, int] {
-	const shortest, longest, fewestSmall = 8, 32, 2
-	return refined(runs(text, digitSet, func(r rune) bool { return passwordSet.has(r) || weakSigns.has(r) }), func(from, to int) (start, end int) {
+	const shortest, fewestSmall = 8, 2
+	return refined(runs(text, digitSet, mayBeInPassword), func(from, to int) (start, end int) {
 		word := strings.TrimLeft(text[from:to], "*(") // of Markdown, or of prose
 		start = to - len(word)
 		word = strings.TrimRight(word, "*?)")
-		if len(word) < shortest || len(word) > longest || !strings.ContainsFunc(word, isSmall) {
+		if len(word) < shortest || len(word) > longestPassword || !strings.ContainsFunc(word, isSmall) {
 			return 0, 0
 		}
 		isLonger := strings.ContainsRune("/.", chars.Last(text[:from])) || shapeAt(text[to:], "=", "/", ",9") > 0 || chars.First(text[to:]) == '.' && isAlphanumeric(chars.First(text[to+1:]))
 		core := strings.TrimLeft(word, "#@$") // a tag, a handle or a price has its sign before the rest
-		isRandom := strings.ContainsFunc(word, isCapital) && switches(word) >= max(2, len(word)/4) && !madeByHand().MatchString(text[start:to])
+		isRandom := isScrambled(word) && !madeByHand().MatchString(text[start:to])
 		hasSign := strings.ContainsFunc(core, passwordSigns.has) && !isOrdinary(core[strings.IndexByte(core, '$')+1:])
 		isPassword := hasSign && (isRandom || chars.Count(word, isSmall) >= fewestSmall) || isRandom && (strings.ContainsFunc(word, weakSigns.has) || strings.ContainsRune("#$", rune(word[0])))
 		if isLonger || !isPassword {
@@ -116,6 +119,32 @@ func passwords(text string) iter.Seq2[int, int] {
 		}
 		return start, start + len(word)
 	})
+}
+
+const longestPassword = 32
+
+func mayBeInPassword(r rune) bool { return passwordSet.has(r) || weakSigns.has(r) }
+
+func isScrambled(word string) bool {
+	return strings.ContainsFunc(word, isCapital) && switches(word) >= max(2, len(word)/4)
+}
+
+// IsInPassword reports whether the percent sign at an offset is that of a password, and starts no escape. It is
+// the only one in its word, which looks random, has a sign that would be escaped too, or would get a control character.
+func IsInPassword(text string, at int) bool {
+	from := max(0, at-longestPassword)
+	text, at = text[from:min(len(text), at+longestPassword+len(".a"))], at-from
+	word := text[runStart(text, at, mayBeInPassword):runEnd(text, at, mayBeInPassword)]
+	isControl := shapeAt(text[at:], "%09") > 0 && text[at+2] != '9' || shapeAt(text[at:], "%19") > 0
+	if strings.Count(word, "%") > 1 || !isControl && !isScrambled(word) && !strings.ContainsAny(word, "!#$^") {
+		return false
+	}
+	for start, end := range passwords(text) {
+		if start <= at && at < end {
+			return true
+		}
+	}
+	return false
 }
 
 var cookieAttribute = lazy.Regexp(`^(?i); ?(?:(?:path|domain|max-age|samesite)=[\w./-]*[\w/]|expires=(?:\w+, [\w :-]{18,22}(?:GMT|UTC)|[\w:-]+)|secure\b|httponly\b)`)
@@ -165,7 +194,8 @@ func announcedSecrets(text string) iter.Seq2[int, int] {
 	const shortestPassword = 6
 	return accepted(runs(text, digitSet, passwordSet.has), func(start, end int) bool {
 		word := text[start:end]
-		isPIN := hasShape(word, "999", "9999", "99999", "999999") && !IsYear(word)
+		isField := chars.Last(text[:start]) == '/' && cueBefore(text, start) == pinCue // as in /PIN/1987/
+		isPIN := hasShape(word, "999", "9999", "99999", "999999") && (isField || !IsYear(word))
 		isMixed := len(word) >= shortestPassword && switches(word) > 0 && !isOrdinary(word) && !strings.Contains(word, "@")
 		if !isPIN && !isMixed || !standsAlone(text, start, end, ".,") {
 			return false

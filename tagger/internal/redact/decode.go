@@ -95,6 +95,9 @@ func (d *disguises) read(source string, at int) (string, int) {
 		}
 		return backslashEscape(rest)
 	case '%':
+		if at >= d.urlEnd && patterns.IsInPassword(source, at) {
+			return "", 0
+		}
 		text, size := encodedRune(rest, "%")
 		if at < d.urlEnd && strings.ContainsAny(text, " \t\r\n\"<>[]{}|\\^`,;") {
 			text = "+" // which does not end the address

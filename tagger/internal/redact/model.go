@@ -93,7 +93,8 @@ func (b *modelBatch) run(ctx context.Context, e *Engine) error {
 			s := Span{max(0, spans[0].Start-m.at) + m.from, min(m.to, spans[0].End-m.at+m.from), spans[0].Type, byModel}
 			s.Start, s.End = wholeWords(m.text, min(done, s.Start), s.Start, s.End)
 			for _, cell := range splitByCell(m.text, s, syntax) {
-				if !e.isHarmless(m.text, cell) {
+				cell = withoutCommand(m.text, cell)
+				if cell.Start < cell.End && !e.isHarmless(m.text, cell) {
 					m.spans = append(m.spans, cell)
 				}
 			}
@@ -176,6 +177,22 @@ func (p *passage) syntax() (syntax []Span) {
 	return merge(syntax)
 }
 
+// commands are those of a shell that are no ordinary words, so the model takes them for names.
+var commands = setOf(`apt awk chmod chown cron crontab dpkg grep httpd journalctl kubectl mkdir mysql mysqld mysqldump nginx npm psql
+	rsync scp sftp ssh sshd sudo systemctl systemd wget`)
+
+// withoutCommand takes a prompt and commands off the start of a span. A secret may be any word.
+func withoutCommand(text string, s Span) Span {
+	for s.Type != secret {
+		word, rest, _ := strings.Cut(strings.TrimPrefix(text[s.Start:s.End], "$ "), " ")
+		if !commands[word] {
+			break
+		}
+		s.Start = s.End - len(rest)
+	}
+	return s
+}
+
 // isHarmless reports whether a span is what the model is apt to mistake outside
 // prose: a count, a period, a key such as "IBAN", or the name of a file such as "Report.pdf".
 func (e *Engine) isHarmless(text string, s Span) bool {
@@ -194,7 +211,8 @@ func (e *Engine) isHarmless(text string, s Span) bool {
 	}
 	isKey := strings.HasPrefix(text[s.End:], ":") && len(prefixOf(value, isKeyRune)) == len(value) && countDigits(value) == 0
 	if isKey || len(value) <= maxKeyBytes && len(prefixOf(value, isLetter)) == len(value) {
-		return s.Type != person && evidenceOf(value).typ != ""
+		mayBeName := s.Type == person && value != strings.ToUpper(value) // as Iban is
+		return !mayBeName && evidenceOf(value).typ != ""
 	}
 	if s.Type == id {
 		return isRowNumber(text, s.Start, s.End)
