@@ -38,10 +38,14 @@ func Choose(text string, offered []Language) Language {
 	// and jargon lean to some language, and tokens that are no prose count for the first.
 	words := float64(e.words)
 	others := float64(e.others) * min(1, 3*words/(words+float64(e.repeats))) // in a text that repeats itself, so do they
+	doubt := 10/words + 0.7*words + 0.4*others
+	if !e.hasLatin { // a loan word or jargon cannot explain another script
+		doubt = min(doubt, 5)
+	}
 	switch {
 	case words >= 5 && lead(likeliest, best) > 12+0.2*words && lead(likeliest, first) > 25+2*words+others:
 		return likeliest
-	case words > 0 && lead(best, first) > max(lead(likeliest, best), 10/words+0.7*words+0.4*others):
+	case words > 0 && lead(best, first) > max(lead(likeliest, best), doubt):
 		return best
 	}
 	return first
@@ -67,6 +71,7 @@ type evidence struct {
 	tally
 	words, repeats, others int
 	seen                   [32]uint64 // a bit for each word, by its hash: a repeat is no new evidence
+	hasLatin               bool       // among the words
 	onlyKnown              bool       // a word that has no row is taken for a name
 }
 
@@ -131,6 +136,7 @@ func (e *evidence) addWords(words []Word) {
 	}
 	parts := make([]Feature, 0, 64)
 	for _, w := range words {
+		e.hasLatin = e.hasLatin || w.isLatin()
 		switch {
 		case e.add(w.Feature):
 			e.words++

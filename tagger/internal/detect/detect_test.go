@@ -31,7 +31,7 @@ func TestChoose(t *testing.T) {
 		"pt": {"O diretor nos recebeu ontem."},
 		"it": {"Domani andiamo al mare con i bambini."},
 		"nl": {"Morgen gaan we met de kinderen naar het strand."},
-		"ru": {"Завтра мы поедем на море.", "За́втра мы пое́дем на мо́ре."},
+		"ru": {"Завтра мы поедем на море.", "За́втра мы пое́дем на мо́ре.", "@anna спасибо!"},
 		"zh": {"他在比赛中将担任队长。", "陳國華從臺灣飛到美國，在學校教書。"},
 		"ja": {"駅はどこですか？", "東京駅発広島行新幹線の運転再開"},
 

@@ -75,6 +75,8 @@ type Word struct {
 	Text    string
 }
 
+func (w Word) isLatin() bool { return w.Text != "" && w.Text < "\u0250" }
+
 // Words calls use for each word of a text, and returns how many other tokens there
 // are: numbers, addresses, code, and words with a Latin capital, since a name says
 // little of the text around it. The first word may start with one.
