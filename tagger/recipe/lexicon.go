@@ -244,53 +244,14 @@ func withCapitalsOf(name, lemma string) string {
 	return lemma
 }
 
-// readingsLevel is the level of the word table on which words share a class if they can have the same tags.
-const readingsLevel = "readings"
-
-// withReadings returns the table with that level, in place of any earlier one.
-func (l *lexicon) withReadings(table *features.WordTable) (*features.WordTable, error) {
-	if len(l.readings) == 0 {
-		return table, nil
-	}
-	entries := features.WordEntries{Fold: true}
-	for row := range table.Len() {
-		entries.Words = append(entries.Words, table.Word(row))
-	}
-	for level, name := range table.LevelNames() {
-		if name == readingsLevel {
-			continue
-		}
-		classes := make([]int, table.Len())
-		for row := range classes {
-			classes[row] = table.Class(row, level)
-		}
-		entries.Classes, entries.Names = append(entries.Classes, classes), append(entries.Names, name)
-	}
-	classes := l.classify(entries.Words)
-	at, _ := slices.BinarySearchFunc(entries.Classes, slices.Max(classes), func(level []int, last int) int { return slices.Max(level) - last })
-	entries.Classes, entries.Names = slices.Insert(entries.Classes, at, classes), slices.Insert(entries.Names, at, readingsLevel)
-	return features.NewWordTable(entries)
-}
-
-// classify numbers the sets of tags that the words can have. Rare sets share the number 0.
-func (l *lexicon) classify(words []string) (classes []int) {
-	const leastWords = 10
-	sets, counts := make([]string, len(words)), map[string]int{}
-	for i, word := range words {
+// readingsLevel has words share a class if they can have the same tags.
+func (l *lexicon) readingsLevel() level {
+	return level{"readings", func(word string) string {
 		var tags []string
 		for _, r := range l.lookUp(word) {
 			tags = append(tags, r.upos+" "+r.feats)
 		}
 		slices.Sort(tags)
-		sets[i] = strings.Join(slices.Compact(tags), "\n")
-		counts[sets[i]]++
-	}
-	numbers := map[string]int{}
-	for _, set := range sets {
-		if numbers[set] == 0 && counts[set] >= leastWords {
-			numbers[set] = len(numbers) + 1
-		}
-		classes = append(classes, numbers[set])
-	}
-	return classes
+		return strings.Join(slices.Compact(tags), "\n")
+	}}
 }

@@ -21,7 +21,7 @@ func main() {
 	var r recipe
 	output := flag.String("o", "tagger/NAME/NAME.model", "write each model to this `FILE`, where NAME stands for its language")
 	flag.StringVar(&r.teacher, "teacher", "", "learn also from the text that the teacher has labelled in this `FOLDER`")
-	flag.StringVar(&r.keptWords, "words", "", "keep the word table of this `MODEL`, named as for -o")
+	flag.StringVar(&r.keptWords, "words", "", "keep the RBM's classes in this `FILE`, named as for -o, or use those that it has")
 	flag.StringVar(&r.keptTokenizer, "tokenizer", "", "keep the tokenizer of this `MODEL`, named as for -o")
 	flag.BoolVar(&r.holdOut, "hold-out", false, "leave half of each dev file out of training, and score on it")
 	flag.Parse()

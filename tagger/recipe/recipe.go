@@ -17,7 +17,7 @@ import (
 type recipe struct {
 	language
 	data, teacher            string // folders
-	keptWords, keptTokenizer string // models of an earlier run
+	keptWords, keptTokenizer string // files of an earlier run
 	holdOut                  bool
 	scripts                  *scripts // nil but for Chinese
 }
@@ -57,7 +57,7 @@ func (r recipe) build(ctx context.Context) (t *tagger.Tagger, err error) {
 	if err != nil {
 		return nil, err
 	}
-	common.Words, err = lexicon.withReadings(common.Words)
+	common.Words, err = withLevels(common.Words, lexicon.readingsLevel())
 	if err != nil {
 		return nil, err
 	}

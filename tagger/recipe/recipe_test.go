@@ -59,6 +59,7 @@ func inventGerman(t *testing.T) (folder string) {
 		"ud-de/train.conllu.gz": treebank.String(), "ud-de/dev.conllu.gz": treebank.String(),
 		"ner-de/train.conll.gz": names.String(), "ner-de/dev.conll.gz": names.String(),
 		"ud-de-more/train-converted.conllu.gz": treebank.String(),
+		"vector-classes/dutch.tsv.gz":          classes.String(),
 		"vector-classes/german.tsv.gz":         classes.String(), "text-de/wikipedia.txt.gz": strings.Repeat("Tilda rudert im Hafen. Der Wind weht.\n", 20),
 		"ud-nl/train.conllu.gz": treebank.String(), "ud-nl/dev.conllu.gz": treebank.String(),
 		"ud-nl/train-2017.conllu.gz": treebank.String(), "ud-nl/train-converted.conllu.gz": treebank.String(),
@@ -78,7 +79,8 @@ func inventGerman(t *testing.T) (folder string) {
 
 func TestRecipeBuildsAllLayersOfALanguage(t *testing.T) {
 	data, output := inventGerman(t), filepath.Join(t.TempDir(), "NAME.model")
-	require.NoError(t, run(recipe{data: data, holdOut: true}, output, []string{"german"}))
+	classes := filepath.Join(t.TempDir(), "german.words")
+	require.NoError(t, run(recipe{data: data, holdOut: true, keptWords: classes}, output, []string{"german"}))
 	earlier := language{name: "german"}.modelPath(output)
 	german, err := tagger.Load(earlier, "upos", "feats", "lemma", "ner")
 	require.NoError(t, err)
@@ -98,14 +100,14 @@ func TestRecipeBuildsAllLayersOfALanguage(t *testing.T) {
 	require.ErrorContains(t, run(recipe{data: data, teacher: data}, output, []string{"german"}), "silver-de")
 
 	t.Run("and another from the teacher, with the earlier words and tokenizer", func(t *testing.T) {
-		require.NoError(t, run(recipe{data: data, teacher: data, keptWords: earlier, keptTokenizer: earlier}, output, []string{"dutch"}))
+		require.NoError(t, run(recipe{data: data, teacher: data, keptWords: classes, keptTokenizer: earlier}, output, []string{"dutch"}))
 		dutch, err := tagger.Load(language{name: "dutch"}.modelPath(output), "upos", "feats", "ner")
 		require.NoError(t, err)
 		tagged := dutch.Tag("Wim Bos zeilt naar Delft.")[0]
 		require.Equal(t, "[Wim Bos/PER Delft/LOC]", fmt.Sprint(tagged.Entities))
 		require.Equal(t, "zeilt/VERB/Tense=Past/O", fmt.Sprint(tagged.Tokens[2]))
 		require.Equal(t, "zeilt/VERB/Tense=Past/O", fmt.Sprint(dutch.Tag("Wim Bos zeilt zeilt")[0].Tokens[3]), "doubted labels teach nothing")
-		require.Equal(t, table.Len(), dutch.WordTable().Len())
+		require.NotEqual(t, -1, dutch.WordTable().Find("Wind"), "only the German text has it")
 	})
 }
 

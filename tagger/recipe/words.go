@@ -15,33 +15,38 @@ import (
 	"github.com/chaintag/chaintag/features"
 	"github.com/chaintag/chaintag/internal/wordfold"
 	"github.com/chaintag/chaintag/rbm/words"
-	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
 // levels are the numbers of classes, both of the RBM and of the vectors.
 var levels = []int{32, 128, 512, 2048}
 
-// wordTable keeps an earlier one, or learns one.
+// wordTable joins the classes of the RBM and of the vectors.
 func (r recipe) wordTable(ctx context.Context, treebank []*corpus.Sentence, tokenizer *tokenize.Tokenizer) (*features.WordTable, error) {
-	if r.keptWords != "" {
-		earlier, err := tagger.Load(r.modelPath(r.keptWords), "upos")
-		if err != nil {
-			return nil, err
-		}
-		return earlier.WordTable(), nil
-	}
 	vectors, err := r.readVectorClasses()
 	if err != nil {
 		return nil, err
 	}
-	log.Printf("%s: learning word classes", r.name)
-	learnt, err := r.learnClasses(ctx, tokenizer)
+	learnt, err := r.keptClasses(ctx, tokenizer)
 	if err != nil {
 		return nil, err
 	}
 	favourNames(vectors, treebank)
 	return r.joinClasses(learnt, vectors)
+}
+
+// keptClasses spares later runs the RBM, if there is a file to keep its classes in.
+func (r recipe) keptClasses(ctx context.Context, tokenizer *tokenize.Tokenizer) (*features.WordTable, error) {
+	path := r.modelPath(r.keptWords)
+	if _, err := os.Stat(path); err == nil {
+		return features.LoadWordTable(path, "")
+	}
+	log.Printf("%s: learning word classes", r.name)
+	learnt, err := r.learnClasses(ctx, tokenizer)
+	if err != nil || path == "" {
+		return learnt, err
+	}
+	return learnt, learnt.Save(path)
 }
 
 // learnClasses trains the RBM on the plain text, split as the model will split it.
