@@ -140,14 +140,7 @@ func isPictograph(r rune) bool {
 
 func isFlagLetter(r rune) bool { return 0x1F1E6 <= r && r <= 0x1F1FF }
 
-func isCommonHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF }
-
-func isHan(r rune) bool { return isCommonHan(r) || unicode.Is(unicode.Han, r) }
-
-// isHanOrKana reports whether r is one of the usual letters of Chinese and Japanese.
-func isHanOrKana(r rune) bool {
-	return isCommonHan(r) || 'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ヺ'
-}
+func isHan(r rune) bool { return 0x4E00 <= r && r <= 0x9FFF || unicode.Is(unicode.Han, r) }
 
 // isUnspaced reports whether r is of a script that is written without spaces.
 func isUnspaced(r rune) bool {

@@ -6,6 +6,7 @@ import (
 
 	uax29 "github.com/blevesearch/segment"
 
+	"github.com/chaintag/chaintag/internal/wordfold"
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
@@ -100,7 +101,7 @@ func plainCharacter(text string, i int) (end int, k kind) {
 	switch next, _ := utf8.DecodeRuneInString(text[i+size:]); {
 	case next == ' ' && (r == ',' || r == '.'):
 		return i + size, markKind(r)
-	case isHanOrKana(r) && isHanOrKana(next):
+	case wordfold.IsHanOrKana(r) && wordfold.IsHanOrKana(next):
 		return i + size, unspaced
 	}
 	return i, k

@@ -5,25 +5,26 @@ import "github.com/chaintag/chaintag/internal/vec"
 // A demand says what must be read for the tokens of a stretch that get scores.
 // Templates whose offsets span a width read position p for the tokens from p − width to p.
 type demand struct {
-	scored  []uint32 // in order
-	listed  []uint32 // its memory, unless it is all
-	isAll   bool
+	places  int        // in the stretch, if all are demanded; else 0
+	scored  []uint32   // otherwise, in order
 	counted []uint32   // 0, 1, 2, …
 	byWidth [][]uint32 // empty until it is asked for
 }
 
 // all demands every one of n tokens.
-func (d *demand) all(n int) {
-	d.counted = appendRange(d.counted, n)
-	d.scored, d.isAll = d.counted[:n], true
-}
+func (d *demand) all(n int) { d.places = n }
 
-func (d *demand) only(scored []uint32) {
-	d.scored, d.isAll = append(d.listed[:0], scored...), false
-	d.listed = d.scored
+// none demands no token, until some are added.
+func (d *demand) none() {
+	d.places, d.scored = 0, d.scored[:0]
 	for width := range d.byWidth {
 		d.byWidth[width] = d.byWidth[width][:0]
 	}
+}
+
+// add demands those of a sentence's tokens that are not settled. It starts at the given place.
+func (d *demand) add(settled []uint32, place int) {
+	d.scored = appendUnsettled(d.scored, settled, place)
 }
 
 // appendRange extends 0, 1, 2, … to at least n numbers.
@@ -36,9 +37,9 @@ func appendRange(numbers []uint32, n int) []uint32 {
 
 // positions returns those that are read at a width, in order.
 func (d *demand) positions(width int) []uint32 {
-	if d.isAll {
-		d.counted = appendRange(d.counted, len(d.scored)+width)
-		return d.counted[:len(d.scored)+width]
+	if d.places > 0 {
+		d.counted = appendRange(d.counted, d.places+width)
+		return d.counted[:d.places+width]
 	}
 	if width == 0 {
 		return d.scored

@@ -61,11 +61,10 @@ func (s *Scorer) sum() {
 	if s.program.Candidates == nil && s.input.Settled == nil {
 		s.demand.all(n)
 	} else {
-		s.scored = s.scored[:0]
+		s.demand.none()
 		for i := s.first; i < s.end; i++ {
-			s.scored = appendUnsettled(s.scored, s.settled[s.startOf(i):s.input.Ends[i]], s.placeOf(i))
+			s.demand.add(s.settled[s.startOf(i):s.input.Ends[i]], s.placeOf(i))
 		}
-		s.demand.only(s.scored)
 	}
 	s.findSpanning(s.spanning, n) // first, so that their postings arrive while the rows are added
 	s.addRows(s.cells)
