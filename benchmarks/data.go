@@ -14,6 +14,12 @@ import (
 
 func dataPath(name string) string { return filepath.Join(*shared, "data", filepath.FromSlash(name)) }
 
+func unzip(name string) []byte {
+	file := must(os.Open(dataPath(name)))
+	defer file.Close()
+	return must(io.ReadAll(must(gzip.NewReader(file))))
+}
+
 // cut returns how many of n things the flag -slice keeps.
 func cut(n int) int { return max(1, int(float64(n)**slice)) }
 
@@ -77,9 +83,7 @@ func (s *suite) chunking(part string) dataset {
 // wikipedia returns the raw text, without its markup lines.
 func (s *suite) wikipedia() []byte {
 	return once(s, "wikipedia", func() (text []byte) {
-		f := must(os.Open(dataPath("text/enwiki-2021.txt.gz")))
-		defer f.Close()
-		for line := range bytes.Lines(must(io.ReadAll(must(gzip.NewReader(f))))) {
+		for line := range bytes.Lines(unzip("text/enwiki-2021.txt.gz")) {
 			if !bytes.HasPrefix(line, []byte("<doc ")) && !bytes.HasPrefix(line, []byte("</doc>")) {
 				text = append(text, line...)
 			}

@@ -27,7 +27,6 @@ var (
 	shared   = flag.String("shared", os.Getenv("CHAINTAG_SHARED"), "the `FOLDER` that holds data/ (default $CHAINTAG_SHARED)")
 	python   = flag.String("python", "", "an `INTERPRETER` that has the peers (default: install them in .peers)")
 	base     = flag.String("base", "", "the `MODEL` to adapt: English, built with -without crossner,wnut17")
-	rscript  = flag.String("rscript", "", "an `RSCRIPT` that has the package udpipe")
 	chaintag = flag.String("chaintag", "", "the `PROGRAM` to measure (default: build it)")
 )
 
@@ -53,7 +52,6 @@ var benchmarks = []benchmark{
 	{"pairs", "timed", (*suite).pairs},
 	{"large", "timed", (*suite).large},
 	{"languages", "timed", (*suite).languages},
-	{"udpipe", "timed", (*suite).udpipe},
 	{"serve", "timed", (*suite).serve},
 	{"allocations", "untimed", (*suite).allocations},
 	{"l1", "untimed", (*suite).l1},

@@ -14,7 +14,7 @@ type report struct {
 	tables                                   []*table
 	speeds, figures, checks, accuracies      *table
 	newTypes, sameTypes, suggestions, spoilt *table
-	languageSpeeds, besideUDPipe, service    *table
+	languageSpeeds, service                  *table
 	disagreements                            []error
 }
 
@@ -35,8 +35,7 @@ func newReport() *report {
 	r.sameTypes = add("adapting.md", "same types", 1, "PER, LOC and ORG", "Before", "`--adapt`", "`--words`", "CRFsuite", "spaCy")
 	r.suggestions = add("adapting.md", "suggest", 1, "Corpus", "1,000 random sentences", "Suggested", "Words to label")
 	r.spoilt = add("adapting.md", "doubts", 1, "Corpus and flag", "Spoilt spans, k", "Top k/4", "Top k/2", "Top k")
-	r.languageSpeeds = add("languages.md", "speed", 1, "Model", "Size", "Start", "The text once", "Eight times over")
-	r.besideUDPipe = add("languages.md", "udpipe", 1, "Spanish from raw text", "Words", "Sentences", "UPOS", "Features", "Lemma")
+	r.languageSpeeds = add("languages.md", "speed", 1, "Model", "Size", "Start", "Speed")
 	r.service = add("pipelines.md", "load", 1, "Clients", "Requests/s", "Median", "99th percentile")
 	return r
 }

@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"testing"
@@ -152,9 +150,7 @@ func (s *suite) options() {
 
 // titles returns those of 100,000 articles of Wikipedia.
 func titles() (names []string) {
-	file := must(os.Open(dataPath("names/dbpedia.tsv.gz")))
-	defer file.Close()
-	for line := range strings.Lines(string(must(io.ReadAll(must(gzip.NewReader(file)))))) {
+	for line := range strings.Lines(string(unzip("names/dbpedia.tsv.gz"))) {
 		title, _, _ := strings.Cut(line, "\t")
 		names = append(names, strings.ReplaceAll(title, "_", " "))
 	}
