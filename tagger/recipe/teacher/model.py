@@ -66,7 +66,7 @@ class Teacher(nn.Module):  # type: ignore[misc, unused-ignore]
         nn.init.constant_(self.heads.bias, -4)  # most features are absent
 
     def lower(self, batch: Batch) -> Tensor:
-        languages = [LANGUAGES.index(s.language) for s in batch.sentences]
+        languages = [list(LANGUAGES).index(s.language) for s in batch.sentences]
         converted = torch.tensor([[s.converted] for s in batch.sentences])
         source = self.language[languages] + converted * self.converted[languages]
         return self.frozen(embed(self.weights, batch.pieces), batch.mask) + source[:, None]

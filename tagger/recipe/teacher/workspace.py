@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-LANGUAGES = ("de", "fr", "es", "pt", "zh", "ja", "it", "nl", "ru")
+LANGUAGES = {"de": "german", "fr": "french", "es": "spanish", "pt": "portuguese", "zh": "chinese", "ja": "japanese",
+             "it": "italian", "nl": "dutch", "ru": "russian"}
 UNSPACED = ("zh", "ja")
-BUILT_IN = {"de": "german", "fr": "french", "es": "spanish", "pt": "portuguese", "zh": "chinese", "ja": "japanese"}
 
 
 @contextmanager
@@ -38,20 +38,9 @@ class Workspace:
     def split(self, language: str, texts: Iterable[str], to: str) -> str:
         """Splits texts into sentences and words, and returns them in one of chaintag's formats."""
         records = "".join(json.dumps({"text": text}) + "\n" for text in texts)
-        model = BUILT_IN.get(language) or self.tokenizer(language)
-        return self.run(records, "tag", "-m", model, "--layers=upos", "--from=jsonl", "--offsets=runes", "--to", to)
-
-    def tokenizer(self, language: str) -> Path:
-        model = self.out / "tokenizers" / f"{language}.model"
-        if not model.exists():
-            with atomically(model) as partial:
-                treebank = self.data / f"ud-{language}" / "train.conllu.gz"
-                self.run("", "train", "-o", partial, "--label=upos", "--max-iterations=10", treebank)  # tags go unused
-        return model
-
-    def run(self, stdin: str, *arguments: str | Path) -> str:
-        command = [self.chaintag, "--threads=1", *arguments]
-        result = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", check=False)
+        command = [self.chaintag, "--threads=1", "tag", "-m", LANGUAGES[language], "--layers=upos", "--from=jsonl",
+                   "--offsets=runes", "--to", to]
+        result = subprocess.run(command, input=records, capture_output=True, encoding="utf-8", check=False)
         if result.returncode:
             raise RuntimeError(result.stderr)
         return result.stdout
