@@ -27,6 +27,7 @@ NAMES = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG", "B-LOC", "I-LOC"]
 BARRED = torch.tensor([[-1e4 * (b[0] == "I" and a[2:] != b[2:]) for b in NAMES] for a in NAMES])
 FEATS_WEIGHT = 0.25
 LABEL_BATCH = 256  # pieces
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # elsewhere it is slower than float32
 
 
 @dataclass
@@ -71,13 +72,17 @@ class Teacher(nn.Module):  # type: ignore[misc, unused-ignore]
         source = self.language[languages] + converted * self.converted[languages]
         return self.frozen(embed(self.weights, batch.pieces), batch.mask) + source[:, None]
 
+    def upper(self, x: Tensor, mask: Tensor) -> Tensor:
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            return self.tuned(x, mask).float()
+
     def scores(self, batch: Batch, upper: Layers) -> tuple[Tensor, ...]:
         """Returns the scores of UPOS, features and names, with a row for each word."""
         words = upper(self.lower(batch), batch.mask).flatten(0, 1)[batch.ends].flatten(1)
         return tuple(self.heads(functional.dropout(words, 0.1, self.training)).split(self.sizes, 1))
 
     def loss(self, batch: Batch) -> Tensor:
-        upos, feats, names = self.scores(batch, self.tuned)
+        upos, feats, names = self.scores(batch, self.upper)
         tagged = torch.tensor([bool(s.upos) for s in batch.sentences for _ in s.words])
         named = torch.tensor([bool(s.names) for s in batch.sentences for _ in s.words])
 
