@@ -30,7 +30,10 @@ func (c coding) unwrap(body string) (string, error) {
 	if c.inMbox && strings.Contains(body, ">From ") {
 		body = escapedFrom().ReplaceAllString(body, "$1")
 	}
-	if c.transfer == "base64" { // some programs leave out the padding
+	switch c.transfer {
+	case "", "7bit", "8bit", "binary":
+		return body, nil
+	case "base64": // some programs leave out the padding
 		body = strings.TrimRight(strings.Join(strings.Fields(body), ""), "=")
 		body += strings.Repeat("=", -len(body)&3)
 	}

@@ -60,7 +60,7 @@ func (ps *parser) readHeader(p *part, raw string) (string, error) {
 		p.header = append(p.header, field{strings.ToLower(strings.TrimSpace(name)), value, raw[:n]})
 		raw = raw[n:]
 	}
-	if line := firstLine(raw); len(p.header) > 0 && line != "" && !isBlank(line) {
+	if line := firstLine(raw); len(p.header) > 0 && line != "" && !isEmptyLine(line) {
 		return "", fmt.Errorf("the line below the field %.40q is not a field; indent it, or put an empty line above it if it starts the body",
 			p.header[len(p.header)-1].name)
 	}

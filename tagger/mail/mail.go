@@ -28,6 +28,8 @@ const (
 	maxDepth  = 32      // each level reads the bytes within it again
 )
 
+var errTooLong = fmt.Errorf("the message is longer than %d MiB; take out its attachments", maxBytes>>20)
+
 // Options say how to read a file.
 type Options struct {
 	// File names the input in messages.
@@ -81,7 +83,7 @@ func split(r *bufio.Reader, o Options, yield func(Message, error) bool) error {
 		}
 		line, started := string(chunk), m.from != "" || raw.Len() > 0
 		switch {
-		case !started && isBlank(line) && number < 100:
+		case !started && isEmptyLine(line) && number < 100:
 			m.lead += line
 			m.Line++
 		case !started && strings.HasPrefix(line, "From ") && !isField(line):
@@ -112,7 +114,7 @@ func split(r *bufio.Reader, o Options, yield func(Message, error) bool) error {
 
 const byteOrderMark = "\ufeff"
 
-func isBlank(line string) bool { return line == "\n" || line == "\r\n" }
+func isEmptyLine(line string) bool { return line == "\n" || line == "\r\n" }
 
 // opensMessage tells the "From " line of an mbox from prose that was not escaped.
 func opensMessage(previous, line string, rest *bufio.Reader) bool {
@@ -123,7 +125,7 @@ func opensMessage(previous, line string, rest *bufio.Reader) bool {
 		return true
 	}
 	next, _ := rest.Peek(80)
-	return isBlank(previous) && len(strings.Fields(line)) <= 2 && isField(string(next))
+	return isEmptyLine(previous) && len(strings.Fields(line)) <= 2 && isField(string(next))
 }
 
 var datedFromLine = lazy.Regexp(`^From .* [A-Z][a-z]{2},? +([A-Z][a-z]{2} +\d+|\d+ [A-Z][a-z]{2} \d+) +\d+:\d\d`)
@@ -131,7 +133,7 @@ var datedFromLine = lazy.Regexp(`^From .* [A-Z][a-z]{2},? +([A-Z][a-z]{2} +\d+|\
 // parse returns the tree of the message's parts.
 func (m Message) parse() (*part, error) {
 	if m.tooLong {
-		return nil, m.fault(fmt.Errorf("the message is longer than %d MiB; take out its attachments", maxBytes>>20))
+		return nil, m.fault(errTooLong)
 	}
 	if strings.Contains(strings.TrimSpace(m.from), "\r") {
 		return nil, m.fault(errBareCR)

@@ -133,6 +133,15 @@ func TestBadMessageNamesItsLineAndCause(t *testing.T) {
 	}
 }
 
+func TestNestedMessagesCountAsTheyAreDecoded(t *testing.T) {
+	const plain, encoded = "Content-Type: message/rfc822\n\n", "Content-Type: message/rfc822\nContent-Transfer-Encoding: quoted-printable\n\n"
+	text := "A: b\n\n=" + strings.Repeat("3D", 30) + strings.Repeat("\nabcdefghijklmno", maxBytes/16/20)
+	_, _, err := messagesOf(t, strings.Repeat(plain, 30)+text)[0].Source()
+	require.NoError(t, err)
+	_, _, err = messagesOf(t, strings.Repeat(encoded, 30)+text)[0].Source()
+	assert.ErrorIs(t, err, errTooLong)
+}
+
 func TestReadErrorEndsTheFile(t *testing.T) {
 	var last error
 	for _, err := range Messages(io.MultiReader(strings.NewReader(mbox), iotest.ErrReader(io.ErrClosedPipe)), Options{}) {

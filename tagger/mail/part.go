@@ -12,6 +12,7 @@ import (
 // A part is a message or one of its MIME parts. Unlike go-message's entities,
 // it keeps its bytes, so that redaction can leave them as they were.
 type part struct {
+	raw       string // all of it
 	header    header
 	blank     string // the line below the header
 	body      string // as it is in the file
@@ -44,6 +45,7 @@ type place struct {
 type parser struct {
 	fallback      string // the charset of text that names none and is not UTF-8
 	parts, fields int    // so far
+	decoded       int    // bytes of the nested messages that had to be
 }
 
 func (ps *parser) part(raw string, at place) (*part, error) {
@@ -52,12 +54,12 @@ func (ps *parser) part(raw string, at place) (*part, error) {
 	if ps.parts > maxParts || at.depth > maxDepth {
 		return nil, fmt.Errorf("the message has more than %d parts, or nests them more than %d deep", maxParts, maxDepth)
 	}
-	p := &part{}
+	p := &part{raw: raw}
 	rest, err := ps.readHeader(p, raw)
 	if err != nil {
 		return nil, err
 	}
-	if line := firstLine(rest); isBlank(line) {
+	if line := firstLine(rest); isEmptyLine(line) {
 		p.blank = line
 	}
 	p.body = rest[len(p.blank):]
@@ -74,14 +76,25 @@ func (ps *parser) part(raw string, at place) (*part, error) {
 	p.coding = coding{inMbox: at.inMbox, transfer: transfer}
 	switch {
 	case p.mediaType == "message/rfc822", p.mediaType == "message/global", p.mediaType == "text/rfc822-headers":
-		var content string
-		if content, p.err = p.coding.unwrap(p.body); p.err == nil {
-			p.nested, err = ps.part(content, place{mediaType: "text/plain", depth: at.depth})
-		}
+		err = ps.readNested(p, at.depth)
 	case isText(p.mediaType):
 		ps.readText(p, params)
 	}
 	return p, err
+}
+
+func (ps *parser) readNested(p *part, depth int) (err error) {
+	var content string
+	if content, p.err = p.coding.unwrap(p.body); p.err != nil {
+		return nil
+	}
+	if content == p.body {
+		content = p.body // so that no copy is kept
+	} else if ps.decoded += len(content); ps.decoded > maxBytes {
+		return errTooLong
+	}
+	p.nested, err = ps.part(content, place{mediaType: "text/plain", depth: depth})
+	return err
 }
 
 func isText(mediaType string) bool {

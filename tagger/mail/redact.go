@@ -91,7 +91,7 @@ func (w *rewriter) body(p *part) string {
 		}
 		return body.String()
 	case p.nested != nil:
-		old, edited = p.nested.raw(), w.part(p.nested)
+		old, edited = p.nested.raw, w.part(p.nested)
 	case p.text != nil:
 		old, edited = p.text.Text, w.edit(*p.text)
 	case strings.TrimSpace(p.body) != "":
@@ -104,12 +104,4 @@ func (w *rewriter) body(p *part) string {
 	body, err := p.coding.wrap(edited, p.body, w.lineEnd)
 	w.err = cmp.Or(w.err, err)
 	return body
-}
-
-func (p *part) raw() string {
-	var raw strings.Builder
-	for _, f := range p.header {
-		raw.WriteString(f.raw)
-	}
-	return raw.String() + p.blank + p.body
 }
