@@ -33,7 +33,7 @@ var omittable = []string{"text", "sentences", "input"}
 
 func tagCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "tag [FILE...]",
+		Use:   "tag [FILE|FOLDER...]",
 		Short: "Label raw text, pages, records or a corpus",
 		Long: `Tag labels each word, by default with parts of speech and entities, by the
 built-in model of each document's language.
@@ -41,7 +41,7 @@ built-in model of each document's language.
 Raw text comes out as one word on each line, with its labels. A corpus comes out
 as it went in, with the labels as new last columns. With --to documents, each
 file, JSON record or CSV row becomes one line of JSON. Input is tagged as it
-arrives, and output keeps its order.`,
+arrives, and output keeps its order. In a folder, texts, pages and mail are read.`,
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag tag
   chaintag tag --to pretty article.txt
   chaintag tag --field body --to documents --omit sentences reviews.csv
@@ -81,7 +81,7 @@ arrives, and output keeps its order.`,
 }
 
 // settle checks the flags, and completes the options from them.
-func (c *tagging) settle(files int) (err error) {
+func (c *tagging) settle() (err error) {
 	o := &c.options
 	switch {
 	case !slices.Contains([]string{"auto", "always", "never"}, c.colour):
@@ -96,7 +96,7 @@ func (c *tagging) settle(files int) (err error) {
 	if err != nil {
 		return usagef("--omit: %v", err)
 	}
-	o.Offsets, o.Threads, o.NameFiles = c.in.opts.Offsets, c.app.threads, files > 1
+	o.Offsets, o.Threads = c.in.opts.Offsets, c.app.threads
 	o.Colour = c.colour == "always" || c.colour == "auto" && os.Getenv("NO_COLOR") == "" && isTerminal(os.Stdout)
 	if c.in.opts.SkipBad {
 		o.Skip = warnOfSkipped
@@ -120,7 +120,12 @@ func (c *tagging) load() (*tagger.Tagger, error) {
 }
 
 func (c *tagging) run(ctx context.Context, paths []string) (err error) {
-	if err := c.settle(len(paths)); err != nil {
+	files, err := c.in.withoutFolders(paths)
+	if err != nil {
+		return err
+	}
+	c.options.NameFiles = len(files) > 1 || !slices.Equal(files, paths)
+	if err := c.settle(); err != nil {
 		return err
 	}
 	collectOftenOnceWarm()
@@ -138,7 +143,7 @@ func (c *tagging) run(ctx context.Context, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	err = c.in.eachFile(t, paths, w.Need(), func(f *reading.File) error {
+	err = c.in.eachFile(t, files, w.Need(), func(f *reading.File) error {
 		if f.Corpus == nil {
 			c.model.noteTokenizer()
 		}

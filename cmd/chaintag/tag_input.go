@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,28 @@ func newTextInput(a *app, cmd *cobra.Command) *textInput {
 	flags.StringArrayVar(&in.fields, "field", nil, "read the field of JSON records, or the column of CSV or TSV, that has this `NAME`; a.b is nested (default text; redaction covers all, and takes several)")
 	flags.BoolVar(&in.noHeader, "no-header", false, "take the first row of a table for data; --field then counts columns from 0")
 	return in
+}
+
+// withoutFolders puts the files of each folder in its place, unless it is a corpus of brat.
+func (in *textInput) withoutFolders(paths []string) (files []string, err error) {
+	for _, path := range paths {
+		if _, err := corpus.Files([]string{path}, in.opts.Format); err == nil {
+			files = append(files, path)
+			continue
+		}
+		found, others, err := reading.Folder(path, in.opts.Format)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("%s: the folder has no text, page or mail; name its files, or their format with --from", textio.Printable(path))
+		}
+		if others > 0 {
+			notef("%s: passed over %s, as only text, pages and mail are read in a folder", textio.Printable(path), textio.Plural(others, "file"))
+		}
+		files = append(files, found...)
+	}
+	return files, nil
 }
 
 // eachFile calls use for each file in turn, and fail for one that cannot be opened.
@@ -68,6 +91,10 @@ func (in *textInput) eachFile(t *tagger.Tagger, paths []string, need reading.Nee
 
 // eachRun calls use for each run of sentences that t reads together.
 func (in *textInput) eachRun(t *tagger.Tagger, paths []string, use func(run reading.Run, file string) error) error {
+	paths, err := in.withoutFolders(paths)
+	if err != nil {
+		return err
+	}
 	return in.eachFile(t, paths, reading.Words, func(f *reading.File) error {
 		for run, err := range f.Split(t) {
 			if err == nil {

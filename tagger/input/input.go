@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -94,7 +93,7 @@ func String(text string, format corpus.Format, need Need, carried json.RawMessag
 func Open(r io.Reader, name string, o Options) (*File, error) {
 	f := &File{Name: name, Format: o.Format, Options: o, mayIdle: textio.MayIdle(r)}
 	if o.Format == corpus.Auto {
-		f.Format = extensions[filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))]
+		f.Format = extensions[extensionOf(name)]
 	}
 	isWhole := f.Format == corpus.Mail || o.Format == corpus.Auto && markups[f.Format] != nil
 	if isWhole && len(o.Fields) > 0 {

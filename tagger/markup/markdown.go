@@ -11,6 +11,9 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/chars"
 )
 
+// ErrTooLong is the error of [Markdown] for a document past its limit.
+var ErrTooLong = fmt.Errorf("the Markdown is longer than %d MiB; split it, or read it as plain text", textio.MaxFile>>20)
+
 // Markdown is the [tagger.Markup] of GitHub Flavored Markdown, with footnotes,
 // front matter and the HTML in it. It reads the document whole, since a link may
 // be defined anywhere, and refuses more than 64 MiB. Its time is linear.
@@ -19,7 +22,7 @@ func Markdown(r io.Reader) iter.Seq2[tagger.Run, error] {
 		var all strings.Builder
 		n, err := io.Copy(&all, io.LimitReader(r, textio.MaxFile+1))
 		if n > textio.MaxFile {
-			err = fmt.Errorf("the Markdown is longer than %d MiB; split it, or read it as plain text", textio.MaxFile>>20)
+			err = ErrTooLong
 		}
 		if err != nil {
 			yield(tagger.Run{}, err)

@@ -30,9 +30,7 @@ func (p *printer) newEncoder(w io.Writer, threads int) *tagger.Encoder {
 func (documents) text(p *printer) error {
 	source := *p.file.Text
 	if p.options.NameFiles {
-		w := docjson.Writer{Bytes: []byte(`{"file":`)}
-		w.String(p.file.Name)
-		source.Input = append(w.Bytes, '}')
+		source.Input = p.withFileName(nil)
 	}
 	err := p.newEncoder(p.out, p.options.Threads).Tag(p.ctx, p.labeller, source)
 	if _, unreadable := errors.AsType[*textio.Error](err); unreadable { // so nothing is written
@@ -46,7 +44,17 @@ func (documents) record(p *printer, r input.Record) error {
 	if err != nil {
 		return p.badRecord(err)
 	}
+	if p.options.NameFiles && p.file.Format == corpus.Mail {
+		source.Input = p.withFileName(source.Input)
+	}
 	return p.newEncoder(p, 1).Tag(p.ctx, p.labeller, source)
+}
+
+// withFileName returns an object with the member "file", and those of another.
+func (p *printer) withFileName(object []byte) []byte {
+	w := docjson.Writer{Bytes: []byte(`{"file":`)}
+	w.String(p.file.Name)
+	return append(appendMembers(w.Bytes, object, "file"), '}')
 }
 
 func (documents) corpus(p *printer, sources []*corpus.Sentence) error {

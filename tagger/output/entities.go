@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -17,55 +16,67 @@ import (
 	"github.com/chaintag/chaintag/internal/spool"
 )
 
-// The format "entities" is made from the lines of "documents", once all are there. Any record
-// may bring a new field, and the headings come first.
-
 var entityHeadings = []string{"document", "name", "type", "value", "mentions", "start", "confidence"}
 
 // maxFields keeps a table within what databases take.
 const maxFields = 1000
 
-// An entityTable has a row for each name in each document.
+// An entityTable has a row for each name in each document. It is given the lines of the format
+// "documents", and holds them until the end, since any may bring a new heading.
 type entityTable struct {
+	out       io.Writer
+	held      spool.Spool
+	line      []byte // as much of the next as has come
+	documents int
+	err       error
+
 	headings []string
 	columns  map[string]int // by field
 	taken    map[string]bool
 }
 
-// writeEntityTable reads the documents twice: for the headings, and for the rows.
-func writeEntityTable(out io.Writer, documents *spool.Spool) error {
-	t := entityTable{columns: map[string]int{}, taken: map[string]bool{}}
+func newEntityTable(out io.Writer) *entityTable {
+	t := &entityTable{out: out, columns: map[string]int{}, taken: map[string]bool{}}
 	for _, heading := range entityHeadings {
 		t.addHeading(heading)
 	}
-	if err := eachDocument(documents.Reader(), t.addFields); err != nil {
-		return err
-	}
-	buffered := bufio.NewWriter(out)
-	buffered.Write(csvrows.AppendRows(nil, [][]string{t.headings}, ','))
-	err := eachDocument(documents.Reader(), func(number int, line []byte) error {
-		rows, err := t.rows(number, line)
-		buffered.Write(csvrows.AppendRows(buffered.AvailableBuffer(), rows, ','))
-		return err
-	})
-	return cmp.Or(err, buffered.Flush())
+	return t
 }
 
-// eachDocument counts them from 1.
-func eachDocument(r io.Reader, do func(number int, line []byte) error) error {
-	lines := bufio.NewReader(r)
-	for number := 1; ; number++ {
+func (t *entityTable) Write(p []byte) (int, error) {
+	for piece := range bytes.Lines(p) {
+		t.line = append(t.line, piece...)
+		if bytes.HasSuffix(piece, []byte("\n")) {
+			t.documents++
+			t.err = cmp.Or(t.err, t.addFields(t.line))
+			t.line = t.line[:0]
+		}
+	}
+	n, err := t.held.Write(p)
+	t.err = cmp.Or(t.err, err)
+	return n, t.err
+}
+
+// Close writes the table.
+func (t *entityTable) Close() error {
+	defer t.held.Close()
+	if t.err != nil {
+		return t.err
+	}
+	lines, buffered := bufio.NewReader(t.held.Reader()), bufio.NewWriter(t.out)
+	buffered.Write(csvrows.AppendRows(nil, [][]string{t.headings}, ','))
+	for i := range t.documents {
 		line, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) { // what has no line end is the start of a document that failed
-			return nil
-		}
-		if err == nil {
-			err = do(number, line)
-		}
 		if err != nil {
 			return err
 		}
+		rows, err := t.rows(i+1, line)
+		if err != nil {
+			return err
+		}
+		buffered.Write(csvrows.AppendRows(buffered.AvailableBuffer(), rows, ','))
 	}
+	return buffered.Flush()
 }
 
 // fieldsOf returns a document's last member, "input". Within a string its quotation marks would be escaped.
@@ -77,13 +88,13 @@ func fieldsOf(line []byte) string {
 	return string(bytes.TrimSuffix(input, []byte("}\n")))
 }
 
-func (t *entityTable) addFields(number int, line []byte) error {
+func (t *entityTable) addFields(line []byte) error {
 	for field := range docjson.Members(fieldsOf(line)) {
 		if _, isKnown := t.columns[field.Name]; isKnown {
 			continue
 		}
 		if len(t.columns) == maxFields {
-			return fmt.Errorf("by document %d the records have over %d different fields, too many for a table; write documents instead", number, maxFields)
+			return fmt.Errorf("by document %d the records have over %d different fields, too many for a table; write documents instead", t.documents, maxFields)
 		}
 		t.columns[field.Name] = len(t.headings)
 		t.addHeading(field.Name)

@@ -2,11 +2,9 @@ package output
 
 import (
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
 	"github.com/chaintag/chaintag/tagger/internal/corpora"
@@ -65,8 +63,7 @@ type format struct {
 	confidence bool // it shows that of entities, or their names
 	detailed   bool // it can show probabilities and further paths
 	head, foot string
-	// convert, if set, makes the output at the end from all that write has printed.
-	convert func(out io.Writer, printed *spool.Spool) error
+	isTable    bool // what write prints goes to an entityTable
 }
 
 var formats = []format{
@@ -74,7 +71,7 @@ var formats = []format{
 	{name: "conllu", write: inColumns(corpus.CoNLLU)},
 	{name: "documents", write: inParts(documents{}), need: input.Documents, confidence: true},
 	{name: "answers", write: inParts(answers{}), need: input.Documents, confidence: true},
-	{name: "entities", write: inParts(documents{}), need: input.Documents, confidence: true, convert: writeEntityTable},
+	{name: "entities", write: inParts(documents{}), need: input.Documents, confidence: true, isTable: true},
 	{name: "jsonl", write: inParts(jsonl{printJSONL}), confidence: true, detailed: true},
 	{name: "redacted", write: writeRedacted, need: input.Redaction},
 	{name: "pretty", write: inParts(bySentence(printPretty))},

@@ -22,7 +22,7 @@ func (j jsonl) record(p *printer, r input.Record) error {
 	if err != nil {
 		return p.badRecord(err)
 	}
-	from := origin{r.Line, otherMembers(source.Input)}
+	from := origin{r.Line, appendMembers(nil, source.Input, ownMembers...)}
 	sentences, err := j.document(p, source, from)
 	if err == nil && sentences == 0 { // a record without words still gets a line
 		return printJSONL(p, &sentence{Sentence: new(tagger.Sentence), origin: from})
@@ -64,12 +64,12 @@ func printJSONL(p *printer, s *sentence) error {
 // ownMembers are the names that a line may have of itself.
 var ownMembers = []string{"text", "start", "end", "tokens", "entities", "file", "probability", "paths"}
 
-// otherMembers returns the members of an object, each after a comma, and with
+// appendMembers appends the members of an object, each after a comma, and with
 // "input_" before a name that is taken.
-func otherMembers(object []byte) []byte {
-	w := docjson.Writer{Continued: true}
+func appendMembers(dst, object []byte, taken ...string) []byte {
+	w := docjson.Writer{Bytes: dst, Continued: true}
 	for m := range docjson.Members(string(object)) {
-		if slices.Contains(ownMembers, m.Name) {
+		if slices.Contains(taken, m.Name) {
 			m.Name = "input_" + m.Name
 		}
 		w.Member(m.Name)

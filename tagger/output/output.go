@@ -11,9 +11,9 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/internal/advice"
-	"github.com/chaintag/chaintag/internal/spool"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/input"
+	"github.com/chaintag/chaintag/tagger/markup"
 )
 
 // Options say what to write. The zero value gives each file the format that is
@@ -59,10 +59,6 @@ type Writer struct {
 	options Options
 	format  format // the zero value, if each file chooses
 	files   int    // so far
-
-	// For a format that is converted, out is printed, and the result goes to final.
-	printed spool.Spool
-	final   io.Writer
 }
 
 // NewWriter returns a writer of what t finds. Call Close at the end.
@@ -71,8 +67,8 @@ func NewWriter(out io.Writer, t *tagger.Tagger, o Options) (*Writer, error) {
 	if err := w.check(); err != nil {
 		return nil, err
 	}
-	if w.format.convert != nil {
-		w.out, w.final = &w.printed, out
+	if w.format.isTable {
+		w.out = newEntityTable(out)
 		w.options.Omit = tagger.Omit{Text: true, Sentences: true, Input: o.Omit.Input}
 	}
 	return w, w.writeString(w.format.head)
@@ -106,7 +102,8 @@ func (w *Writer) Write(ctx context.Context, f *input.File) error {
 		return err
 	}
 	err = p.format.write(p)
-	if _, isPlaced := errors.AsType[*corpus.ParseError](err); !isPlaced && errors.Is(err, tagger.ErrLanguage) {
+	_, isPlaced := errors.AsType[*corpus.ParseError](err)
+	if !isPlaced && (errors.Is(err, tagger.ErrLanguage) || errors.Is(err, markup.ErrTooLong)) {
 		return w.skip(w.out, &corpus.ParseError{File: f.Name, Err: err})
 	}
 	return err
@@ -121,11 +118,10 @@ func (w *Writer) Fail(fault error) error {
 
 // Close ends the output.
 func (w *Writer) Close() error {
-	if w.format.convert == nil {
-		return w.writeString(w.format.foot)
+	if table, ok := w.out.(*entityTable); ok {
+		return table.Close()
 	}
-	defer w.printed.Close()
-	return w.format.convert(w.final, &w.printed)
+	return w.writeString(w.format.foot)
 }
 
 func (w *Writer) writeString(s string) (err error) {
