@@ -60,7 +60,7 @@ func NewTable(r io.Reader, o Options) (*Table, error) {
 // readHeadings takes a line for the headings, and reports whether it has the field.
 func (t *Table) readHeadings(line string) bool {
 	t.separator, t.headings = csvrows.SeparatorIn(t.options.File, line), nil
-	if cells := csvrows.Split(line, t.separator, 0); !isBlank(cells) {
+	if cells := csvrows.Split(line, t.separator, 0); !allBlank(cells) {
 		for _, cell := range cells {
 			t.headings = append(t.headings, strings.TrimSpace(cell))
 		}
@@ -98,7 +98,7 @@ func (t *Table) numberColumns() error {
 	return t.lines.Err()
 }
 
-func isBlank(cells []string) bool {
+func allBlank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
@@ -116,7 +116,7 @@ func (t *Table) Rows() iter.Seq2[Record, error] {
 				}
 				t.members = t.headings
 			}
-			if len(r.Cells) > 1 || len(r.Cells) == 1 && (len(t.headings) == 1 || !isBlank(r.Cells)) {
+			if len(r.Cells) > 1 || len(r.Cells) == 1 && (len(t.headings) == 1 || !allBlank(r.Cells)) {
 				return Record{Line: r.Line, content: row{t, r.Cells}}, true
 			}
 		}
@@ -142,7 +142,7 @@ func (r row) split(string) (text string, others []byte, err error) {
 	if r.column >= width {
 		return "", nil, advice.Errorf("there is no column %d, as the first row has %s; %v counts from 0", r.column, textio.Plural(width, "cell"), advice.Field)
 	}
-	if len(r.cells) < width && !isBlank(r.headings[len(r.cells):]) || len(r.cells) > width && !isBlank(r.cells[width:]) {
+	if len(r.cells) < width && !allBlank(r.headings[len(r.cells):]) || len(r.cells) > width && !allBlank(r.cells[width:]) {
 		return "", nil, fmt.Errorf("got %s, want %d as in the headings; put quotation marks around a cell that holds %q or a line break",
 			textio.Plural(len(r.cells), "cell"), width, r.separator)
 	}

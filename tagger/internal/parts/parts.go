@@ -13,6 +13,7 @@ import (
 
 	"github.com/chaintag/chaintag/corpus"
 	"github.com/chaintag/chaintag/tagger"
+	"github.com/chaintag/chaintag/tagger/internal/chars"
 	"github.com/chaintag/chaintag/tagger/internal/redact"
 )
 
@@ -164,12 +165,7 @@ func (p place) appendEdits(dst, edits []tagger.Edit) []tagger.Edit {
 // isData reports whether a key or a heading is itself an address, a long number or a full name.
 func (o *Options) isData(name string) bool {
 	const digitsOfAPhone = 7
-	digits := 0
-	for _, r := range name {
-		if unicode.IsDigit(r) {
-			digits++
-		}
-	}
+	digits := chars.Count(name, unicode.IsDigit)
 	isAddress := strings.LastIndex(name, "@") > 0 || strings.Contains(name, "://") || strings.Count(name, ".") == 3 && digits > 3
 	if isAddress || digits >= digitsOfAPhone {
 		return true

@@ -45,7 +45,7 @@ func nextGroup(text string, at int) int {
 		}
 		at += size
 		if r == '\n' {
-			at += runEnd(ahead(text, at, deepestIndent), 0, isBlank)
+			at += runEnd(ahead(text, at, deepestIndent), 0, isSpaceOrTab)
 		}
 		if chars.IsDigit(chars.First(text[at:])) {
 			return at

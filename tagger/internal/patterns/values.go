@@ -42,7 +42,7 @@ func namedValues(text string, accept func(value) bool) iter.Seq2[int, int] {
 					at = min(to, max(at, end))
 				}
 			}
-			if next := runEnd(text, to, isBlank); next < len(text) && strings.ContainsRune(":=", chars.Last(strings.TrimRight(text[from:to], "*"))) {
+			if next := runEnd(text, to, isSpaceOrTab); next < len(text) && strings.ContainsRune(":=", chars.Last(strings.TrimRight(text[from:to], "*"))) {
 				isPlain := func(v value) bool { return !strings.ContainsFunc(v.text, valueHintSet.has) && accept(v) } // others have their turn
 				if start, end, ok := valueAt(text, next, isPlain); ok && start == next && !yield(start, end) {
 					return
@@ -58,7 +58,7 @@ func isContraction(word string) bool {
 
 var assignments = bytesOf(":=>")
 
-func isBlank(r rune) bool { return r == ' ' || r == '\t' }
+func isSpaceOrTab(r rune) bool { return r == ' ' || r == '\t' }
 
 func valueAt(text string, at int, accept func(value) bool) (start, end int, ok bool) {
 	const longest = 512
