@@ -122,7 +122,7 @@ func reseal(file []byte) {
 
 // FuzzModelFile gets past the checksums, as a file made in bad faith would.
 func FuzzModelFile(f *testing.F) {
-	originals := [][]byte{storedBytes(f, 1), storedBytes(f, 2)}
+	originals := [][]byte{storedBytes(f, 1), storedBytes(f, 2), storedBytes(f, 3)}
 	for i, original := range originals {
 		for at := 0; at < len(original); at += len(original) / 150 {
 			f.Add(uint(i), uint(at), []byte{original[at] + 1})

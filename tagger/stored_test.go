@@ -30,7 +30,9 @@ func TestStoredModelsGiveTheirRecordedAnswers(t *testing.T) {
 	for _, name := range strings.Fields(`
 		v1-plain v1-functions v1-crfpp v1-joint v1-words v1-gazetteers v1-tokenizer
 		v2-plain v2-functions v2-crfpp v2-joint v2-words v2-gazetteers v2-tokenizer
-		v2-documents v2-patterns v2-lemmas v2-adapted`) {
+		v2-documents v2-patterns v2-lemmas v2-adapted
+		v3-plain v3-functions v3-crfpp v3-joint v3-words v3-gazetteers v3-tokenizer
+		v3-documents v3-patterns v3-lemmas v3-adapted v3-repeats v3-candidates`) {
 		t.Run(name, func(t *testing.T) {
 			stored, err := tagger.Load(filepath.Join("testdata", "stored", name+".model"))
 			require.NoError(t, err)
@@ -59,7 +61,7 @@ func requireAnswers(t *testing.T, stored *tagger.Tagger, answers string) {
 	for i, got := range document.Entities {
 		require.InDelta(t, want.Entities[i].Confidence, got.Confidence, storedTolerance, got)
 		got.Confidence, got.FirstToken, got.EndToken = want.Entities[i].Confidence, 0, 0
-		got.Name, got.Value = "", "" // which those releases did not give
+		got.Name, got.Value = want.Entities[i].Name, want.Entities[i].Value // which are not the model's
 		require.Equal(t, want.Entities[i], got)
 	}
 
@@ -102,11 +104,36 @@ func TestStoredLayerStaysOnRequest(t *testing.T) {
 }
 
 func TestStoredWordTablesKeepTheirVectors(t *testing.T) {
-	for _, version := range []string{"v1", "v2"} {
+	for _, version := range []string{"v1", "v2", "v3"} {
 		table, err := features.LoadWordTable(filepath.Join("testdata", "stored", version+".words"), "")
 		require.NoError(t, err)
 		var vectors strings.Builder
 		require.NoError(t, table.WriteWord2Vec(&vectors))
 		require.Equal(t, storedText(t, version+".vec"), vectors.String())
+	}
+}
+
+func TestStoredMapsRestoreTheirFiles(t *testing.T) {
+	for kind, syntax := range map[string]tagger.Syntax{"txt": tagger.Verbatim, "eml": tagger.Verbatim, "csv": tagger.CSVCell, "jsonl": tagger.JSONValue} {
+		restorer, err := tagger.NewRestorer(strings.NewReader(storedText(t, "v3-"+kind+".map")), kind)
+		require.NoError(t, err)
+		restore := func(text string) string {
+			var restored strings.Builder
+			_, err := restorer.Restore(t.Context(), &restored, strings.NewReader(text), syntax)
+			require.NoError(t, err)
+			return restored.String()
+		}
+		require.Equal(t, storedText(t, "ticket."+kind), restore(storedText(t, "v3-redacted."+kind)))
+		require.Equal(t, "Dear Susan Miller", restore("Dear [PER_1]"), kind)
+	}
+}
+
+func TestStoredDocumentsAreReadWhole(t *testing.T) {
+	for _, name := range []string{"v2.json", "v3.json"} {
+		var document tagger.Document
+		require.NoError(t, json.Unmarshal([]byte(storedText(t, name)), &document))
+		var again strings.Builder
+		require.NoError(t, tagger.NewEncoder(&again).Encode(&document))
+		require.Equal(t, storedText(t, name), again.String())
 	}
 }

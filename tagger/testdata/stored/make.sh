@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Usage, in this folder: bash make.sh VERSION1 VERSION2 SOURCE2
-# Those are the binaries of the two releases, and the source of the second.
+# Usage, in this folder: bash make.sh RELEASE BINARY SOURCE [ANSWERER]
+# Makes the files of release 1, 2 or 3 with its binary and its source. Release 1 needs the source of release 2,
+# and its binary to record the answers.
 set -eu
-v1=$1 v2=$2 source2=$3 here=$PWD
-examples=$source2/docs/examples
+release=$1 chaintag=$2 source=$3 answerer=${4:-$2} here=$PWD
+examples=$source/docs/examples out=$here/v$release
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 cd "$work"
@@ -28,39 +29,50 @@ with functions 'set scheme = bioes' 'set dense_count = 20' 'pair: title(word)' '
 with words 'class(word, 4)[-1..1]' 'class(lower(word), 8) & shape(word)' 'vector(word)'
 with gazetteers 'listed(word)[-1..1]' 'listed(lower(word), "places")'
 with documents 'set scheme = bioes' 'set agreement = 3' 'elsewhere(word)' 'lower(leader(word))' 'lower(follower(word))'
+with repeats 'set scheme = bioes' 'set repeats = 2' 'set candidates = 5' 'set min_weight = 0.05' 'elsewhere(word)'
+with candidates 'set candidates = 3' 'word'
 printf '%s\n' 'U0:%x[0,0]' 'U1:%x[-1,0]/%x[0,0]' 'B' >crfpp.template
 
-for version in 1 2; do
-	if [ $version = 1 ]; then chaintag=$v1; else chaintag=$v2; fi
-	out=$here/v$version
-	"$chaintag" words train -o "$out.words" --dimensions 4 --classes 4,8 "$examples/journeys.txt"
-	for kind in plain functions crfpp; do
-		"$chaintag" train -o "$out-$kind.model" -t $kind.template ner.conll
-	done
-	"$chaintag" train -o "$out-words.model" -t words.template --words "$out.words" ner.conll
-	"$chaintag" train -o "$out-gazetteers.model" -t gazetteers.template --gazetteer places.txt --gazetteer people.txt ner.conll
-	"$chaintag" train -o "$out-joint.model" -t plain.template --label upos,xpos --no-tokenizer "$examples/treebank.conllu"
-	"$chaintag" train -o "$out-tokenizer.model" -t plain.template --label upos "$examples/treebank.conllu"
-	"$v2" words export -m "$out.words" >"$out.vec"
+"$chaintag" words train -o "$out.words" --dimensions 4 --classes 4,8 "$examples/journeys.txt"
+"$answerer" words export -m "$out.words" >"$out.vec"
+for kind in plain functions crfpp; do
+	"$chaintag" train -o "$out-$kind.model" -t $kind.template ner.conll
 done
-"$v2" train -o "$out-documents.model" -t documents.template documents.conll
-"$v2" train -o "$out-lemmas.model" -t plain.template --label upos,feats,lemma --no-tokenizer inflected.conllu
-"$v2" train -o "$out-adapted.model" --adapt "$out-gazetteers.model" "$examples/tickets.jsonl"
-(cd "$source2" && go run "$here/patterns.go" "$out-plain.model" "$out-patterns.model")
+"$chaintag" train -o "$out-words.model" -t words.template --words "$out.words" ner.conll
+"$chaintag" train -o "$out-gazetteers.model" -t gazetteers.template --gazetteer places.txt --gazetteer people.txt ner.conll
+"$chaintag" train -o "$out-joint.model" -t plain.template --label upos,xpos --no-tokenizer "$examples/treebank.conllu"
+"$chaintag" train -o "$out-tokenizer.model" -t plain.template --label upos "$examples/treebank.conllu"
+if [ "$release" -ge 2 ]; then
+	"$chaintag" train -o "$out-documents.model" -t documents.template documents.conll
+	"$chaintag" train -o "$out-adapted.model" --adapt "$out-gazetteers.model" "$examples/tickets.jsonl"
+	(cd "$source" && go run "$here/patterns.go" "$out-plain.model" "$out-patterns.model")
+	head -n 1 "$here/text.txt" | "$chaintag" tag -m english --layers all --to documents >"$out.json"
+fi
+if [ "$release" = 2 ]; then
+	"$chaintag" train -o "$out-lemmas.model" -t plain.template --label upos,feats,lemma --no-tokenizer inflected.conllu
+fi
+if [ "$release" -ge 3 ]; then
+	"$chaintag" train -o "$out-repeats.model" -t repeats.template documents.conll
+	"$chaintag" train -o "$out-candidates.model" -t candidates.template --label upos,xpos --no-tokenizer "$examples/treebank.conllu"
+	(cd "$source" && go run "$here/lemmas.go" "$work/inflected.conllu" "$out-lemmas.model")
+	for kind in txt csv jsonl eml; do
+		"$chaintag" tag --to redacted --replace number --map "$out-$kind.map" "$here/ticket.$kind" >"$out-redacted.$kind"
+	done
+fi
 
 cd "$here"
-for model in *.model; do
-	case $model in
-	*joint*) layers='upos xpos' ;;
+for model in "$out"-*.model; do
+	case ${model##*/} in
+	*joint* | *candidates*) layers='upos xpos' ;;
 	*tokenizer*) layers=upos ;;
 	*lemmas*) layers='upos feats lemma' ;;
 	*patterns*) layers='ner extra' ;;
 	*) layers=ner ;;
 	esac
 	{
-		"$v2" tag -m "$model" --layers all --to documents --omit text,sentences,input text.txt
+		"$answerer" tag -m "$model" --layers all --to documents --omit text,sentences,input text.txt
 		for layer in $layers; do
-			"$v2" tag -m "$model" --layers "$layer" -v1 text.txt | sed '/^#/d'
+			"$answerer" tag -m "$model" --layers "$layer" -v1 text.txt | sed '/^#/d'
 		done
 	} >"${model%model}answers"
 done
