@@ -60,8 +60,9 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	started = new(bool)
 	root = &cobra.Command{
 		Use:   "chaintag",
-		Short: "Tag parts of speech and named entities; train and score sequence labellers",
+		Short: "Tag parts of speech and named entities, redact text, and train and score sequence labellers",
 		Example: `  echo "Susan Miller flew to Chicago." | chaintag tag
+  chaintag tag --to redacted tickets.csv
   chaintag train -o ner.model train.conll
   chaintag eval -m ner.model test.conll`,
 		Version:       version(),
@@ -82,7 +83,7 @@ func (a *app) rootCommand() (root *cobra.Command, started *bool) {
 	root.PersistentFlags().IntVar(&a.threads, "threads", 0, "use `N` threads (default: all cores)")
 	root.PersistentFlags().StringVar(&a.encoding, "encoding", "", "read text in the encoding `NAME`, such as latin1 (default: UTF-8, or UTF-16 by its mark)")
 	cobra.EnableCommandSorting = false
-	addSection(root, "Tag text", tagCommand(a), restoreCommand(a), explainCommand(a), serveCommand(a), modelsCommand(a))
+	addSection(root, "Tag and redact text", tagCommand(a), restoreCommand(a), explainCommand(a), serveCommand(a), modelsCommand(a))
 	addSection(root, "Make and score models",
 		trainCommand(a), evalCommand(a), suggestCommand(a), inspectCommand(a), templatesCommand(a), wordsCommand(a), exportCommand(a))
 	addSection(root, "Prepare corpora", checkCommand(a), convertCommand(a))

@@ -87,7 +87,7 @@ func (m *modelFlags) load() (*tagger.Tagger, error) {
 }
 
 func (a *app) loadModel(path string, layers ...string) (*tagger.Tagger, error) {
-	// Only English hides a file of its name, as it has always done.
+	// English is the default, so a file of that name must not take its place.
 	if l := builtIn(path); l != nil && (path == englishName || !isFile(path)) {
 		return l.load(layers...)
 	}
