@@ -13,14 +13,31 @@ import (
 type Analysis struct{ analysis *stage.Analysis }
 
 type (
-	// A Path is one way to label a sentence: its Labels, and their Probability.
+	// A Path is one way to label a sentence. Its fields are
+	//
+	//	Labels      []string
+	//	Probability float64
 	Path = stage.Path
-	// An Explanation says why a token got its Label and not the RunnerUp. Its Reasons
-	// and the pull of its Context add up to the log odds of the two. InWords says them for people.
+	// An Explanation says why a token got its label and not the next best. Its fields are
+	//
+	//	Label, RunnerUp                  string
+	//	Probability, RunnerUpProbability float64
+	//	Reasons                          []Reason    // strongest first
+	//	Context                          float64     // the pull of the neighbours' labels
+	//	InWords                          []Statement // all that, for people
+	//
+	// The weights of Reasons and Context add up to the log odds of the two labels.
 	Explanation = stage.Explanation
-	// A Reason is the Weight with which an Attribute favours a label over the runner-up.
+	// A Reason is how much an attribute favours a label over the runner-up. Its fields are
+	//
+	//	Attribute string
+	//	Weight    float64
 	Reason = stage.Reason
-	// A Statement is the Text, in English, of some Attributes that say much the same, and their Weight.
+	// A Statement puts some reasons that say much the same into English. Its fields are
+	//
+	//	Text       string
+	//	Weight     float64
+	//	Attributes []string
 	Statement = stage.Statement
 )
 

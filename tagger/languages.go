@@ -21,10 +21,12 @@ type Languages map[string]func() *Tagger
 // ErrLanguage is wrapped by the error for a text in a language that the tagger lacks.
 var ErrLanguage = errors.New("there is no model for that language")
 
-// WithLanguages returns a tagger that gives each document of raw text to the model
-// of its language, as [Tagger.For] does, and redacts each paragraph by its own.
-// Words that have been split already stay with t. So does a text that For refuses,
-// but only in [Tagger.Tag] and [Tagger.TagInto], which return no error.
+// WithLanguages returns a tagger that detects the language of each document of raw
+// text, as [Tagger.For] does, and uses the model for that. Redaction detects the
+// language of each paragraph. Words that have been split already are tagged by t.
+//
+// A text in a language that has no model gives [ErrLanguage]. [Tagger.Tag] and
+// [Tagger.TagInto] cannot return an error, so they tag such a text with t.
 func (t *Tagger) WithLanguages(others Languages) (*Tagger, error) {
 	codes := append([]string{t.Language()}, slices.Sorted(maps.Keys(others))...)
 	set := &languageSet{detect: detect.Choose}
@@ -88,9 +90,10 @@ func (t *Tagger) For(text string) (*Tagger, error) {
 	return t.byLanguage[i].Load(), nil
 }
 
-// Assign sets the Tagger of each window of one document to the one [Tagger.For] its
-// start. It ends after an error. [EagerWindows] cannot wait for enough text, so at
-// first each of those gets the tagger for all that has come so far.
+// Assign detects the language of one document, for a caller that tags its windows
+// itself. It sets the Tagger of each window to the one [Tagger.For] the start of the
+// document, and ends after an error. [EagerWindows] cannot wait for enough text, so
+// each of the first few gets the tagger for what has arrived so far.
 func (t *Tagger) Assign(windows iter.Seq2[Window, error]) iter.Seq2[Window, error] {
 	return func(yield func(Window, error) bool) {
 		var held []Window

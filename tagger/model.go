@@ -11,13 +11,30 @@ import (
 type Model struct{ stage *stage.Stage }
 
 type (
-	// A Description says what a model does and how it was made: its Layers, Inputs,
-	// Scheme, Note, Language and Licence, and the data and settings of its training.
+	// A Description says what a model does and how it was made. [stage.Description]
+	// has all its fields, and these are the main ones:
+	//
+	//	Layers, Inputs          []string // what it gives, and the columns that it reads
+	//	Scheme                  corpus.Scheme
+	//	Note, Language, Licence string
+	//	Sentences, Tokens       int // that it was trained on
+	//	C1, C2                  float64
+	//	Adapted                 *Adaptation // or nil
 	Description = stage.Description
-	// An Adaptation says how a model was changed by TrainOptions.Adapt: the types that
-	// were Added or Unused, and the scores Before and After on sentences that were HeldOut.
+	// An Adaptation says how a model was changed by TrainOptions.Adapt. Its fields are
+	//
+	//	Added, Unused []string // types that are new, and those that the sentences never marked
+	//	HeldOut       int      // sentences
+	//	Before, After float64  // scores on those
+	//	Agreement     float64  // F1 against the old model's labels, on made-up sentences
+	//	Unchanged     bool     // no change scored better
 	Adaptation = stage.Adaptation
-	// A Feature is one Weight of a model, for an Attribute, a Label and perhaps the Previous one.
+	// A Feature is one weight of a model. Its fields are
+	//
+	//	Attribute string // empty in a plain transition
+	//	Previous  string // the label before, or empty for any
+	//	Label     string
+	//	Weight    float32
 	Feature = stage.Feature
 )
 

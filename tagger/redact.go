@@ -57,7 +57,8 @@ func (m Markup) forEngine() redact.Markup {
 	}
 }
 
-// Removed counts a part that could not be read, and was left out.
+// Removed adds one to the removed parts of [Redactor.Counts]. It is for a caller that
+// redacts a format of its own, and leaves out a part that it cannot read.
 func (r *Redactor) Removed() { r.engine.Removed() }
 
 // Rewrote tells the map, if there is one, of a document that was encoded again

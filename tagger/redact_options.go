@@ -8,7 +8,7 @@ import (
 	"github.com/chaintag/chaintag/internal/advice"
 )
 
-// DefaultThreshold is the [RedactOptions.Threshold] that was chosen for recall.
+// DefaultThreshold is the default of [RedactOptions.Threshold].
 const DefaultThreshold = 0.2
 
 // RedactOptions adjust redaction. The zero value means the defaults.

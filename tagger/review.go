@@ -29,8 +29,15 @@ func (t *Tagger) Suggest(ctx context.Context, sentences iter.Seq2[*corpus.Senten
 	return review.Suggest(ctx, t.pipeline, sentences, review.SuggestOptions(o))
 }
 
-// A Doubt is a place where a model disagrees with the labels of a corpus. It has the
-// File and Line, the Words, the labels that are Given and Expected, and a Score to rank it by.
+// A Doubt is a place where a model disagrees with the labels of a corpus. Its fields are
+//
+//	File            string
+//	Line            int
+//	Sentence        *corpus.Sentence
+//	Start, End      int // of Words in Sentence
+//	Words           []string
+//	Given, Expected []string // the corpus's labels, and the model's
+//	Score           float64  // higher if the corpus is more likely to be wrong
 type Doubt = review.Doubt
 
 // Doubts returns the labels in a column that are most likely to be wrong, the

@@ -53,22 +53,20 @@ func (t Token) String() string { return strings.Join(append([]string{t.Text}, t.
 
 // An Entity is a span that the labels mark, such as a name or a phrase.
 type Entity struct {
-	Text  string `json:"text"`
-	Type  string `json:"type"`
-	Start int    `json:"start"`
-	End   int    `json:"end"`
+	Text, Type string
+	Start, End int
 	// Its tokens are Sentence.Tokens[FirstToken:EndToken].
-	FirstToken, EndToken int    `json:",omitzero"`
-	Layer                string `json:"layer"`
+	FirstToken, EndToken int
+	Layer                string
 	// Confidence is the model's probability of exactly this span and type.
-	Confidence float64 `json:"confidence"`
+	Confidence float64
 	// Name is the fullest form of the name in the document, such as "Susan Miller" for
 	// "Miller", or else the text with single spaces. [Tagger.Stream] and
 	// [Tagger.TagWindow] know only the entity's own [Window].
-	Name string `json:"name,omitzero"`
+	Name string
 	// Value is what a date, a time, an amount, a percentage or a phone comes to: "2024-05-03",
 	// "14:30", "2500000 USD", "12" or "+12025550143". It is empty unless the text settles it.
-	Value string `json:"value,omitzero"`
+	Value string
 }
 
 // String returns the text and the type, with a slash between.

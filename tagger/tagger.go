@@ -4,7 +4,13 @@
 // A [Tagger] gives each word a label in one or more layers, such as "upos" and
 // "ner". It takes raw text ([Tagger.Tag], [Tagger.Stream]), words
 // ([Tagger.TagWords]), or the sentences of a corpus ([Tagger.Label]).
-// [Tagger.Analyse] gives probabilities, alternatives and explanations.
+// [Tagger.Analyse] gives probabilities, alternatives and explanations, and a
+// [Redactor] hides personal data.
+//
+// A few plain structs, such as [Description], are aliases. To see their fields,
+// follow the alias:
+//
+//	go doc github.com/chaintag/chaintag/tagger/internal/stage.Description
 package tagger
 
 import (
@@ -86,10 +92,10 @@ func (t *Tagger) With(o Options) (*Tagger, error) {
 // has fields for them, if t has those on request.
 func (t *Tagger) WithMorphology() *Tagger { return t.derive(t.pipeline.WithMorphology()) }
 
-// Combine returns one tagger that has the layers of all, with default options
-// and no other languages. A model that reads a column named like an earlier layer gets that layer's
-// labels. Text is split by the first tokenizer that was learnt, if any was.
-// A layer that one has only on request gives way to another's of that name.
+// Combine returns one tagger that has the layers of all, with default options and
+// without language detection. A model that reads a column named like an earlier
+// layer gets that layer's labels. Text is split by the first learnt tokenizer, if
+// there is one. A layer that is only given on request gives way to another of its name.
 func Combine(taggers ...*Tagger) (*Tagger, error) {
 	if len(taggers) == 0 {
 		return nil, errors.New("there are no taggers to combine")
@@ -110,7 +116,7 @@ func (t *Tagger) Options() Options { return Options(t.pipeline.Options.Clone()) 
 // Layers names the layers of labels that t gives, in order.
 func (t *Tagger) Layers() []string { return slices.Clone(t.pipeline.Layers) }
 
-// Types lists the types of entity that t can find in its layers, in the order of the alphabet.
+// Types lists the types of entity that t can find in its layers, in alphabetical order.
 func (t *Tagger) Types() []string { return t.pipeline.Types() }
 
 // Tokenizer returns what splits raw text for t.

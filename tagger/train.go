@@ -42,8 +42,11 @@ func NewTrainerFrom(ctx context.Context, sentences iter.Seq2[*corpus.Sentence, e
 // Description says what will be trained first, with every default filled in.
 func (tr *Trainer) Description() Description { return tr.trainer.Description() }
 
-// A Trial is how well one choice of C1 and C2 did on sentences that it was not trained
-// on. Its Score is the mean of its Folds: F1 if the labels mark spans, and else accuracy.
+// A Trial is how well one choice of penalties did on held-out sentences. Its fields are
+//
+//	C1, C2 float64
+//	Folds  []float64 // F1 if the labels mark spans, and else accuracy
+//	Score  float64   // their mean
 type Trial = train.Trial
 
 // Search tries each c1 with each c2, and makes the best pair the one that Train

@@ -104,7 +104,9 @@ type TrainOptions struct {
 	Warn     func(message string) // is told of what may not be as meant
 }
 
-// A LexiconEntry gives the Lemma of a Form with the part of speech UPOS. All three are strings.
+// A LexiconEntry gives the lemma of a form with a part of speech. Its fields are
+//
+//	Form, UPOS, Lemma string // such as "flew", "VERB" and "fly"
 type LexiconEntry = morph.LexiconEntry
 
 // Progress describes training after an iteration.
@@ -119,7 +121,7 @@ type Progress struct {
 	Tagger func() (*Tagger, error)
 }
 
-// A Task is a part of training.
+// A Task is a string that names a part of training.
 type Task = train.Task
 
 // The parts of training.

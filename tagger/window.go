@@ -47,8 +47,9 @@ func (w *Window) Locator() func(start, end int) (int, int) {
 	}
 }
 
-// TagWindow is like [Tagger.TagInto] for a window, in t's own language. Offsets count
-// bytes of the window's text; [Window.Locator] places them in the document.
+// TagWindow is like [Tagger.TagInto] for a window, but detects no language;
+// for that see [Tagger.Assign]. Offsets count bytes of the window's text, and
+// [Window.Locator] places them in the document.
 func (t *Tagger) TagWindow(b *Buffer, w *Window) ([]Sentence, error) {
 	return t.tagWindow(context.Background(), b, w)
 }
