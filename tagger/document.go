@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -45,12 +46,9 @@ var errNoText = errors.New("the document has no text, which its offsets point in
 // TagDocument tags a whole document on the caller's goroutine, and keeps all of
 // it in memory. For documents of any length see [Encoder].
 func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, error) {
-	if source.Reader != nil {
-		text, err := io.ReadAll(source.Reader)
-		if err != nil {
-			return nil, err
-		}
-		source.Text, source.Reader = string(text), nil
+	var read strings.Builder
+	if source.Reader != nil { // read as it is tagged, so that a refusal does not wait for the end
+		source.Reader = io.TeeReader(source.Reader, &read)
 	}
 	d := &Document{Text: source.Text, Language: t.Language(), Offsets: corpus.Bytes, Input: source.Input}
 	var all linker
@@ -64,24 +62,24 @@ func (t *Tagger) TagDocument(ctx context.Context, source Source) (*Document, err
 			return nil, err
 		}
 		all.note(sentences)
-		d.add(sentences, w.Locator())
+		locate := w.Locator()
+		for _, s := range sentences {
+			s.mapOffsets(locate)
+			d.Sentences = append(d.Sentences, s)
+		}
+	}
+	if source.Reader != nil {
+		d.Text = read.String()
 	}
 	if !t.pipeline.Options.SkipNames {
 		all.name(d.Sentences)
 	}
 	for i := range d.Sentences {
-		d.Entities = appendDocumentEntities(d.Entities, &d.Sentences[i])
+		s := &d.Sentences[i]
+		s.setText(d.Text, s.Start, s.End)
+		d.Entities = appendDocumentEntities(d.Entities, s)
 	}
 	return d, nil
-}
-
-// add appends sentences, once locate has placed them in the document's text.
-func (d *Document) add(sentences []Sentence, locate func(start, end int) (int, int)) {
-	for _, s := range sentences {
-		s.mapOffsets(locate)
-		s.setText(d.Text, s.Start, s.End)
-		d.Sentences = append(d.Sentences, s)
-	}
 }
 
 // setText takes the sentence's text from a range of bytes in its document.
@@ -98,11 +96,7 @@ func appendDocumentEntities(dst []Entity, s *Sentence) []Entity {
 		e.Text = chars.SingleSpaced(e.Text)
 		e.Confidence = math.Round(e.Confidence*1e6) / 1e6
 	}
-	return appendInOrder(dst, s.Entities)
-}
-
-func appendInOrder(dst, entities []Entity) []Entity {
-	dst = append(dst, entities...)
-	slices.SortStableFunc(dst[len(dst)-len(entities):], func(a, b Entity) int { return a.Start - b.Start })
+	dst = append(dst, s.Entities...)
+	slices.SortStableFunc(dst[len(dst)-len(s.Entities):], func(a, b Entity) int { return a.Start - b.Start })
 	return dst
 }

@@ -303,6 +303,28 @@ func TestFailuresAreReturned(t *testing.T) {
 	assert.ErrorIs(t, e.Tag(cancelled, names(), tagger.Source{Text: "Osk"}), context.Canceled)
 }
 
+func TestARefusedDocumentIsNotReadToItsEnd(t *testing.T) {
+	refused := errors.New("too long")
+	refuse := func(io.Reader) iter.Seq2[tagger.Run, error] {
+		return func(yield func(tagger.Run, error) bool) { yield(tagger.Run{}, refused) }
+	}
+	rest := strings.NewReader("Osk rows.")
+	_, err := names().TagDocument(t.Context(), tagger.Source{Reader: rest, Markup: refuse})
+	require.ErrorIs(t, err, refused)
+	assert.NotZero(t, rest.Len())
+}
+
+func TestAReaderGivesTheSameDocumentAsAString(t *testing.T) {
+	page := strings.Repeat("<p>Zoë met <b>Petra</b> Thorne.</p>\n\n", 3000) + "<!-- end -->"
+	for _, m := range []tagger.Markup{nil, markup.HTML, markup.Markdown} {
+		want, err := names().TagDocument(t.Context(), tagger.Source{Text: page, Markup: m})
+		require.NoError(t, err)
+		got, err := names().TagDocument(t.Context(), tagger.Source{Reader: strings.NewReader(page), Markup: m})
+		require.NoError(t, err)
+		assert.True(t, reflect.DeepEqual(want, got))
+	}
+}
+
 func TestLayersInAnotherOrderAreRefused(t *testing.T) {
 	const line = `{"tokens":[{"text":"a","labels":{"upos":"DET","ner":"O"}},{"text":"b","labels":{"ner":"O","upos":"X"}}]}`
 	assert.ErrorContains(t, json.Unmarshal([]byte(line), new(tagger.Sentence)), "in the same order")
