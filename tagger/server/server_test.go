@@ -149,6 +149,8 @@ func TestBadInputGetsItsCause(t *testing.T) {
 	} {
 		c.post("/v1/tag", body).requireError(http.StatusBadRequest, cause)
 	}
+	nested := strings.Repeat(`Content-Type: message/rfc822\n\n`, 40)
+	c.post("/v1/tag", `{"from": "mail", "text": "`+nested+`"}`).requireError(http.StatusBadRequest, "text:1: the message")
 	c.get("/v1/tag").requireError(http.StatusMethodNotAllowed, "POST")
 	c.get("/page/index.html").requireError(http.StatusNotFound, "openapi.json")
 }

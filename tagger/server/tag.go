@@ -44,7 +44,11 @@ func (x *exchange) writeFile(j *job, file *input.File, size int) error {
 		err = x.work(func(ctx context.Context) error { return cmp.Or(w.Write(ctx, file), w.Close()) })
 	}
 	_, unsuited := errors.AsType[output.OptionError](err)
-	if _, unreadable := errors.AsType[*corpus.ParseError](err); unsuited || unreadable {
+	located, unreadable := errors.AsType[*corpus.ParseError](err)
+	if unreadable && located.Line > 0 {
+		located.File = "text" // the member that the line is in
+	}
+	if unsuited || unreadable {
 		err = refusal{err, http.StatusBadRequest}
 	}
 	if err != nil {
