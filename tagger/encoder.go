@@ -111,7 +111,7 @@ func (e *Encoder) writeLists(ctx context.Context, t *Tagger, source Source, open
 	var entities waitingEntities
 	defer entities.lines.Close()
 	sentences := listWriter{w: e.w}
-	err := t.renderWindows(ctx, source, e.Offsets, e.Threads, e.renderLists, func(out *windowOutput) error {
+	err := e.renderWindows(ctx, t, source, func(out *windowOutput) error {
 		return cmp.Or(open(out.language), e.flush(), sentences.write(out.body), entities.add(out.entities, e.json.KeepLength))
 	})
 	if err == nil {
@@ -202,27 +202,6 @@ func (e *Encoder) flush() error {
 	_, err := e.w.Write(e.json.Bytes)
 	e.json.Bytes = e.json.Bytes[:0]
 	return err
-}
-
-// renderLists gives the sentences of a window, and apart from them its entities.
-// Their list starts with a comma, as if it went on from another.
-func (e *Encoder) renderLists(out *windowOutput, w *Window, sentences []Sentence) {
-	list := docjson.Writer{Bytes: out.body, Locate: w.Locator(), KeepLength: e.Offsets == corpus.Bytes, Continued: true}
-	for i := 0; i < len(sentences) && !e.Omit.Sentences; i++ {
-		s := &sentences[i]
-		writeSentence(&list, s, s.NewParagraph && (i > 0 || !w.isFirst))
-	}
-	out.body = list.Bytes
-	var entities []Entity
-	for i := range sentences {
-		s := &sentences[i]
-		entities = appendDocumentEntities(entities[:0], s)
-		for _, entity := range entities {
-			placed := placedEntity{entity, s.textAfter(&entity)}
-			placed.Start, placed.End = list.Locate(entity.Start, entity.End)
-			out.entities = append(out.entities, placed)
-		}
-	}
 }
 
 // A listWriter joins parts of a list, each of which starts with a comma.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/docjson"
 	"github.com/chaintag/chaintag/internal/parallel"
 	"github.com/chaintag/chaintag/tagger/tokenize"
 )
@@ -20,11 +21,9 @@ type windowOutput struct {
 
 var windowOutputs = sync.Pool{New: func() any { return new(windowOutput) }}
 
-// renderWindows tags a document in bounded memory. Threads call render side by
-// side, and write in the order of the text.
-func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, threads int,
-	render func(*windowOutput, *Window, []Sentence), write func(*windowOutput) error,
-) error {
+// renderWindows tags a document in bounded memory. Threads render its windows
+// side by side, and call write in the order of the text.
+func (e *Encoder) renderWindows(ctx context.Context, t *Tagger, s Source, write func(*windowOutput) error) error {
 	work := func(windows []Window, awaitTurn func() error) error {
 		out, _ := windowOutputs.Get().(*windowOutput)
 		defer windowOutputs.Put(out)
@@ -35,19 +34,20 @@ func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, 
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
-			render(out, &windows[i], sentences)
+			e.renderLists(out, &windows[i], sentences)
 		}
 		if err := awaitTurn(); err != nil {
 			return err
 		}
 		return write(out)
 	}
-	if threads != 1 && (s.Reader != nil || len(s.Text) > tokenize.MaxPieceBytes) {
+	windows := t.Assign(s.Windows(e.Offsets))
+	if e.Threads != 1 && (s.Reader != nil || len(s.Text) > tokenize.MaxPieceBytes) {
 		size := func(w Window) int { return len(w.source()) }
 		newWorker := func() parallel.Worker[Window] { return work }
-		return parallel.Ordered(threads, t.Assign(s.Windows(unit)), size, newWorker)
+		return parallel.Ordered(e.Threads, windows, size, newWorker)
 	}
-	for w, err := range t.Assign(s.Windows(unit)) {
+	for w, err := range windows {
 		if err == nil {
 			err = work([]Window{w}, func() error { return nil })
 		}
@@ -56,4 +56,25 @@ func (t *Tagger) renderWindows(ctx context.Context, s Source, unit corpus.Unit, 
 		}
 	}
 	return nil
+}
+
+// renderLists gives the sentences of a window, and apart from them its entities.
+// Their list starts with a comma, as if it went on from another.
+func (e *Encoder) renderLists(out *windowOutput, w *Window, sentences []Sentence) {
+	list := docjson.Writer{Bytes: out.body, Locate: w.Locator(), KeepLength: e.Offsets == corpus.Bytes, Continued: true}
+	for i := 0; i < len(sentences) && !e.Omit.Sentences; i++ {
+		s := &sentences[i]
+		writeSentence(&list, s, s.NewParagraph && (i > 0 || !w.isFirst))
+	}
+	out.body = list.Bytes
+	var entities []Entity
+	for i := range sentences {
+		s := &sentences[i]
+		entities = appendDocumentEntities(entities[:0], s)
+		for _, entity := range entities {
+			placed := placedEntity{entity, s.textAfter(&entity)}
+			placed.Start, placed.End = list.Locate(entity.Start, entity.End)
+			out.entities = append(out.entities, placed)
+		}
+	}
 }
