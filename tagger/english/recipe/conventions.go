@@ -88,7 +88,7 @@ func (c *conventions) labels(e example, from source) []string {
 	if from.native {
 		return corpus.IOB2.Encode(e.spans, len(e.words))
 	}
-	labels := slices.Repeat([]string{outside}, len(e.words))
+	labels := allOutside(len(e.words))
 	if from.incomplete {
 		c.markCapitalsUnknown(labels, e.words)
 	}

@@ -35,6 +35,13 @@ func labelled(words []string, weight float64, layers ...corpus.Layer) *corpus.Se
 	return s
 }
 
+// relabelled is labelled for the words of a sentence, which keeps its place in its document.
+func relabelled(s *corpus.Sentence, weight float64, layers ...corpus.Layer) *corpus.Sentence {
+	copied := labelled(s.Words(), weight, layers...)
+	copied.NewDocument = s.NewDocument
+	return copied
+}
+
 // caseCopies are the shares of sentences that are learnt a second time, in
 // another case, so that a model does not lean on capitals alone.
 type caseCopies struct{ lower, upper, headline float64 }

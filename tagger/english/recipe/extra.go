@@ -25,23 +25,16 @@ var silverSources = []source{
 }
 
 // readSilver returns the corpora of dates, amounts and so on.
-func readSilver(data folder) (datasets []dataset, err error) {
-	for _, from := range silverSources {
-		var splits [2][]*corpus.Sentence
-		for i, files := range []string{from.files, from.heldOut} {
-			examples, err := data.examples(files, from.read)
-			if err != nil {
-				return nil, err
-			}
-			for _, e := range examples {
-				s := labelled(e.words, from.weight, corpus.Layer{Name: "extra", Labels: extraLabels(e)})
-				s.NewDocument = e.opensDocument
-				splits[i] = append(splits[i], s)
-			}
+func readSilver(data folder) ([]dataset, error) {
+	return readDatasets(silverSources, func(from source, files string) (sentences []*corpus.Sentence, err error) {
+		examples, err := data.examples(files, from.read)
+		for _, e := range examples {
+			s := phrase{e.words, extraLabels(e)}.sentence("extra", from.weight)
+			s.NewDocument = e.opensDocument
+			sentences = append(sentences, s)
 		}
-		datasets = append(datasets, dataset{from.name, splits[0], splits[1]})
-	}
-	return datasets, nil
+		return sentences, err
+	})
 }
 
 var (
@@ -56,18 +49,18 @@ var (
 // amount from its currency sign, nor a time from its "pm". It marks the "night" of
 // "Monday night", which the model that made the labels misses half the time.
 func extraLabels(e example) []string {
-	labels := slices.Repeat([]string{outside}, len(e.words))
+	labels := allOutside(len(e.words))
 	for _, span := range e.spans {
-		if span.Type == "MONEY" && span.Start > 0 && currencySigns[e.words[span.Start-1]] {
+		if span.Type == "MONEY" && currencySigns[wordAt(e.words, span.Start-1)] {
 			span.Start--
 		}
-		if span.Type == "MONEY" && span.Start > 0 && e.words[span.Start] == "$" && dollarKinds[e.words[span.Start-1]] {
+		if span.Type == "MONEY" && e.words[span.Start] == "$" && dollarKinds[wordAt(e.words, span.Start-1)] {
 			span.Start--
 		}
-		if span.Type == "MONEY" && span.End < len(e.words) && multipliers[strings.ToLower(e.words[span.End])] {
+		if span.Type == "MONEY" && multipliers[strings.ToLower(wordAt(e.words, span.End))] {
 			span.End++
 		}
-		if span.Type == "TIME" && span.End < len(e.words) && halvesOfDay[strings.ToLower(e.words[span.End])] {
+		if span.Type == "TIME" && halvesOfDay[strings.ToLower(wordAt(e.words, span.End))] {
 			span.End++
 		}
 		if slices.Contains(extraTypes, span.Type) {
@@ -87,11 +80,11 @@ var fewNERDTypes = map[string]string{"other_law": "LAW", "other_language": "LANG
 
 // readLawsAndLanguages returns the sentences of Few-NERD that have laws or languages.
 // A draft model labels the rest of each.
-func readLawsAndLanguages(data folder, draft *tagger.Tagger, weight float64) (fewNERD dataset, err error) {
+func readLawsAndLanguages(data folder, draft *tagger.Tagger, weight float64) (sentences []*corpus.Sentence, err error) {
 	const longest = 35
 	examples, err := data.examples("fewnerd/*.gz", readWordsAndLabels)
 	if err != nil {
-		return fewNERD, err
+		return nil, err
 	}
 	for _, e := range examples {
 		if len(e.words) > longest || !slices.ContainsFunc(e.spans, func(span corpus.Span) bool { return fewNERDTypes[span.Type] != "" }) {
@@ -99,20 +92,19 @@ func readLawsAndLanguages(data folder, draft *tagger.Tagger, weight float64) (fe
 		}
 		guess, err := draft.TagWords(e.words...)
 		if err != nil {
-			return fewNERD, err
+			return nil, err
 		}
-		labels := fewNERDLabels(e, guess.Entities)
-		fewNERD.train = append(fewNERD.train, labelled(e.words, weight, corpus.Layer{Name: "extra", Labels: labels}))
+		sentences = append(sentences, phrase{e.words, fewNERDLabels(e, guess.Entities)}.sentence("extra", weight))
 	}
-	return fewNERD, nil
+	return sentences, nil
 }
 
 func fewNERDLabels(e example, guesses []tagger.Entity) []string {
 	const otherName = "name"
-	labels := slices.Repeat([]string{outside}, len(e.words))
+	labels := allOutside(len(e.words))
 	for _, span := range e.spans {
 		span.Type = cmp.Or(fewNERDTypes[span.Type], otherName)
-		if span.Type == "LAW" && span.Start > 0 && strings.EqualFold(e.words[span.Start-1], "the") {
+		if span.Type == "LAW" && strings.EqualFold(wordAt(e.words, span.Start-1), "the") {
 			span.Start-- // as OntoNotes has it
 		}
 		mark(labels, span)

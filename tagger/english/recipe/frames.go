@@ -46,13 +46,13 @@ func readDrugs(res resources, data folder) (drugs []string, err error) {
 // withFrames returns so many frames with their slots filled.
 func withFrames(res resources, drugs []string, copies int, weight float64) (filled []*corpus.Sentence) {
 	names := newNameSampler(res)
-	g := generator{names.random, res.tokenizer}
+	g := generator{random: names.random, tokenizer: res.tokenizer}
 	for range copies {
 		var p phrase
 		for _, word := range g.generate(outside, pick(names.random, frames...)).words {
 			p = concat(p, names.fill(word, drugs))
 		}
-		filled = append(filled, labelled(p.words, weight, corpus.Layer{Name: "ner", Labels: p.labels}))
+		filled = append(filled, p.sentence("ner", weight))
 	}
 	return filled
 }
@@ -74,10 +74,9 @@ func (c *nameSampler) fill(word string, drugs []string) phrase {
 		start := string([]rune(c.oneOf(drugs, c.given))[:2])
 		word = pick(c.random, drug, start+drug[2:min(len(drug), 6+c.random.IntN(3))])
 	}
-	return phrase{[]string{word}, []string{outside}}
+	return phraseOf(outside, word)
 }
 
 func nameOf(typ, name string) phrase {
-	words := strings.Fields(nameSplitter.Replace(name))
-	return phrase{words, spanLabels(typ, len(words))}
+	return phraseOf(typ, strings.Fields(nameSplitter.Replace(name))...)
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/chaintag/chaintag/tagger/tokenize"
 )
 
 // A grammar is context-free: it has the choices for each nonterminal. In a choice,
@@ -35,32 +37,39 @@ var placeholder = regexp.MustCompile(`\{[\w.]*(?::\w+)?\}|#`)
 // A piece is some text, and the type of the span that it is, if it is one.
 type piece struct{ text, typ string }
 
+// A generator draws text from a grammar, and splits it as text will be split in use.
+type generator struct {
+	grammar   grammar
+	random    *rand.Rand
+	tokenizer *tokenize.Tokenizer
+}
+
 // expand draws the text of a form. A nonterminal such as ID or ID.plate, if it is
 // named after one of personalTypes, makes one piece of that type.
-func (g grammar) expand(random *rand.Rand, form string) (pieces []piece) {
+func (g generator) expand(form string) (pieces []piece) {
 	done := 0
 	for _, at := range placeholder.FindAllStringIndex(form, -1) {
 		pieces = append(pieces, piece{text: form[done:at[0]]})
-		pieces = append(pieces, g.expandPlaceholder(random, form[at[0]:at[1]])...)
+		pieces = append(pieces, g.expandPlaceholder(form[at[0]:at[1]])...)
 		done = at[1]
 	}
 	return append(pieces, piece{text: form[done:]})
 }
 
-func (g grammar) expandPlaceholder(random *rand.Rand, placeholder string) []piece {
+func (g generator) expandPlaceholder(placeholder string) []piece {
 	if placeholder == "#" {
-		return []piece{{text: string(rune('0' + random.IntN(10)))}}
+		return []piece{{text: string(rune('0' + g.random.IntN(10)))}}
 	}
 	name, style, _ := strings.Cut(strings.Trim(placeholder, "{}"), ":")
 	if text, ok := literals[name]; ok {
 		return []piece{{text: text}}
 	}
-	pieces := g.expand(random, pick(random, g[name]...))
+	pieces := g.expand(pick(g.random, g.grammar[name]...))
 	if typ, _, _ := strings.Cut(name, "."); slices.Contains(personalTypes, typ) {
 		return []piece{{joined(pieces), typ}}
 	}
 	if style != "" {
-		return styles[style](random, pieces)
+		return styles[style](g.random, pieces)
 	}
 	return pieces
 }

@@ -13,9 +13,9 @@ import (
 // readGUM finds names in GUM, which marks whole noun phrases, named or not. A
 // name is the proper nouns around the head of such a phrase.
 func readGUM(r io.Reader, name string) (examples []example, err error) {
-	sentences, err := corpus.NewReader(r, name, corpus.Options{}).ReadAll()
+	sentences, err := readSentences(r, name)
 	for _, s := range sentences {
-		labels := slices.Repeat([]string{outside}, s.Len())
+		labels := allOutside(s.Len())
 		for _, mention := range mentions(s) {
 			if span, ok := nameIn(s, mention); ok {
 				mark(labels, span)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 	"log"
 	"slices"
 	"strings"
@@ -68,22 +67,20 @@ func readIrregularForms(data folder, table *features.WordTable, treebanks []*cor
 	const weight = 0.01 // they are to be known by heart, and teach nothing of other words
 	known := map[[2]string]bool{}
 	for _, s := range treebanks {
-		for t, upos := range layersOf(s)[0].Labels {
+		for t, upos := range labelsOf(s) {
 			known[[2]string{s.Words()[t], upos}] = true
 		}
 	}
-	err = data.each("lexicon-en/lemminflect.tsv.gz", func(r io.Reader, _ string) error {
-		return eachRow(r, 4, func(cells []string) {
-			form, lemma, upos, xpos := cells[0], cells[1], lexiconTags[cells[2]], cells[3]
-			isRegular := strings.HasPrefix(form, lemma) && slices.Contains(regularEndings, form[len(lemma):])
-			if upos == "" || isRegular || isCapitalised(form) || known[[2]string{form, upos}] || table.Find(form) < 0 {
-				return
-			}
-			known[[2]string{form, upos}] = true
-			forms = append(forms, labelled([]string{form}, weight,
-				corpus.Layer{Name: "upos", Labels: []string{upos}}, corpus.Layer{Name: "xpos", Labels: []string{xpos}},
-				corpus.Layer{Name: "feats", Labels: []string{unknown}}, corpus.Layer{Name: "lemma", Labels: []string{lemma}}))
-		})
+	err = data.eachRow("lexicon-en/lemminflect.tsv.gz", 4, func(cells []string) {
+		form, lemma, upos, xpos := cells[0], cells[1], lexiconTags[cells[2]], cells[3]
+		isRegular := strings.HasPrefix(form, lemma) && slices.Contains(regularEndings, form[len(lemma):])
+		if upos == "" || isRegular || isCapitalised(form) || known[[2]string{form, upos}] || table.Find(form) < 0 {
+			return
+		}
+		known[[2]string{form, upos}] = true
+		forms = append(forms, labelled([]string{form}, weight,
+			corpus.Layer{Name: "upos", Labels: []string{upos}}, corpus.Layer{Name: "xpos", Labels: []string{xpos}},
+			corpus.Layer{Name: "feats", Labels: []string{unknown}}, corpus.Layer{Name: "lemma", Labels: []string{lemma}}))
 	})
 	return forms, err
 }

@@ -80,22 +80,17 @@ func readNames(data folder, sources []source, pos *tagger.Tagger) ([]dataset, er
 			examples[files] = more
 		}
 	}
-	var datasets []dataset
-	for _, from := range sources {
-		convert := func(files string) (sentences []*corpus.Sentence) {
-			opens := false
-			for _, e := range examples[files] {
-				opens = opens || e.opensDocument
-				if labels := c.labels(e, from); !isMostlyUnknown(labels) {
-					s := labelled(e.words, from.weight, corpus.Layer{Name: "ner", Labels: labels})
-					s.NewDocument = opens
-					opens = false
-					sentences = append(sentences, s)
-				}
+	return readDatasets(sources, func(from source, files string) (sentences []*corpus.Sentence, err error) {
+		opens := false
+		for _, e := range examples[files] {
+			opens = opens || e.opensDocument
+			if labels := c.labels(e, from); !isMostlyUnknown(labels) {
+				s := phrase{e.words, labels}.sentence("ner", from.weight)
+				s.NewDocument = opens
+				opens = false
+				sentences = append(sentences, s)
 			}
-			return sentences
 		}
-		datasets = append(datasets, dataset{from.name, convert(from.files), convert(from.heldOut)})
-	}
-	return datasets, nil
+		return sentences, nil
+	})
 }

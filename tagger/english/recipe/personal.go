@@ -35,14 +35,14 @@ func (r recipe) addPersonal(ctx context.Context, base *tagger.Tagger) (*tagger.T
 	if err != nil {
 		return nil, err
 	}
-	g, err := personalGrammar(r.data, r.trainingSet(ordinary...), base)
+	rules, err := personalGrammar(r.data, r.trainingSet(ordinary...), base)
 	if err != nil {
 		return nil, err
 	}
-	inv := inventor{g, rand.New(rand.NewPCG(6, 6)), res.tokenizer}
+	g := generator{rules, rand.New(rand.NewPCG(6, 6)), res.tokenizer}
 	datasets = slices.Concat(datasets, ordinary, []dataset{
-		{"invented", inv.texts(inventedTexts), inv.texts(heldOutTexts)},
-		{name: "carried", train: inv.carriedBy(r.trainingSet(ordinary...), carriers)},
+		{"invented", g.texts(inventedTexts), g.texts(heldOutTexts)},
+		{name: "carried", train: g.carriedBy(r.trainingSet(ordinary...), carriers)},
 	})
 	personal, err := r.learn(ctx, finalPersonal, res, datasets, r.trainingSet(datasets...))
 	if err != nil {
@@ -51,49 +51,40 @@ func (r recipe) addPersonal(ctx context.Context, base *tagger.Tagger) (*tagger.T
 	return tagger.Combine(base, personal)
 }
 
-// An inventor makes labelled sentences from a grammar.
-type inventor struct {
-	grammar   grammar
-	random    *rand.Rand
-	tokenizer *tokenize.Tokenizer
-}
-
 // asProse changes the punctuation of logs and tables as redaction does before a model reads it.
 var asProse = strings.NewReplacer("=", ":", "|", ";", "\t", ";", "+", " ")
 
-func (inv inventor) texts(n int) (sentences []*corpus.Sentence) {
+func (g generator) texts(n int) (sentences []*corpus.Sentence) {
 	for range n {
-		pieces := inv.grammar.expand(inv.random, "{text}")
-		if inv.random.IntN(3) > 0 {
+		pieces := g.expand("{text}")
+		if g.random.IntN(3) > 0 {
 			for i := range pieces {
 				pieces[i].text = asProse.Replace(pieces[i].text)
 			}
 		}
-		sentences = append(sentences, sentencesOf(pieces, inv.tokenizer, 1)...)
+		sentences = append(sentences, sentencesOf(pieces, g.tokenizer, 1)...)
 	}
 	return sentences
 }
 
 // carriedBy returns n real sentences with other people or user names where people stood.
-func (inv inventor) carriedBy(sentences []*corpus.Sentence, n int) (carried []*corpus.Sentence) {
+func (g generator) carriedBy(sentences []*corpus.Sentence, n int) (carried []*corpus.Sentence) {
 	const longest = 20
-	sentences = slices.DeleteFunc(slices.Clone(sentences), func(s *corpus.Sentence) bool {
-		return len(s.Words()) > longest || !slices.Contains(layersOf(s)[0].Labels, "B-PER")
-	})
+	sentences = keep(sentences, func(s *corpus.Sentence) bool { return s.Len() <= longest && slices.Contains(labelsOf(s), "B-PER") })
 	for range n {
-		s := pick(inv.random, sentences...)
+		s := pick(g.random, sentences...)
 		var pieces []piece
-		for t, label := range layersOf(s)[0].Labels {
+		for t, label := range labelsOf(s) {
 			switch {
 			case label == "B-PER":
-				pieces = append(pieces, inv.grammar.expand(inv.random, "{who} ")...)
+				pieces = append(pieces, g.expand("{who} ")...)
 			case label == outside:
 				pieces = append(pieces, piece{text: s.Words()[t] + " "})
 			case label != "I-PER":
 				pieces = append(pieces, piece{s.Words()[t], unknown}, piece{text: " "})
 			}
 		}
-		carried = append(carried, sentencesOf(pieces, inv.tokenizer, 1)...)
+		carried = append(carried, sentencesOf(pieces, g.tokenizer, 1)...)
 	}
 	return carried
 }
@@ -115,7 +106,7 @@ func sentencesOf(pieces []piece, tokenizer *tokenize.Tokenizer, weight float64) 
 			}
 			p.words, p.labels, previous = append(p.words, withoutValue(word.Text)), append(p.labels, label), owner
 		}
-		sentences = append(sentences, labelled(p.words, weight, corpus.Layer{Name: "personal", Labels: p.labels}))
+		sentences = append(sentences, p.sentence("personal", weight))
 	}
 	return sentences
 }
@@ -167,24 +158,23 @@ var personalLabels = map[string]string{
 
 func readPersonal(data folder, tokenizer *tokenize.Tokenizer) (datasets []dataset, err error) {
 	const weight = 0.6
-	for _, from := range personalSources {
-		var splits [2][]*corpus.Sentence
-		for i, files := range []string{from.name + "/train.jsonl.gz", from.heldOut} {
-			err := data.each(files, func(r io.Reader, _ string) error {
-				for records := json.NewDecoder(r); records.More(); {
-					var record markedText
-					if err := records.Decode(&record); err != nil {
-						return err
-					}
-					splits[i] = append(splits[i], sentencesOf(record.pieces(), tokenizer, weight)...)
-				}
-				return nil
-			})
-			if err != nil {
+	read := func(r io.Reader, _ string) (sentences []*corpus.Sentence, err error) {
+		for records := json.NewDecoder(r); records.More(); {
+			var record markedText
+			if err := records.Decode(&record); err != nil {
 				return nil, err
 			}
+			sentences = append(sentences, sentencesOf(record.pieces(), tokenizer, weight)...)
 		}
-		datasets = append(datasets, dataset{from.name, thinned(splits[0], from.dropped), splits[1]})
+		return sentences, nil
+	}
+	for _, from := range personalSources {
+		train, trainErr := readAll(data, from.name+"/train.jsonl.gz", read)
+		heldOut, heldOutErr := readAll(data, from.heldOut, read)
+		if err := cmp.Or(trainErr, heldOutErr); err != nil {
+			return nil, err
+		}
+		datasets = append(datasets, dataset{from.name, thinned(train, from.dropped), heldOut})
 	}
 	return datasets, nil
 }
@@ -243,9 +233,9 @@ var mayBePersonal = regexp.MustCompile(`(?i)\d{5}|\d.* (?:street|st|avenue|ave|r
 func readOrdinary(data folder, pos *tagger.Tagger) ([]dataset, error) {
 	const weight = 0.7
 	dropped := map[string]int{"uner-ewt": 0, "wnut17": 2, "btc": 3, "news": 1}
-	datasets, err := readNames(data, slices.DeleteFunc(slices.Clone(sources), func(s source) bool {
+	datasets, err := readNames(data, keep(sources, func(s source) bool {
 		_, isUsed := dropped[s.name]
-		return !isUsed
+		return isUsed
 	}), pos)
 	convert := func(sentences []*corpus.Sentence) (converted []*corpus.Sentence) {
 		for _, s := range sentences {
@@ -254,7 +244,7 @@ func readOrdinary(data folder, pos *tagger.Tagger) ([]dataset, error) {
 				for t, word := range words {
 					words[t] = withoutValue(word)
 				}
-				converted = append(converted, labelled(words, weight, corpus.Layer{Name: "personal", Labels: peopleAndHandles(s)}))
+				converted = append(converted, phrase{words, peopleAndHandles(s)}.sentence("personal", weight))
 			}
 		}
 		return converted
@@ -266,7 +256,7 @@ func readOrdinary(data folder, pos *tagger.Tagger) ([]dataset, error) {
 }
 
 func peopleAndHandles(s *corpus.Sentence) []string {
-	labels := slices.Clone(layersOf(s)[0].Labels)
+	labels := slices.Clone(labelsOf(s))
 	for t, label := range labels {
 		switch word := s.Words()[t]; {
 		case len(word) > 1 && word[0] == '@':

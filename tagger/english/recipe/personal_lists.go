@@ -19,14 +19,11 @@ var personalRules string
 
 // personalGrammar joins the written rules, those for dates and amounts, and the published lists.
 func personalGrammar(data folder, ordinary []*corpus.Sentence, pos *tagger.Tagger) (grammar, error) {
-	g, l := parseGrammar(personalRules), new(lists)
-	maps.Copy(g, productions)
+	g, l := parseGrammar(personalRules+amountRules), new(lists)
 	err := errors.Join(
-		data.each("names/dbpedia.tsv.gz", l.readDBpedia),
-		data.each("names/wikidata-*male.json.gz names/wikidata-unisex.json.gz", readStrings(&l.given)),
-		data.each("names/wikidata-family.json.gz", readStrings(&l.family)),
+		l.readEncyclopedias(data),
 		data.each("streets/faker-locations.json.gz", g.readFaker),
-		data.each("streets/libpostal.tsv.gz", g.readLibpostal),
+		data.eachRow("streets/libpostal.tsv.gz", 3, g.addLibpostal),
 		data.each("pii-usaddress/train.conll.gz", g.readUSAddresses),
 		g.addOrdinary(ordinary, pos),
 	)
@@ -67,14 +64,12 @@ func (g grammar) readFaker(r io.Reader, _ string) error {
 	return err
 }
 
-// readLibpostal adds the English words for streets and units, with their short forms.
-func (g grammar) readLibpostal(r io.Reader, _ string) error {
-	return eachRow(r, 3, func(cells []string) {
-		if language, list := cells[0], cells[1]; language == "en" && (list == "street_types" || list == "unit_types_numbered") {
-			forms := strings.Split(asChoice(cells[2]), "|")
-			g[list] = append(g[list], forms[:min(2, len(forms))]...)
-		}
-	})
+// addLibpostal adds the English words for streets and units, with their short forms.
+func (g grammar) addLibpostal(cells []string) {
+	if language, list := cells[0], cells[1]; language == "en" && (list == "street_types" || list == "unit_types_numbered") {
+		forms := strings.Split(asChoice(cells[2]), "|")
+		g[list] = append(g[list], forms[:min(2, len(forms))]...)
+	}
 }
 
 // readUSAddresses adds the real addresses that have a street or a box, and nothing but an address.
@@ -98,7 +93,7 @@ func (g grammar) addOrdinary(sentences []*corpus.Sentence, pos *tagger.Tagger) e
 	const shortest, longest = 4, 12
 	words := map[string]bool{}
 	for _, s := range sentences {
-		if slices.ContainsFunc(layersOf(s)[0].Labels, func(label string) bool { return label != outside }) {
+		if hasLabel(labelsOf(s)) {
 			continue
 		}
 		if n := len(s.Words()); shortest <= n && n <= longest {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"log"
 	"slices"
@@ -40,6 +41,19 @@ type resources struct {
 type dataset struct {
 	name           string
 	train, heldOut []*corpus.Sentence
+}
+
+// readDatasets returns a dataset for each source. read is called for its files, and then for those that it holds out.
+func readDatasets(sources []source, read func(from source, files string) ([]*corpus.Sentence, error)) (datasets []dataset, err error) {
+	for _, from := range sources {
+		train, trainErr := read(from, from.files)
+		heldOut, heldOutErr := read(from, from.heldOut)
+		if err := cmp.Or(trainErr, heldOutErr); err != nil {
+			return nil, err
+		}
+		datasets = append(datasets, dataset{from.name, train, heldOut})
+	}
+	return datasets, nil
 }
 
 // trainingSet returns the sentences that models may learn from.
@@ -163,14 +177,12 @@ func (r recipe) learnNames(ctx context.Context, res resources) (*tagger.Tagger, 
 	if err != nil {
 		return nil, err
 	}
-	carriers := slices.DeleteFunc(slices.Clone(res.names), func(d dataset) bool {
-		return !slices.Contains([]string{"uner-ewt", "gum", "masc", "silver"}, d.name)
-	})
+	carriers := r.trainingSet(keep(res.names, func(d dataset) bool { return setOf("uner-ewt gum masc silver")[d.name] })...)
 	return r.learn(ctx, finalNER, res, res.names, slices.Concat(
 		r.trainingSet(res.names...),
 		variations(r.trainingSet(res.names[0])), // of Universal NER
-		withListedNames(res, r.trainingSet(carriers...), listedCopies, weight),
-		withNeutralNames(res, r.trainingSet(carriers...), neutralCopies, weight),
+		withListedNames(res, carriers, listedCopies, weight),
+		withNeutralNames(res, carriers, neutralCopies, weight),
 		withFrames(res, drugs, frameCopies, weight),
 	))
 }
@@ -191,5 +203,5 @@ func (r recipe) learnExtra(ctx context.Context, res resources) (*tagger.Tagger, 
 	if err != nil {
 		return nil, err
 	}
-	return r.learn(ctx, finalExtra, res, silver, append(sentences, fewNERD.train...))
+	return r.learn(ctx, finalExtra, res, silver, append(sentences, fewNERD...))
 }

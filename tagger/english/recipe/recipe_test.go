@@ -22,7 +22,7 @@ import (
 )
 
 func TestTemplatesParse(t *testing.T) {
-	for _, l := range []modelConfig{draftPOS, draftNER, finalPOS, finalNER, finalExtra} {
+	for _, l := range []modelConfig{draftPOS, draftNER, finalPOS, finalNER, finalExtra, finalPersonal} {
 		source, err := fs.ReadFile(templates, "templates/"+l.template+".template")
 		require.NoError(t, err)
 		_, err = features.Parse(l.template, string(source))
@@ -114,13 +114,13 @@ func TestAmountsKeepTheirSigns(t *testing.T) {
 }
 
 func TestEveryFormExpands(t *testing.T) {
-	g := generator{random: rand.New(rand.NewPCG(1, 1))}
-	for name, choices := range productions {
+	g := generator{grammar: parseGrammar(amountRules), random: rand.New(rand.NewPCG(1, 1))}
+	for name, choices := range g.grammar {
 		for _, form := range choices {
-			require.NotContains(t, g.expand(form), "{", name)
+			require.NotContains(t, joined(g.expand(form)), "{", name)
 		}
 	}
-	require.Regexp(t, `^\d{4}-\d\d-\d\d$`, g.expand("{year}-{mm}-{dd}"))
+	require.Regexp(t, `^\d{4}-\d\d-\d\d$`, joined(g.expand("{year}-{mm}-{dd}")))
 }
 
 // named returns a sentence of words such as "Ann/B-PER", or "left" for "left/O".
@@ -146,7 +146,7 @@ func TestSwappedNamesKeepTheirKind(t *testing.T) {
 	random, got := rand.New(rand.NewPCG(1, 1)), map[string]bool{}
 	for range 20 {
 		s := swapNames(sentences, random)[0]
-		got[fmt.Sprint(s.Words(), layersOf(s)[0].Labels)] = true
+		got[fmt.Sprint(s.Words(), labelsOf(s))] = true
 	}
 	require.Equal(t, map[string]bool{
 		"[Ann saw Port Osk .] [B-PER O B-LOC I-LOC O]":           true,

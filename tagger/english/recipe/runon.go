@@ -32,9 +32,9 @@ func hasStop(s *corpus.Sentence) bool {
 }
 
 func join(sentences []*corpus.Sentence) *corpus.Sentence {
-	var words, labels []string
+	var p phrase
 	for _, s := range sentences {
-		words, labels = append(words, s.Words()...), append(labels, layersOf(s)[0].Labels...)
+		p = concat(p, excerpt(s, 0, s.Len()))
 	}
-	return labelled(words, sentences[0].Weight, corpus.Layer{Name: "ner", Labels: labels})
+	return p.sentence("ner", sentences[0].Weight)
 }

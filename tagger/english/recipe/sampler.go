@@ -115,8 +115,8 @@ func smoothedShare(counts map[string]int, label string) float64 {
 	return float64(counts[label]) / float64(total+3)
 }
 
-func keep(names []string, wanted func(string) bool) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !wanted(name) })
+func keep[T any](list []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(x T) bool { return !wanted(x) })
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }

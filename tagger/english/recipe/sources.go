@@ -14,11 +14,14 @@ import (
 	"github.com/chaintag/chaintag/corpus"
 )
 
-// A folder holds the published corpora, gzipped, as docs/english.md lists them.
+// A folder holds the published corpora, gzipped, as README.md lists them.
 type folder string
 
+// A fileReader reads one file of the folder.
+type fileReader = func(r io.Reader, name string) error
+
 // each calls read with the content of each file that matches one of the patterns.
-func (f folder) each(patterns string, read func(r io.Reader, name string) error) error {
+func (f folder) each(patterns string, read fileReader) error {
 	paths, err := f.find(patterns)
 	if err != nil {
 		return err
@@ -35,14 +38,14 @@ func (f folder) find(patterns string) (paths []string, err error) {
 	for pattern := range strings.FieldsSeq(patterns) {
 		matches, err := filepath.Glob(filepath.Join(string(f), pattern))
 		if err != nil || len(matches) == 0 {
-			return nil, fmt.Errorf("%s holds no %s; docs/english.md lists the files that it needs", f, pattern)
+			return nil, fmt.Errorf("%s holds no %s; the recipe's README.md lists the files that it needs", f, pattern)
 		}
 		paths = append(paths, matches...)
 	}
 	return paths, nil
 }
 
-func readGzip(path string, read func(r io.Reader, name string) error) error {
+func readGzip(path string, read fileReader) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -58,21 +61,39 @@ func readGzip(path string, read func(r io.Reader, name string) error) error {
 	return nil
 }
 
-// sentences reads well-formed files.
-func (f folder) sentences(patterns string) (all []*corpus.Sentence, err error) {
+// eachRow calls use with each line of a file that has at least so many cells between tabs.
+func (f folder) eachRow(file string, width int, use func(cells []string)) error {
+	return f.each(file, func(r io.Reader, _ string) error {
+		lines := bufio.NewScanner(r)
+		for lines.Scan() {
+			if cells := strings.Split(lines.Text(), "\t"); len(cells) >= width {
+				use(cells)
+			}
+		}
+		return lines.Err()
+	})
+}
+
+// readAll joins what read returns for each file that matches one of the patterns.
+func readAll[T any](f folder, patterns string, read func(r io.Reader, name string) ([]T, error)) (all []T, err error) {
 	err = f.each(patterns, func(r io.Reader, name string) error {
-		sentences, err := corpus.NewReader(r, name, corpus.Options{}).ReadAll()
-		all = append(all, sentences...)
+		some, err := read(r, name)
+		all = append(all, some...)
 		return err
 	})
 	return all, err
+}
+
+// readSentences reads a well-formed file.
+func readSentences(r io.Reader, name string) ([]*corpus.Sentence, error) {
+	return corpus.NewReader(r, name, corpus.Options{}).ReadAll()
 }
 
 // A format reads the examples of one kind of file.
 type format func(r io.Reader, name string) ([]example, error)
 
 func readUniversalNER(r io.Reader, name string) (examples []example, err error) {
-	sentences, err := corpus.NewReader(r, name, corpus.Options{}).ReadAll()
+	sentences, err := readSentences(r, name)
 	for _, s := range sentences {
 		labels, err := s.Column("ner")
 		if err != nil {
@@ -123,13 +144,9 @@ func spansOf(labels []string) []corpus.Span {
 }
 
 // examples reads the files of a corpus.
-func (f folder) examples(patterns string, read format) (all []example, err error) {
-	err = f.each(patterns, func(r io.Reader, name string) error {
-		examples, err := read(r, name)
-		all = append(all, examples...)
-		return err
-	})
-	return slices.DeleteFunc(all, func(e example) bool { return len(e.words) == 0 }), err
+func (f folder) examples(patterns string, read format) ([]example, error) {
+	all, err := readAll(f, patterns, read)
+	return keep(all, func(e example) bool { return len(e.words) > 0 }), err
 }
 
 // earlyArticles is how many of the Wikinews articles may be learnt. The rest are
@@ -165,7 +182,7 @@ func readDocRED(r io.Reader, _ string) (examples []example, err error) {
 	for _, d := range documents {
 		mentions := slices.Concat(d.Entities...)
 		for i, words := range d.Sentences {
-			labels := slices.Repeat([]string{outside}, len(words))
+			labels := allOutside(len(words))
 			for _, m := range mentions {
 				start, end := m.Position[0], m.Position[1]
 				if m.Sentence == i && 0 <= start && start < end && end <= len(words) {
@@ -183,7 +200,7 @@ func readDocRED(r io.Reader, _ string) (examples []example, err error) {
 // mark labels a span, unless another is in its way.
 func mark(labels []string, span corpus.Span) {
 	covered := labels[span.Start:span.End]
-	if !slices.ContainsFunc(covered, func(label string) bool { return label != outside }) {
+	if !hasLabel(covered) {
 		copy(covered, spanLabels(span.Type, len(covered)))
 	}
 }

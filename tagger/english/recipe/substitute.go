@@ -20,13 +20,7 @@ var (
 // If earlier has a name of some type, the first span of that type gets it.
 func (c *nameSampler) substitute(s *corpus.Sentence, earlier map[string]string, isVerb func(word string) bool) *corpus.Sentence {
 	return rewrite(s, func(span corpus.Span) phrase {
-		before, after := "", ""
-		if span.Start > 0 {
-			before = s.Words()[span.Start-1]
-		}
-		if span.End < s.Len() {
-			after = s.Words()[span.End]
-		}
+		before, after := wordAt(s.Words(), span.Start-1), wordAt(s.Words(), span.End)
 		typ, bare := span.Type, !isCapitalised(before) && before != "the"
 		opensPhrase := before == "" || smallWords[before] || before == "that" || before == ","
 		if typ != "LOC" && bare && opensPhrase && (isVerb(after) || isPossessive(after)) {
@@ -55,11 +49,7 @@ func (c *nameSampler) substitute(s *corpus.Sentence, earlier map[string]string, 
 				tail = pick(c.random, "et al.", "et al .", "et al. ( 2015 )", "et al. , 2009")
 			}
 		}
-		start := len(strings.Fields(lead))
-		words := strings.Fields(lead + " " + nameSplitter.Replace(name))
-		named := []corpus.Span{{Type: typ, Start: start, End: len(words)}}
-		words = append(words, strings.Fields(tail)...)
-		return phrase{words, corpus.IOB2.Encode(named, len(words))}
+		return concat(phraseOf(outside, strings.Fields(lead)...), nameOf(typ, name), phraseOf(outside, strings.Fields(tail)...))
 	})
 }
 
@@ -68,9 +58,9 @@ func (c *nameSampler) substitute(s *corpus.Sentence, earlier map[string]string, 
 // one that may use the short form.
 func withListedNames(res resources, sentences []*corpus.Sentence, copies int, weight float64) (all []*corpus.Sentence) {
 	const longest = 22
-	brief := slices.DeleteFunc(slices.Clone(sentences), func(s *corpus.Sentence) bool {
-		return s.Len() > longest || slices.ContainsFunc(layersOf(s)[0].Labels, corpus.IsPartial) ||
-			!slices.ContainsFunc(spansIn(s), func(span corpus.Span) bool { return span.Type != "LOC" })
+	brief := keep(sentences, func(s *corpus.Sentence) bool {
+		return s.Len() <= longest && !slices.ContainsFunc(labelsOf(s), corpus.IsPartial) &&
+			slices.ContainsFunc(spansIn(s), func(span corpus.Span) bool { return span.Type != "LOC" })
 	})
 	c := newNameSampler(res)
 	for range copies {
@@ -95,13 +85,13 @@ func withNeutralNames(res resources, sentences []*corpus.Sentence, copies int, w
 	const reach = 3
 	var sides [][2]phrase
 	for _, s := range sentences {
-		words, labels := s.Words(), layersOf(s)[0].Labels
+		words := s.Words()
 		for _, span := range spansIn(s) {
 			start, end := max(span.Start-reach, 0), min(span.End+reach, len(words))
-			before, after := phrase{words[start:span.Start], labels[start:span.Start]}, phrase{words[span.End:end], labels[span.End:end]}
+			before, after := excerpt(s, start, span.Start), excerpt(s, span.End, end)
 			isSubject := span.Start == 0 && end > span.End && res.isVerb(words[span.End])
 			isObject := span.Start > 0 && (res.isVerb(words[span.Start-1]) || objectPrepositions[words[span.Start-1]])
-			isAlone := !slices.ContainsFunc(concat(before, after).labels, func(label string) bool { return label != outside })
+			isAlone := !hasLabel(concat(before, after).labels)
 			if (span.Type == "PER" || span.Type == "ORG") && (isSubject || isObject) && isAlone {
 				sides = append(sides, [2]phrase{before, after})
 			}
@@ -114,8 +104,7 @@ func withNeutralNames(res resources, sentences []*corpus.Sentence, copies int, w
 			typ, name = "PER", c.person()
 		}
 		around := pick(c.random, sides...)
-		excerpt := concat(around[0], nameOf(typ, name), around[1])
-		excerpts = append(excerpts, labelled(excerpt.words, weight, corpus.Layer{Name: "ner", Labels: excerpt.labels}))
+		excerpts = append(excerpts, concat(around[0], nameOf(typ, name), around[1]).sentence("ner", weight))
 	}
 	return excerpts
 }

@@ -23,6 +23,9 @@ func isKept(word string, rank, lastNameRank int) bool {
 	return rank < commonWords || rank < lastNameRank && isCapitalised(word) && isOneWord(word)
 }
 
+// asInTable spells a word as a word table does.
+func asInTable(word string) string { return string(wordfold.Append(nil, norm.NFC.String(word))) }
+
 // A vocabulary is a word table in the making.
 type vocabulary struct {
 	words  []string
@@ -50,21 +53,19 @@ func newVocabulary(data folder, rbmTable *features.WordTable, x *lexicon) (*voca
 		}
 	}
 	vectors := map[string][]string{}
-	err := data.each("vector-classes/english.tsv.gz", func(r io.Reader, _ string) error {
-		return eachRow(r, 4, func(cells []string) {
-			word := string(wordfold.Append(nil, norm.NFC.String(cells[0])))
-			if vectors[word] != nil || strings.TrimSpace(word) == "" || len(word) > 40 {
-				return
-			}
-			vectors[word] = cells[1:]
-			if isKept(word, len(vectors), vectorNames) {
-				add(word)
-			}
-		})
+	err := data.eachRow("vector-classes/english.tsv.gz", 4, func(cells []string) {
+		word := asInTable(cells[0])
+		if vectors[word] != nil || strings.TrimSpace(word) == "" || len(word) > 40 {
+			return
+		}
+		vectors[word] = cells[1:]
+		if isKept(word, len(vectors), vectorNames) {
+			add(word)
+		}
 	})
 	for _, name := range x.companiesFrom(known) {
 		if isOneWord(name) {
-			add(string(wordfold.Append(nil, norm.NFC.String(restoreCase(x.written[name], rbmTable)))))
+			add(asInTable(restoreCase(x.written[name], rbmTable)))
 		}
 	}
 	for i, size := range rbmTable.Granularities() {

@@ -16,11 +16,11 @@ func (r recipe) learnTokenizer(ctx context.Context) (*tokenize.Tokenizer, error)
 	if r.holdOut {
 		webFiles, editedFiles = "ewt/train.conllu.gz", "gum/[abciv]*.conllu.gz"
 	}
-	web, err := r.data.sentences(webFiles)
+	web, err := readAll(r.data, webFiles, readSentences)
 	if err != nil {
 		return nil, err
 	}
-	edited, err := r.data.sentences(editedFiles)
+	edited, err := readAll(r.data, editedFiles, readSentences)
 	if err != nil {
 		return nil, err
 	}

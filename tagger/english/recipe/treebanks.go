@@ -19,41 +19,41 @@ const (
 )
 
 func withTags(s *corpus.Sentence) []corpus.Layer {
-	return []corpus.Layer{{Name: "upos", Labels: s.Columns[uposColumn]}, {Name: "xpos", Labels: s.Columns[xposColumn]}}
+	return asLayers(s.Columns[uposColumn], s.Columns[xposColumn])
+}
+
+func asLayers(upos, xpos []string) []corpus.Layer {
+	return []corpus.Layer{{Name: "upos", Labels: upos}, {Name: "xpos", Labels: xpos}}
+}
+
+// tagsOf returns a copy of the two columns after the words.
+func tagsOf(s *corpus.Sentence) (upos, xpos []string) {
+	return slices.Clone(s.Columns[1]), slices.Clone(s.Columns[2])
+}
+
+var treebankSources = []source{
+	{name: "ewt", files: "ewt/train.conllu.gz", heldOut: "ewt/dev.conllu.gz", weight: 1},
+	{name: "gum", files: "gum/[abciv]*.conllu.gz", heldOut: "gum/news.conllu.gz", weight: 0.5},
 }
 
 // readTreebanks returns the corpora of parts of speech, with some of their layers.
 func readTreebanks(data folder, layers func(*corpus.Sentence) []corpus.Layer) ([]dataset, error) {
-	var datasets []dataset
-	for _, from := range []source{
-		{name: "ewt", files: "ewt/train.conllu.gz", heldOut: "ewt/dev.conllu.gz", weight: 1},
-		{name: "gum", files: "gum/[abciv]*.conllu.gz", heldOut: "gum/news.conllu.gz", weight: 0.5},
-	} {
-		var splits [2][]*corpus.Sentence
-		for i, files := range []string{from.files, from.heldOut} {
-			sentences, err := data.sentences(files)
-			if err != nil {
-				return nil, err
-			}
-			for _, s := range sentences {
-				tagged := labelled(s.Words(), from.weight, layers(s)...)
-				tagged.NewDocument = s.NewDocument
-				splits[i] = append(splits[i], tagged)
-			}
+	return readDatasets(treebankSources, func(from source, files string) ([]*corpus.Sentence, error) {
+		sentences, err := readAll(data, files, readSentences)
+		for i, s := range sentences {
+			sentences[i] = relabelled(s, from.weight, layers(s)...)
 		}
-		datasets = append(datasets, dataset{from.name, splits[0], splits[1]})
-	}
-	return datasets, nil
+		return sentences, err
+	})
 }
 
 // readSilverTags returns the model-labelled text. It leaves out the news in the
 // present tense, whose verbs would mislead.
 func readSilverTags(data folder) ([]*corpus.Sentence, error) {
 	const weight = 0.25
-	sentences, err := data.sentences("silver-uner/[diow]*.conll.gz")
+	sentences, err := readAll(data, "silver-uner/[diow]*.conll.gz", readSentences)
 	for i, s := range sentences {
-		sentences[i] = labelled(s.Words(), weight, corpus.Layer{Name: "upos", Labels: s.Columns[1]}, corpus.Layer{Name: "xpos", Labels: s.Columns[2]})
-		sentences[i].NewDocument = s.NewDocument
+		sentences[i] = relabelled(s, weight, asLayers(tagsOf(s))...)
 	}
 	return sentences, err
 }
@@ -68,12 +68,12 @@ var secondPairs = setOf(`SCONJ/IN AUX/VBP AUX/VBD PART/RB VERB/VBZ AUX/VB PRON/D
 func keptPairs(treebanks []*corpus.Sentence) map[string]bool {
 	counts := map[string]map[string]int{} // by XPOS, then UPOS
 	for _, s := range treebanks {
-		layers := layersOf(s)
-		for t, xpos := range layers[1].Labels {
-			if counts[xpos] == nil {
-				counts[xpos] = map[string]int{}
+		upos, xpos := tagsOf(s)
+		for t, tag := range xpos {
+			if counts[tag] == nil {
+				counts[tag] = map[string]int{}
 			}
-			counts[xpos][layers[0].Labels[t]]++
+			counts[tag][upos[t]]++
 		}
 	}
 	kept := maps.Clone(secondPairs)
@@ -87,16 +87,13 @@ func keptPairs(treebanks []*corpus.Sentence) map[string]bool {
 // withPairs leaves a word that has any other pair its UPOS tag only.
 func withPairs(kept map[string]bool, sentences []*corpus.Sentence) (folded []*corpus.Sentence) {
 	for _, s := range sentences {
-		layers := layersOf(s)
-		layers[1].Labels = slices.Clone(layers[1].Labels)
-		for t, xpos := range layers[1].Labels {
-			if !kept[layers[0].Labels[t]+"/"+xpos] {
-				layers[1].Labels[t] = unknown
+		upos, xpos := tagsOf(s)
+		for t := range xpos {
+			if !kept[upos[t]+"/"+xpos[t]] {
+				xpos[t] = unknown
 			}
 		}
-		copied := labelled(s.Words(), s.Weight, layers...)
-		copied.NewDocument = s.NewDocument
-		folded = append(folded, copied)
+		folded = append(folded, relabelled(s, s.Weight, asLayers(upos, xpos)...))
 	}
 	return folded
 }

@@ -52,8 +52,7 @@ func swapNames(sentences []*corpus.Sentence, random *rand.Rand) (swapped []*corp
 	}
 	for _, s := range sentences {
 		copied := rewrite(s, func(span corpus.Span) phrase {
-			words := pick(random, pool[kindOf(s.Words(), span)]...)
-			return phrase{words, spanLabels(span.Type, len(words))}
+			return phraseOf(span.Type, pick(random, pool[kindOf(s.Words(), span)]...)...)
 		})
 		copied.NewDocument = s.NewDocument
 		swapped = append(swapped, copied)

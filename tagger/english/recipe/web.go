@@ -16,8 +16,8 @@ func withWebForms(sentences []*corpus.Sentence) []*corpus.Sentence {
 	random := rand.New(rand.NewPCG(2, 2))
 	all := slices.Clone(sentences)
 	for _, s := range sentences {
-		words, layers := slices.Clone(s.Words()), layersOf(s)
-		upos, xpos := slices.Clone(layers[0].Labels), slices.Clone(layers[1].Labels)
+		words := slices.Clone(s.Words())
+		upos, xpos := tagsOf(s)
 		insert := func(at int, word, uposTag, xposTag string) {
 			words = slices.Insert(words, at, word)
 			upos = slices.Insert(upos, at, uposTag)
@@ -32,7 +32,7 @@ func withWebForms(sentences []*corpus.Sentence) []*corpus.Sentence {
 			}
 		case percentile < 5:
 			for t := range words {
-				alone := (t == 0 || !isProper(xpos[t-1])) && (t+1 == len(words) || !isProper(xpos[t+1]))
+				alone := !isProper(wordAt(xpos, t-1)) && !isProper(wordAt(xpos, t+1))
 				if upos[t] == "PROPN" && alone && percentile < 3 {
 					words[t], xpos[t] = handle(words[t], random), "NNP"
 				} else if upos[t] == "PROPN" && alone {
@@ -50,7 +50,7 @@ func withWebForms(sentences []*corpus.Sentence) []*corpus.Sentence {
 			}
 		}
 		if !slices.Equal(words, s.Words()) {
-			all = append(all, labelled(words, s.Weight, corpus.Layer{Name: "upos", Labels: upos}, corpus.Layer{Name: "xpos", Labels: xpos}))
+			all = append(all, labelled(words, s.Weight, asLayers(upos, xpos)...))
 		}
 	}
 	return all
