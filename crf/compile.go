@@ -119,10 +119,8 @@ func (c *compiler) pack(sequences []*sequence) batch {
 	b.candidates.reset()
 	for t := range b.steps() {
 		for s := range b.count(t) {
-			b.allowed.all = append(b.allowed.all, c.items[s].labels.at(t)...)
-			b.allowed.end()
-			b.candidates.all = append(b.candidates.all, c.items[s].candidates.at(t)...)
-			b.candidates.end()
+			b.allowed.add(c.items[s].labels.at(t))
+			b.candidates.add(c.items[s].candidates.at(t))
 		}
 	}
 	if sequences[0].gold {

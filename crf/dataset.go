@@ -73,8 +73,7 @@ func (d *Dataset) Bundle(attributes []Attribute) (Bundle, error) {
 	if len(d.bundles.all)+len(attributes) > math.MaxInt32 {
 		return 0, errors.New("there are over 2³¹ bundled attributes; use fewer")
 	}
-	d.bundles.all = append(d.bundles.all, attributes...)
-	d.bundles.end()
+	d.bundles.add(attributes)
 	return Bundle(d.bundles.len() - 1), nil
 }
 

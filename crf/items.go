@@ -37,8 +37,7 @@ func (it *items) set(sequence []Item) {
 	it.labels.reset()
 	it.candidates.reset()
 	for _, item := range sequence {
-		it.bundles.all = append(it.bundles.all, item.Bundles...)
-		it.bundles.end()
+		it.bundles.add(item.Bundles)
 		addLabels(&it.labels, item.Labels)
 		addLabels(&it.candidates, item.Candidates)
 	}

@@ -91,6 +91,14 @@ func (ls *labelSet) cell(w Weight) (kind, uint32) {
 	return pairKind, uint32(w.Previous*ls.stride + w.Label)
 }
 
+// weight is the reverse of cell.
+func (ls *labelSet) weight(k kind, attribute, cell int, value float32) Weight {
+	if k == nodeKind {
+		return Weight{attribute, None, cell, value}
+	}
+	return Weight{attribute, cell / ls.stride, cell % ls.stride, value}
+}
+
 // square views a row of pair scores as a matrix.
 func (ls *labelSet) square(row []float32) vec.Matrix {
 	return vec.Matrix{Data: row, Rows: ls.labels, Stride: ls.stride}

@@ -53,14 +53,14 @@ func (l *Lattice) Len() int { return l.chains.steps() }
 
 // Add gives item t an attribute that scores its label.
 func (l *Lattice) Add(t, attribute int, value float32) {
-	l.model.nodes.addTo(l.chains.nodes.Row(t), attribute, value)
+	l.model.tables[nodeKind].addTo(l.chains.nodes.Row(t), attribute, value)
 	l.posterior = nil
 }
 
 // AddPair gives item t an attribute that scores its label together with the one before.
 func (l *Lattice) AddPair(t, attribute int, value float32) {
 	l.ensurePairs()
-	l.model.pairs.addTo(l.chains.pairs.Row(t), attribute, value)
+	l.model.tables[pairKind].addTo(l.chains.pairs.Row(t), attribute, value)
 	l.posterior = nil
 }
 
@@ -87,9 +87,6 @@ func (l *Lattice) Allow(t int, labels ...int) {
 	restrict(l.chains.nodes.Row(t), labels)
 	l.posterior = nil
 }
-
-// Allows reports whether [Lattice.Allow] has left a label to item t.
-func (l *Lattice) Allows(t, label int) bool { return l.chains.nodes.Row(t)[label] > impossible/2 }
 
 // AllowPairs limits items t−1 and t to the pairs of labels that allowed accepts.
 // Before item 0 stands [None].
@@ -168,7 +165,13 @@ func (l *Lattice) LogZ() float64 {
 }
 
 // Marginal returns the probability that item t has the label.
-func (l *Lattice) Marginal(t, label int) float64 { return min(l.infer().marginal(t, label), 1) }
+// That is exactly 0 for one that [Lattice.Allow] has ruled out.
+func (l *Lattice) Marginal(t, label int) float64 {
+	if !isPossible(float64(l.chains.nodes.Row(t)[label])) {
+		return 0
+	}
+	return min(l.infer().marginal(t, label), 1)
+}
 
 // PairMarginal returns the probability that items t−1 and t have the labels.
 func (l *Lattice) PairMarginal(t, previous, label int) float64 {

@@ -159,6 +159,9 @@ func TestInferenceAgainstEnumeration(t *testing.T) {
 
 		at, i, y := rng.IntN(len(items)), rng.IntN(m.labels), rng.IntN(m.labels)
 		require.InDelta(t, probability(func(p []int) bool { return p[at] == y }), l.Marginal(at, y), tolerance, "seed %d", seed)
+		if allowed := items[at].Labels; allowed != nil && !slices.Contains(allowed, y) {
+			require.Zero(t, l.Marginal(at, y), "seed %d", seed)
+		}
 		if at > 0 {
 			want := probability(func(p []int) bool { return p[at-1] == i && p[at] == y })
 			require.InDelta(t, want, l.PairMarginal(at, i, y), tolerance, "seed %d", seed)

@@ -94,11 +94,7 @@ func (l *layout) model(weights []float32) (*Model, error) {
 	return newModel(l.labelSet, func(yield func(Weight) bool) {
 		emit := func(k kind, attribute int, from, to uint32) bool {
 			for i := from; i < to; i++ {
-				w := Weight{attribute, None, int(l.cells[i]), weights[i]}
-				if k == pairKind {
-					w.Previous, w.Label = w.Label/l.stride, w.Label%l.stride
-				}
-				if !yield(w) {
+				if !yield(l.weight(k, attribute, int(l.cells[i]), weights[i])) {
 					return false
 				}
 			}

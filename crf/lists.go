@@ -19,6 +19,12 @@ func (l *lists[T]) at(t int) []T {
 
 func (l *lists[T]) reset() { l.ends, l.all = append(l.ends[:0], 0), l.all[:0] }
 
+// add appends a whole list.
+func (l *lists[T]) add(list []T) {
+	l.all = append(l.all, list...)
+	l.end()
+}
+
 // end makes a list of what has been appended to all since the last.
 func (l *lists[T]) end() { l.ends = append(l.ends, int32(len(l.all))) }
 

@@ -42,7 +42,7 @@ type Constraint func(previous, label int) bool
 // A Model is immutable, and safe for concurrent use.
 type Model struct {
 	transitions
-	nodes, pairs weightTable
+	tables [kinds]weightTable
 }
 
 // NewModel returns the model with the given weights, which must come in order
@@ -56,7 +56,7 @@ func NewModel(labels int, allowed Constraint, weights iter.Seq[Weight]) (*Model,
 }
 
 func newModel(ls *labelSet, weights iter.Seq[Weight]) (*Model, error) {
-	m := &Model{newTransitions(ls), weightTable{width: ls.width(nodeKind)}, weightTable{width: ls.width(pairKind)}}
+	m := &Model{newTransitions(ls), [kinds]weightTable{{width: ls.width(nodeKind)}, {width: ls.width(pairKind)}}}
 	last := None
 	for w := range weights {
 		switch {
@@ -70,10 +70,9 @@ func newModel(ls *labelSet, weights iter.Seq[Weight]) (*Model, error) {
 		case w.Value == 0:
 		case w.Attribute == None:
 			m.weights.Row(w.Previous)[w.Label] = w.Value
-		case w.Previous == None:
-			m.nodes.append(w.Attribute, entry{uint32(w.Label), w.Value})
 		default:
-			m.pairs.append(w.Attribute, entry{uint32(w.Previous*ls.stride + w.Label), w.Value})
+			k, cell := ls.cell(w)
+			m.tables[k].append(w.Attribute, entry{cell, w.Value})
 		}
 		last = w.Attribute
 	}
@@ -84,7 +83,9 @@ func newModel(ls *labelSet, weights iter.Seq[Weight]) (*Model, error) {
 
 func inRange(x float64) bool { return math.Abs(x) <= MaxValue }
 
-func (m *Model) attributes() int { return max(len(m.nodes.extents), len(m.pairs.extents)) }
+func (m *Model) attributes() int {
+	return max(len(m.tables[nodeKind].extents), len(m.tables[pairKind].extents))
+}
 
 // Weights yields all weights that are not zero, in order of attribute.
 func (m *Model) Weights() iter.Seq[Weight] {
@@ -104,19 +105,16 @@ func (m *Model) WeightsOf(attribute int) iter.Seq[Weight] {
 	return func(yield func(Weight) bool) {
 		if attribute == None {
 			for cell, w := range m.weights.Data {
-				if w != 0 && !yield(Weight{None, cell / m.stride, cell % m.stride, w}) {
+				if w != 0 && !yield(m.weight(pairKind, None, cell, w)) {
 					return
 				}
 			}
 		}
-		for cell, weight := range m.nodes.of(attribute) {
-			if !yield(Weight{attribute, None, cell, weight}) {
-				return
-			}
-		}
-		for cell, weight := range m.pairs.of(attribute) {
-			if !yield(Weight{attribute, cell / m.stride, cell % m.stride, weight}) {
-				return
+		for k := range kinds {
+			for cell, w := range m.tables[k].of(attribute) {
+				if !yield(m.weight(k, attribute, cell, w)) {
+					return
+				}
 			}
 		}
 	}

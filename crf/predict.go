@@ -15,7 +15,7 @@ func (m *Model) Predict(d *Dataset) [][]int {
 		if sums[b] == nil {
 			sums[b] = make([]float32, m.stride)
 			for _, a := range d.bundles.at(int(b)) {
-				m.nodes.addTo(sums[b], int(a.ID), a.Value)
+				m.tables[nodeKind].addTo(sums[b], int(a.ID), a.Value)
 			}
 		}
 		return sums[b]

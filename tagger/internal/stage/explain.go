@@ -85,7 +85,7 @@ func (a *Analysis) explain(path []int, t int, attributes []corpus.Attribute) (e 
 	}
 	rival, rivalMarginal := crf.None, 0.0 // the likeliest label of the lattice behind the runner-up
 	for _, other := range a.latticeLabels(t, e.RunnerUp) {
-		if p := a.lattice.Marginal(t, other); other != y && p > rivalMarginal && a.lattice.Allows(t, other) {
+		if p := a.lattice.Marginal(t, other); other != y && p > rivalMarginal {
 			rival, rivalMarginal = other, p
 		}
 	}
