@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/internal/textio"
@@ -29,7 +31,7 @@ func ReadGazetteer(r io.Reader, name, encoding string) (Gazetteer, error) {
 		if cells := csvrows.Split(phrase, ',', 0); len(cells) == 1 {
 			phrase = cells[0] // without a spreadsheet's quotation marks
 		}
-		tokens := strings.Fields(compose(phrase))
+		tokens := strings.Fields(norm.NFC.String(phrase))
 		if len(tokens) > extract.MaxPhrase {
 			return g, lines.Errorf("this phrase has more than %d words; put each name on a line of its own", extract.MaxPhrase)
 		}

@@ -52,14 +52,6 @@ func isSmallLetters(s string) bool {
 	return true
 }
 
-// compose makes composed and decomposed accents alike.
-func compose(s string) string {
-	if isASCII(s) {
-		return s
-	}
-	return norm.NFC.String(s)
-}
-
 // lower is Unicode case folding, under which Straße and STRASSE are alike.
 func lower(s string) string {
 	if isIdeographic(s) {
@@ -113,7 +105,7 @@ func capitalize(s string) string {
 }
 
 func unaccent(s string) string {
-	return compose(strings.Map(func(r rune) rune {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}

@@ -112,12 +112,11 @@ func (t *WordTable) setClasses(levels [][]int, names []string) error {
 
 // finish derives what is not stored, and checks that the sizes agree.
 func (t *WordTable) finish() error {
-	var sizes []int
 	for i, level := range t.levels {
 		t.levels[i].offset = t.recordSize
 		t.recordSize += level.size()
-		sizes = append(sizes, level.classes)
 	}
+	sizes := t.Granularities()
 	switch words := int64(t.Len()); {
 	case words == 0 || words > maxWords:
 		return fmt.Errorf("it has %d words", words)

@@ -1,7 +1,9 @@
 package morph
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/vec"
@@ -169,7 +171,7 @@ func (c *Chain) Best(path []int) {
 				}
 			}
 		} else if t > 0 && w.n == 0 {
-			w.back[0] = uint8(bestSlot(best[:c.words[t-1].n]))
+			w.back[0] = uint8(bestSlot(best, c.words[t-1].n))
 		}
 		for slot, score := range w.scores[:w.n] {
 			best[slot] = arriving[slot] + score - arriving[0] - w.scores[0]
@@ -178,20 +180,16 @@ func (c *Chain) Best(path []int) {
 	slot := 0
 	for t := len(c.words) - 1; t >= 0; t-- {
 		if t == len(c.words)-1 {
-			slot = bestSlot(best[:c.words[t].n])
+			slot = bestSlot(best, c.words[t].n)
 		}
 		path[t] = slot
 		slot = int(c.words[t].back[path[t]])
 	}
 }
 
-func bestSlot(scores []float32) (best int) {
-	for slot, score := range scores {
-		if score > scores[best] {
-			best = slot
-		}
-	}
-	return best
+// bestSlot returns the first of n slots with the highest score, or 0 if there are none.
+func bestSlot(scores [maxCandidates]float32, n int) int {
+	return slices.MaxFunc(allSlots[:max(n, 1)], func(a, b int) int { return cmp.Compare(scores[a], scores[b]) })
 }
 
 var allSlots = [maxCandidates]int{0, 1, 2, 3, 4, 5, 6, 7}

@@ -1,6 +1,7 @@
 package morph
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -39,35 +40,28 @@ func (l *Lemmatizer) NewRanker() *Ranker {
 // Lemma returns the best of the word's candidates, and whether its neighbours had a
 // say in that, beyond there being one before it.
 func (r *Ranker) Lemma(w *Word) (lemma string, byNeighbours bool) {
-	known := r.listForKnown(w)
-	if !known {
-		r.listForUnknown(w)
-	}
-	return best(r.scored(w, known)).Lemma, known && len(r.candidates) > 1
+	known := r.rank(w)
+	return best(r.candidates).Lemma, known && len(r.candidates) > 1
 }
 
-func best(candidates []Candidate) *Candidate {
-	best := &candidates[0]
-	for i := range candidates {
-		if candidates[i].Score > best.Score {
-			best = &candidates[i]
-		}
-	}
-	return best
+func best(candidates []Candidate) Candidate {
+	return slices.MaxFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.Score, b.Score) })
 }
 
 // Candidates returns one or more different lemmas with their scores, which hold until the next call.
 func (r *Ranker) Candidates(w *Word) []Candidate {
-	known := r.listForKnown(w)
+	r.rank(w)
+	return r.candidates
+}
+
+// rank lists and scores the word's candidates, and reports whether it was learnt.
+func (r *Ranker) rank(w *Word) (known bool) {
+	known = r.listForKnown(w)
 	if !known {
 		r.listForUnknown(w)
 	}
-	return r.scored(w, known)
-}
-
-func (r *Ranker) scored(w *Word, known bool) []Candidate {
 	if len(r.candidates) == 1 {
-		return r.candidates
+		return known
 	}
 	r.listFeatures(w, known)
 	r.weights = slices.Grow(r.weights[:0], len(r.keys))[:len(r.keys)]
@@ -80,7 +74,7 @@ func (r *Ranker) scored(w *Word, known bool) []Candidate {
 		}
 		start = c.end
 	}
-	return r.candidates
+	return known
 }
 
 func (r *Ranker) begin(w *Word) {
