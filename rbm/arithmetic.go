@@ -77,9 +77,7 @@ func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 // for many terms, by log(1+eˣ) = max(x,0) − log σ(|x|) with σ(|x|) ≥ ½.
 func softplusSum(x []float32) float64 {
 	var total float64
-	for len(x) > 0 {
-		run := x[:min(len(x), 1000)]
-		x = x[len(run):]
+	for run := range slices.Chunk(x, 1000) {
 		for i, v := range run {
 			run[i] = abs(v)
 			total += float64(v+run[i]) / 2

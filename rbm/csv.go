@@ -1,8 +1,6 @@
 package rbm
 
 import (
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -11,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/internal/advice"
+	"github.com/chaintag/chaintag/internal/csvrows"
 	"github.com/chaintag/chaintag/internal/textio"
 )
 
@@ -29,10 +28,7 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 		if widthLine == 0 {
 			separator = guessSeparator(line)
 		}
-		fields, err := splitFields(line, separator)
-		if err != nil {
-			return nil, lines.Errorf("%w; mend the quotes", err)
-		}
+		fields := splitFields(line, separator)
 		if len(fields) <= opts.SkipColumns {
 			return nil, lines.Errorf("no column is left after skipping %d", opts.SkipColumns)
 		}
@@ -94,27 +90,18 @@ func hasDecimalCommas(line string) bool {
 }
 
 // splitFields leaves out the empty fields at the end of a line.
-func splitFields(line string, separator rune) (fields []string, err error) {
-	switch {
-	case separator == ' ':
-		return strings.Fields(line), nil
-	case strings.Contains(line, `"`):
-		r := csv.NewReader(strings.NewReader(strings.TrimRight(line, " \t")))
-		r.Comma, r.TrimLeadingSpace = separator, separator != '\t'
-		fields, err = r.Read()
-		if err != nil {
-			return nil, errors.Unwrap(err)
-		}
-	default:
-		fields = strings.Split(line, string(separator))
+func splitFields(line string, separator rune) []string {
+	if separator == ' ' {
+		return strings.Fields(line)
 	}
+	fields := csvrows.Split(strings.TrimRight(line, " \t"), byte(separator), 0)
 	for i := range fields {
 		fields[i] = strings.TrimSpace(fields[i])
 	}
 	for len(fields) > 1 && fields[len(fields)-1] == "" {
 		fields = fields[:len(fields)-1]
 	}
-	return fields, nil
+	return fields
 }
 
 // parseNumber takes a decimal comma only between semicolons, as elsewhere it may mark thousands.

@@ -100,7 +100,7 @@ func TestReadMatrixSaysWhatIsWrong(t *testing.T) {
 		"1,,2\n":            `f:1: column 2 is ""`,
 		"1,x\n1,2\n":        `f:1: column 2 is "x"`,
 		"0,5\t1,5\n":        `f:1: column 1 is "0,5"`,
-		"\"1,2\n":           "f:1: extraneous or missing",
+		"\"1,2\n":           `f:1: column 1 is "\"1"`,
 		",a,b\n0,1,2\n":     "ReadOptions.SkipColumns 1",
 		"0,1,2,3,4,5\n":     "ReadOptions.Header",
 		idxImages[:18]:      "cut short",
