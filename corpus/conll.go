@@ -117,9 +117,6 @@ func (p *conllParser) table(rows []string, line int) *Sentence {
 	s := newTable(height, p.width)
 	s.Line = line
 	for t, row := range rows {
-		if fits && fillPlain(s.Columns, t, row, p.separator) {
-			continue
-		}
 		cells := p.split(row)
 		switch {
 		case row[0] == '#' && isMetadata(row):
@@ -135,25 +132,6 @@ func (p *conllParser) table(rows []string, line int) *Sentence {
 		}
 	}
 	return s
-}
-
-// fillPlain is the fast path for a row with one separator between cells and no
-// other white space. It reports whether the row was such, and filled the columns.
-func fillPlain(columns [][]string, t int, row string, separator byte) bool {
-	c, start := 0, 0
-	for i := range len(row) {
-		if row[i] > ' ' {
-			continue
-		}
-		if row[i] != separator || i == start || c == len(columns)-1 {
-			return false
-		}
-		columns[c][t] = row[start:i]
-		c++
-		start = i + 1
-	}
-	columns[c][t] = row[start:]
-	return c == len(columns)-1 && start < len(row) && row[0] != '#'
 }
 
 // widthAdvice says how to mend a row that has got cells.

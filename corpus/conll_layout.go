@@ -38,7 +38,7 @@ func (p *conllParser) detectLayout() {
 		p.queue[slices.Index(p.queue, finding{sentence: sample[0]})].fault = &ParseError{p.name, sample[0].Line, err}
 	}
 	if p.opts.Model != nil && csvrows.IsTSV(p.name) {
-		p.refuseProse(sample[0])
+		p.refuseProse(sample[0], layout)
 	}
 }
 

@@ -30,7 +30,8 @@ func (p *conllParser) parsePlain() bool {
 }
 
 // findCells sets the ends of the cells of a sentence, and returns its size with the
-// empty line after it. It returns 0 unless all rows are words that [fillPlain] would take.
+// empty line after it. It returns 0 unless each row is a word with one separator
+// between its cells, and no other white space.
 func (p *conllParser) findCells(text []byte) (size int) {
 	p.ends = p.ends[:0]
 	for i := 0; i < len(text) && text[i] != '#' && !bytes.HasPrefix(text[i:], []byte(documentMarker)); {

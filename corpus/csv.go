@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -19,32 +18,24 @@ type csvParser struct {
 	names     []string
 	widthLine int
 	layout    *Layout
-	ahead     *csvrows.Row // the first row of the next sentence
-	lastFull  csvrows.Row  // the last row that had every column
+	lastFull  csvrows.Row // the last row that had every column
 
 	// The columns that number documents, sentences and words, or -1.
 	documentColumn, sentenceColumn, positionColumn int
 	document                                       string // the number of the current one
+
+	pending pendingRows
 }
 
-// nextRow returns a row with its cells trimmed, and guards against formulas removed.
-func (p *csvParser) nextRow() (row csvrows.Row, ok bool) {
-	if p.ahead != nil {
-		row, p.ahead = *p.ahead, nil
-		return row, true
-	}
-	row, ok = p.rows.Next()
-	if !ok {
-		p.next() // records why there is none
-		return row, false
-	}
-	if row.Err != nil {
-		p.faultf(row.Line, "%w", row.Err)
-	}
-	row.Cells = cleanCells(row.Cells, p.rows.Width)
-	return row, true
+// pendingRows are those of a sentence whose end has not been read yet.
+type pendingRows struct {
+	rows     []csvrows.Row
+	bytes    int
+	faulty   bool
+	afterGap bool // an empty row has come, and not ended it
 }
 
+// cleanCells trims them, and removes the guards against formulas.
 func cleanCells(cells []string, width int) []string {
 	for i, cell := range cells {
 		cells[i] = csvrows.UnguardFormula(trim(cell))
@@ -52,54 +43,60 @@ func cleanCells(cells []string, width int) []string {
 	return trimCells(cells, max(1, width))
 }
 
+// parse reads one row.
 func (p *csvParser) parse() {
 	if p.rows == nil && !p.readHeader() {
 		return
 	}
-	var rows []csvrows.Row
-	afterGap := false
-	for size := 0; p.checkSize(len(rows), size); {
-		row, ok := p.nextRow()
-		if !ok {
-			break
-		}
-		// A header ends a sentence. So does an empty row, unless sentences are numbered.
-		isGap := all(row.Cells, isEmpty)
-		if isGap || slices.Equal(row.Cells, p.names) {
-			if len(rows) > 0 && (p.sentenceColumn < 0 || !isGap) {
-				break
-			}
-			afterGap = len(rows) > 0
-			continue
-		}
-		if len(row.Cells) != p.rows.Width {
-			p.reportWidth(row)
-			continue
-		}
-		p.lastFull = row
-		if len(rows) > 0 && p.opensSentence(row.Cells, rows[0].Cells) {
-			p.ahead = &row
-			p.compareNumbers(rows[0], row)
-			break
-		}
-		if afterGap {
-			p.warnOncef("gap", row.Line, "the sentence goes on after an empty row, as its number does; if a new one starts here, number it anew or add a column \"document\"")
-		}
-		rows = append(rows, row)
-		for _, cell := range row.Cells {
-			size += len(cell) + 1
-		}
+	row, ok := p.rows.Next()
+	row.Cells = cleanCells(row.Cells, p.rows.Width)
+	switch isGap := all(row.Cells, isEmpty); {
+	case !ok:
+		p.next() // records why there is none
+		p.endSentence()
+		return
+	case isGap && p.sentenceColumn >= 0: // the numbers say where sentences end
+		p.pending.afterGap = len(p.pending.rows) > 0
+	case isGap, slices.Equal(row.Cells, p.names):
+		p.endSentence()
+	case len(row.Cells) == p.rows.Width:
+		p.addRow(row)
+	case row.Err == nil:
+		p.reportWidth(row)
+		p.pending.faulty = true
 	}
-	if len(rows) > 0 {
-		p.emit(p.sentence(rows))
+	if row.Err != nil {
+		p.faultf(row.Line, "%w", row.Err)
+		p.pending.faulty = true
 	}
+}
+
+func (p *csvParser) addRow(row csvrows.Row) {
+	p.lastFull = row
+	if rows := p.pending.rows; len(rows) > 0 && p.opensSentence(row.Cells, rows[0].Cells) {
+		p.compareNumbers(rows[0], row)
+		p.endSentence()
+	}
+	if p.pending.afterGap {
+		p.warnOncef("gap", row.Line, "the sentence goes on after an empty row, as its number does; if a new one starts here, number it anew or add a column \"document\"")
+	}
+	p.pending.rows = append(p.pending.rows, row)
+	for _, cell := range row.Cells {
+		p.pending.bytes += len(cell) + 1
+	}
+	p.checkSize(len(p.pending.rows), p.pending.bytes)
+}
+
+func (p *csvParser) endSentence() {
+	if len(p.pending.rows) > 0 {
+		p.faulty = p.pending.faulty
+		p.emit(p.sentence(p.pending.rows))
+	}
+	p.pending = pendingRows{}
 }
 
 // reportWidth reports a row that has too few or too many cells.
 func (p *csvParser) reportWidth(row csvrows.Row) {
-	if row.Err != nil {
-		return // it has been reported
-	}
 	// A word holds no line break, so a quoted text that does is read as several rows.
 	// A word that starts with a quotation mark looks the same, so both causes are given.
 	opensText := func(cell string) bool { return len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] != '"' }
@@ -170,6 +167,7 @@ func (p *csvParser) sentence(rows []csvrows.Row) *Sentence {
 		if err != nil {
 			p.stopf(s.Line, "%w", err)
 		}
+		p.refuseProse(s, p.layout)
 		if c := p.layout.Label; c >= 0 && all(s.Columns[c], isEmpty) {
 			p.layout.Label = -1 // waiting to be filled in
 		}
@@ -179,33 +177,9 @@ func (p *csvParser) sentence(rows []csvrows.Row) *Sentence {
 	return s
 }
 
-// refuseProse ends the reading if the first sentence is really a table with a text in each row.
-func (r *Reader) refuseProse(s *Sentence) {
-	const proseWords = 5 // so many make a cell a sentence, and not a name
-	isProse := func(cell string) bool { return strings.Count(cell, " ") >= proseWords-1 }
-	l := s.Layout
-	for c, column := range s.Columns {
-		texts := column
-		if c != l.Word { // a word's sentence may stand beside it, again and again
-			texts = slices.Compact(slices.Clone(column))
-		}
-		if (c == l.Word || l.wordGuessed) && 2*count(texts, isProse) > len(column) {
-			heading := cmp.Or(l.name(c), column[0])
-			if isProse(heading) {
-				heading = "NAME, below a row of headings"
-			}
-			r.queue = nil
-			r.stopf(s.Line, "%v holds whole sentences, not a word on each row; tag it as text with %v %s", l.columnID(c), advice.Field, textio.Printable(heading))
-		}
-	}
-}
-
 func (p *csvParser) checkCells(s *Sentence) {
 	if all(s.Words(), isEmpty) {
 		p.faultf(s.Line, "the sentence has no words; remove its rows, or set %v", advice.WordColumn)
-	}
-	if p.count == 0 {
-		p.refuseProse(s)
 	}
 	if c := p.layout.Label; c >= 0 && !p.failed() {
 		for t, label := range s.Columns[c] {

@@ -163,11 +163,34 @@ func TestErrorsSayWhereAndWhat(t *testing.T) {
 		{"f.conll", "7 Osk B-PER\n7 rows O\n", ":1: column 0 holds only numbers"},
 		{"f.csv", "sentence,word,tag\n1,,O\n", ":2: the sentence has no words"},
 		{"f.csv", "word,tag\n,,O\n", ":2: got 3 columns, want 2"},
+		{"f.csv", "id,text\n1,Ann flew home\n2,Thanks\n", ":2: column 1 (text) holds whole sentences"},
+		{"f.csv", "id,comment\n1,Call Bob\n2,Ann left\n", ":1: column 1 holds whole sentences"},
+		{"f.csv", "text,label\n王芳去了北京,news\n", ":2: column 0 (text) holds whole sentences"},
+		{"f.csv", "word,tag\n\"" + strings.Repeat("a\n", 600_000) + "\",O\n", ":2: a quoted cell is longer than"},
 		{"f.csv", "word,tag\na,O\nb,\n", ":3: the label is empty"},
 	} {
 		_, err := read(c.name, c.file, Options{})
 		require.ErrorContains(t, err, c.want)
 	}
+}
+
+func TestWordsOfATableMayHoldSpaces(t *testing.T) {
+	for file, opts := range map[string]Options{
+		"text,label\nPort Quenby,B-LOC\n":       {},
+		"word,tag\nPort Quenby,Np\n":            {},
+		"sentence,text,tag\n1,Port Quenby,Np\n": {},
+		"text,label\nPort Quenby,Np\n":          {WordColumn: "text"},
+	} {
+		sentences, err := read("f.csv", file, opts)
+		require.NoError(t, err, file)
+		require.Equal(t, []string{"Port Quenby"}, sentences[0].Words(), file)
+	}
+}
+
+func TestABadRowSpoilsOnlyItsSentence(t *testing.T) {
+	sentences, err := read("f.csv", "word,tag\na,O\nb\nc,O\n\nd\n\ne,O\n", Options{SkipBad: true})
+	require.NoError(t, err)
+	require.Equal(t, "e/O", brief(sentences))
 }
 
 func TestColumns(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -94,9 +95,8 @@ func NewReader(lines *textio.Lines, separator byte) *Reader {
 
 // Unread makes these lines come before the rest.
 func (r *Reader) Unread(lines ...Line) {
-	for _, line := range slices.Backward(lines) {
-		r.unread = append(r.unread, line)
-	}
+	r.unread = append(r.unread, lines...)
+	slices.Reverse(r.unread[len(r.unread)-len(lines):])
 }
 
 func (r *Reader) nextLine() (line Line, ok bool) {
@@ -130,7 +130,13 @@ func (r *Reader) Next() (row Row, ok bool) {
 	return row, true
 }
 
-var errUnclosed = errors.New("a quotation mark opens a cell and none closes it; double those that are text, and put the cell in quotation marks")
+// maxCellLines bounds, with [textio.MaxLine], the search for the end of a quoted cell.
+const maxCellLines = 500_000
+
+var (
+	errUnclosed = errors.New("a quotation mark opens a cell and none closes it; double those that are text, and put the cell in quotation marks")
+	errTooLong  = fmt.Errorf("a quoted cell is longer than %d MiB or %d lines; break it up, or add its closing quotation mark", textio.MaxLine>>20, maxCellLines)
+)
 
 // readMultiline replaces the cells of a row if one of them holds line breaks.
 func (r *Reader) readMultiline(row *Row, first Line) {
@@ -139,7 +145,11 @@ func (r *Reader) readMultiline(row *Row, first Line) {
 	}
 	var later []Line
 	text, fault := []byte(first.Text), first.Err
-	for open := true; open && len(text) <= textio.MaxLine; {
+	for open := true; open; {
+		if len(text) > textio.MaxLine || len(later) == maxCellLines {
+			r.leaveOpen(row, later, errTooLong)
+			return
+		}
 		line, ok := r.nextLine()
 		if !ok {
 			break
@@ -153,9 +163,14 @@ func (r *Reader) readMultiline(row *Row, first Line) {
 		row.Cells, row.Err = cells, fault
 		return
 	}
+	r.leaveOpen(row, later, errUnclosed)
+}
+
+// leaveOpen makes the lines after a row with an open cell rows of their own again.
+func (r *Reader) leaveOpen(row *Row, later []Line, fault error) {
 	r.Unread(later...)
 	if r.Separator != '\t' { // TSV need not quote at all
-		row.Err = errUnclosed
+		row.Err = fault
 	}
 }
 
