@@ -27,10 +27,9 @@ type document struct {
 		Start, End  *int
 	} `json:"entities"`
 
-	source     offsetTable  // of Text
-	extents    []extent     // of the tokens, in the document's offsets
-	joined     map[int]bool // tokens that are written as one with the token before, as "n't" is
-	paragraphs []int        // the tokens that open them
+	source  offsetTable  // of Text
+	extents []extent     // of the tokens, in the document's offsets
+	joined  map[int]bool // tokens that are written as one with the token before, as "n't" is
 }
 
 // isDocument tells a document from other records by its unit of offsets.
@@ -89,8 +88,9 @@ func (d *document) readSentences(r *record) error {
 		if err := json.Unmarshal(raw, &sentence); err != nil {
 			return explainType(err)
 		}
-		if sentence.NewParagraph && len(sentence.Tokens) > 0 {
-			d.paragraphs = append(d.paragraphs, len(r.tokens))
+		r.open(opensSentence)
+		if sentence.NewParagraph {
+			r.open(opensParagraph)
 		}
 		for t, token := range sentence.Tokens {
 			next := len(r.tokens)
@@ -104,7 +104,6 @@ func (d *document) readSentences(r *record) error {
 				d.joined[next] = true
 			}
 		}
-		r.ends = append(r.ends, len(r.tokens))
 	}
 	return nil
 }
@@ -124,7 +123,7 @@ func (d *document) addToken(r *record, word string, e extent, mayShare bool) err
 	case last >= 0 && e.end < d.extents[last].end:
 		return fmt.Errorf("token %d, %.40q, is out of order; restore its offsets", len(r.words), word)
 	default:
-		r.tokens = append(r.tokens, Token{Form: word, Start: len(r.words) - 1, End: len(r.words)})
+		r.tokens = append(r.tokens, Token{Form: word, SpaceAfter: true, Start: len(r.words) - 1, End: len(r.words)})
 		d.extents = append(d.extents, e)
 	}
 	return nil
@@ -143,14 +142,9 @@ func (d *document) stripMarkup(r *record) []byteRange {
 	return ranges
 }
 
-// regroup marks the paragraphs, and makes one token of those that are joined.
+// regroup makes one token of those that are joined.
 func (d *document) regroup(r *record, ranges []byteRange) {
-	r.paragraphs = map[int]bool{}
-	for _, i := range d.paragraphs {
-		r.paragraphs[ranges[i].start] = true
-	}
 	tokens, start := make([]Token, 0, len(r.tokens)), 0
-	before := make([]int, len(r.tokens)+1) // how many new tokens precede each old one
 	for i, token := range r.tokens {
 		if d.joined[i] && ranges[i-1].end == ranges[i].start {
 			last := &tokens[len(tokens)-1]
@@ -159,12 +153,8 @@ func (d *document) regroup(r *record, ranges []byteRange) {
 			tokens = append(tokens, token)
 			start = ranges[i].start
 		}
-		before[i+1] = len(tokens)
 	}
 	r.tokens = tokens
-	for i, end := range r.ends {
-		r.ends[i] = before[end]
-	}
 }
 
 // rangeMapper returns a function that maps offsets in the source to bytes of the

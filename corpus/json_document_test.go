@@ -101,7 +101,7 @@ func TestDocumentKeepsTokensOfSeveralWords(t *testing.T) {
 		`{"text":"le","start":0,"end":2,"joined":true},{"text":"ca","start":3,"end":5},{"text":"n't","start":5,"end":8,"joined":true}]}]}`
 	sentences, err := read("-", file, Options{})
 	require.NoError(t, err)
-	require.Equal(t, []Token{{"du", true, 0, 2}, {"can't", false, 2, 4}}, sentences[0].Tokens())
+	require.Equal(t, []Token{{"du", true, 0, 2}, {"can't", true, 2, 4}}, sentences[0].Tokens())
 }
 
 func TestBadDocuments(t *testing.T) {

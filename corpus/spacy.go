@@ -42,7 +42,7 @@ func (r *record) readSpacyTokens(tokens []any, doc object) error {
 		}
 		prevEnd = end
 		if sentenceStarts[start] {
-			r.ends = append(r.ends, len(r.words))
+			r.open(opensSentence)
 		}
 		word := at.of(r.text)
 		if strings.TrimSpace(word) == "" {

@@ -75,7 +75,7 @@ func join(tokens []Token) (string, []byteRange) {
 // locate finds tokens in a text that has only invisible characters between
 // them. On failure it returns the ranges of those it found.
 func locate(tokens []Token, text string) (ranges []byteRange, ok bool) {
-	rest := text
+	rest, ranges := text, make([]byteRange, 0, len(tokens))
 	for _, token := range tokens {
 		for !strings.HasPrefix(rest, token.Form) {
 			r, size := utf8.DecodeRuneInString(rest)
