@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -120,22 +121,65 @@ func (s Scheme) Convert(labels []string) []string {
 	return converted
 }
 
-// ConvertColumn is like [Scheme.Convert] for labels of a sentence, but refuses to
-// start or end a span where a partial label leaves that open.
+// ConvertColumn is like [Scheme.Convert] for labels of a sentence, but also rewrites
+// the choices in "A|B". It refuses a whole label that a partial one beside it leaves open.
 func (s Scheme) ConvertColumn(sentence *Sentence, labels []string) ([]string, error) {
-	const starting, ending = "BSU", "ELSU"
 	converted := s.Convert(labels)
-	has := func(label, letters string) bool { return strings.IndexByte(letters, parseLabel(label).letter) >= 0 }
-	gains := func(t int, letters string) bool {
-		return 0 <= t && t < len(labels) && has(converted[t], letters) && !has(labels[t], letters)
+	if s == None || !slices.ContainsFunc(labels, IsPartial) {
+		return converted, nil
 	}
 	for t, label := range labels {
-		if IsPartial(label) && (gains(t-1, ending) || gains(t+1, starting)) {
-			err := fmt.Errorf("label %.40q leaves the edge of the span beside it open, so that cannot be written in %v; give the word a whole label", label, s)
-			return nil, &ParseError{sentence.File, sentence.LineOf(t), err}
+		choices := s.convertChoices(labels, t)
+		converted[t] = strings.Join(choices, "|")
+		if len(choices) > 1 && !IsPartial(label) {
+			open := t - 1
+			if t+1 < len(labels) && IsPartial(labels[t+1]) {
+				open = t + 1
+			}
+			err := fmt.Errorf("label %.40q leaves the edge of the span beside it open, so that cannot be written in %v; give the word a whole label", labels[open], s)
+			return nil, &ParseError{sentence.File, sentence.LineOf(open), err}
 		}
 	}
 	return converted, nil
+}
+
+// convertChoices returns every label that word t can have in this scheme.
+func (s Scheme) convertChoices(labels []string, t int) (converted []string) {
+	for choice := range strings.SplitSeq(labels[t], "|") {
+		_, typ := SplitLabel(choice)
+		for _, prev := range asNeighbour(labels, t-1, typ) {
+			for _, next := range asNeighbour(labels, t+1, typ) {
+				if label := s.Convert([]string{prev, choice, next})[1]; !slices.Contains(converted, label) {
+					converted = append(converted, label)
+				}
+			}
+		}
+	}
+	return converted
+}
+
+// asNeighbour returns the labels that word t may show to a span of some type beside it,
+// with O for other types. "I-PER|I-LOC" leaves only the type open, so it is taken to agree.
+func asNeighbour(labels []string, t int, typ string) (choices []string) {
+	switch {
+	case t < 0 || t == len(labels):
+		return []string{"O"}
+	case labels[t] == "?" || labels[t] == "_":
+		return []string{"O", Spelling{}.join('I', typ)}
+	}
+	agrees := map[byte]bool{} // by letter, whether some choice has it with this type
+	for choice := range strings.SplitSeq(labels[t], "|") {
+		l := parseLabel(choice)
+		agrees[l.letter] = agrees[l.letter] || l.typ == typ && l.letter != 0
+	}
+	for _, letter := range slices.Sorted(maps.Keys(agrees)) {
+		if agrees[letter] {
+			choices = append(choices, Spelling{}.join(letter, typ))
+		} else {
+			choices = append(choices, "O")
+		}
+	}
+	return choices
 }
 
 // letter returns the letter of word t, which is in spans[i].
