@@ -24,8 +24,8 @@ func (o Options) findConventions(gold, predicted [][]string) conventions {
 	return c
 }
 
-func mapped[T any](items []T, f func(T) T) []T {
-	results := make([]T, len(items))
+func mapped[T, U any](items []T, f func(T) U) []U {
+	results := make([]U, len(items))
 	for i, item := range items {
 		results[i] = f(item)
 	}
@@ -70,8 +70,8 @@ func outsideWhere(labels []string, test func(label string) bool) []string {
 }
 
 // predictedScheme tells a system with a scheme of its own from one that errs in
-// the gold scheme. Its own must fit several spans, and either all of them or ten
-// times as many as the gold one does.
+// the gold scheme. Its own must fit all its spans, or ten times as many as the gold
+// one does. A single span shows a scheme only by a prefix that the gold one lacks.
 func predictedScheme(predicted [][]string, gold corpus.Scheme) corpus.Scheme {
 	if gold == corpus.None {
 		return gold
@@ -86,10 +86,16 @@ func predictedScheme(predicted [][]string, gold corpus.Scheme) corpus.Scheme {
 		fitOwn += len(appendStrictSpans(nil, labels, own))
 		fitGold += len(appendStrictSpans(nil, labels, gold))
 	}
-	if fitOwn > max(1, fitGold) && (fitOwn == all || fitOwn >= 10*max(1, fitGold)) {
+	isEvidence := all > 1 || slices.ContainsFunc(predicted, func(labels []string) bool { return hasForeignPrefix(labels, gold) })
+	if isEvidence && fitOwn > fitGold && (fitOwn == all || fitOwn >= 10*max(1, fitGold)) {
 		return own
 	}
 	return gold
+}
+
+func hasForeignPrefix(labels []string, scheme corpus.Scheme) bool {
+	everyPrefix := mapped(scheme.Encode([]corpus.Span{{Start: 0, End: 3}, {Start: 3, End: 4}}, 5), prefixOf)
+	return slices.ContainsFunc(withoutStrays(labels), func(label string) bool { return !slices.Contains(everyPrefix, prefixOf(label)) })
 }
 
 // withoutStrays returns labels with O for those of no scheme.

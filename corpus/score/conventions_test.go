@@ -68,6 +68,12 @@ func TestStrictStillDropsIllFormedSpans(t *testing.T) {
 	}
 }
 
+func TestASingleSpanShowsASchemeOnlyByAForeignPrefix(t *testing.T) {
+	for predicted, correct := range map[string]int{"B-PER E-PER": 1, "B-PER L-PER": 1, "I-PER E-PER": 1, "I-PER I-PER": 0} {
+		require.Equal(t, correct, bothWays(t, "B-PER I-PER", predicted, Options{Strict: true}).Correct, predicted)
+	}
+}
+
 func TestIntervalAlwaysHasWidth(t *testing.T) {
 	// Wilson's interval for 2 of 3 is 0.2077 to 0.9385.
 	one := interval(t, bothWays(t, "B-PER O B-LOC O B-PER", "B-PER O O O B-PER", Options{}))

@@ -54,10 +54,7 @@ func (l *labelling) as(layer string) []*corpus.Sentence {
 
 func (l *labelling) respell(spelling corpus.Spelling) {
 	for i, labels := range l.labels {
-		l.labels[i] = make([]string, len(labels))
-		for t, label := range labels {
-			l.labels[i][t] = spelling.Respell(label)
-		}
+		l.labels[i] = mapped(labels, spelling.Respell)
 	}
 }
 

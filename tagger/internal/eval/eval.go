@@ -4,7 +4,6 @@ package eval
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -45,7 +44,7 @@ func Evaluate(ctx context.Context, p *pipeline.Pipeline, sentences []*corpus.Sen
 		return nil, err
 	}
 	if len(sentences) == 0 {
-		return nil, errors.New("there are no words to score; check that the file is the one you meant")
+		return nil, score.ErrNoWords
 	}
 	pairings, err := pair(p, sentences, o)
 	if err != nil {
