@@ -65,6 +65,19 @@ func TestAnUnusedTypeIsNotDenied(t *testing.T) {
 	assert.Equal(t, "Petra Thorne/PER, Quenby/LOC", entitiesIn(adapted, "Petra Thorne flew to Quenby."))
 }
 
+func TestATypeIsDeniedOnlyInFilesThatUseIt(t *testing.T) {
+	train := readSample(t, "train.conll")
+	people := keeping(train[20:], "PER", "PER")
+	for _, s := range people {
+		s.File = "people.conll"
+	}
+	sentences, o := slices.Concat(train[:20], people), TrainOptions{Adapt: trained(t, train, TrainOptions{}), C2: new(0.01)}
+	assert.Equal(t, "Petra Thorne/PER, Quenby/LOC", entitiesIn(trained(t, sentences, o), "Petra Thorne flew to Quenby."))
+	doubts, err := CrossCheck(t.Context(), sentences, 2, o)
+	require.NoError(t, err)
+	assert.Empty(t, doubts)
+}
+
 func TestAdaptingLeavesAModelThatNoChangeImproves(t *testing.T) {
 	train := readSample(t, "train.conll")
 	base := trained(t, train, TrainOptions{})

@@ -58,6 +58,13 @@ func TestProbabilitiesAndExplanationsAgreeWithCandidates(t *testing.T) {
 	require.InDelta(t, 24, math.Log(e.Probability/e.RunnerUpProbability), 1e-3)
 }
 
+func TestASettledWordInANameIsNoSureMistake(t *testing.T) {
+	doubts, err := gated(t).Doubts(t.Context(), sentencesOf("Quenby/B-LOC to/I-LOC Dravia/I-LOC"), "")
+	require.NoError(t, err)
+	require.Len(t, doubts, 1)
+	require.Less(t, doubts[0].Score, -math.Log10(0.002))
+}
+
 func TestAnyLabelCanBeForcedOnASettledWord(t *testing.T) {
 	tagger := gated(t)
 	require.Equal(t, "B-PER O O B-LOC", labelled(t, tagger, "Osk sailed to Quenby"))

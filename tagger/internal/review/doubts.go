@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
+	"github.com/chaintag/chaintag/internal/extract"
 	"github.com/chaintag/chaintag/tagger/internal/corpora"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
 	"github.com/chaintag/chaintag/tagger/internal/gold"
@@ -74,7 +75,9 @@ type checker struct {
 	sentences []*corpus.Sentence
 	column    string
 	labels    *gold.Column
+	marks     gold.Marks
 	doubts    []Doubt
+	isSettled func(word string) bool // as O, by the candidates of the model in hand
 }
 
 func newChecker(sentences []*corpus.Sentence, column string) (*checker, error) {
@@ -89,7 +92,20 @@ func newChecker(sentences []*corpus.Sentence, column string) (*checker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &checker{sentences: sentences, column: column, labels: labels}, labels.Stray
+	c := &checker{sentences: sentences, column: column, labels: labels, marks: gold.Marks{}}
+	for i, s := range sentences {
+		c.marks.Add(s, labels.Labels[i])
+	}
+	return c, labels.Stray
+}
+
+// isMarked reports whether O denies a type in a sentence. As in adapting, each file
+// is free to leave out the types that an adapted model had before.
+func (c *checker) isMarked(typ string, s *corpus.Sentence, model *stage.Stage) bool {
+	if model.Adapted != nil && !slices.Contains(model.Adapted.Added, typ) {
+		return c.marks[gold.Source(s)][typ]
+	}
+	return c.labels.HasType(typ)
 }
 
 var errCheckingMorphology = errors.New("feats and lemma cannot be checked against a model; choose another column")
@@ -108,6 +124,7 @@ func (c *checker) check(ctx context.Context, p *pipeline.Pipeline, name string, 
 	if err != nil {
 		return err
 	}
+	c.isSettled = settledWords(layer.Stage)
 	number := 0
 	for document := range corpus.Documents(slices.Values(c.sentences)) {
 		var wanted []int
@@ -133,6 +150,16 @@ func (c *checker) check(ctx context.Context, p *pipeline.Pipeline, name string, 
 	return nil
 }
 
+// settledWords returns a test for the words that a model of spans labels O without scoring them.
+func settledWords(s *stage.Stage) func(word string) bool {
+	model, isCRF := s.Model.(*stage.CRF)
+	if !isCRF || !s.MarksSpans() || s.Plan == nil {
+		return func(string) bool { return false }
+	}
+	candidates, normalise := model.Weights.Candidates(), extract.ProgramOf(s.Plan).Normalise
+	return func(word string) bool { return candidates[normalise(word)] != nil }
+}
+
 func (c *checker) checkSentence(s *corpus.Sentence, a *stage.Analysis) error {
 	given, err := s.ColumnOrLast(c.column)
 	if err != nil {
@@ -146,14 +173,14 @@ func (c *checker) checkSentence(s *corpus.Sentence, a *stage.Analysis) error {
 	if model.MarksSpans() {
 		given = gold.Respell(model.Scheme.Convert(given), model.Spelling)
 		spans := corpus.AppendSpans(nil, expected)
-		spans = slices.DeleteFunc(spans, func(span corpus.Span) bool { return !c.labels.HasType(span.Type) })
+		spans = slices.DeleteFunc(spans, func(span corpus.Span) bool { return !c.isMarked(span.Type, s, model) })
 		expected = model.Scored.LabelsForSpans(spans, s.Len())
 	}
 	for start, end := range disagreements(given, expected, model.MarksSpans()) {
 		if slices.ContainsFunc(given[start:end], func(label string) bool { return !slices.Contains(a.Labels, label) }) {
 			continue
 		}
-		odds := c.minMarginal(a, expected, start, end) / c.minMarginal(a, given, start, end)
+		odds := c.minMarginal(s, a, expected, start, end) / c.minMarginal(s, a, given, start, end)
 		score := math.Log10(odds)
 		if model.MarksSpans() {
 			score -= 2 * float64(countMissed(given[start:end], expected[start:end]))
@@ -202,19 +229,22 @@ func disagreements(a, b []string, marksSpans bool) iter.Seq2[int, int] {
 }
 
 // minMarginal returns the probability of the least likely of some labels. That of O
-// takes in the types that the corpus never uses.
-func (c *checker) minMarginal(a *stage.Analysis, labels []string, start, end int) float64 {
+// takes in the types that are not marked.
+func (c *checker) minMarginal(s *corpus.Sentence, a *stage.Analysis, labels []string, start, end int) float64 {
 	least := 1.0
 	for t := start; t < end; t++ {
 		sum := 0.0
 		isO := a.Stage.MarksSpans() && isOutside(labels[t])
 		for i, p := range a.Marginals(t) {
 			_, typ := corpus.SplitLabel(a.Labels[i])
-			if a.Labels[i] == labels[t] || isO && !c.labels.HasType(typ) {
+			if a.Labels[i] == labels[t] || isO && !c.isMarked(typ, s, a.Stage) {
 				sum += p
 			}
 		}
 		least = min(least, sum)
+	}
+	if slices.ContainsFunc(s.Words()[start:end], c.isSettled) { // all that is known is how seldom that word was in a span
+		return max(least, train.MaxSpanShare)
 	}
 	return max(least, 1e-12)
 }

@@ -21,6 +21,7 @@ type adaptation struct {
 	prior       *prior
 	anchor      *crf.Anchor
 	unrehearsed *crf.Dataset
+	unmarked    map[string]outside // by source
 }
 
 // chooseBase finds the stage to adapt, and settles the column for each of its layers.
@@ -123,8 +124,8 @@ func joinNotes(own, inherited string) string {
 	return own + "; " + inherited
 }
 
-// compareTypes finds what the sentences add to the base, and what they never use.
-func (tr *crfTrainer) compareTypes() {
+// findAdded finds the types, or the plain labels, that the sentences add to the base.
+func (tr *crfTrainer) findAdded() {
 	a, set := tr.description.Adapted, tr.model.Labels
 	known := len(tr.base.Scored.Inner)
 	if tr.base.Scored.Spans == nil {
@@ -134,8 +135,6 @@ func (tr *crfTrainer) compareTypes() {
 		return
 	}
 	a.Added = set.Spans.Types[len(tr.base.Scored.Spans.Types):]
-	a.Unused = slices.DeleteFunc(slices.Clone(tr.base.Scored.Spans.Types), tr.reader.usesType)
-	tr.reader.widenOutside(a.Unused)
 }
 
 // newAnchor holds O and the unused types where they are. Since the sentences
@@ -148,7 +147,7 @@ func (tr *crfTrainer) newAnchor() *crf.Anchor {
 	for y := range known {
 		a.Freedom[y] = 1
 	}
-	for _, y := range tr.reader.outsideLabels {
+	for _, y := range tr.outsideFor(tr.description.Adapted.Unused) {
 		a.Freedom[y] = 0
 	}
 	spans := tr.model.Labels.Spans

@@ -12,9 +12,10 @@ import (
 
 // An adjustment is what the options change in a model once it is learnt.
 type adjustment struct {
-	scale     float32
-	attribute int       // of the template "bias"
-	bias      []float32 // by label; nil for none
+	scale      float32
+	attributes int       // in all
+	attribute  int       // of the template "bias"
+	bias       []float32 // by label; nil for none
 }
 
 // newTypeBias makes up for the recall that a type with few examples lacks. Rehearsal takes some more.
@@ -22,8 +23,8 @@ const newTypeBias, rehearsedTypeBias = 0.5, 0.75
 
 // newAdjustment checks the options, once the attributes are known.
 func (tr *crfTrainer) newAdjustment() (adjustment, error) {
-	o := tr.options
-	a := adjustment{scale: float32(1 / cmp.Or(o.Temperature, 1)), attribute: tr.builder.Dictionary.ID("bias")}
+	o, dictionary := tr.options, tr.builder.Dictionary
+	a := adjustment{scale: float32(1 / cmp.Or(o.Temperature, 1)), attributes: dictionary.Len(), attribute: dictionary.ID("bias")}
 	bias := o.Bias
 	if bias == nil && tr.base != nil && tr.base.Scored.Spans != nil && a.attribute >= 0 {
 		bias = map[string]float64{}
@@ -54,37 +55,28 @@ func (a adjustment) apply(m *crf.Model, labels *stage.LabelSet) (*crf.Model, err
 		return m, nil
 	}
 	return crf.NewModel(len(labels.Inner), labels.Constraint(), func(yield func(crf.Weight) bool) {
-		emit := func(weights ...crf.Weight) bool {
-			return !slices.ContainsFunc(weights, func(w crf.Weight) bool {
+		for attribute := crf.None; attribute < a.attributes; attribute++ {
+			weights := m.WeightsOf(attribute)
+			if a.bias != nil && attribute == a.attribute {
+				weights = slices.Values(a.biased(m))
+			}
+			for w := range weights {
 				w.Value *= a.scale
-				return !yield(w)
-			})
-		}
-		pending := a.biased(m)
-		for w := range m.Weights() {
-			if pending != nil && w.Attribute >= a.attribute {
-				if !emit(pending...) {
+				if !yield(w) {
 					return
 				}
-				pending = nil
-			}
-			if (a.bias == nil || w.Attribute != a.attribute) && !emit(w) {
-				return
 			}
 		}
-		emit(pending...)
 	})
 }
 
-// biased returns the new weights of the template "bias", or nil if it keeps its own.
+// biased returns the new weights of the template "bias".
 func (a adjustment) biased(m *crf.Model) (weights []crf.Weight) {
 	for y, bias := range a.bias {
 		weights = append(weights, crf.Weight{Attribute: a.attribute, Previous: crf.None, Label: y, Value: bias})
 	}
 	for w := range m.WeightsOf(a.attribute) {
-		if weights != nil {
-			weights[w.Label].Value += w.Value
-		}
+		weights[w.Label].Value += w.Value
 	}
 	return weights
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
-// maxSpanShare is the share of a word's uses in spans up to which it is taken to be in none.
-const maxSpanShare = 0.002
+// MaxSpanShare is the share of a word's uses in spans up to which it is taken to be in none.
+const MaxSpanShare = 0.002
 
 // leastCount returns how often a word must have a label for that to be a candidate. It grows
 // slowly, so that a very frequent word keeps a rare sense, as "can" does the noun.
@@ -45,7 +45,7 @@ func (tr *crfTrainer) countCandidates(ctx context.Context, sentences corpora.Sen
 		if err != nil {
 			return nil, doc.ErrorAt(s, err)
 		}
-		for t, allowed := range tr.reader.allowedAsGiven(labels) {
+		for t, allowed := range tr.reader.allowedLabels(labels) {
 			word := normalise(s.Words()[t])
 			if tallies[word] == nil {
 				tallies[strings.Clone(word)] = &tally{labels: map[int]float64{}}
@@ -82,7 +82,7 @@ func (t *tally) add(allowed []int) {
 func (t *tally) candidates(spans *stage.SpanLabels) (labels []int) {
 	uses := float64(t.uses)
 	if spans != nil {
-		if spans.Outside != crf.None && t.uses > 0 && t.labels[spans.Outside] >= (1-maxSpanShare)*uses {
+		if spans.Outside != crf.None && t.uses > 0 && t.labels[spans.Outside] >= (1-MaxSpanShare)*uses {
 			return []int{spans.Outside}
 		}
 		return nil

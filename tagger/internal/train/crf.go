@@ -112,7 +112,10 @@ func (tr *crfTrainer) configure(ctx context.Context, sentences corpora.Sentences
 		return 0, err
 	}
 	if tr.base != nil {
-		tr.compareTypes()
+		tr.findAdded()
+		if err := tr.findUnmarked(ctx, sentences); err != nil {
+			return 0, err
+		}
 	}
 	treebank, warning := summary.chooseTreebank()
 	if warning != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/chaintag/chaintag/internal/wordfold"
 	"github.com/chaintag/chaintag/tagger/internal/corpora"
 	"github.com/chaintag/chaintag/tagger/internal/doc"
+	"github.com/chaintag/chaintag/tagger/internal/gold"
 	"github.com/chaintag/chaintag/tagger/internal/labeller"
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
@@ -30,6 +31,7 @@ type examples struct {
 	builder      *labeller.Builder
 	data         *crf.Dataset
 	goldPlaces   []spool.Place // by sentence
+	outsides     []outside     // likewise, in adapting
 	goldStore    *spool.Store
 	devSentences int
 }
@@ -154,22 +156,26 @@ func (x *extraction) addInputLayers(document []*corpus.Sentence) error {
 
 // addSentence adds the sentence that starts at a token of the builder's window.
 func (x *extraction) addSentence(s *corpus.Sentence, start int, withLabels bool) error {
-	gold, err := x.reader.read(s)
+	unmarked := x.unmarked[gold.Source(s)]
+	given, err := x.reader.read(s)
 	if err != nil {
 		return err
 	}
-	x.record = spool.Append(x.record[:0], gold)
+	x.record = spool.Append(x.record[:0], given)
 	place, err := x.goldStore.Put(x.record)
 	if err != nil {
 		return err
 	}
 	x.goldPlaces = append(x.goldPlaces, place)
+	if x.base != nil {
+		x.outsides = append(x.outsides, unmarked)
+	}
 	var labels [][]int
 	if withLabels {
-		labels = x.reader.allowedLabels(gold)
-		x.addToDescription(s, gold)
+		labels = unmarked.widen(x.reader.allowedLabels(given))
+		x.addToDescription(s, given)
 	} else {
-		x.scorable = x.scorable || x.reader.canScore(gold)
+		x.scorable = x.scorable || x.reader.canScore(given)
 	}
 	err = x.builder.Add(start, start+s.Len(), labels, cmp.Or(s.Weight, 1))
 	if errors.Is(err, crf.ErrNoPath) {

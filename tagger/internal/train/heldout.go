@@ -1,8 +1,6 @@
 package train
 
 import (
-	"slices"
-
 	"github.com/chaintag/chaintag/corpus/score"
 	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/spool"
@@ -33,10 +31,11 @@ func (tr *crfTrainer) trainingPart(isHeld split) *crf.Dataset {
 
 // heldOut is sentences to score a model on.
 type heldOut struct {
-	split  split
-	data   *crf.Dataset
-	gold   []annotated
-	reader *labelReader
+	split    split
+	data     *crf.Dataset
+	gold     []annotated
+	outsides []outside // by sentence, in adapting
+	reader   *labelReader
 }
 
 func (tr *crfTrainer) holdOut(isHeld split) (*heldOut, error) {
@@ -50,6 +49,9 @@ func (tr *crfTrainer) holdOut(isHeld split) (*heldOut, error) {
 			return nil, err
 		}
 		held.gold = append(held.gold, spool.Next[int32](&record))
+		if tr.base != nil {
+			held.outsides = append(held.outsides, tr.outsides[i])
+		}
 	}
 	return held, nil
 }
@@ -61,15 +63,13 @@ func (h *heldOut) scoreOf(m *crf.Model) float64 {
 }
 
 // addTo pools all layers. It leaves out sentences with partial labels, and the
-// guesses of types that the files never use.
+// guesses of types that a file does not mark.
 func (h *heldOut) addTo(s scorer, m *crf.Model) {
 	r := h.reader
 	var predicted []string
 	for i, path := range m.Predict(h.data) {
-		for t, y := range path {
-			if slices.Contains(r.outsideLabels, y) {
-				path[t] = r.outsideLabels[0]
-			}
+		if h.outsides != nil {
+			h.outsides[i].narrow(path)
 		}
 		for layer := range r.columns {
 			if gold, complete := r.layerLabels(h.gold[i], layer); complete {

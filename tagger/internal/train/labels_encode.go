@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/chaintag/chaintag/corpus"
-	"github.com/chaintag/chaintag/crf"
 	"github.com/chaintag/chaintag/internal/advice"
 	"github.com/chaintag/chaintag/tagger/internal/gold"
 	"github.com/chaintag/chaintag/tagger/internal/stage"
@@ -144,40 +143,6 @@ func (r *labelReader) canScore(gold annotated) bool {
 
 // allowedLabels returns the model's labels that each token may have.
 func (r *labelReader) allowedLabels(gold annotated) [][]int {
-	encoded := r.allowedAsGiven(gold)
-	for t, labels := range encoded {
-		if r.outsideLabels != nil && slices.Contains(labels, r.outsideLabels[0]) {
-			encoded[t] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(labels, r.outsideLabels))))
-		}
-	}
-	return encoded
-}
-
-// usesType reports whether any annotation has a type of span.
-func (r *labelReader) usesType(typ string) bool {
-	return slices.ContainsFunc(r.annotations, func(a annotation) bool {
-		return slices.ContainsFunc(strings.Split(a.labels[0], "|"), func(label string) bool {
-			prefix, labelType := corpus.SplitLabel(label)
-			return prefix != 0 && prefix != 'O' && labelType == typ
-		})
-	})
-}
-
-// widenOutside lets O stand for the labels of these types too.
-func (r *labelReader) widenOutside(types []string) {
-	outside := r.set.Spans.Outside
-	if len(types) == 0 || outside == crf.None {
-		return
-	}
-	r.outsideLabels = []int{outside}
-	for y, role := range r.set.Spans.Roles {
-		if role.Type != stage.NoType && slices.Contains(types, r.set.Spans.Types[role.Type]) {
-			r.outsideLabels = append(r.outsideLabels, y)
-		}
-	}
-}
-
-func (r *labelReader) allowedAsGiven(gold annotated) [][]int {
 	r.encoded = r.encoded[:0]
 	if r.set.InnerScheme != corpus.None {
 		if labels, complete := r.layerLabels(gold, 0); complete {

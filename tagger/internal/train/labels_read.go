@@ -17,7 +17,7 @@ import (
 	"github.com/chaintag/chaintag/tagger/internal/stage"
 )
 
-// A annotated is a sentence's labels as its file gives them: for each token, the
+// An annotated is a sentence's labels as its file gives them: for each token, the
 // number of an annotation in a labelReader.
 type annotated []int32
 
@@ -34,18 +34,17 @@ func (a annotation) isInformative() bool {
 
 // A labelReader turns the labels of training files into those of a model.
 type labelReader struct {
-	columns       []string
-	scheme        corpus.Scheme
-	spelling      corpus.Spelling
-	partial       bool
-	preset        string // the preset that suits the labels
-	ids           map[string]int32
-	annotations   []annotation
-	set           *stage.LabelSet
-	singletons    map[string][]int // each of the model's labels as a list of one
-	encoded       [][]int
-	converts      bool  // the files have another scheme than the model
-	outsideLabels []int // the labels that O may stand for, itself first; nil for none but that
+	columns     []string
+	scheme      corpus.Scheme
+	spelling    corpus.Spelling
+	partial     bool
+	preset      string // the preset that suits the labels
+	ids         map[string]int32
+	annotations []annotation
+	set         *stage.LabelSet
+	singletons  map[string][]int // each of the model's labels as a list of one
+	encoded     [][]int
+	converts    bool // the files have another scheme than the model
 }
 
 const unknownLabel = "?"
