@@ -46,8 +46,8 @@ func (c *labelCheck) checkFlags() error {
 func (c *labelCheck) doubts(ctx context.Context, sentences []*corpus.Sentence, column string) ([]tagger.Doubt, error) {
 	a := c.model.app
 	o := tagger.TrainOptions{Labels: []string{column}, Threads: a.threads, MemoryLimit: freeMemory()}
-	var err error
 	if c.model.paths != nil {
+		var err error
 		o.Adapt, err = c.model.load()
 		if err != nil {
 			return nil, err
@@ -55,17 +55,8 @@ func (c *labelCheck) doubts(ctx context.Context, sentences []*corpus.Sentence, c
 			return o.Adapt.Doubts(ctx, sentences, column)
 		}
 	}
-	if c.templates != "" {
-		o.Templates, err = loadTemplates(c.templates, a.encoding)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if c.words != "" {
-		o.Words, o.Pretrained, err = a.loadWords(c.words)
-		if err != nil {
-			return nil, err
-		}
+	if err := a.loadFeatures(&o, c.templates, c.words); err != nil {
+		return nil, err
 	}
 	bar, last := newProgress(), -1
 	defer bar.clear()

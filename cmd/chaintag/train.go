@@ -170,8 +170,11 @@ func (c *training) run(ctx context.Context, paths []string) error {
 
 // runSearch reports whether there is nothing left to train.
 func (c *training) runSearch(ctx context.Context, trainer *tagger.Trainer, report *trainingReport) (done bool, err error) {
-	if c.search {
-		c.c1, c.c2 = orDefault(c.c1, 0, 0.03, 0.3), orDefault(c.c2, 0.01, 0.1, 1)
+	if c.search && c.c1 == nil {
+		c.c1 = []float64{0, 0.03, 0.3}
+	}
+	if c.search && c.c2 == nil {
+		c.c2 = []float64{0.01, 0.1, 1}
 	}
 	report.trials, err = trainer.Search(ctx, c.c1, c.c2, c.folds)
 	report.bar.clear()
@@ -185,13 +188,6 @@ func (c *training) runSearch(ctx context.Context, trainer *tagger.Trainer, repor
 		return true, report.end(d)
 	}
 	return false, err
-}
-
-func orDefault(list []float64, fallback ...float64) []float64 {
-	if list == nil {
-		return fallback
-	}
-	return list
 }
 
 func (c *training) checkpointPath() string { return c.output + ".checkpoint" }

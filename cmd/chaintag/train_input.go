@@ -98,21 +98,24 @@ func looksEnglish(sentences []*corpus.Sentence) bool {
 	return found >= 10 && 25*found > words
 }
 
-func (c *training) loadResources(o *tagger.TrainOptions) (err error) {
-	if c.templates != "" {
-		o.Templates, err = loadTemplates(c.templates, c.app.encoding)
-		if err != nil {
-			return err
-		}
+// loadFeatures loads what --templates and --words name, if anything.
+func (a *app) loadFeatures(o *tagger.TrainOptions, templates, words string) (err error) {
+	if templates != "" {
+		o.Templates, err = loadTemplates(templates, a.encoding)
 	}
-	if c.words != "" {
-		o.Words, o.Pretrained, err = c.app.loadWords(c.words)
-		if err != nil {
-			return err
-		}
-		if o.Words == nil {
-			notef("warning: the model %s has no word table", c.words)
-		}
+	if err != nil || words == "" {
+		return err
+	}
+	o.Words, o.Pretrained, err = a.loadWords(words)
+	if err == nil && o.Words == nil {
+		notef("warning: the model %s has no word table", words)
+	}
+	return err
+}
+
+func (c *training) loadResources(o *tagger.TrainOptions) (err error) {
+	if err := c.app.loadFeatures(o, c.templates, c.words); err != nil {
+		return err
 	}
 	for _, path := range c.gazetteers {
 		err := withInput(path, func(r io.Reader, name string) error {

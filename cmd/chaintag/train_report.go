@@ -128,8 +128,11 @@ func (r *trainingReport) end(d tagger.Description) error {
 	}
 	for _, trial := range r.trials {
 		fmt.Fprintf(r.app.out, "c1 %-6g c2 %-6g %s %.2f", trial.C1, trial.C2, r.measure, 100*trial.Score)
-		for i := 0; len(trial.Folds) > 1 && i < len(trial.Folds); i++ {
-			fmt.Fprintf(r.app.out, "%s %.2f", map[bool]string{true: "  folds"}[i == 0], 100*trial.Folds[i])
+		if len(trial.Folds) > 1 {
+			fmt.Fprint(r.app.out, "  folds")
+			for _, score := range trial.Folds {
+				fmt.Fprintf(r.app.out, " %.2f", 100*score)
+			}
 		}
 		if len(r.trials) > 1 && trial.C1 == d.C1 && trial.C2 == d.C2 {
 			fmt.Fprint(r.app.out, "  best")
