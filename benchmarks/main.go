@@ -26,7 +26,6 @@ var (
 	docs     = flag.String("docs", filepath.Join("..", "docs"), "the `FOLDER` that -write writes to")
 	shared   = flag.String("shared", os.Getenv("CHAINTAG_SHARED"), "the `FOLDER` that holds data/ (default $CHAINTAG_SHARED)")
 	python   = flag.String("python", "", "an `INTERPRETER` that has the peers (default: install them in .peers)")
-	base     = flag.String("base", "", "the `MODEL` to adapt: English, built with -without crossner,wnut17")
 	chaintag = flag.String("chaintag", "", "the `PROGRAM` to measure (default: build it)")
 )
 

@@ -1,6 +1,5 @@
 """The peers' side of the benchmarks. Each task prints its result as JSON."""
 import json
-import random
 import re
 import resource
 import sys
@@ -122,41 +121,6 @@ def task_spacy_tag(path):
         for doc in nlp.pipe(paragraphs(path, "\n\n"), batch_size=64)
         for sentence in doc.sents
     ]
-
-
-def task_spacy_adapt(train: str, test: str, names: str) -> list[list[str]]:
-    """Fine-tunes the entities. Its own guesses stand in for the types that train lacks, so that it does not forget them."""
-    import spacy
-    from spacy.tokens import Doc
-    from spacy.training import Example
-
-    spacy.util.fix_random_seed(1)
-    nlp = spacy.load("en_core_web_sm", enable=["ner"])
-    renamed = json.loads(names)
-
-    def read(path: str) -> list[Doc]:
-        sentences = [[" ".join(row).split() for row in rows] for rows in blocks(path)]
-        return [
-            Doc(nlp.vocab, [row[0] for row in rows], ents=[row[-1][:2] + renamed.get(row[-1][2:], row[-1][2:]) for row in rows])
-            for rows in sentences
-        ]
-
-    def bare(doc: Doc) -> Doc:
-        return Doc(nlp.vocab, [token.text for token in doc])
-
-    golds = read(train)
-    types = {span.label_ for gold in golds for span in gold.ents}
-    marked = types | ({"LOC", "FAC"} if "GPE" in types else set())
-    for gold, guess in zip(golds, list(nlp.pipe(map(bare, golds)))):
-        free = [e for e in guess.ents if e.label_ not in marked and not any(t.ent_type for t in gold[e.start : e.end])]
-        gold.set_ents([*gold.ents, *(spacy.tokens.Span(gold, e.start, e.end, e.label_) for e in free)])
-    for name in sorted(types):
-        nlp.get_pipe("ner").add_label(name)
-    optimizer = nlp.resume_training()
-    examples = [Example(bare(gold), gold) for gold in golds]
-    for _ in range(max(300, len(examples) * 5 // 8)):
-        nlp.update(random.sample(examples, min(8, len(examples))), sgd=optimizer, drop=0.2)
-    return [[f"{t.ent_iob_}-{t.ent_type_}" if t.ent_type else "O" for t in doc] for doc in nlp.pipe(map(bare, read(test)))]
 
 
 json.dump(globals()["task_" + sys.argv[1]](*sys.argv[2:]), sys.stdout)

@@ -10,12 +10,12 @@ import (
 
 // A report is the tables of results.
 type report struct {
-	setting                                  string // the hardware and the versions
-	tables                                   []*table
-	speeds, figures, checks, accuracies      *table
-	newTypes, sameTypes, suggestions, spoilt *table
-	languageSpeeds, service                  *table
-	disagreements                            []error
+	setting                             string // the hardware and the versions
+	tables                              []*table
+	speeds, figures, checks, accuracies *table
+	newTypes, suggestions, spoilt       *table
+	languageSpeeds, service             *table
+	disagreements                       []error
 }
 
 func newReport() *report {
@@ -31,8 +31,7 @@ func newReport() *report {
 	r.figures = add("performance.md", "figures", 1, "Measure", "chaintag", "Beside")
 	r.checks = add("performance.md", "checks", 3, "Check", "Result", "Found")
 	r.accuracies = add("english.md", "accuracy", 1, "From raw text", "Words", "Sentences", "UPOS", "XPOS", "Entities, `uner-ewt`", "Entities, `wikigold`")
-	r.newTypes = add("adapting.md", "new types", 1, "New type", "`--adapt`", "`--words`", "CRFsuite", "spaCy", "Old types there", "Old types on UNER")
-	r.sameTypes = add("adapting.md", "same types", 1, "PER, LOC and ORG", "Before", "`--adapt`", "`--words`", "CRFsuite", "spaCy")
+	r.newTypes = add("adapting.md", "new types", 1, "Sentences", "`--adapt english`", "`--words english`", "Neither", "PER, LOC and ORG, with `--adapt`")
 	r.suggestions = add("adapting.md", "suggest", 1, "Corpus", "1,000 random sentences", "Suggested", "Words to label")
 	r.spoilt = add("adapting.md", "doubts", 1, "Corpus and flag", "Spoilt spans, k", "Top k/4", "Top k/2", "Top k")
 	r.languageSpeeds = add("languages.md", "speed", 1, "Model", "Size", "Start", "Speed")

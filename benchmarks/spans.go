@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/chaintag/chaintag/corpus"
@@ -11,15 +10,6 @@ import (
 
 func goldLabels(s *corpus.Sentence) []string { return must(s.Column("")) }
 
-// retyped renames the types that the map has.
-func retyped(labels []string, names map[string]string) []string {
-	spans := corpus.AppendSpans(nil, labels)
-	for i, span := range spans {
-		spans[i].Type = cmp.Or(names[span.Type], span.Type)
-	}
-	return corpus.IOB2.Encode(spans, len(labels))
-}
-
 // ofTypes drops the spans of other types. With no types it drops none.
 func ofTypes(labels, types []string) []string {
 	spans := slices.DeleteFunc(corpus.AppendSpans(nil, labels), func(span corpus.Span) bool {
@@ -28,10 +18,10 @@ func ofTypes(labels, types []string) []string {
 	return corpus.IOB2.Encode(spans, len(labels))
 }
 
-// keeping returns the words of the sentences, with the spans of some coarse types.
+// keeping returns the words of the sentences, with the spans of some types.
 func keeping(sentences []*corpus.Sentence, types ...string) (kept []*corpus.Sentence) {
 	for _, s := range sentences {
-		labels := ofTypes(retyped(goldLabels(s), coarseTypes), types)
+		labels := ofTypes(goldLabels(s), types)
 		kept = append(kept, corpus.NewSentence(s.Words(), nil, corpus.Layer{Name: "ner", Labels: labels}))
 	}
 	return kept
