@@ -19,7 +19,8 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 	}
 	m := &Matrix{}
 	var separator rune
-	first, names, widthLine := true, 0, 0
+	var header []string
+	first, widthLine := true, 0
 	for lines.Next() {
 		line := lines.Text()
 		if strings.Trim(line, " \t,;") == "" || strings.HasPrefix(line+" ", "# ") || first && strings.HasPrefix(line, "sep=") {
@@ -29,22 +30,25 @@ func readCSV(lines *textio.Lines, name string, opts ReadOptions) (*Matrix, error
 			separator = guessSeparator(line)
 		}
 		fields := splitFields(line, separator)
+		whole := fields
 		if len(fields) <= opts.SkipColumns {
 			return nil, lines.Errorf("no column is left after skipping %d", opts.SkipColumns)
 		}
 		fields = fields[opts.SkipColumns:]
 		if first {
 			first = false
-			if header, err := isHeader(fields, opts.Header); err != nil {
+			if ok, err := isHeader(fields, opts.Header); err != nil {
 				return nil, lines.Errorf("%w", err)
-			} else if header {
-				names = len(fields)
+			} else if ok {
+				header = whole
 				continue
 			}
 		}
 		if widthLine == 0 {
 			// Names between spaces may hold spaces, and R gives its row numbers no name.
-			if names > 0 && separator != ' ' && names != len(fields) && names+opts.SkipColumns != len(fields) {
+			if names := len(header) - opts.SkipColumns; names == len(fields) || len(header) == len(fields) {
+				m.Names = header[len(header)-len(fields):]
+			} else if header != nil && separator != ' ' {
 				return nil, lines.Errorf("%w", advice.Errorf("got %d numbers under %d names; fill in empty cells, or leave out row numbers with %v 1", len(fields), names, advice.SkipColumns))
 			}
 			m.Columns, widthLine = len(fields), lines.Number()

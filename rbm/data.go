@@ -28,6 +28,27 @@ func (s Spec) checkWidth(data Data) error {
 	return nil
 }
 
+func namesOf(data Data) []string {
+	if m, ok := data.(*Matrix); ok {
+		return m.Names
+	}
+	return nil
+}
+
+// checkNames reports whether a column that the model was trained on has moved. It may have been renamed.
+func (m *Model) checkNames(data Data) error {
+	places := make(map[string]int, len(m.names))
+	for i, name := range m.names {
+		places[name] = i
+	}
+	for i, name := range namesOf(data) {
+		if place, known := places[name]; known && (i >= len(m.names) || m.names[i] != name) {
+			return fmt.Errorf("the column %.40q is number %d, but was number %d in training; put the columns in that order", name, i+1, place+1)
+		}
+	}
+	return nil
+}
+
 // read sets v to row i of data, and checks it.
 func (s Spec) read(data Data, i int, v []float32, whole bool) error {
 	data.Row(i, v)

@@ -4,7 +4,7 @@ import (
 	"github.com/chaintag/chaintag/internal/container"
 )
 
-var format = container.Format{Kind: "RBMM", Name: "RBM", Version: 1}
+var format = container.Format{Kind: "RBMM", Name: "RBM", Version: 2}
 
 // sizes lists the numbers of a spec in the order of the file.
 func (s *Spec) sizes() []*int {
@@ -28,6 +28,7 @@ func (m *Model) MarshalBinary() ([]byte, error) {
 		w.Float32s(*field)
 	}
 	w.Float32s(m.baseBias)
+	w.Texts(m.names)
 	return w.Finish(), nil
 }
 
@@ -51,9 +52,13 @@ func Parse(data []byte) (*Model, error) {
 		*field = r.Float32s()
 	}
 	baseBias := r.Float32s()
+	var names []string
+	if r.Version >= 2 {
+		names = r.Texts()
+	}
 	m, err := New(spec, p)
 	if err == nil {
-		m.baseBias = baseBias
+		m.baseBias, m.names = baseBias, names
 		_, err = m.withBaseBias() // checks it
 	}
 	if err != nil {

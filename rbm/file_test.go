@@ -33,10 +33,31 @@ func TestSavedModelIsTheSame(t *testing.T) {
 	})
 }
 
-func TestVersion1FileLoads(t *testing.T) {
-	m := must(Load(filepath.Join("testdata", "v1.rbm")))
-	require.Equal(t, workedSpikeSlab(), m.Parameters())
-	require.InDelta(t, 3.644536, logZ(t, m, 0), tolerance)
+func TestStoredFilesLoad(t *testing.T) {
+	for file, names := range map[string][]string{"v1.rbm": nil, "v2.rbm": {"height", "width"}} {
+		m := must(Load(filepath.Join("testdata", file)))
+		require.Equal(t, workedSpikeSlab(), m.Parameters())
+		require.InDelta(t, 3.644536, logZ(t, m, 0), tolerance)
+		require.Equal(t, names, m.names)
+	}
+}
+
+func TestColumnsMustKeepTheirOrder(t *testing.T) {
+	table := func(header string) *Matrix {
+		return must(readString(header+"\n7,1,0,1\n8,0,0,1\n", ReadOptions{SkipColumns: 1}))
+	}
+	trained := must(Train(t.Context(), Spec{Hidden: 2}, table("id,red,green,blue"), Options{Epochs: 1}))
+	m := must(Parse(must(trained.MarshalBinary())))
+	want := must(m.Transform(t.Context(), table("id,red,green,blue"), TransformOptions{}))
+	for _, header := range []string{"", "red,green,blue", "n,rot,green,blau"} {
+		require.Equal(t, want, must(m.Transform(t.Context(), table(header), TransformOptions{})), header)
+	}
+	_, err := m.Transform(t.Context(), table("id,red,blue,green"), TransformOptions{})
+	require.ErrorContains(t, err, `"blue" is number 2, but was number 3 in training`)
+	_, err = m.Score(t.Context(), table("green,red,blue"), ScoreOptions{})
+	require.ErrorContains(t, err, `"green" is number 1`)
+	_, err = m.Sample(t.Context(), 2, SampleOptions{Start: table("green,red,blue")})
+	require.ErrorContains(t, err, `"green" is number 1`)
 }
 
 func FuzzParse(f *testing.F) {
@@ -69,7 +90,7 @@ func TestReadIDX(t *testing.T) {
 	must(w.Write([]byte(idxImages)))
 	require.NoError(t, w.Close())
 	for _, text := range []string{idxImages, zipped.String()} {
-		require.Equal(t, &Matrix{vector(0, 127, 128, 255), 2, Image{1, 2, 1}}, must(readString(text, ReadOptions{})))
+		require.Equal(t, &Matrix{vector(0, 127, 128, 255), 2, Image{1, 2, 1}, nil}, must(readString(text, ReadOptions{})))
 	}
 	for code, number := range map[string]string{"\x09": "\xfe", "\x0b": "\xff\xfe", "\x0c": "\xff\xff\xff\xfe", "\x0d": "\xc0\x00\x00\x00", "\x0e": "\xc0\x00\x00\x00\x00\x00\x00\x00"} {
 		require.Equal(t, vector(-2), must(readString("\x00\x00"+code+"\x02\x00\x00\x00\x01\x00\x00\x00\x01"+number, ReadOptions{})).Values)
@@ -84,8 +105,11 @@ var csvVariants = []string{
 func TestReadCSV(t *testing.T) {
 	want := &Matrix{Values: vector(1, 0.5, -2, 30), Columns: 2}
 	for _, text := range csvVariants {
-		require.Equal(t, want, must(readString(text, ReadOptions{})), "%q", text)
+		got := must(readString(text, ReadOptions{}))
+		got.Names = nil
+		require.Equal(t, want, got, "%q", text)
 	}
+	want.Names = []string{"0", "1"}
 	require.Equal(t, want, must(readString(",0,1\nx,1,0.5\ny,-2,30\n", ReadOptions{Header: true, SkipColumns: 1})))
 }
 
@@ -153,7 +177,7 @@ func TestPictures(t *testing.T) {
 	for x, want := range map[int]uint8{10: 255, 30: 191, 50: 0, 65: 64, 85: 255} { // each weight is 18 pixels wide
 		require.Equal(t, grey(want), filters.At(x, 10), "x = %d", x)
 	}
-	rows := must((&Matrix{vector(9, 5, 5, 5, 5, 9), 6, Image{2, 1, 3}}).Draw())
+	rows := must((&Matrix{vector(9, 5, 5, 5, 5, 9), 6, Image{2, 1, 3}, nil}).Draw())
 	require.Equal(t, color.RGBA{255, 0, 0, 255}, rows.At(10, 10))
 	require.Equal(t, color.RGBA{0, 0, 255, 255}, rows.At(10, 40))
 	_, err := workedModel(Spec{}).DrawFilters()

@@ -16,6 +16,8 @@ type Matrix struct {
 	Values  []float32 // by rows
 	Columns int
 	Image   Image // what a row shows, if that is known
+	// Names may head the columns. A model keeps those that it was trained on, and refuses them in another order.
+	Names []string
 }
 
 // Len returns the number of rows.

@@ -21,6 +21,7 @@ type Model struct {
 	family      family
 	mean, scale []float32 // empty unless values are standardised
 	baseBias    []float32 // the visible bias of the model that annealing starts from
+	names       []string  // of the columns that it was trained on, if they had any
 }
 
 // Spec returns the model's kind and size, with the defaults filled in.
@@ -174,7 +175,7 @@ func (m *Model) batchRows() int { return min(64, max(1, 1<<21/m.floatsPerRow()))
 // eachBatch checks and standardises the rows of data, and passes them to do in
 // parallel, in batches that do may overwrite.
 func (m *Model) eachBatch(ctx context.Context, data Data, whole bool, threads int, do func(b batch, first int)) error {
-	if err := m.spec.checkWidth(data); err != nil {
+	if err := cmp.Or(m.spec.checkWidth(data), m.checkNames(data)); err != nil {
 		return err
 	}
 	size := min(m.batchRows(), max(1, data.Len()))

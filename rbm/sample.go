@@ -42,6 +42,9 @@ func (m *Model) Sample(ctx context.Context, n int, opts SampleOptions) (*Matrix,
 		if opts.Start.Len() == 0 {
 			return nil, errNoData
 		}
+		if err := m.checkNames(opts.Start); err != nil {
+			return nil, err
+		}
 	}
 	out := &Matrix{Values: make([]float32, n*m.spec.Visible), Columns: m.spec.Visible, Image: m.spec.Image}
 	err = m.eachBatch(ctx, starts, false, opts.Threads, func(b batch, first int) {

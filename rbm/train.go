@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/chaintag/chaintag/internal/vec"
 )
@@ -36,7 +37,7 @@ func Train(ctx context.Context, spec Spec, data Data, opts Options) (*Model, err
 	if err != nil {
 		return nil, err
 	}
-	m.baseBias = t.model.baseBias
+	m.baseBias, m.names = t.model.baseBias, slices.Clone(namesOf(data))
 	return m, interrupted
 }
 
