@@ -27,7 +27,7 @@ type language struct {
 
 	tokenizerC1 float64
 	tags, names tuning
-	// teacherFeats is the weight of the teacher's sentences for the features.
+	// teacherFeats is the weight of the teacher's sentences for the features, where it knows them better than the treebank teaches.
 	teacherFeats float64
 	credits      string
 }
@@ -45,8 +45,8 @@ var languages = []language{
 		name: "german", code: "de", devWeight: 3, doubtsProperNouns: true,
 		extra:    []source{{"ud-de-more/train-converted.conllu.gz", 0.5}},
 		entities: "ner-de/train.conll.gz",
-		vectors:  "german", textWords: 50_000, vectorWords: 90_000,
-		tokenizerC1: 0.2, tags: tuning{0.2, 0.5}, names: tuning{0.1, 0.6}, teacherFeats: 1,
+		vectors:  "german", textWords: 50_000, vectorWords: 85_000,
+		tokenizerC1: 0.2, tags: tuning{0.55, 0.4}, names: tuning{0.45, 0.6}, teacherFeats: 0.5,
 		credits: "UD German GSD, GermEval 2014, Wikipedia and Explosion's fastText vectors",
 	},
 	{
@@ -54,7 +54,7 @@ var languages = []language{
 		extra:    []source{{"ud-fr-more/train-converted.conllu.gz", 1}, {"ud-fr/extra.conllu.gz", 0.3}},
 		entities: "ner-fr/train.jsonl.gz",
 		vectors:  "portuguese", textWords: 50_000, vectorWords: 60_000,
-		tokenizerC1: 0.2, tags: tuning{0.15, 0.25}, names: tuning{0.1, 0.4}, teacherFeats: 0.25,
+		tokenizerC1: 0.2, tags: tuning{0.3, 0.25}, names: tuning{0.2, 0.4},
 		credits: "UD French GSD, Rhapsodie and ParisStories, WiNER-fr, Wikipedia and Explosion's fastText vectors",
 	},
 	{
@@ -62,41 +62,41 @@ var languages = []language{
 		extra:    []source{{"ud-es-more/train-converted.conllu.gz", 1}},
 		entities: "ner-es/train.conll.gz",
 		vectors:  "portuguese", textWords: 55_000, vectorWords: 60_000,
-		tokenizerC1: 0.2, tags: tuning{0.15, 0.25}, names: tuning{0.2, 0.4}, teacherFeats: 0.25,
+		tokenizerC1: 0.2, tags: tuning{0.3, 0.25}, names: tuning{0.3, 0.4},
 		credits: "UD Spanish GSD, AnCora, Wikipedia and Explosion's fastText vectors",
 	},
 	{
 		name: "portuguese", code: "pt", devWeight: 1,
 		entities: "ner-pt/train.conll.gz",
 		vectors:  "portuguese", textWords: 50_000, vectorWords: 90_000,
-		tokenizerC1: 0.2, tags: tuning{0.15, 0.25}, names: tuning{0.1, 0.6}, teacherFeats: 0.25,
+		tokenizerC1: 0.2, tags: tuning{0.2, 0.25}, names: tuning{0.1, 0.25},
 		credits: "UD Portuguese Bosque, Universal NER, Wikipedia and Explosion's fastText vectors",
 	},
 	{
 		name: "chinese", code: "zh", devWeight: 1, traditional: true,
 		entities: "uner-zh/train.iob2.gz",
 		vectors:  "chinese", textWords: 25_000, vectorWords: 45_000, listedWords: 80_000,
-		tokenizerC1: 1.2, tags: tuning{0.5, 0.25}, names: tuning{0.3, 0.6}, teacherFeats: 0.25,
+		tokenizerC1: 1.2, tags: tuning{0.8, 0.25}, names: tuning{0.45, 0.6},
 		credits: "UD Chinese GSD and GSDSimp, Universal NER, Wikipedia, Unihan and Explosion's fastText vectors",
 	},
 	{
 		name: "japanese", code: "ja", devWeight: 1, noFeats: true,
 		entities: "ner-ja/train.conll.gz",
 		vectors:  "japanese", textWords: 35_000, vectorWords: 100_000, listedWords: 100_000,
-		tokenizerC1: 0.6, tags: tuning{0.25, 0.25}, names: tuning{0.1, 0.6},
+		tokenizerC1: 0.6, tags: tuning{0.35, 0.25}, names: tuning{0.25, 0.6},
 		credits: "UD Japanese GSD, Megagon Labs' names, Wikipedia, Wikinews and the chiVe vectors",
 	},
 	{
 		name: "italian", code: "it", devWeight: 1, more: "ud-it/train-valico.conllu.gz",
 		vectors: "portuguese", textWords: 55_000, vectorWords: 60_000,
-		tokenizerC1: 0.2, tags: tuning{0.1, 0.5}, names: tuning{0.2, 1}, teacherFeats: 0.5,
+		tokenizerC1: 0.2, tags: tuning{0.3, 0.4}, names: tuning{0.3, 1},
 		credits: "UD Italian MarkIT, TWITTIRO, ParlaMint and Valico, Wikipedia, Wikinews, ELTeC and Explosion's fastText vectors",
 	},
 	{
 		name: "dutch", code: "nl", devWeight: 1,
 		extra:   []source{{"ud-nl/train-2017.conllu.gz", 0.3}, {"ud-nl/train-converted.conllu.gz", 0.5}},
 		vectors: "dutch", textWords: 40_000, vectorWords: 90_000,
-		tokenizerC1: 0.2, tags: tuning{0.1, 0.5}, names: tuning{0.2, 1}, teacherFeats: 0.5,
+		tokenizerC1: 0.2, tags: tuning{0.3, 0.5}, names: tuning{0.3, 1}, teacherFeats: 0.5,
 		credits: "UD Dutch Alpino and LassySmall, Wikipedia and Explosion's fastText vectors",
 	},
 	{
@@ -104,7 +104,7 @@ var languages = []language{
 		extra:    []source{{"ud-ru/train-converted.conllu.gz", 0.5}},
 		entities: "ner-ru-wikiner/train.conll.gz", moreEntities: "ner-ru-factrueval/train.conll.gz",
 		textWords:   60_000,
-		tokenizerC1: 0.2, tags: tuning{0.15, 0.5}, names: tuning{0.2, 0.4}, teacherFeats: 0.5,
+		tokenizerC1: 0.2, tags: tuning{0.25, 0.25}, names: tuning{0.3, 0.4},
 		credits: "UD Russian Taiga, GSD and Poetry, WikiNER, factRuEval, Wikipedia and Wikinews",
 	},
 }

@@ -149,6 +149,7 @@ func (r recipe) learnEntities(ctx context.Context, taught []*corpus.Sentence, o 
 		return nil, err
 	}
 	o.Labels, o.C1 = []string{"ner"}, &r.names.c1
+	o.Bias = map[string]float64{"O": -0.3} // or recall lags behind precision
 	t, err := r.learn(ctx, slices.Concat(withOwnWords(names.train, o.Tokenizer), lessons(taught, "ner", r.names.teacher)), o)
 	if err != nil {
 		return nil, err
