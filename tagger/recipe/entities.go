@@ -60,6 +60,24 @@ func withOwnWords(sentences []*corpus.Sentence, tokenizer *tokenize.Tokenizer) [
 	return sentences
 }
 
+// withWrittenTokens is the reverse of withOwnWords, for the teacher's sentences. In every
+// other one, a contraction is one word, with the first of its labels that is not O.
+func withWrittenTokens(sentences []*corpus.Sentence) []*corpus.Sentence {
+	for i := 0; i < len(sentences); i += 2 {
+		s := sentences[i]
+		var words, labels []string
+		for _, token := range s.Tokens() {
+			own := s.Columns[1][token.Start:token.End]
+			first := max(slices.IndexFunc(own, func(label string) bool { return label != "O" }), 0)
+			words, labels = append(words, token.Form), append(labels, own[first])
+		}
+		whole := corpus.NewSentence(words, nil, corpus.Layer{Name: "ner", Labels: labels})
+		whole.File, whole.Line, whole.NewDocument, whole.Weight = s.File, s.Line, s.NewDocument, s.Weight
+		sentences[i] = whole
+	}
+	return sentences
+}
+
 // contractions returns, by their places, the words that a tokenizer takes apart.
 func contractions(words []string, tokenizer *tokenize.Tokenizer) map[int][]string {
 	places, offset := map[[2]int]int{}, 0

@@ -150,7 +150,11 @@ func (r recipe) learnEntities(ctx context.Context, taught []*corpus.Sentence, o 
 	}
 	o.Labels, o.C1 = []string{"ner"}, &r.names.c1
 	o.Bias = map[string]float64{"O": -0.3} // or recall lags behind precision
-	t, err := r.learn(ctx, slices.Concat(withOwnWords(names.train, o.Tokenizer), lessons(taught, "ner", r.names.teacher)), o)
+	fromTeacher := lessons(taught, "ner", r.names.teacher)
+	if names.train == nil {
+		fromTeacher = withWrittenTokens(fromTeacher)
+	}
+	t, err := r.learn(ctx, slices.Concat(withOwnWords(names.train, o.Tokenizer), fromTeacher), o)
 	if err != nil {
 		return nil, err
 	}

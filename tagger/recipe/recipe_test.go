@@ -123,3 +123,11 @@ func TestTreebankIsMadeDoubtfulWhereItMayBeWrong(t *testing.T) {
 	require.Equal(t, trusted.Columns[uposField], doubted[1].Columns[1])
 	require.Equal(t, strings.Fields("Tilda rudern in der _ ."), withSingleLemmas(treebank.train)[0].Columns[lemmaField])
 }
+
+func TestContractionsAreLearntWholeToo(t *testing.T) {
+	tokens := []corpus.Token{{Form: "alla", End: 2}, {Form: "Spezia", Start: 2, End: 3}, {Form: "dal", Start: 3, End: 5}}
+	apart := corpus.NewSentence(strings.Fields("a la Spezia da il"), tokens, corpus.Layer{Name: "ner", Labels: strings.Fields("O B-LOC I-LOC O O")})
+	both := withWrittenTokens([]*corpus.Sentence{apart, apart})
+	require.Equal(t, [][]string{{"alla", "Spezia", "dal"}, {"B-LOC", "I-LOC", "O"}}, both[0].Columns)
+	require.Equal(t, 5, both[1].Len())
+}

@@ -3,6 +3,7 @@
 import html
 import json
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -117,6 +118,11 @@ def treebank(space: Workspace, language: str, part: str) -> Iterator[Sentence]:
             names=names.get(tuple(words), []),
             converted=part == "train" and language in DEV_REPEATS,
         )
+
+
+def raw_sentences(space: Workspace, language: str) -> list[str]:
+    """Returns the text of each sentence in a treebank's training file."""
+    return re.findall(r"(?m)^# text = (.+)$", read(space.data / f"ud-{language}" / "train.conllu.gz"))
 
 
 def first(sentences: list[Sentence], words: float) -> Iterator[Sentence]:

@@ -136,6 +136,12 @@ def teach(space: Workspace) -> None:
             partial.write_text("".join(["language\tupos\tfeats\twords\tner\tnames\n", *rows]))
     log.info("on held-out sentences:\n%s", scores.read_text())
 
+    # A language that has no corpus of names would otherwise see them only in Wikipedia and news.
+    for language in LANGUAGES:
+        shard = space.out / f"silver-{language}" / "treebank.conllu.gz"
+        if language not in gold.NAME_FILES and not shard.exists():
+            label(space, labeller, language, gold.raw_sentences(space, language), shard)
+
     for turn, row in enumerate(itertools.zip_longest(*(shards(space, code, train) for code in LANGUAGES))):
         for language, paragraphs in zip(LANGUAGES, row, strict=True):
             shard = space.out / f"silver-{language}" / f"{turn:04}.conllu.gz"
