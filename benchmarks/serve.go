@@ -36,11 +36,11 @@ func (s *suite) serve() {
 	release()
 
 	var sizes []string
-	for range 5 {
-		service.drive(clients, paced, seconds(60))
+	for range 3 {
+		service.drive(clients, paced, seconds(20))
 		sizes = append(sizes, fmt.Sprintf("%.0f", service.residentBytes()/1e6))
 	}
-	s.note("Memory of `serve` after each of five minutes at 5,000 requests/s", strings.Join(sizes, ", ")+" MB", "")
+	s.note("Memory of `serve` after 20, 40 and 60 s at 5,000 requests/s", strings.Join(sizes, ", ")+" MB", "")
 }
 
 // A service is a running "chaintag serve", and the requests to send it.
