@@ -12,11 +12,14 @@ import (
 	"github.com/chaintag/chaintag/internal/textio"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/chinese"
+	"github.com/chaintag/chaintag/tagger/dutch"
 	"github.com/chaintag/chaintag/tagger/english"
 	"github.com/chaintag/chaintag/tagger/french"
 	"github.com/chaintag/chaintag/tagger/german"
+	"github.com/chaintag/chaintag/tagger/italian"
 	"github.com/chaintag/chaintag/tagger/japanese"
 	"github.com/chaintag/chaintag/tagger/portuguese"
+	"github.com/chaintag/chaintag/tagger/russian"
 	"github.com/chaintag/chaintag/tagger/spanish"
 )
 
@@ -36,6 +39,9 @@ var languages = []language{
 	{"portuguese", "pt", portuguese.Load, portuguese.Tagger},
 	{"chinese", "zh", chinese.Load, chinese.Tagger},
 	{"japanese", "ja", japanese.Load, japanese.Tagger},
+	{"italian", "it", italian.Load, italian.Tagger},
+	{"dutch", "nl", dutch.Load, dutch.Tagger},
+	{"russian", "ru", russian.Load, russian.Tagger},
 }
 
 // withOtherLanguages lets the English tagger choose among all that are built in.

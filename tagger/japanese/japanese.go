@@ -1,5 +1,5 @@
 // Package japanese has models for Japanese built in: sentences, words, and the
-// layers "upos" and "lemma".
+// layers "upos", "lemma" and "ner".
 //
 // The models are under CC BY-SA 4.0. NOTICE credits their data, and
 // docs/languages.md says what they are good for.

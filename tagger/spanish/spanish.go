@@ -1,5 +1,5 @@
 // Package spanish has models for Spanish built in: sentences, words, and the
-// layers "upos", "feats" and "lemma".
+// layers "upos", "feats", "lemma" and "ner".
 //
 // The models are under CC BY-SA 4.0. NOTICE credits their data, and
 // docs/languages.md says what they are good for.

@@ -23,11 +23,14 @@ import (
 	tagbeam "github.com/chaintag/chaintag/integrations/beam"
 	"github.com/chaintag/chaintag/tagger"
 	"github.com/chaintag/chaintag/tagger/chinese"
+	"github.com/chaintag/chaintag/tagger/dutch"
 	"github.com/chaintag/chaintag/tagger/english"
 	"github.com/chaintag/chaintag/tagger/french"
 	"github.com/chaintag/chaintag/tagger/german"
+	"github.com/chaintag/chaintag/tagger/italian"
 	"github.com/chaintag/chaintag/tagger/japanese"
 	"github.com/chaintag/chaintag/tagger/portuguese"
+	"github.com/chaintag/chaintag/tagger/russian"
 	"github.com/chaintag/chaintag/tagger/spanish"
 )
 
@@ -49,7 +52,8 @@ func init() {
 
 func detecting() *tagger.Tagger {
 	t, err := english.Tagger().WithLanguages(tagger.Languages{
-		"de": german.Tagger, "es": spanish.Tagger, "fr": french.Tagger, "ja": japanese.Tagger, "pt": portuguese.Tagger, "zh": chinese.Tagger,
+		"de": german.Tagger, "es": spanish.Tagger, "fr": french.Tagger, "it": italian.Tagger, "ja": japanese.Tagger,
+		"nl": dutch.Tagger, "pt": portuguese.Tagger, "ru": russian.Tagger, "zh": chinese.Tagger,
 	})
 	if err != nil {
 		log.Fatal(err)
