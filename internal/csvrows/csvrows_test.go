@@ -71,7 +71,8 @@ func FuzzRowsReadBack(f *testing.F) {
 func FuzzStrayQuotesKeepRows(f *testing.F) {
 	f.Add(`"a`, "b", "c", `d"`)
 	f.Fuzz(func(t *testing.T, a, b, c, d string) {
-		if !strings.ContainsAny(a+b+c+d, "\t\r\n") {
+		isOneCell := strings.HasPrefix(b, `"`) && strings.HasSuffix(c, `"`) // with a line break in it
+		if !strings.ContainsAny(a+b+c+d, "\t\r\n") && !isOneCell {
 			require.Len(t, readAll(a+"\t"+b+"\n"+c+"\t"+d+"\n", '\t', 0), 2)
 			require.Len(t, readAll(a+"x\n"+b+"x\nx"+d+"\n", '\t', 0), 3)
 		}

@@ -17,7 +17,7 @@ func FuzzTextStaysText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		s := func(text string) *tagger.Sentence {
 			return &tagger.Sentence{
-				Tokens:   []tagger.Token{{Text: text, Labels: []string{"x" + text}}},
+				Tokens:   []tagger.Token{{Text: text, Labels: []string{"x" + text + "x"}}}, // never a label of a span
 				Entities: []tagger.Entity{{Type: text, EndToken: 1}},
 			}
 		}
