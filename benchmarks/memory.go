@@ -29,6 +29,6 @@ func (s *suite) memoryOfStreams() {
 	for paragraph := range bytes.SplitSeq(text, []byte("\n\n")) {
 		lines = append(append(lines, must(json.Marshal(map[string]string{"text": string(paragraph)}))...), '\n')
 	}
-	records := []string{"--from", "jsonl", "--to", "documents", "--layers", "ner"}
+	records := []string{"-m", "english", "--from", "jsonl", "--to", "documents", "--layers", "ner"} // a few are in languages that would be refused
 	s.note("Peak memory on 1 GB of records, entities alone", peak(lines, 1e9, 2, records...), "100 MB: "+peak(lines, 100e6, 2, records...))
 }
